@@ -1,0 +1,219 @@
+/* pixcl: photo filters, compositing, SVG and CSS filters and image comparison, on the CPU and on
+ * OpenCL devices, with the same bytes on all of them.
+ *
+ * Images are immutable, lazy and reference-counted: an operation only describes a new image, and
+ * pixels are computed when they are read, saved, kept or compared. Every function may be called
+ * from any thread. The library never prints, exits or reads the locale.
+ *
+ * A function that can fail returns a status and, unless `err` is NULL, explains itself there. On
+ * failure, whatever it would have returned through a pointer is NULL. */
+#ifndef PIXCL_H
+#define PIXCL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PIXCL_API __attribute__((visibility("default")))
+
+/* The library's version, such as "1.0.0". The text is static. */
+PIXCL_API const char *pixcl_version(void);
+
+/* Frees text or bytes that the library returned. Accepts NULL. */
+PIXCL_API void pixcl_free(void *memory);
+
+typedef struct pixcl_context pixcl_context;
+typedef struct pixcl_image pixcl_image;
+
+/* Errors */
+
+typedef enum pixcl_status {
+    PIXCL_OK = 0,
+    PIXCL_ERR_ARGUMENT = 1, /* an unknown name, or a malformed or out-of-range value */
+    PIXCL_ERR_IO = 2,       /* a file could not be opened, read or written */
+    PIXCL_ERR_FORMAT = 3,   /* a file is damaged, or in a format that pixcl lacks */
+    PIXCL_ERR_LIMIT = 4,    /* the job is past a stated limit */
+    PIXCL_ERR_MEMORY = 5,
+    PIXCL_ERR_DEVICE = 6, /* the chosen device is missing, failed or was lost */
+    PIXCL_ERR_CANCELLED = 7
+} pixcl_status;
+
+typedef struct pixcl_error {
+    pixcl_status status;
+    char message[1020];
+} pixcl_error;
+
+/* Named arguments */
+
+typedef enum pixcl_arg_type {
+    PIXCL_ARG_NUMBER = 0,
+    PIXCL_ARG_TEXT = 1, /* any parameter but an image may be given as its command-line text */
+    PIXCL_ARG_NUMBERS = 2,
+    PIXCL_ARG_IMAGE = 3 /* repeat the name to give a list of images */
+} pixcl_arg_type;
+
+typedef struct pixcl_arg {
+    const char *name;
+    pixcl_arg_type type;
+    double number;
+    const void *pointer; /* the text, the doubles or the image */
+    size_t count;        /* of the doubles */
+} pixcl_arg;
+
+/* Initialisers, as in: pixcl_arg args[] = {PIXCL_NUMBER("sigma", 2)}; */
+/* clang-format off */
+#define PIXCL_NUMBER(name, value) {(name), PIXCL_ARG_NUMBER, (double)(value), NULL, 0}
+#define PIXCL_TEXT(name, text) {(name), PIXCL_ARG_TEXT, 0, (text), 0}
+#define PIXCL_NUMBERS(name, values, count) {(name), PIXCL_ARG_NUMBERS, 0, (values), (count)}
+#define PIXCL_IMAGE(name, image) {(name), PIXCL_ARG_IMAGE, 0, (image), 0}
+/* clang-format on */
+
+/* Contexts */
+
+/* Makes a context: the threads, the device and the compiled kernels that its images share. This is
+ * cheap, since none of them is started before a job needs it. The options are:
+ *
+ *   device         "auto", "cpu", "gpu", "opencl" or "opencl:N"; by default $PIXCL_DEVICE, or
+ * "auto" threads        by default, the processors that this process may use device_memory  the
+ * most bytes to hold on the device, as a number or as text like "64M" max_pixels     the largest
+ * image to accept; by default 2^30 */
+PIXCL_API pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option_count,
+                                         pixcl_context **out, pixcl_error *err);
+
+/* Gives up the caller's reference. Images keep their context alive. Accepts NULL. */
+PIXCL_API void pixcl_context_release(pixcl_context *context);
+
+typedef enum pixcl_topic {
+    PIXCL_LOG_WARNING = 1, /* the job goes on, but its user should know */
+    PIXCL_LOG_EXPLAIN = 2, /* the passes, what each fused, the device and why */
+    PIXCL_LOG_PROFILE = 4  /* `message` names a phase, and `seconds` is the time that it took */
+} pixcl_topic;
+
+typedef void pixcl_log_fn(void *user, pixcl_topic topic, const char *message, double seconds);
+
+/* Sends messages on `topics`, which are pixcl_topic values joined by |, to `log`. It may be called
+ * from several threads at once. Jobs that are already running may still call the previous one. */
+PIXCL_API void pixcl_context_set_log(pixcl_context *context, unsigned topics, pixcl_log_fn *log,
+                                     void *user);
+
+/* Receives the share of a job that is done, from 0 to 1, on the thread that started the job. To
+ * cancel the job with PIXCL_ERR_CANCELLED, return anything but 0. */
+typedef int pixcl_progress_fn(void *user, double done);
+
+PIXCL_API void pixcl_context_set_progress(pixcl_context *context, pixcl_progress_fn *progress,
+                                          void *user);
+
+/* Describes the devices as JSON, which the caller frees with pixcl_free(). This loads OpenCL. */
+PIXCL_API pixcl_status pixcl_list_devices(pixcl_context *context, char **json, pixcl_error *err);
+
+/* Describes every operation, parameter, step and setting as JSON. Free it with pixcl_free(). */
+PIXCL_API pixcl_status pixcl_list_operations(char **json, pixcl_error *err);
+
+/* Pixel formats */
+
+/* One layout and one sample type joined by |, such as PIXCL_RGBA | PIXCL_U8. Colour is straight
+ * unless PIXCL_PREMULTIPLIED is added. Samples are in the machine's byte order and aligned to their
+ * size. Floats have 1 as full scale, and are not clamped. */
+typedef uint32_t pixcl_format;
+
+enum {
+    PIXCL_GRAY = 1,
+    PIXCL_GRAY_ALPHA = 2,
+    PIXCL_RGB = 3,
+    PIXCL_RGBA = 4,
+    PIXCL_BGR = 0x13,
+    PIXCL_BGRA = 0x14,
+
+    PIXCL_U8 = 0x100,
+    PIXCL_U16 = 0x200,
+    PIXCL_F32 = 0x400,
+
+    PIXCL_PREMULTIPLIED = 0x1000
+};
+
+/* Images. Release each one that a function returns with pixcl_image_release(). */
+
+/* Opens the picture in the file `path`; "-" is standard input. The content decides the format. Only
+ * the header is read now, so damage further on is reported when pixels are needed. */
+PIXCL_API pixcl_status pixcl_image_load(pixcl_context *context, const char *path, pixcl_image **out,
+                                        pixcl_error *err);
+
+/* As pixcl_image_load(), from the bytes of a file, which are copied. */
+PIXCL_API pixcl_status pixcl_image_decode(pixcl_context *context, const void *bytes, size_t size,
+                                          pixcl_image **out, pixcl_error *err);
+
+/* Makes an image of the caller's pixels, without copying them. Rows are `stride` bytes apart, and
+ * 0 means that they are packed. The pixels must stay unchanged until this image and every image
+ * made from it is released; then `done(user)` is called, unless it is NULL. It is not called on
+ * failure. */
+PIXCL_API pixcl_status pixcl_image_wrap(pixcl_context *context, const void *pixels, int width,
+                                        int height, size_t stride, pixcl_format format,
+                                        void (*done)(void *user), void *user, pixcl_image **out,
+                                        pixcl_error *err);
+
+/* Adds a reference and returns `image`. */
+PIXCL_API pixcl_image *pixcl_image_retain(pixcl_image *image);
+
+/* Gives up a reference. Accepts NULL. */
+PIXCL_API void pixcl_image_release(pixcl_image *image);
+
+PIXCL_API int pixcl_image_width(const pixcl_image *image);
+PIXCL_API int pixcl_image_height(const pixcl_image *image);
+
+/* The straight format that suits the image: grey or colour, alpha if it has any, and the sample
+ * type of the first image that it was made from. */
+PIXCL_API pixcl_format pixcl_image_format(const pixcl_image *image);
+
+/* Computes the image into the caller's memory, which must not overlap pixels that the image reads.
+ * `stride` is as in pixcl_image_wrap(). A layout without alpha drops it, and a grey one takes
+ * Rec. 709 luma. After a failure the memory's content is undefined. */
+PIXCL_API pixcl_status pixcl_image_read(pixcl_image *image, void *pixels, size_t stride,
+                                        pixcl_format format, pixcl_error *err);
+
+/* Computes the image now and holds it in `format` where it was computed, so that later calls start
+ * from there with no upload. A `format` of 0 means pixcl_image_format(). The result no longer
+ * refers to the image's inputs. If its device is lost, using it gives PIXCL_ERR_DEVICE. */
+PIXCL_API pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_image **out,
+                                        pixcl_error *err);
+
+/* Writes the image to the file `path`, which appears whole or not at all. The extension or a prefix
+ * such as "png:" gives the format, and "-" is standard output. `options` are the encoder's settings
+ * by name, such as "quality". */
+PIXCL_API pixcl_status pixcl_image_save(pixcl_image *image, const char *path,
+                                        const pixcl_arg *options, size_t option_count,
+                                        pixcl_error *err);
+
+/* As pixcl_image_save(), into memory that the caller frees with pixcl_free(). `format` is an
+ * extension such as "png". */
+PIXCL_API pixcl_status pixcl_image_encode(pixcl_image *image, const char *format,
+                                          const pixcl_arg *options, size_t option_count,
+                                          void **bytes, size_t *size, pixcl_error *err);
+
+/* Operations */
+
+/* Adds the operation `name`, such as "blur", after `in`. No pixels are computed yet.
+ *
+ * `args` sets its parameters by name and may be NULL. Values are copied and images retained, so the
+ * caller may release its own. All the images must belong to one context.
+ *
+ * An unknown name or a value out of range gives PIXCL_ERR_ARGUMENT. */
+PIXCL_API pixcl_status pixcl_apply(pixcl_image *in, const char *name, const pixcl_arg *args,
+                                   size_t arg_count, pixcl_image **out, pixcl_error *err);
+
+/* Runs `words` as `pixcl convert` runs its inputs and steps, such as {"-resize", "50%"}, and
+ * returns the one image that they leave. The image list starts with `in`, unless that is NULL. An
+ * input is looked up by name among `images`, which may be NULL, and otherwise loaded as a file.
+ * Settings for the encoder, such as -quality, stay with the result. */
+PIXCL_API pixcl_status pixcl_apply_steps(pixcl_context *context, pixcl_image *in,
+                                         const char *const *words, size_t word_count,
+                                         const pixcl_arg *images, size_t image_count,
+                                         pixcl_image **out, pixcl_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
