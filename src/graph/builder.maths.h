@@ -1,0 +1,12 @@
+#ifndef PXL_GRAPH_BUILDER_MATHS_H
+#define PXL_GRAPH_BUILDER_MATHS_H
+
+#include "graph/stage.maths.h"
+
+PXL_STAGE(finite, 1, 1, 4)
+{
+    const float limited = pxl_clamp(in[0], -1e9f, 1e9f);
+    out[0] = pxl_abs(in[0]) > 1e-30f ? limited : 0.0f;
+}
+
+#endif

@@ -1,0 +1,237 @@
+#include "graph/cores.h"
+
+#include <assert.h>
+#include <math.h>
+
+/* Past this many pixels a filter's two directions become two passes, since no tile would hold the
+ * inputs of both. */
+enum { LONGEST_JOINT_REACH = 96 };
+
+const struct pxl_axis pxl_identity_axis = {.taps = 1, .step = 1, .weights = (const float[]){1}};
+
+/* Everything that a core needs but its lanes. `describe` copies `filter` into the node. */
+struct core_request {
+    enum pxl_node_kind kind;
+    void (*describe)(struct pxl_builder *b, struct pxl_node *node, const void *filter);
+    const void *filter;
+    struct pxl_border border;
+    bool sums;
+    const pxl_value *controls;
+    int control_count;
+};
+
+static struct pxl_node *add_core(struct pxl_builder *b, const struct core_request *request,
+                                 const pxl_value *in, int count, int lanes)
+{
+    if (pxl_rect_empty(request->border.domain))
+        return NULL;
+    struct pxl_node *bundle = pxl_node_new(b, PXL_NODE_VIEW, count, in, count);
+    if (!bundle)
+        return NULL;
+    bundle->view.clip = PXL_EVERYWHERE;
+
+    pxl_value inputs[2 * PXL_MAX_LANES];
+    pxl_node_outputs(bundle, count, inputs);
+    for (int i = 0; i < request->control_count; i++)
+        inputs[count + i] = request->controls[i];
+    struct pxl_node *node =
+        pxl_node_new(b, request->kind, lanes, inputs, count + request->control_count);
+    if (node) {
+        node->filtered = count;
+        node->border = request->border;
+        request->describe(b, node, request->filter);
+    }
+    return pxl_failed(b) ? NULL : node;
+}
+
+static void filter_lanes(struct pxl_builder *b, const struct core_request *request,
+                         const pxl_value *in, int count, pxl_value *out)
+{
+    struct pxl_distinct lanes;
+    pxl_distinct_find(&lanes, in, count);
+    if (request->sums)
+        pxl_make_finite(b, lanes.values, lanes.count, lanes.values);
+    for (int first = 0; first < lanes.count; first += PXL_CORE_LANES) {
+        const int some = PXL_MIN(PXL_CORE_LANES, lanes.count - first);
+        pxl_value *values = &lanes.values[first];
+        pxl_node_outputs(add_core(b, request, values, some, some), some, values);
+    }
+    pxl_distinct_spread(&lanes, out);
+}
+
+/* Whether the weights can never make a value noticeably larger than their inputs. */
+static bool averages(const float *weights, int count)
+{
+    double total = 0;
+    for (int i = 0; weights && i < count; i++)
+        total += fabsf(weights[i]);
+    return weights && total < 1.0001;
+}
+
+static void describe_separable(struct pxl_builder *b, struct pxl_node *node, const void *filter)
+{
+    struct pxl_separable *separable = &node->separable;
+    *separable = *(const struct pxl_separable *)filter;
+    struct pxl_axis *axes[] = {&separable->x, &separable->y};
+    node->finite = true;
+    for (int i = 0; i < COUNT(axes); i++) {
+        struct pxl_axis *axis = axes[i];
+        axis->step = PXL_MAX(axis->step, 1);
+        axis->weights =
+            separable->fold != PXL_FOLD_SUM
+                ? NULL
+                : pxl_node_copy(b, node, axis->weights, (size_t)axis->taps, sizeof(float));
+        node->finite &= !axis->weights || averages(axis->weights, axis->taps);
+    }
+}
+
+void pxl_separable(struct pxl_builder *b, struct pxl_separable filter, struct pxl_border border,
+                   const pxl_value *in, int count, pxl_value *out)
+{
+    struct core_request request = {.kind = PXL_NODE_SEPARABLE,
+                                   .describe = describe_separable,
+                                   .filter = &filter,
+                                   .border = border,
+                                   .sums = true};
+    const int longer = PXL_MAX(filter.x.taps * PXL_MAX(filter.x.step, 1),
+                               filter.y.taps * PXL_MAX(filter.y.step, 1));
+    if (longer > LONGEST_JOINT_REACH && filter.x.taps > 1 && filter.y.taps > 1) {
+        const struct pxl_separable down = {pxl_identity_axis, filter.y, filter.fold};
+        request.filter = &down;
+        filter_lanes(b, &request, in, count, out);
+        in = out;
+        filter.y = pxl_identity_axis;
+        request.filter = &filter;
+        request.border.y = PXL_EDGE_OPEN;
+    }
+    filter_lanes(b, &request, in, count, out);
+}
+
+static void describe_resample(struct pxl_builder *b, struct pxl_node *node, const void *filter)
+{
+    node->resample = *(const struct pxl_resample *)filter;
+    struct pxl_runs *axes[] = {&node->resample.x, &node->resample.y};
+    node->finite = true;
+    for (int i = 0; i < COUNT(axes); i++) {
+        struct pxl_runs *runs = axes[i];
+        const size_t length = (size_t)runs->length, taps = (size_t)runs->taps;
+        for (size_t run = 0; run < length && node->finite; run++)
+            node->finite = averages(runs->weights + run * taps, runs->taps);
+        runs->starts = pxl_node_copy(b, node, runs->starts, length, sizeof(int));
+        runs->weights = pxl_node_copy(b, node, runs->weights, length * taps, sizeof(float));
+    }
+}
+
+struct pxl_runs pxl_identity_runs(struct pxl_builder *b, int low, int high)
+{
+    int *starts = PXL_SCRATCH(b, int, high - low);
+    float *weights = PXL_SCRATCH(b, float, high - low);
+    for (int i = 0; starts && weights && i < high - low; i++) {
+        starts[i] = low + i;
+        weights[i] = 1;
+    }
+    return (struct pxl_runs){low, high - low, 1, starts, weights};
+}
+
+void pxl_resample(struct pxl_builder *b, struct pxl_resample filter, struct pxl_border border,
+                  const pxl_value *in, int count, pxl_value *out)
+{
+    struct core_request request = {.kind = PXL_NODE_RESAMPLE,
+                                   .describe = describe_resample,
+                                   .filter = &filter,
+                                   .border = border,
+                                   .sums = true};
+    const struct pxl_runs x = filter.x, y = filter.y;
+    if (!pxl_failed(b) && PXL_MAX(x.taps, y.taps) > LONGEST_JOINT_REACH && x.taps > 1 &&
+        y.taps > 1) {
+        const struct pxl_resample down = {
+            pxl_identity_runs(b, x.starts[0], x.starts[x.length - 1] + x.taps), y};
+        request.filter = &down;
+        filter_lanes(b, &request, in, count, out);
+        in = out;
+        filter.y = pxl_identity_runs(b, y.origin, y.origin + y.length);
+        request.filter = &filter;
+        request.border = PXL_OPEN_BORDER;
+    }
+    filter_lanes(b, &request, in, count, out);
+}
+
+static void describe_stencil(struct pxl_builder *b, struct pxl_node *node, const void *filter)
+{
+    struct pxl_stencil *stencil = &node->stencil;
+    *stencil = *(const struct pxl_stencil *)filter;
+    const struct pxl_tap *taps = stencil->taps;
+    for (int i = 0; i < stencil->tap_count; i++) {
+        const struct pxl_rect pixel = {taps[i].dx, taps[i].dy, taps[i].dx + 1, taps[i].dy + 1};
+        stencil->extent = pxl_rect_union(stencil->extent, pixel);
+    }
+    const int width = pxl_rect_width(stencil->extent);
+    stencil->dense = pxl_rect_area(stencil->extent) == stencil->tap_count;
+    for (int i = 0; i < stencil->tap_count; i++)
+        stencil->dense &= taps[i].dx == stencil->extent.x0 + i % width &&
+                          taps[i].dy == stencil->extent.y0 + i / width;
+    stencil->taps = pxl_node_copy(b, node, taps, (size_t)stencil->tap_count, sizeof *taps);
+}
+
+void pxl_stencil(struct pxl_builder *b, const struct pxl_tap *taps, int tap_count,
+                 struct pxl_border border, const pxl_value *in, int count, pxl_value *out)
+{
+    assert(tap_count > 0);
+    const struct core_request request = {
+        .kind = PXL_NODE_STENCIL,
+        .describe = describe_stencil,
+        .filter = &(struct pxl_stencil){.taps = taps, .tap_count = tap_count},
+        .border = border,
+        .sums = true};
+    filter_lanes(b, &request, in, count, out);
+}
+
+void pxl_window(struct pxl_builder *b, struct pxl_window window, struct pxl_border border,
+                const pxl_value *in, int count, pxl_value *out)
+{
+    const struct core_request request = {
+        .kind = PXL_NODE_STENCIL,
+        .describe = describe_stencil,
+        .filter = &(
+            struct pxl_stencil){.taps = window.taps, .tap_count = window.tap_count, .window = true},
+        .border = border};
+    struct pxl_distinct lanes;
+    pxl_distinct_find(&lanes, in, count);
+    const int outputs = lanes.count * window.tap_count;
+    pxl_value taps[PXL_MAX_LANES];
+    pxl_node_outputs(outputs ? add_core(b, &request, lanes.values, lanes.count, outputs) : NULL,
+                     outputs, taps);
+
+    const int group = (window.call.stage->inputs - window.extra_count) / window.tap_count;
+    assert(count / group * window.call.stage->inputs <= PXL_MAX_LANES);
+    pxl_value inputs[PXL_MAX_LANES], *next = inputs;
+    for (int i = 0; i < count; i++) {
+        for (int t = 0; t < window.tap_count; t++)
+            *next++ =
+                lanes.index[i] < 0 ? pxl_constant(0) : taps[lanes.index[i] * window.tap_count + t];
+        for (int e = 0; (i + 1) % group == 0 && e < window.extra_count; e++)
+            *next++ = window.extras[e];
+    }
+    pxl_point_each(b, window.call, inputs, count / group, out);
+}
+
+static void describe_gather(struct pxl_builder *b, struct pxl_node *node, const void *filter)
+{
+    const struct pxl_gather *gather = filter;
+    node->gather = *gather;
+    pxl_node_set_call(b, node, &node->gather.map, gather->map);
+}
+
+void pxl_gather(struct pxl_builder *b, struct pxl_gather gather, const pxl_value *controls,
+                struct pxl_rect domain, const pxl_value *in, int count, pxl_value *out)
+{
+    assert(gather.map.stage->outputs == 3 && !gather.map.survey);
+    const struct core_request request = {.kind = PXL_NODE_GATHER,
+                                         .describe = describe_gather,
+                                         .filter = &gather,
+                                         .border = pxl_clamped_border(domain),
+                                         .sums = true,
+                                         .controls = controls,
+                                         .control_count = gather.map.stage->inputs - 1};
+    filter_lanes(b, &request, in, count, out);
+}

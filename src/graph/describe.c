@@ -1,0 +1,64 @@
+/* Passes in words, for --explain. */
+#include "graph/plan.h"
+
+const char *pxl_primitive_name(const struct pxl_pass *pass)
+{
+    static const char *const names[] = {[PXL_NODE_SEPARABLE] = "separable",
+                                        [PXL_NODE_RESAMPLE] = "resample",
+                                        [PXL_NODE_STENCIL] = "stencil",
+                                        [PXL_NODE_GATHER] = "gather"};
+    return pass->core ? names[pass->core->kind] : "point";
+}
+
+static void describe_layout(struct pxl_layout layout, struct pxl_text *text)
+{
+    pxl_text_printf(text, "%sx%d", pxl_sample_name(layout.sample), layout.channels);
+}
+
+static void describe_program(const struct pxl_plan *plan, const struct pxl_program *program,
+                             struct pxl_text *text)
+{
+    const struct pxl_stage *previous = NULL;
+    for (int i = 0; i < program->length; i++) {
+        const struct pxl_instruction *instruction = &program->code[i];
+        if (instruction->opcode == PXL_DO_STAGE && instruction->node->call.stage != previous) {
+            previous = instruction->node->call.stage;
+            pxl_text_printf(text, "%s > ", previous->name);
+        } else if (instruction->opcode == PXL_DO_LOAD && instruction->buffer < plan->pass_count) {
+            pxl_text_printf(text, "pass %d > ", instruction->buffer + 1);
+        } else if (instruction->opcode == PXL_DO_LOAD) {
+            describe_layout(plan->buffers[instruction->buffer].layout, text);
+            pxl_text_printf(text, " > ");
+        }
+    }
+}
+
+static void describe_core(const struct pxl_pass *pass, struct pxl_text *text)
+{
+    const struct pxl_node *core = pass->core;
+    pxl_text_printf(text, "[%s ", pxl_primitive_name(pass));
+    if (core->kind == PXL_NODE_SEPARABLE)
+        pxl_text_printf(text, "%dx%d", core->separable.x.taps, core->separable.y.taps);
+    else if (core->kind == PXL_NODE_RESAMPLE)
+        pxl_text_printf(text, "%dx%d", core->resample.x.taps, core->resample.y.taps);
+    else if (core->kind == PXL_NODE_STENCIL)
+        pxl_text_printf(text, "%d", core->stencil.tap_count);
+    else
+        pxl_text_printf(text, "%s %d", core->gather.map.stage->name, core->gather.samples);
+    pxl_text_printf(text, " on %d] > ", pass->load.output_count);
+}
+
+void pxl_pass_describe(const struct pxl_plan *plan, int pass, struct pxl_text *text)
+{
+    describe_program(plan, &plan->passes[pass].load, text);
+    if (plan->passes[pass].core)
+        describe_core(&plan->passes[pass], text);
+    describe_program(plan, &plan->passes[pass].store, text);
+
+    const struct pxl_layout layout = plan->buffers[pass].layout;
+    if (layout.channels)
+        describe_layout(layout, text);
+    if (pass == plan->pass_count - 1 && plan->goal.tally_count)
+        pxl_text_printf(text, "%s[reduce %d]", layout.channels ? " and " : "",
+                        plan->goal.tally_count);
+}

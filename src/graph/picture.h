@@ -1,0 +1,78 @@
+/* Pictures: four values with a size, and the state of their alpha and transfer curve.
+ *
+ * An operation asks for the state that it works in and leaves its result in whichever state is
+ * natural, so a conversion appears only between two that disagree. A picture is a plain struct that
+ * borrows its nodes from a builder or an image. Its values outside its size are undefined. */
+#ifndef PXL_GRAPH_PICTURE_H
+#define PXL_GRAPH_PICTURE_H
+
+#include "graph/builder.h"
+#include "graph/plan.h"
+
+enum { PXL_R, PXL_G, PXL_B, PXL_A };
+
+/* What a file said besides its pixels. The graph only carries it along. */
+struct pxl_metadata {
+    atomic_int references;
+    void (*destroy)(struct pxl_metadata *metadata);
+};
+
+typedef struct pxl_picture {
+    int width, height;
+    pxl_value ch[4];
+    bool has_alpha; /* without it, alpha is the constant 1 */
+    bool premultiplied, linear;
+    enum pxl_sample depth;         /* of the first input, and so of the output */
+    struct pxl_rect page;          /* the canvas that a crop was cut from, in its own coordinates */
+    struct pxl_metadata *metadata; /* or NULL */
+} pxl_picture;
+
+static inline struct pxl_rect pxl_bounds(const pxl_picture *picture)
+{
+    return pxl_rect_sized(picture->width, picture->height);
+}
+
+static inline bool pxl_is_gray(const pxl_picture *picture)
+{
+    return pxl_same_value(picture->ch[PXL_R], picture->ch[PXL_G]) &&
+           pxl_same_value(picture->ch[PXL_R], picture->ch[PXL_B]);
+}
+
+/* How many of `ch` a filter must work on. */
+static inline int pxl_channel_count(const pxl_picture *picture)
+{
+    return picture->has_alpha ? 4 : 3;
+}
+
+/* `picture` at a new size, with its page reset. The size is checked against the limits. */
+pxl_picture pxl_resized(struct pxl_builder *b, pxl_picture picture, double width, double height);
+
+/* The picture in a source, whose channels mean what `format` says. */
+pxl_picture pxl_picture_of(struct pxl_builder *b, struct pxl_source *source, pixcl_format format);
+
+pxl_picture pxl_straight(struct pxl_builder *b, pxl_picture picture);
+pxl_picture pxl_premultiplied(struct pxl_builder *b, pxl_picture picture);
+
+/* Each leaves the picture straight, if it changes it. */
+pxl_picture pxl_linear(struct pxl_builder *b, pxl_picture picture);
+pxl_picture pxl_srgb(struct pxl_builder *b, pxl_picture picture);
+
+/* Rec. 709 luma of the stored colour. */
+pxl_value pxl_luma(struct pxl_builder *b, const pxl_picture *picture);
+
+bool pxl_format_is_valid(pixcl_format format);
+struct pxl_layout pxl_format_layout(pixcl_format format);
+
+/* The straight format that has `layout`. */
+pixcl_format pxl_layout_format(struct pxl_layout layout);
+
+/* See pixcl_image_format(). */
+pixcl_format pxl_natural_format(const pxl_picture *picture);
+
+/* The goal of computing the whole picture in `format`. */
+struct pxl_goal pxl_picture_goal(struct pxl_builder *b, pxl_picture picture, pixcl_format format);
+
+void pxl_picture_retain(const pxl_picture *picture);
+void pxl_picture_release(const pxl_picture *picture);
+
+#endif

@@ -1,0 +1,96 @@
+/* A plan: the passes that compute some values, as both back ends run them.
+ *
+ * A pass has at most one core. The point stages before the core are fused into its load program,
+ * and those after it into its store program. A pass without a core is a store program alone. */
+#ifndef PXL_GRAPH_PLAN_H
+#define PXL_GRAPH_PLAN_H
+
+#include "base/text.h"
+#include "graph/node.h"
+
+/* What to compute: pixels, tallies, or both at once. */
+struct pxl_goal {
+    struct pxl_rect area;
+    struct pxl_layout layout; /* no channels if only tallies are wanted */
+    pxl_value channels[4];
+    struct pxl_tally tallies[PXL_MAX_TALLIES];
+    int tally_count;
+};
+
+/* How many numbers the first `count` tallies give. */
+static inline size_t pxl_totals_length(const struct pxl_tally *tallies, int count)
+{
+    size_t length = 0;
+    for (int i = 0; i < count; i++)
+        length += tallies[i].kind == PXL_TALLY_HISTOGRAM ? PXL_BINS : 1;
+    return length;
+}
+
+/* Adds the results of one part of the area to those of the others. */
+void pxl_totals_merge(const struct pxl_goal *goal, int64_t *totals, const int64_t *part);
+
+enum pxl_opcode {
+    PXL_DO_SET,      /* a constant */
+    PXL_DO_POSITION, /* x + view.dx and y + view.dy */
+    PXL_DO_LOAD,     /* every channel of a buffer, through `view` */
+    PXL_DO_CLIP,     /* its input inside view.clip, and zero outside */
+    PXL_DO_STAGE,
+    PXL_DO_CORE /* the core's results; a gather's controls are its inputs */
+};
+
+/* Each register is written once, by the instruction that owns the `outputs` from `first_output` on.
+ */
+struct pxl_instruction {
+    enum pxl_opcode opcode;
+    int *inputs;
+    int input_count, first_output, outputs;
+    struct pxl_view view; /* nothing reads the result outside view.clip */
+    float constant;
+    int buffer;
+    const struct pxl_node *node; /* of a stage */
+};
+
+struct pxl_program {
+    struct pxl_instruction *code;
+    int length, register_count;
+    int *outputs; /* registers */
+    int output_count;
+    int cost; /* arithmetic operations a pixel, roughly */
+};
+
+struct pxl_pass {
+    const struct pxl_node *core; /* or NULL */
+    int core_dx, core_dy;        /* the pass's (x, y) is the core's (x + dx, y + dy) */
+    struct pxl_program load;     /* gives the core's lanes; for a gather it is one PXL_DO_LOAD */
+    struct pxl_program store;    /* gives the buffer's channels, and then the tallies' values */
+};
+
+struct pxl_buffer {
+    struct pxl_layout layout;
+    struct pxl_source *source; /* NULL if a pass writes it */
+    int last_reader;           /* a pass, or -1 */
+};
+
+/* Pass i writes buffer i, and the last pass gives the goal. The sources' buffers follow. A pass
+ * with tallies has no core. The plan borrows the goal's nodes. */
+struct pxl_plan {
+    struct pxl_goal goal;
+    struct pxl_pass *passes;
+    int pass_count;
+    struct pxl_buffer *buffers;
+    int buffer_count;
+    struct pxl_arena arena;
+};
+
+/* Without `fuse` every node gets a pass of its own, which tests compare with. Free the plan even
+ * after a failure. */
+pixcl_status pxl_plan_make(struct pxl_plan *plan, const struct pxl_goal *goal, bool fuse,
+                           pixcl_error *err);
+void pxl_plan_free(struct pxl_plan *plan);
+
+/* Appends one line, such as "u8x4 > premultiply > separable 13x13 > unpremultiply > u8x4". */
+void pxl_pass_describe(const struct pxl_plan *plan, int pass, struct pxl_text *text);
+
+const char *pxl_primitive_name(const struct pxl_pass *pass);
+
+#endif
