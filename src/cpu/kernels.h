@@ -1,0 +1,56 @@
+/* The primitives' inner loops, on planes of floats. The files in kernels/ are built once for each
+ * instruction set. */
+#ifndef PXL_CPU_KERNELS_H
+#define PXL_CPU_KERNELS_H
+
+#include "graph/node.h"
+
+/* A kernel may read and write this many floats past the end of a plane, so it needs no scalar tail.
+ */
+enum { PXL_SLACK = 128 };
+
+/* Stored pixels to planes and back. These touch exactly `count` stored pixels. */
+typedef void pxl_unpack_fn(float *const *planes, const uint8_t *pixels, struct pxl_layout layout,
+                           int count);
+typedef void pxl_pack_fn(uint8_t *pixels, const float *const *planes, struct pxl_layout layout,
+                         int count);
+
+/* out = the sum of weights[k] * rows[k], or the least or greatest of the rows. */
+typedef void pxl_fold_fn(float *out, const float *const *rows, const float *weights, int taps,
+                         enum pxl_fold fold, int count);
+
+/* Four weighted sums that share their loads: out[j] takes the rows from starts[j] on. The starts
+ * rise from 0 to at most `taps`. */
+typedef void pxl_sum_four_fn(float *const *out, const float *const *rows, const int *starts,
+                             const float *const *weights, int taps, int count);
+
+enum { PXL_ACROSS_ROWS = 8 };
+
+/* Resamples PXL_ACROSS_ROWS rows along x. `scratch` has room for all of `in`, slack included. */
+struct pxl_across {
+    const struct pxl_runs *runs;
+    int in_x, in_count, out_x, out_count;
+    float *scratch;
+};
+typedef void pxl_across_fn(float *const *out, const float *const *in, const struct pxl_across *job);
+
+/* Adds one sample to each of `count` sums of four interleaved channels, and returns whether any sum
+ * goes on. `map` holds x, y and the weight; `going` is 0 where a sum has ended. */
+typedef bool pxl_sample_fn(float *sums, float *going, float *const *map,
+                           const struct pxl_pixels *from, struct pxl_rect region, int count);
+
+typedef void pxl_tally_fn(int64_t *totals, enum pxl_tally_kind kind, const float *plane, int count);
+
+struct pxl_kernels {
+    pxl_unpack_fn *unpack;
+    pxl_pack_fn *pack;
+    pxl_fold_fn *fold;
+    pxl_sum_four_fn *sum_four;
+    pxl_across_fn *across;
+    pxl_sample_fn *sample;
+    pxl_tally_fn *tally;
+};
+
+extern const struct pxl_kernels pxl_kernels_BASELINE, pxl_kernels_AVX2, pxl_kernels_AVX512;
+
+#endif

@@ -1,0 +1,91 @@
+/* Weighted sums of rows: the arithmetic of the separable, resample and stencil primitives. Each
+ * keeps enough sums in registers to hide the latency of fma. */
+#include "cpu/kernels/vector.h"
+
+enum { ONE_ROW_VECTORS = 8, FOUR_ROW_VECTORS = WIDTH == 8 ? 3 : 4 };
+
+static void sum_one(float *out, const float *const *rows, const float *weights, int taps, int count)
+{
+    for (ptrdiff_t x = 0; x < count; x += (ptrdiff_t)ONE_ROW_VECTORS * WIDTH) {
+        vector sums[ONE_ROW_VECTORS] = {{0}};
+        for (int k = 0; k < taps; k++) {
+            const vector *row = (const vector *)(rows[k] + x);
+            PXL_UNROLL
+            for (int v = 0; v < ONE_ROW_VECTORS; v++)
+                sums[v] = add_vector(sums[v], weights[k], row[v]);
+        }
+        PXL_UNROLL
+        for (int v = 0; v < ONE_ROW_VECTORS; v++)
+            ((vector *)(out + x))[v] = sums[v];
+    }
+}
+
+PXL_INLINE void extreme(float *out, const float *const *rows, int taps, bool least, int count)
+{
+    enum { BLOCK = 4 * WIDTH };
+    for (ptrdiff_t x = 0; x < count; x += BLOCK) {
+        float best[BLOCK];
+        memcpy(best, rows[0] + x, sizeof best);
+        for (int k = 1; k < taps; k++) {
+            const float *row = rows[k] + x;
+            PXL_INDEPENDENT
+            for (int i = 0; i < BLOCK; i++)
+                best[i] = least ? pxl_min(best[i], row[i]) : pxl_max(best[i], row[i]);
+        }
+        memcpy(out + x, best, sizeof best);
+    }
+}
+
+void KERNEL(fold)(float *out, const float *const *rows, const float *weights, int taps,
+                  enum pxl_fold fold, int count)
+{
+    if (fold == PXL_FOLD_SUM)
+        sum_one(out, rows, weights, taps, count);
+    else if (fold == PXL_FOLD_MIN)
+        extreme(out, rows, taps, true, count);
+    else
+        extreme(out, rows, taps, false, count);
+}
+
+/* Adds the rows from `begin` up to `end` to the sums `first` to `last`. */
+PXL_INLINE void add_rows(vector sums[4][FOUR_ROW_VECTORS], const float *const *rows, ptrdiff_t x,
+                         const float *const *weights, const int *starts, int begin, int end,
+                         int first, int last)
+{
+    for (ptrdiff_t k = begin; k < end; k++) {
+        vector row[FOUR_ROW_VECTORS];
+        PXL_UNROLL
+        for (int v = 0; v < FOUR_ROW_VECTORS; v++)
+            row[v] = ((const vector *)(rows[k] + x))[v];
+        PXL_UNROLL
+        for (int j = first; j <= last; j++) {
+            const float weight = weights[j][k - starts[j]];
+            PXL_UNROLL
+            for (int v = 0; v < FOUR_ROW_VECTORS; v++)
+                sums[j][v] = add_vector(sums[j][v], weight, row[v]);
+        }
+    }
+}
+
+void KERNEL(sum_four)(float *const *out, const float *const *rows, const int *starts,
+                      const float *const *weights, int taps, int count)
+{
+    const int s[4] = {0, starts[1], starts[2], starts[3]};
+    const float *const w[4] = {weights[0], weights[1], weights[2], weights[3]};
+    for (ptrdiff_t x = 0; x < count; x += (ptrdiff_t)FOUR_ROW_VECTORS * WIDTH) {
+        vector sums[4][FOUR_ROW_VECTORS] = {{{0}}};
+        add_rows(sums, rows, x, w, s, 0, s[1], 0, 0);
+        add_rows(sums, rows, x, w, s, s[1], s[2], 0, 1);
+        add_rows(sums, rows, x, w, s, s[2], s[3], 0, 2);
+        add_rows(sums, rows, x, w, s, s[3], taps, 0, 3);
+        add_rows(sums, rows, x, w, s, taps, taps + s[1], 1, 3);
+        add_rows(sums, rows, x, w, s, taps + s[1], taps + s[2], 2, 3);
+        add_rows(sums, rows, x, w, s, taps + s[2], taps + s[3], 3, 3);
+        PXL_UNROLL
+        for (int j = 0; j < 4; j++) {
+            PXL_UNROLL
+            for (int v = 0; v < FOUR_ROW_VECTORS; v++)
+                ((vector *)(out[j] + x))[v] = sums[j][v];
+        }
+    }
+}

@@ -1,0 +1,220 @@
+#include "cpu/machine.h"
+
+enum { SLOT_SIZE = PXL_BLOCK + PXL_SLACK + PXL_PADDING, CACHE_LINE = 64 };
+
+static _Alignas(CACHE_LINE) const float zeros[SLOT_SIZE];
+
+/* For each register, the last instruction that reads it; the program's length for an output. */
+static int *find_last_uses(const struct pxl_program *program, struct pxl_arena *arena)
+{
+    int *last_use = PXL_NEW(arena, int, program->register_count);
+    for (int i = 0; last_use && i < program->length; i++) {
+        const struct pxl_instruction *instruction = &program->code[i];
+        for (int k = 0; k < instruction->outputs; k++)
+            last_use[instruction->first_output + k] = i;
+        for (int k = 0; k < instruction->input_count; k++)
+            last_use[instruction->inputs[k]] = i;
+    }
+    for (int i = 0; last_use && i < program->output_count; i++)
+        last_use[program->outputs[i]] = program->length;
+    return last_use;
+}
+
+/* Slots are handed on as soon as a register dies, so a long chain stays in the cache. */
+struct slot_stack {
+    float **slots;
+    int count;
+};
+
+static void retire(struct pxl_machine *machine, struct slot_stack *idle, int *last_use, int reg,
+                   int now)
+{
+    if (last_use[reg] == now && machine->slots[reg])
+        idle->slots[idle->count++] = machine->slots[reg];
+    if (last_use[reg] == now)
+        last_use[reg] = -1;
+}
+
+static bool set_constant(struct pxl_machine *machine, const struct pxl_instruction *set,
+                         struct pxl_arena *arena)
+{
+    float *plane = PXL_NEW(arena, float, SLOT_SIZE);
+    for (int i = 0; plane && i < SLOT_SIZE; i++)
+        plane[i] = set->constant;
+    machine->values[set->first_output] = plane;
+    return plane != NULL;
+}
+
+bool pxl_machine_init(struct pxl_machine *machine, const struct pxl_program *program,
+                      struct pxl_workspace *workspace)
+{
+    struct pxl_arena *arena = &workspace->arena;
+    const int registers = program->register_count;
+    *machine = (struct pxl_machine){.program = program,
+                                    .workspace = workspace,
+                                    .values = PXL_NEW(arena, const float *, registers),
+                                    .homes = PXL_NEW(arena, float *, registers),
+                                    .slots = PXL_NEW(arena, float *, registers)};
+    struct slot_stack idle = {PXL_NEW(arena, float *, registers), 0};
+    int *last_use = find_last_uses(program, arena);
+    if (!machine->values || !machine->homes || !machine->slots || !idle.slots || !last_use)
+        return false;
+
+    for (int i = 0; i < program->length; i++) {
+        const struct pxl_instruction *instruction = &program->code[i];
+        if (instruction->opcode == PXL_DO_SET && !set_constant(machine, instruction, arena))
+            return false;
+        for (int k = 0; k < instruction->input_count; k++)
+            retire(machine, &idle, last_use, instruction->inputs[k], i);
+        if (instruction->opcode == PXL_DO_SET || instruction->opcode == PXL_DO_CORE)
+            continue;
+        const int end = instruction->first_output + instruction->outputs;
+        for (int reg = instruction->first_output; reg < end; reg++) {
+            float *slot = idle.count ? idle.slots[--idle.count] : PXL_NEW(arena, float, SLOT_SIZE);
+            if (!slot)
+                return false;
+            machine->homes[reg] = machine->slots[reg] = slot;
+        }
+        for (int reg = instruction->first_output; reg < end; reg++)
+            retire(machine, &idle, last_use, reg, i);
+    }
+    return true;
+}
+
+/* The part of a block that lies inside an instruction's clip. */
+struct block {
+    int x, y, count;
+    int begin, end; /* from the block's start */
+};
+
+static void clear_outside(float *plane, const struct block *block)
+{
+    if (block->begin > 0)
+        memset(plane, 0, (size_t)block->begin * sizeof(float));
+    if (block->end < block->count)
+        memset(plane + block->end, 0, (size_t)(block->count - block->end) * sizeof(float));
+}
+
+static void copy_inside(float *to, const float *inside, const struct block *block)
+{
+    memmove(to + block->begin, inside, (size_t)(block->end - block->begin) * sizeof(float));
+    clear_outside(to, block);
+}
+
+/* A strip's rows lie too far apart for the processor to foresee the next one. */
+static void prefetch_row(const struct pxl_pixels *pixels, int x, int y, int count)
+{
+    if (y >= pixels->rect.y1)
+        return;
+    const uint8_t *row = pxl_pixel_at(pixels, x, y);
+    const size_t size = (size_t)count * pxl_pixel_size(pixels->layout);
+    for (size_t i = 0; i < size; i += CACHE_LINE)
+        __builtin_prefetch(row + i, 0, 2);
+}
+
+static void load(struct pxl_machine *machine, const struct pxl_instruction *instruction,
+                 const struct block *block)
+{
+    const struct pxl_workspace *workspace = machine->workspace;
+    const struct pxl_ring *ring = &workspace->rings[instruction->buffer];
+    float *const *homes = &machine->homes[instruction->first_output];
+    const int x = block->x + block->begin + instruction->view.dx,
+              y = block->y + instruction->view.dy;
+    const int count = block->end - block->begin;
+    float *planes[PXL_MAX_LANES];
+
+    if (ring->data) {
+        pxl_ring_planes(ring, x, y, planes);
+        for (int c = 0; c < instruction->outputs; c++) {
+            if (count == block->count)
+                machine->values[instruction->first_output + c] = planes[c];
+            else
+                copy_inside(homes[c], planes[c], block);
+        }
+        return;
+    }
+    const struct pxl_pixels *pixels = &workspace->pixels[instruction->buffer];
+    for (int c = 0; c < instruction->outputs; c++) {
+        planes[c] = homes[c] + block->begin;
+        clear_outside(homes[c], block);
+    }
+    prefetch_row(pixels, x, y + 2, count);
+    workspace->kernels->unpack(planes, pxl_pixel_at(pixels, x, y), pixels->layout, count);
+}
+
+static void set_position(float *const *planes, int x, int y, int count)
+{
+    float *restrict xs = planes[0], *restrict ys = planes[1];
+    for (int i = 0; i < count; i++) {
+        xs[i] = (float)(x + i);
+        ys[i] = (float)y;
+    }
+}
+
+static void execute(struct pxl_machine *machine, const struct pxl_instruction *instruction,
+                    struct block block)
+{
+    const struct pxl_rect clip = instruction->view.clip;
+    block.begin = PXL_MAX(clip.x0 - block.x, 0);
+    block.end = PXL_MIN(clip.x1 - block.x, block.count);
+    const bool outside = block.begin >= block.end || block.y < clip.y0 || block.y >= clip.y1;
+
+    const float *in[PXL_MAX_LANES];
+    for (int k = 0; k < instruction->input_count; k++)
+        in[k] = machine->values[instruction->inputs[k]];
+    float *const *out = &machine->homes[instruction->first_output];
+    const float **values = &machine->values[instruction->first_output];
+    for (int k = 0; k < instruction->outputs; k++)
+        values[k] = outside ? zeros : out[k];
+    if (outside)
+        return;
+
+    const int padded = (block.count + PXL_PADDING - 1) & -PXL_PADDING;
+    switch (instruction->opcode) {
+    case PXL_DO_STAGE: {
+        const struct pxl_call *call = &instruction->node->call;
+        call->stage->loops[machine->workspace->isa](in, out, call->params,
+                                                    pxl_node_table(instruction->node), padded);
+        break;
+    }
+    case PXL_DO_LOAD:
+        load(machine, instruction, &block);
+        break;
+    case PXL_DO_CORE:
+        machine->core(machine->user, in, values, block.x, block.y, block.count);
+        break;
+    case PXL_DO_CLIP:
+        copy_inside(out[0], machine->values[instruction->inputs[0]] + block.begin, &block);
+        break;
+    default:
+        set_position(out, block.x + instruction->view.dx, block.y + instruction->view.dy, padded);
+    }
+}
+
+void pxl_machine_run(struct pxl_machine *machine, int x, int y, int count, const float **results)
+{
+    const struct pxl_program *program = machine->program;
+    for (int i = 0; i < program->length; i++)
+        if (program->code[i].opcode != PXL_DO_SET)
+            execute(machine, &program->code[i], (struct block){.x = x, .y = y, .count = count});
+    for (int i = 0; i < program->output_count; i++)
+        results[i] = machine->values[program->outputs[i]];
+}
+
+void pxl_machine_fill(struct pxl_machine *machine, int x, int y, int count, struct pxl_ring *ring,
+                      int row)
+{
+    const struct pxl_program *program = machine->program;
+    for (int at = 0; at < count; at += PXL_BLOCK) {
+        const int some = PXL_MIN(PXL_BLOCK, count - at);
+        float *planes[PXL_MAX_LANES];
+        const float *results[PXL_MAX_LANES];
+        pxl_ring_planes(ring, x + at, row, planes);
+        for (int i = 0; i < program->output_count; i++)
+            machine->homes[program->outputs[i]] = planes[i];
+        pxl_machine_run(machine, x + at, y, some, results);
+        for (int i = 0; i < program->output_count; i++)
+            if (results[i] != planes[i])
+                memcpy(planes[i], results[i], (size_t)some * sizeof(float));
+    }
+}

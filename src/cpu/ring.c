@@ -1,0 +1,35 @@
+#include "cpu/ring.h"
+
+#include <stdlib.h>
+
+bool pxl_ring_shape(struct pxl_ring *ring, int lanes, int x0, int x1, int rows)
+{
+    if (ring->data && ring->x0 == x0 && ring->x1 == x1 && ring->rows >= rows)
+        return true;
+    /* An odd number of cache lines, so that a column spreads over the cache's sets. */
+    const ptrdiff_t pitch =
+        (ptrdiff_t)(pxl_ceil_div(x1 - x0 + PXL_SLACK, PXL_PADDING) | 1) * PXL_PADDING;
+    rows = PXL_MAX(rows, ring->rows);
+    const size_t size = (size_t)pitch * (size_t)lanes * (size_t)rows;
+    if (size > ring->capacity) {
+        free(ring->data);
+        ring->data = pxl_alloc_large(size * sizeof(float));
+        ring->capacity = ring->data ? size : 0;
+        if (!ring->data)
+            return false;
+        /* Kernels run on the slack too, and stray denormals there would be slow. */
+        memset(ring->data, 0, size * sizeof(float));
+    }
+    *ring = (struct pxl_ring){ring->data, ring->capacity, x0, x1, lanes, rows, pitch, 0, 0};
+    return true;
+}
+
+int pxl_ring_advance(struct pxl_ring *ring, int y0, int y1)
+{
+    if (y0 < ring->begin || y0 > ring->end)
+        ring->begin = ring->end = y0;
+    const int first_new = PXL_MIN(ring->end, y1);
+    ring->end = PXL_MAX(ring->end, y1);
+    ring->begin = PXL_MAX(ring->begin, ring->end - ring->rows);
+    return first_new;
+}

@@ -1,0 +1,38 @@
+/* The latest rows of a strip, as planes of floats. A pass writes each row once and its readers find
+ * it still in the cache, so a chain of passes needs no full-size intermediate. */
+#ifndef PXL_CPU_RING_H
+#define PXL_CPU_RING_H
+
+#include "cpu/kernels.h"
+
+/* Starts as {0}; free `data`. */
+struct pxl_ring {
+    float *data;
+    size_t capacity; /* in floats */
+    int x0, x1, lanes, rows;
+    ptrdiff_t pitch; /* from one plane to the next */
+    int begin, end;  /* the rows that it holds */
+};
+
+/* Shapes the ring for `rows` rows from x0 to x1. If it changes shape, it forgets its rows. Returns
+ * false if memory ran out. */
+bool pxl_ring_shape(struct pxl_ring *ring, int lanes, int x0, int x1, int rows);
+
+/* Prepares to hold the rows from y0 up to y1, and returns the first that the caller must write. */
+int pxl_ring_advance(struct pxl_ring *ring, int y0, int y1);
+
+static inline float *pxl_ring_at(const struct pxl_ring *ring, int lane, int x, int y)
+{
+    const unsigned row = (unsigned)(y + 2 * PXL_FAR) % (unsigned)ring->rows;
+    return ring->data + ((ptrdiff_t)lane * ring->rows + row) * ring->pitch + (x - ring->x0);
+}
+
+/* Each lane's plane at (x, y). */
+static inline void pxl_ring_planes(const struct pxl_ring *ring, int x, int y, float **planes)
+{
+    float *first = pxl_ring_at(ring, 0, x, y);
+    for (int lane = 0; lane < ring->lanes; lane++)
+        planes[lane] = first + (ptrdiff_t)lane * ring->rows * ring->pitch;
+}
+
+#endif
