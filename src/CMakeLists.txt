@@ -1,0 +1,46 @@
+# What the library's own code, and the tests that look inside it, are compiled with.
+add_library(pixcl_internal INTERFACE)
+target_include_directories(pixcl_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(pixcl_internal INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
+# The same bytes everywhere need contraction off. The next two let stages vectorise, and the last
+# gives each stage's file the name that it is embedded under.
+target_compile_options(pixcl_internal INTERFACE -ffp-contract=off -fno-math-errno -fno-trapping-math
+                       -fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}/=)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+file(GLOB device_sources CONFIGURE_DEPENDS */*.maths.h opencl/kernels/*.cl)
+pixcl_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.c base/embedded.h
+            "const struct pxl_embedded_file pxl_embedded_files" ${CMAKE_CURRENT_SOURCE_DIR} ${device_sources})
+
+add_library(pixcl_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
+target_link_libraries(pixcl_objects PUBLIC pixcl_internal)
+set_source_files_properties(api/version.c PROPERTIES COMPILE_DEFINITIONS PXL_VERSION="${PROJECT_VERSION}")
+set(objects $<TARGET_OBJECTS:pixcl_objects>)
+
+file(GLOB kernel_sources CONFIGURE_DEPENDS cpu/kernels/*.c)
+macro(add_kernels isa)
+  add_library(pixcl_kernels_${isa} OBJECT ${kernel_sources})
+  target_link_libraries(pixcl_kernels_${isa} PRIVATE pixcl_internal)
+  target_compile_definitions(pixcl_kernels_${isa} PRIVATE PXL_ISA=${isa})
+  target_compile_options(pixcl_kernels_${isa} PRIVATE -Wno-psabi ${ARGN})
+  list(APPEND objects $<TARGET_OBJECTS:pixcl_kernels_${isa}>)
+endmacro()
+add_kernels(BASELINE)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_kernels(AVX2 -mavx2 -mfma)
+  add_kernels(AVX512 -mavx2 -mfma -mavx512f -mavx512vl -mavx512bw -mavx512dq)
+endif()
+
+add_library(pixcl_static STATIC ${objects})
+target_link_libraries(pixcl_static PRIVATE pixcl_internal)
+target_include_directories(pixcl_static PUBLIC ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(pixcl_static PROPERTIES OUTPUT_NAME pixcl)
+
+add_library(pixcl_shared SHARED ${objects})
+target_link_libraries(pixcl_shared PRIVATE pixcl_internal)
+target_include_directories(pixcl_shared PUBLIC ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(pixcl_shared PROPERTIES OUTPUT_NAME pixcl VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+install(TARGETS pixcl_static pixcl_shared)
+install(FILES ${PROJECT_SOURCE_DIR}/include/pixcl.h TYPE INCLUDE)

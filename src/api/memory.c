@@ -1,0 +1,86 @@
+/* Images from and to the caller's memory, and images kept where they were computed. */
+#include "engine/image.h"
+#include "engine/render.h"
+
+static void check_format(struct pxl_builder *b, pixcl_format format)
+{
+    if (!pxl_format_is_valid(format))
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT,
+                   "0x%x is not a pixel format: join one layout and one sample type", format);
+}
+
+static struct pxl_pixels describe(struct pxl_builder *b, const void *data, int width, int height,
+                                  size_t stride, pixcl_format format)
+{
+    check_format(b, format);
+    if (!data)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "the pixels are NULL");
+    if (!pxl_check_size(b, width, height))
+        return (struct pxl_pixels){0};
+
+    const struct pxl_layout layout = pxl_format_layout(format);
+    const size_t row_size = (size_t)width * pxl_pixel_size(layout);
+    if (stride && (stride < row_size || stride > PTRDIFF_MAX / (size_t)height))
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "a stride of %zu bytes does not suit rows of %zu", stride,
+                   row_size);
+    if (((uintptr_t)data | stride) % layout.sample)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "the pixels or the stride are not aligned to %d bytes",
+                   (int)layout.sample);
+    return (struct pxl_pixels){(uint8_t *)data, stride ? stride : row_size, layout,
+                               pxl_rect_sized(width, height), 0};
+}
+
+pixcl_status pixcl_image_wrap(pixcl_context *context, const void *pixels, int width, int height,
+                              size_t stride, pixcl_format format, void (*done)(void *user),
+                              void *user, pixcl_image **out, pixcl_error *err)
+{
+    struct pxl_builder b = pxl_context_builder(context);
+    const struct pxl_pixels wrapped = describe(&b, pixels, width, height, stride, format);
+    struct pxl_source *source = pxl_failed(&b) ? NULL : pxl_source_wrap(wrapped, NULL, NULL);
+    if (!source)
+        pxl_refuse(&b, PIXCL_ERR_MEMORY, "out of memory");
+    const pxl_picture picture = source ? pxl_picture_of(&b, source, format) : (pxl_picture){0};
+    const pixcl_status status = pxl_image_finish(context, &b, picture, out, err);
+    if (status == PIXCL_OK)
+        pxl_source_on_end(source, done, user);
+    pxl_source_release(source);
+    return status;
+}
+
+pixcl_status pixcl_image_read(pixcl_image *image, void *pixels, size_t stride, pixcl_format format,
+                              pixcl_error *err)
+{
+    const pxl_picture *picture = &image->picture;
+    struct pxl_builder b = pxl_context_builder(image->context);
+    const struct pxl_pixels target =
+        describe(&b, pixels, picture->width, picture->height, stride, format);
+    if (!pxl_failed(&b)) {
+        const struct pxl_goal goal = pxl_picture_goal(&b, *picture, format);
+        if (!pxl_failed(&b))
+            pxl_render(image->context, &goal, (struct pxl_target){.pixels = &target}, &b.error);
+    }
+    return pxl_builder_finish(&b, err);
+}
+
+pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_image **out,
+                              pixcl_error *err)
+{
+    pxl_picture picture = image->picture;
+    struct pxl_builder b = pxl_context_builder(image->context);
+    struct pxl_source *source = NULL;
+    format = format ? format : pxl_natural_format(&picture);
+    check_format(&b, format);
+    if (!pxl_failed(&b)) {
+        const struct pxl_goal goal = pxl_picture_goal(&b, picture, format);
+        if (!pxl_failed(&b))
+            pxl_render(image->context, &goal, (struct pxl_target){.kept = &source}, &b.error);
+    }
+    if (source) {
+        const pxl_picture kept = pxl_picture_of(&b, source, format);
+        memcpy(picture.ch, kept.ch, sizeof picture.ch);
+        picture.has_alpha = kept.has_alpha;
+        picture.premultiplied = kept.premultiplied;
+        pxl_source_release(source);
+    }
+    return pxl_image_finish(image->context, &b, picture, out, err);
+}

@@ -1,0 +1,95 @@
+/* A context's options. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/context.h"
+#include "ops/param.h"
+
+enum { MOST_THREADS = 1024 };
+
+static void convert_device(struct pxl_builder *b, const struct pxl_param *param,
+                           const pixcl_arg *arg, void *field)
+{
+    (void)param;
+    static const char *const names[] = {[PXL_DEVICE_AUTO] = "auto",
+                                        [PXL_DEVICE_CPU] = "cpu",
+                                        [PXL_DEVICE_GPU] = "gpu",
+                                        [PXL_DEVICE_OPENCL] = "opencl"};
+    static const char numbered[] = "opencl:";
+    const char *text = pxl_arg_text(b, arg);
+    if (!text)
+        return;
+    struct pxl_device_choice *choice = field;
+    for (int kind = 0; kind < COUNT(names); kind++) {
+        if (pxl_same_keyword(text, names[kind])) {
+            *choice = (struct pxl_device_choice){(unsigned)kind, -1};
+            return;
+        }
+    }
+    const char *digits =
+        strncmp(text, numbered, strlen(numbered)) == 0 ? text + strlen(numbered) : "";
+    if (*digits && strlen(digits) < 6 && !digits[strspn(digits, "0123456789")])
+        *choice = (struct pxl_device_choice){PXL_DEVICE_OPENCL, (int)strtol(digits, NULL, 10)};
+    else
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "'%.80s' is not auto, cpu, gpu, opencl or opencl:N",
+                   text);
+}
+
+/* A number, with K, M or G for a power of 1024 and perhaps "B" or "iB" after that. */
+static void convert_size(struct pxl_builder *b, const struct pxl_param *param, const pixcl_arg *arg,
+                         void *field)
+{
+    static const char units[] = "KMGTkmgt";
+    double size = arg->number;
+    const char *cursor = arg->type == PIXCL_ARG_NUMBER ? "" : pxl_arg_text(b, arg);
+    if (!cursor)
+        return;
+    const bool read = arg->type == PIXCL_ARG_NUMBER || pxl_scan_number(&cursor, &size);
+    const char *unit = *cursor ? strchr(units, *cursor) : NULL;
+    if (unit) {
+        size = ldexp(size, 10 * (1 + (int)(unit - units) % 4));
+        cursor++;
+    }
+    if (!read || !(!*cursor || pxl_same_keyword(cursor, "B") || pxl_same_keyword(cursor, "iB")))
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "'%.80s' is not a size such as 500000 or 64M",
+                   (const char *)arg->pointer);
+    else if (!(size >= param->min && size <= param->max))
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%.0f is outside the limits of %.0f to %.0f", size,
+                   param->min, param->max);
+    else
+        *(int64_t *)field = (int64_t)size;
+}
+
+static const struct pxl_type device_type = {"device", convert_device};
+static const struct pxl_type size_type = {"size", convert_size};
+
+static const struct pxl_param params[] = {
+    {"device", &device_type, offsetof(struct pxl_settings, device), .initial = "auto"},
+    {"threads", &pxl_integer, offsetof(struct pxl_settings, threads), .min = 1,
+     .max = MOST_THREADS},
+    {"device_memory", &size_type, offsetof(struct pxl_settings, device_memory), .min = 0x1p16,
+     .max = 0x1p48},
+    {"max_pixels", &size_type, offsetof(struct pxl_settings, max_pixels), .min = 1, .max = 0x1p40,
+     .initial = "1G"},
+};
+
+pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option_count, pixcl_context **out,
+                               pixcl_error *err)
+{
+    *out = NULL;
+    struct pxl_builder b = {0};
+    struct pxl_settings settings = {0};
+    pxl_bind(&b, params, COUNT(params), options, option_count, &settings);
+
+    const char *device = getenv("PIXCL_DEVICE");
+    for (size_t i = 0; i < option_count && !pxl_failed(&b); i++)
+        if (strcmp(options[i].name, "device") == 0)
+            device = NULL;
+    if (device && *device && !pxl_failed(&b)) {
+        convert_device(&b, NULL, &(pixcl_arg)PIXCL_TEXT("device", device), &settings.device);
+        if (pxl_failed(&b))
+            pxl_error_prefix(&b.error, "PIXCL_DEVICE");
+    }
+    TRY(pxl_builder_finish(&b, err));
+    return pxl_context_new(&settings, out, err);
+}

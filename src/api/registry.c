@@ -1,0 +1,59 @@
+#include "api/registry.h"
+
+#include "engine/image.h"
+
+#define OP(name) extern const struct pxl_op pxl_op_##name;
+#include "api/registry.def"
+#undef OP
+
+#define OP(name) &pxl_op_##name,
+const struct pxl_op *const pxl_ops[] = {
+#include "api/registry.def"
+};
+#undef OP
+
+const int pxl_op_count = COUNT(pxl_ops);
+
+pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl_image *in,
+                          const pixcl_arg *args, size_t arg_count, pixcl_image **out,
+                          pixcl_error *err)
+{
+    struct pxl_builder b = pxl_context_builder(context);
+    for (size_t i = 0; i < arg_count; i++) {
+        const pixcl_image *image = args[i].type == PIXCL_ARG_IMAGE ? args[i].pointer : NULL;
+        if (image && image->context != context)
+            pxl_refuse(&b, PIXCL_ERR_ARGUMENT, "the images belong to different contexts");
+    }
+    void *fields = pxl_scratch(&b, 1, op->args_size);
+    pxl_bind(&b, op->params, op->param_count, args, arg_count, fields);
+
+    pxl_picture picture =
+        in ? in->picture : pxl_resized(&b, (pxl_picture){.has_alpha = true, .depth = PXL_U8}, 1, 1);
+    if (!pxl_failed(&b))
+        picture = op->lower(&b, picture, fields);
+    return pxl_image_finish(context, &b, picture, out, err);
+}
+
+pixcl_status pixcl_apply(pixcl_image *in, const char *name, const pixcl_arg *args, size_t arg_count,
+                         pixcl_image **out, pixcl_error *err)
+{
+    *out = NULL;
+    if (!in || !name)
+        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the image or the operation's name is NULL");
+    for (int i = 0; i < pxl_op_count; i++) {
+        if (pxl_ops[i]->lower && strcmp(pxl_ops[i]->name, name) == 0) {
+            const pixcl_status status =
+                pxl_apply_op(in->context, pxl_ops[i], in, args, arg_count, out, err);
+            if (status != PIXCL_OK)
+                pxl_error_prefix(err, "%s", name);
+            return status;
+        }
+    }
+    struct pxl_nearest nearest = {.word = name};
+    for (int i = 0; i < pxl_op_count; i++)
+        if (pxl_ops[i]->lower)
+            pxl_nearest_offer(&nearest, pxl_ops[i]->name);
+    struct pxl_builder b = {0};
+    pxl_refuse_unknown(&b, "operation", &nearest);
+    return pxl_builder_finish(&b, err);
+}

@@ -1,0 +1,85 @@
+#include "engine/context.h"
+
+#include <stdlib.h>
+
+/* Guards every context's callbacks. It is held across fork(), so a child never finds it locked. */
+static pthread_mutex_t callbacks_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_callbacks(void)
+{
+    pthread_mutex_lock(&callbacks_lock);
+}
+
+static void unlock_callbacks(void)
+{
+    pthread_mutex_unlock(&callbacks_lock);
+}
+
+static void guard_fork(void)
+{
+    pthread_atfork(lock_callbacks, unlock_callbacks, unlock_callbacks);
+}
+
+pixcl_status pxl_context_new(const struct pxl_settings *settings, pixcl_context **out,
+                             pixcl_error *err)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, guard_fork);
+
+    pixcl_context *context = calloc(1, sizeof *context);
+    if (!context)
+        return pxl_out_of_memory(err);
+    context->references = 1;
+    context->settings = *settings;
+    context->cpu.isa = pxl_best_isa();
+    context->cpu.pool = pxl_pool_new(settings->threads ? settings->threads : pxl_processor_count());
+    if (!context->cpu.pool) {
+        pixcl_context_release(context);
+        return pxl_out_of_memory(err);
+    }
+    *out = context;
+    return PIXCL_OK;
+}
+
+pixcl_context *pxl_context_retain(pixcl_context *context)
+{
+    atomic_fetch_add(&context->references, 1);
+    return context;
+}
+
+void pixcl_context_release(pixcl_context *context)
+{
+    if (!context || atomic_fetch_sub(&context->references, 1) != 1)
+        return;
+    pxl_pool_free(context->cpu.pool);
+    free(context);
+}
+
+struct pxl_callbacks pxl_context_callbacks(pixcl_context *context)
+{
+    lock_callbacks();
+    const struct pxl_callbacks callbacks = context->callbacks;
+    unlock_callbacks();
+    return callbacks;
+}
+
+void pixcl_context_set_log(pixcl_context *context, unsigned topics, pixcl_log_fn *log, void *user)
+{
+    lock_callbacks();
+    context->callbacks.log = (struct pxl_log){topics, log, user};
+    unlock_callbacks();
+}
+
+void pixcl_context_set_progress(pixcl_context *context, pixcl_progress_fn *progress, void *user)
+{
+    lock_callbacks();
+    context->callbacks.progress = progress;
+    context->callbacks.progress_user = user;
+    unlock_callbacks();
+}
+
+struct pxl_builder pxl_context_builder(pixcl_context *context)
+{
+    return (struct pxl_builder){.max_pixels = context->settings.max_pixels,
+                                .log = pxl_context_callbacks(context).log};
+}

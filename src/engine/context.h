@@ -1,0 +1,46 @@
+/* A context: the settings, threads and device that a set of images shares. */
+#ifndef PXL_ENGINE_CONTEXT_H
+#define PXL_ENGINE_CONTEXT_H
+
+#include "cpu/cpu.h"
+#include "graph/builder.h"
+
+struct pxl_device_choice {
+    enum { PXL_DEVICE_AUTO, PXL_DEVICE_CPU, PXL_DEVICE_GPU, PXL_DEVICE_OPENCL } kind;
+    int index; /* among the OpenCL devices, or -1 for the best */
+};
+
+struct pxl_settings {
+    struct pxl_device_choice device;
+    int threads;
+    int64_t device_memory; /* 0 to go by the device's size */
+    int64_t max_pixels;
+};
+
+struct pxl_callbacks {
+    struct pxl_log log;
+    pixcl_progress_fn *progress;
+    void *progress_user;
+};
+
+struct pixcl_context {
+    atomic_int references;
+    struct pxl_settings settings;
+    struct pxl_cpu cpu;
+
+    /* No result depends on these, which tests prove by changing them. */
+    bool unfused;
+    int band_rows; /* 0 to let the engine choose */
+
+    struct pxl_callbacks callbacks;
+};
+
+pixcl_status pxl_context_new(const struct pxl_settings *settings, pixcl_context **out,
+                             pixcl_error *err);
+pixcl_context *pxl_context_retain(pixcl_context *context);
+struct pxl_callbacks pxl_context_callbacks(pixcl_context *context);
+
+/* A builder with the context's limits and log. */
+struct pxl_builder pxl_context_builder(pixcl_context *context);
+
+#endif

@@ -1,0 +1,23 @@
+/* The public image: a picture that owns its nodes. */
+#ifndef PXL_ENGINE_IMAGE_H
+#define PXL_ENGINE_IMAGE_H
+
+#include "engine/context.h"
+#include "graph/picture.h"
+
+struct pixcl_image {
+    atomic_int references;
+    pixcl_context *context;
+    pxl_picture picture;
+
+    /* What the steps that made it said to the encoder, such as -quality. */
+    pixcl_arg *save_options;
+    size_t save_option_count;
+    struct pxl_arena arena;
+};
+
+/* Finishes the builder and, unless it failed, makes an image of `picture`. */
+pixcl_status pxl_image_finish(pixcl_context *context, struct pxl_builder *b, pxl_picture picture,
+                              pixcl_image **out, pixcl_error *err);
+
+#endif

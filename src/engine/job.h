@@ -1,0 +1,62 @@
+/* One call of pxl_render(), as the engine's files share it. */
+#ifndef PXL_ENGINE_JOB_H
+#define PXL_ENGINE_JOB_H
+
+#include "engine/render.h"
+
+/* A source's pixels, fetched whole because more than one job reads them. */
+struct pxl_fetched {
+    struct pxl_fetched *next;
+    const struct pxl_source *source;
+    struct pxl_pixels pixels;
+};
+
+/* The rows of a decoded source that each band reads. */
+struct pxl_feed {
+    int buffer;
+    struct pxl_pipe pipe;
+    int *keep_from, *need_to;
+};
+
+struct pxl_job {
+    pixcl_context *context;
+    struct pxl_callbacks callbacks;
+    struct pxl_target target;
+    struct pxl_fetched **fetched;
+    struct pxl_arena arena;
+    struct pxl_plan plan;
+
+    struct pxl_pixels *buffers; /* the sources' and the target's pixels on the host */
+    struct pxl_rect *regions;   /* scratch, one for each buffer */
+    double *seconds;            /* for each pass */
+
+    int band_rows, band_count, bands_done;
+    struct pxl_feed *feeds;
+    int feed_count;
+    struct pxl_pipe drain;
+};
+
+/* bands.c */
+
+/* Sets the bands' height: about `pixels` of the largest buffer, and more if their halos need it. */
+void pxl_job_cut_bands(struct pxl_job *job, int64_t pixels);
+struct pxl_rect pxl_job_band(const struct pxl_job *job, int band);
+
+/* flow.c: rows on their way from decoders and to the encoder */
+
+/* Fetches a source whole into the job's `fetched`, unless it is there or in host memory. */
+pixcl_status pxl_job_fetch(struct pxl_job *job, struct pxl_source *source, pixcl_error *err);
+
+/* Whether a codec takes part, once what is in memory is known. */
+bool pxl_job_streams(const struct pxl_job *job);
+
+/* Fills `buffers` and starts the codecs, with rings for `in_flight` bands at once. */
+pixcl_status pxl_flow_open(struct pxl_job *job, int in_flight, pixcl_error *err);
+
+/* Waits until a band's input rows are there, and its output rows free. */
+pixcl_status pxl_flow_enter(struct pxl_job *job, int band, pixcl_error *err);
+void pxl_flow_leave(struct pxl_job *job, int band);
+pixcl_status pxl_flow_finish(struct pxl_job *job, pixcl_error *err);
+void pxl_flow_close(struct pxl_job *job);
+
+#endif

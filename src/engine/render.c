@@ -1,0 +1,165 @@
+#include "engine/render.h"
+
+#include <stdlib.h>
+
+#include "engine/job.h"
+
+/* A band's pixels for each thread: few when codecs wait on it, so that all stages stay busy. */
+enum { STREAMED_BAND_PIXELS = 1 << 18, BAND_PIXELS = 1 << 23 };
+
+static pixcl_status render(pixcl_context *context, const struct pxl_goal *goal,
+                           struct pxl_target target, struct pxl_fetched **fetched,
+                           pixcl_error *err);
+
+static pixcl_status fill_survey(struct pxl_job *job, struct pxl_node *node, pixcl_error *err)
+{
+    /* The sources are about to be read twice. */
+    for (int i = job->plan.pass_count; i < job->plan.buffer_count; i++)
+        if (job->plan.buffers[i].source->open)
+            TRY(pxl_job_fetch(job, job->plan.buffers[i].source, err));
+
+    const struct pxl_survey *survey = node->call.survey;
+    struct pxl_goal goal = {.area = survey->area, .tally_count = survey->tally_count};
+    memcpy(goal.tallies, survey->tallies, sizeof survey->tallies);
+    int64_t *totals = malloc(pxl_totals_length(goal.tallies, goal.tally_count) * sizeof *totals);
+    float *table = calloc(node->call.table_length, sizeof *table);
+    const pixcl_status status =
+        totals && table
+            ? render(job->context, &goal, (struct pxl_target){.totals = totals}, job->fetched, err)
+            : pxl_out_of_memory(err);
+    if (status == PIXCL_OK) {
+        survey->fill(survey, totals, table);
+        float *unset = NULL;
+        if (atomic_compare_exchange_strong(&node->surveyed, &unset, table))
+            table = NULL;
+    }
+    free(totals);
+    free(table);
+    return status;
+}
+
+static pixcl_status fill_surveys(struct pxl_job *job, const struct pxl_program *program,
+                                 pixcl_error *err)
+{
+    for (int i = 0; i < program->length; i++) {
+        struct pxl_node *node = (struct pxl_node *)program->code[i].node;
+        if (program->code[i].opcode == PXL_DO_STAGE && node->call.survey && !node->surveyed)
+            TRY(fill_survey(job, node, err));
+    }
+    return PIXCL_OK;
+}
+
+static void explain_passes(const struct pxl_job *job)
+{
+    const struct pxl_log *log = &job->callbacks.log;
+    for (int i = 0; pxl_log_wants(log, PIXCL_LOG_EXPLAIN) && i < job->plan.pass_count; i++) {
+        struct pxl_text text = {0};
+        pxl_pass_describe(&job->plan, i, &text);
+        if (!text.failed)
+            pxl_log(log, PIXCL_LOG_EXPLAIN, "pass %d: %s", i + 1, text.chars);
+        free(text.chars);
+    }
+}
+
+static bool cancelled(void *user, double band_done)
+{
+    const struct pxl_job *job = user;
+    const struct pxl_callbacks *callbacks = &job->callbacks;
+    return callbacks->progress &&
+           callbacks->progress(callbacks->progress_user,
+                               (job->bands_done + band_done) / job->band_count);
+}
+
+static pixcl_status run_on_cpu(struct pxl_job *job, pixcl_error *err)
+{
+    const struct pxl_cpu *cpu = &job->context->cpu;
+    for (; job->bands_done < job->band_count; job->bands_done++) {
+        TRY(pxl_flow_enter(job, job->bands_done, err));
+        TRY(pxl_cpu_run(cpu, &job->plan, pxl_job_band(job, job->bands_done), job->buffers,
+                        job->target.totals, job->seconds, (struct pxl_watch){cancelled, job}, err));
+        pxl_flow_leave(job, job->bands_done);
+    }
+    return PIXCL_OK;
+}
+
+static pixcl_status keep_on_host(struct pxl_job *job, pixcl_error *err)
+{
+    const struct pxl_pixels pixels =
+        pxl_pixels_alloc(job->plan.goal.layout, job->plan.goal.area, 0);
+    *job->target.kept = pixels.data ? pxl_source_wrap(pixels, free, pixels.data) : NULL;
+    if (!*job->target.kept) {
+        free(pixels.data);
+        return pxl_out_of_memory(err);
+    }
+    job->buffers[job->plan.pass_count - 1] = pixels;
+    return PIXCL_OK;
+}
+
+static pixcl_status run(struct pxl_job *job, pixcl_error *err)
+{
+    const struct pxl_plan *plan = &job->plan;
+    job->buffers = PXL_NEW(&job->arena, struct pxl_pixels, plan->buffer_count);
+    job->regions = PXL_NEW(&job->arena, struct pxl_rect, plan->buffer_count);
+    job->seconds = PXL_NEW(&job->arena, double, plan->pass_count);
+    if (!job->buffers || !job->regions || !job->seconds)
+        return pxl_out_of_memory(err);
+    for (int i = 0; i < plan->pass_count; i++) {
+        TRY(fill_surveys(job, &plan->passes[i].load, err));
+        TRY(fill_surveys(job, &plan->passes[i].store, err));
+    }
+    explain_passes(job);
+
+    if (job->target.pixels)
+        job->buffers[plan->pass_count - 1] = *job->target.pixels;
+    if (job->target.kept)
+        TRY(keep_on_host(job, err));
+    const int64_t threads = pxl_pool_threads(job->context->cpu.pool);
+    pxl_job_cut_bands(job, threads * (pxl_job_streams(job) ? STREAMED_BAND_PIXELS : BAND_PIXELS));
+    TRY(pxl_flow_open(job, 1, err));
+    TRY(run_on_cpu(job, err));
+    TRY(pxl_flow_finish(job, err));
+    for (int i = 0; i < plan->pass_count; i++)
+        if (job->seconds[i] > 0)
+            pxl_log_time(&job->callbacks.log, job->seconds[i], "pass %d", i + 1);
+    return cancelled(job, 0) ? pxl_fail(err, PIXCL_ERR_CANCELLED, "cancelled") : PIXCL_OK;
+}
+
+static pixcl_status render(pixcl_context *context, const struct pxl_goal *goal,
+                           struct pxl_target target, struct pxl_fetched **fetched, pixcl_error *err)
+{
+    if (target.totals)
+        memset(target.totals, 0,
+               pxl_totals_length(goal->tallies, goal->tally_count) * sizeof(int64_t));
+    if (pxl_rect_empty(goal->area))
+        return PIXCL_OK;
+    struct pxl_job job = {.context = context,
+                          .callbacks = pxl_context_callbacks(context),
+                          .target = target,
+                          .fetched = fetched};
+    pixcl_status status = pxl_plan_make(&job.plan, goal, !context->unfused, err);
+    if (status == PIXCL_OK)
+        status = run(&job, err);
+    pxl_flow_close(&job);
+    pxl_plan_free(&job.plan);
+    pxl_arena_free(&job.arena);
+    return status;
+}
+
+pixcl_status pxl_render(pixcl_context *context, const struct pxl_goal *goal,
+                        struct pxl_target target, pixcl_error *err)
+{
+    struct pxl_fetched *fetched = NULL;
+    if (target.kept)
+        *target.kept = NULL;
+    const pixcl_status status = render(context, goal, target, &fetched, err);
+    for (struct pxl_fetched *next; fetched; fetched = next) {
+        next = fetched->next;
+        free(fetched->pixels.data);
+        free(fetched);
+    }
+    if (status != PIXCL_OK && target.kept) {
+        pxl_source_release(*target.kept);
+        *target.kept = NULL;
+    }
+    return status;
+}
