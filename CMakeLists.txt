@@ -20,6 +20,8 @@ include(cmake/embed.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
                     -Wno-missing-field-initializers $<$<BOOL:${PIXCL_WERROR}>:-Werror>)

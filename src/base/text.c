@@ -95,6 +95,14 @@ static int lower(char c)
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
+bool pxl_starts_with(const char *text, const char *prefix)
+{
+    for (; *prefix; text++, prefix++)
+        if (lower(*text) != lower(*prefix))
+            return false;
+    return true;
+}
+
 bool pxl_same_keyword(const char *a, const char *b)
 {
     for (;; a++, b++) {

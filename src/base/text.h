@@ -25,6 +25,9 @@ bool pxl_scan_number(const char **cursor, double *number);
 
 const char *pxl_skip_spaces(const char *text);
 
+/* Ignores letter case. */
+bool pxl_starts_with(const char *text, const char *prefix);
+
 /* Compares keywords, ignoring letter case, '-' and '_'. */
 bool pxl_same_keyword(const char *a, const char *b);
 

@@ -65,7 +65,11 @@ struct picture run_steps(const struct picture *inputs, int input_count, const ch
 /* The same, on the CPU alone: for sweeps over many arguments. */
 struct picture run_steps_on_cpu(const struct picture *inputs, int input_count, const char *steps);
 
-/* Fails unless the steps are refused with a message that contains `expected`. */
+/* The image that those steps give, not yet computed. The caller releases it. */
+pixcl_image *image_from_steps(pixcl_context *context, const struct picture *inputs, int input_count,
+                              const char *steps);
+
+/* Fails unless the steps, on one 8x6 input, are refused with a message that contains `expected`. */
 void expect_refused(const char *steps, const char *expected);
 
 /* Compares sizes, and then premultiplied pixels. */

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(pixcl ${sources})
+target_link_libraries(pixcl PRIVATE pixcl_static PkgConfig::CJSON Threads::Threads m)
+set_target_properties(pixcl PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS pixcl)

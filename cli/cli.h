@@ -1,0 +1,75 @@
+/* What the commands share: options, the context, messages and exit statuses. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include <stdbool.h>
+
+#include "pixcl.h"
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+enum { EXIT_DONE = 0, EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
+
+/* An option has two dashes and may stand anywhere, as "--name VALUE" or "--name=VALUE". */
+struct cli_option {
+    const char *name;  /* such as "--json" */
+    const char *value; /* such as "FILE"; NULL if it takes none, and in [] if it needs the "=" */
+    const char *help;
+};
+
+/* An option as it was given. */
+struct cli_given {
+    const char *name, *value; /* the value is "" if there was none */
+    int position;             /* how many words came before it */
+};
+
+struct cli {
+    const char **words; /* the arguments that are not options */
+    int word_count;
+    struct cli_given *given;
+    int given_count;
+    pixcl_context *context; /* made from the common options */
+};
+
+struct cli_command {
+    const char *name, *usage, *help;
+    const struct cli_option *options; /* besides the common ones */
+    int option_count;
+    int (*run)(const struct cli *cli); /* returns the exit status */
+};
+
+/* main.c. The list ends with NULL. */
+extern const struct cli_command *const cli_commands[];
+
+/* options.c. The list ends with a NULL name. */
+extern const struct cli_option cli_common_options[];
+
+/* Sorts a command's arguments into words and options. Returns false after reporting a mistake. */
+bool cli_parse(struct cli *cli, const struct cli_command *command, int argc, char **argv);
+
+/* The last value given to an option, or NULL if it was not given. */
+const char *cli_value(const struct cli *cli, const char *name);
+
+/* Makes the context that the common options describe. Returns false after reporting why not. */
+bool cli_open_context(struct cli *cli);
+
+/* messages.c */
+
+/* Prints "pixcl: MESSAGE" on standard error and returns EXIT_TROUBLE. */
+int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Reports an unknown word of some `kind`, with the nearest of `candidates` if one is close. */
+int cli_unknown(const char *kind, const char *word, const char *const *candidates, int count);
+
+/* The context's log: prints warnings and explanations, and adds up the profile. */
+pixcl_log_fn cli_log;
+
+/* profile.c */
+
+void cli_profile_start(void);
+void cli_profile_add(const char *phase, double seconds);
+
+/* Writes the profile as JSON to `path` or, if that is "", as a table on standard error. */
+int cli_profile_report(const char *path);
+
+#endif

@@ -1,0 +1,77 @@
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+extern const struct cli_command cli_convert;
+
+const struct cli_command *const cli_commands[] = {
+    &cli_convert,
+    NULL,
+};
+
+static const struct cli_command *find_command(const char *name)
+{
+    const char *names[COUNT(cli_commands)];
+    int count = 0;
+    for (; cli_commands[count]; count++) {
+        names[count] = cli_commands[count]->name;
+        if (strcmp(name, names[count]) == 0)
+            return cli_commands[count];
+    }
+    cli_unknown("command", name, names, count);
+    return NULL;
+}
+
+static int run_command(struct cli *cli, const char *name, int argc, char **argv)
+{
+    const struct cli_command *command = find_command(name);
+    if (!command || !cli_parse(cli, command, argc, argv))
+        return EXIT_TROUBLE;
+    if (cli_value(cli, "--help") && strcmp(name, "help") != 0) {
+        cli->words[0] = name;
+        cli->word_count = 1;
+        command = find_command("help");
+    }
+    if (!command || !cli_open_context(cli))
+        return EXIT_TROUBLE;
+    const int status = command->run(cli);
+    const char *profile = cli_value(cli, "--profile");
+    return profile && cli_profile_report(profile) != EXIT_DONE ? EXIT_TROUBLE : status;
+}
+
+static int run(struct cli *cli, int argc, char **argv)
+{
+    const char *name = argc > 1 ? argv[1] : "";
+    if (strcmp(name, "--version") == 0) {
+        printf("pixcl %s\n", pixcl_version());
+        return EXIT_DONE;
+    }
+    if (argc < 2)
+        return cli_fail("a command is missing; try 'pixcl help'");
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0)
+        name = "help";
+    return run_command(cli, name, argc - 2, argv + 2);
+}
+
+int main(int argc, char **argv)
+{
+    cli_profile_start();
+    signal(SIGXFSZ, SIG_IGN); /* a write past a quota then fails, and is reported */
+
+    static struct cli cli;
+    int status = run(&cli, argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        status = cli_fail("standard output: %s", strerror(errno));
+#ifdef __SANITIZE_ADDRESS__
+    pixcl_context_release(cli.context);
+    return status;
+#else
+    /* Everything is written. Drivers take long to tear down, and some hang or crash doing it. */
+    _exit(status);
+#endif
+}

@@ -1,0 +1,58 @@
+/* --profile: the time in each phase, added up over all jobs and threads. */
+#include <cJSON.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+#include "cli.h"
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static cJSON *phases;
+static double started;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+void cli_profile_start(void)
+{
+    started = now();
+}
+
+void cli_profile_add(const char *phase, double seconds)
+{
+    pthread_mutex_lock(&lock);
+    phases = phases ? phases : cJSON_CreateObject();
+    cJSON *entry = cJSON_GetObjectItemCaseSensitive(phases, phase);
+    if (entry)
+        cJSON_SetNumberHelper(entry, entry->valuedouble + seconds);
+    else
+        cJSON_AddNumberToObject(phases, phase, seconds);
+    pthread_mutex_unlock(&lock);
+}
+
+static int save(const char *path)
+{
+    char *text = cJSON_Print(phases);
+    FILE *file = text ? fopen(path, "w") : NULL;
+    bool saved = file && fprintf(file, "%s\n", text) > 0;
+    saved = file && fclose(file) == 0 && saved;
+    cJSON_free(text);
+    return saved ? EXIT_DONE : cli_fail("%s: %s", path, strerror(errno));
+}
+
+int cli_profile_report(const char *path)
+{
+    cli_profile_add("total", now() - started);
+    pthread_mutex_lock(&lock);
+    const int status = *path ? save(path) : EXIT_DONE;
+    for (const cJSON *entry = phases && !*path ? phases->child : NULL; entry; entry = entry->next)
+        fprintf(stderr, "%-12s %10.3f ms\n", entry->string, 1e3 * entry->valuedouble);
+    pthread_mutex_unlock(&lock);
+    return status;
+}

@@ -1,0 +1,65 @@
+/* The operation tables as JSON, from which help, the reference page and the bindings are made. */
+#include "api/grammar.h"
+#include "base/json.h"
+
+static void add_param(struct pxl_json *json, cJSON *list, const struct pxl_param *param)
+{
+    cJSON *entry = pxl_json_object(json, list, NULL);
+    pxl_json_text(json, entry, "name", param->name);
+    pxl_json_text(json, entry, "type", param->type->name);
+    pxl_json_text(json, entry, "help", param->help);
+    pxl_json_text(json, entry, "default", param->initial);
+    pxl_json_bool(json, entry, "required", param->required);
+    pxl_json_text(json, entry, "setting", param->setting);
+    if (param->min < param->max) {
+        pxl_json_number(json, entry, "min", param->min);
+        pxl_json_number(json, entry, "max", param->max);
+    }
+    cJSON *keywords = param->keywords ? pxl_json_array(json, entry, "keywords") : NULL;
+    for (const struct pxl_keyword *keyword = param->keywords; keyword && keyword->name; keyword++)
+        pxl_json_text(json, keywords, NULL, keyword->name);
+}
+
+static void add_step(struct pxl_json *json, cJSON *list, const struct pxl_step *step,
+                     const struct pxl_op *op)
+{
+    cJSON *entry = pxl_json_object(json, list, NULL);
+    pxl_json_text(json, entry, "name", step->name);
+    pxl_json_text(json, entry, "operation", op ? op->name : NULL);
+    pxl_json_text(json, entry, "syntax", step->syntax);
+    pxl_json_number(json, entry, "words", pxl_step_is_input(step) ? 0 : pxl_step_words(step));
+    pxl_json_text(json, entry, "help", step->help || !op ? step->help : op->help);
+    pxl_json_text(json, entry, "example", step->example);
+}
+
+pixcl_status pixcl_list_operations(char **text, pixcl_error *err)
+{
+    struct pxl_json json = pxl_json_new();
+    cJSON *operations = pxl_json_array(&json, json.root, "operations");
+    cJSON *steps = pxl_json_array(&json, json.root, "steps");
+    cJSON *settings = pxl_json_array(&json, json.root, "settings");
+    cJSON *save_options = pxl_json_array(&json, json.root, "save_options");
+
+    for (int i = 0; i < pxl_op_count; i++) {
+        const struct pxl_op *op = pxl_ops[i];
+        cJSON *params = save_options;
+        if (op->lower) {
+            cJSON *entry = pxl_json_object(&json, operations, NULL);
+            pxl_json_text(&json, entry, "name", op->name);
+            pxl_json_text(&json, entry, "help", op->help);
+            pxl_json_text(&json, entry, "departures", op->departures);
+            params = pxl_json_array(&json, entry, "parameters");
+        }
+        for (int p = 0; p < op->param_count; p++) {
+            const struct pxl_param *param = &op->params[p];
+            add_param(&json, params, param);
+            if (param->setting && pxl_find_setting(param->setting) == param)
+                add_param(&json, settings, param);
+        }
+        for (int s = 0; s < op->step_count; s++)
+            add_step(&json, steps, &op->steps[s], op);
+    }
+    for (int i = 0; i < PXL_LIST_WORD_COUNT; i++)
+        add_step(&json, steps, &pxl_list_words[i], NULL);
+    return pxl_json_finish(&json, text, err);
+}
