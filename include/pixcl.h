@@ -212,6 +212,44 @@ PIXCL_API pixcl_status pixcl_apply_steps(pixcl_context *context, pixcl_image *in
                                          const pixcl_arg *images, size_t image_count,
                                          pixcl_image **out, pixcl_error *err);
 
+/* Comparing */
+
+/* What pixcl_compare() found. Only the library makes one, and later releases add fields at the end.
+ */
+typedef struct pixcl_comparison {
+    int different; /* the verdict: 1 if the sizes differ or the change is past what is allowed */
+    int64_t different_pixels;
+    int64_t antialiased_pixels; /* changed, but excused as anti-aliasing */
+    int64_t total_pixels;       /* the larger width times the larger height */
+    double similarity;          /* 1 - different_pixels / total_pixels */
+    double score;               /* of "psnr" and "ssim", or NaN if there is none */
+    double seconds;
+    double max_difference[4]; /* in R, G, B and A, with 255 as full scale */
+    int x, y, width, height;  /* the box around the different pixels; all 0 if there are none */
+
+    /* With the option "pictures", and otherwise NULL. Retain one to use it after the release. */
+    pixcl_image *mask;    /* white where a pixel is different, and black elsewhere */
+    pixcl_image *overlay; /* the faded baseline, with those pixels red and excused ones yellow */
+} pixcl_comparison;
+
+/* Computes two images of one context and compares them. The options are:
+ *
+ * - metric: "exact" (the default), "pixelmatch", "oklab", "perceptual", "psnr" or "ssim".
+ * - threshold: for "pixelmatch" and "oklab", the colour distance that passes, by default 0.1. For
+ *   "psnr" and "ssim", the lowest score that passes.
+ * - include_aa: 1 to count anti-aliased pixels too.
+ * - ignore: x, y, width and height of each area to leave out. The name may be repeated.
+ * - allow: how many different pixels pass, as a number or as text like "0.5%".
+ * - pictures: 1 to get `mask` and `overlay`, which costs a byte a pixel.
+ *
+ * A difference is not a failure. Release `*out` with pixcl_comparison_release(). */
+PIXCL_API pixcl_status pixcl_compare(pixcl_image *baseline, pixcl_image *test,
+                                     const pixcl_arg *options, size_t option_count,
+                                     pixcl_comparison **out, pixcl_error *err);
+
+/* Frees a comparison and gives up its images. Accepts NULL. */
+PIXCL_API void pixcl_comparison_release(pixcl_comparison *comparison);
+
 #ifdef __cplusplus
 }
 #endif
