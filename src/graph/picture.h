@@ -38,6 +38,13 @@ static inline bool pxl_is_gray(const pxl_picture *picture)
            pxl_same_value(picture->ch[PXL_R], picture->ch[PXL_B]);
 }
 
+/* Whether it is one colour throughout. */
+static inline bool pxl_is_flat(const pxl_picture *picture)
+{
+    const pxl_value *ch = picture->ch;
+    return !ch[PXL_R].node && !ch[PXL_G].node && !ch[PXL_B].node && !ch[PXL_A].node;
+}
+
 /* How many of `ch` a filter must work on. */
 static inline int pxl_channel_count(const pxl_picture *picture)
 {

@@ -1,0 +1,151 @@
+#include "ops/blend.h"
+
+#include <float.h>
+
+#include "ops/blend.maths.h"
+
+static const struct porter_duff operators[] = {
+    [PXL_BLEND_OVER] = {1, 0, 1, -1, FLT_MAX},
+    [PXL_BLEND_CLEAR] = {0, 0, 0, 0, FLT_MAX},
+    [PXL_BLEND_SRC] = {1, 0, 0, 0, FLT_MAX},
+    [PXL_BLEND_DST] = {0, 0, 1, 0, FLT_MAX},
+    [PXL_BLEND_DST_OVER] = {1, -1, 1, 0, FLT_MAX},
+    [PXL_BLEND_IN] = {0, 1, 0, 0, FLT_MAX},
+    [PXL_BLEND_DST_IN] = {0, 0, 0, 1, FLT_MAX},
+    [PXL_BLEND_OUT] = {1, -1, 0, 0, FLT_MAX},
+    [PXL_BLEND_DST_OUT] = {0, 0, 1, -1, FLT_MAX},
+    [PXL_BLEND_ATOP] = {0, 1, 1, -1, FLT_MAX},
+    [PXL_BLEND_DST_ATOP] = {1, -1, 0, 1, FLT_MAX},
+    [PXL_BLEND_XOR] = {1, -1, 1, -1, FLT_MAX},
+    [PXL_BLEND_PLUS] = {1, 0, 1, 0, 1},
+};
+
+static const struct pxl_stage *const separable_modes[] = {
+    [PXL_BLEND_MULTIPLY] = &stage_blend_multiply,
+    [PXL_BLEND_SCREEN] = &stage_blend_screen,
+    [PXL_BLEND_OVERLAY] = &stage_blend_hard_light, /* with the pictures swapped */
+    [PXL_BLEND_DARKEN] = &stage_blend_darken,
+    [PXL_BLEND_LIGHTEN] = &stage_blend_lighten,
+    [PXL_BLEND_COLOR_DODGE] = &stage_blend_color_dodge,
+    [PXL_BLEND_COLOR_BURN] = &stage_blend_color_burn,
+    [PXL_BLEND_HARD_LIGHT] = &stage_blend_hard_light,
+    [PXL_BLEND_SOFT_LIGHT] = &stage_blend_soft_light,
+    [PXL_BLEND_DIFFERENCE] = &stage_blend_difference,
+    [PXL_BLEND_EXCLUSION] = &stage_blend_exclusion,
+};
+
+/* Runs a stage on `count` channels. It takes a channel of `first` and of `second`, and then as many
+ * of `alphas` as it has inputs left. */
+static void mix_channels(struct pxl_builder *b, struct pxl_call call, const pxl_picture *first,
+                         const pxl_picture *second, const pxl_value *alphas, int count,
+                         pxl_value *out)
+{
+    pxl_value inputs[4 * 4], *next = inputs;
+    for (int c = 0; c < count; c++) {
+        *next++ = first->ch[c];
+        *next++ = second->ch[c];
+        for (int i = 2; alphas && i < call.stage->inputs; i++)
+            *next++ = alphas[i - 2];
+    }
+    pxl_point_each(b, call, inputs, count, out);
+}
+
+/* `color` with the saturation or the luminosity of `donor`. */
+static pxl_picture with_property(struct pxl_builder *b, const struct pxl_stage *stage,
+                                 pxl_picture color, const pxl_picture *donor)
+{
+    const bool gray = pxl_is_gray(&color) || (stage == &stage_set_saturation && pxl_is_gray(donor));
+    pxl_value inputs[6];
+    memcpy(inputs, color.ch, 3 * sizeof *inputs);
+    memcpy(inputs + 3, donor->ch, 3 * sizeof *inputs);
+    pxl_point(b, (struct pxl_call){.stage = stage}, inputs, color.ch);
+    if (gray)
+        color.ch[PXL_G] = color.ch[PXL_B] = color.ch[PXL_R];
+    return color;
+}
+
+/* B(backdrop, source), in the colour channels. */
+static pxl_picture mode_color(struct pxl_builder *b, enum pxl_blend mode, pxl_picture source,
+                              pxl_picture backdrop)
+{
+    pxl_picture color = source;
+    if (mode < PXL_BLEND_HUE) {
+        const bool swapped = mode == PXL_BLEND_OVERLAY;
+        mix_channels(b, (struct pxl_call){.stage = separable_modes[mode]},
+                     swapped ? &backdrop : &source, swapped ? &source : &backdrop, NULL, 3,
+                     color.ch);
+        return color;
+    }
+    if (mode == PXL_BLEND_LUMINOSITY)
+        return with_property(b, &stage_set_luminosity, backdrop, &source);
+    if (mode == PXL_BLEND_HUE)
+        color = with_property(b, &stage_set_saturation, source, &backdrop);
+    if (mode == PXL_BLEND_SATURATION)
+        color = with_property(b, &stage_set_saturation, backdrop, &source);
+    return with_property(b, &stage_set_luminosity, color, &backdrop);
+}
+
+/* The source as a blend mode colours it, ready to go over the backdrop. */
+static pxl_picture blended_source(struct pxl_builder *b, enum pxl_blend mode, pxl_picture source,
+                                  pxl_picture backdrop)
+{
+    source = pxl_straight(b, source);
+    const pxl_picture color = mode_color(b, mode, source, pxl_straight(b, backdrop));
+    if (pxl_is_constant(backdrop.ch[PXL_A], 1))
+        memcpy(source.ch, color.ch, 3 * sizeof *color.ch);
+    else
+        mix_channels(b, PXL_PLAIN(blend_by_alpha), &source, &color, &backdrop.ch[PXL_A], 3,
+                     source.ch);
+    return source;
+}
+
+/* Whether an opaque backdrop can become anything else. */
+static bool makes_holes(enum pxl_blend mode)
+{
+    const struct porter_duff *f = &operators[mode];
+    return mode != PXL_BLEND_PLUS &&
+           (f->backdrop != 1 || f->source + f->source_by_alpha + f->backdrop_by_alpha != 0);
+}
+
+pxl_picture pxl_blend(struct pxl_builder *b, enum pxl_blend mode, pxl_picture source,
+                      pxl_picture backdrop)
+{
+    if (mode >= PXL_BLEND_MULTIPLY) {
+        source = blended_source(b, mode, source, backdrop);
+        mode = PXL_BLEND_OVER;
+    }
+    source = pxl_premultiplied(b, source);
+    pxl_picture out = backdrop = pxl_premultiplied(b, backdrop);
+    out.premultiplied = out.has_alpha |= makes_holes(mode);
+
+    const pxl_value alphas[] = {source.ch[PXL_A], backdrop.ch[PXL_A]};
+    const int count = pxl_is_constant(backdrop.ch[PXL_A], 1) && !makes_holes(mode) ? 3 : 4;
+    if (mode != PXL_BLEND_OVER)
+        mix_channels(b, (struct pxl_call){&stage_porter_duff, &operators[mode]}, &source, &backdrop,
+                     alphas, count, out.ch);
+    else if (pxl_is_constant(source.ch[PXL_A], 1))
+        memcpy(out.ch, source.ch, sizeof out.ch);
+    else
+        mix_channels(b, PXL_PLAIN(source_over), &source, &backdrop, alphas, count, out.ch);
+    return out;
+}
+
+static pxl_picture of_values(const pxl_value values[4])
+{
+    pxl_picture picture = {.has_alpha = true, .premultiplied = true};
+    memcpy(picture.ch, values, sizeof picture.ch);
+    return picture;
+}
+
+void pxl_blend_values(struct pxl_builder *b, enum pxl_blend mode, const pxl_value source[4],
+                      const pxl_value backdrop[4], pxl_value out[4])
+{
+    const pxl_picture result = pxl_blend(b, mode, of_values(source), of_values(backdrop));
+    memcpy(out, result.ch, sizeof result.ch);
+}
+
+pxl_picture pxl_over_color(struct pxl_builder *b, pxl_picture picture, struct pxl_rgba color)
+{
+    return picture.has_alpha ? pxl_blend(b, PXL_BLEND_OVER, picture, pxl_filled(picture, color))
+                             : picture;
+}

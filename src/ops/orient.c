@@ -1,0 +1,106 @@
+#include "ops/orient.h"
+
+#include <math.h>
+
+#include "graph/cores.h"
+#include "ops/op.h"
+#include "ops/orient.maths.h"
+
+/* The input's step for one of the output's, as in struct pxl_gather. */
+static const struct {
+    int xx, xy, yx, yy;
+} directions[] = {
+    [PXL_FLOP] = {-1, 0, 0, 1},     [PXL_TURN_180] = {-1, 0, 0, -1},
+    [PXL_FLIP] = {1, 0, 0, -1},     [PXL_TRANSPOSE] = {0, 1, 1, 0},
+    [PXL_TURN_90] = {0, 1, -1, 0},  [PXL_TRANSVERSE] = {0, -1, -1, 0},
+    [PXL_TURN_270] = {0, -1, 1, 0},
+};
+
+pxl_picture pxl_orient(struct pxl_builder *b, pxl_picture in, enum pxl_orientation orientation)
+{
+    if (orientation <= PXL_UPRIGHT || orientation > PXL_TURN_270)
+        return pxl_resized(b, in, in.width, in.height);
+    pxl_picture out = orientation >= PXL_TRANSPOSE ? pxl_resized(b, in, in.height, in.width)
+                                                   : pxl_resized(b, in, in.width, in.height);
+    if (pxl_is_flat(&in))
+        return out;
+
+    struct pxl_gather g = {.samples = 1,
+                           .xx = directions[orientation].xx,
+                           .xy = directions[orientation].xy,
+                           .yx = directions[orientation].yx,
+                           .yy = directions[orientation].yy};
+    g.x0 = g.xx + g.xy < 0 ? in.width - 1 : 0;
+    g.y0 = g.yx + g.yy < 0 ? in.height - 1 : 0;
+    g.map = PXL_CALL(orient_map, (float)g.xx, (float)g.xy, (float)g.x0, (float)g.yx, (float)g.yy,
+                     (float)g.y0);
+    pxl_gather(b, g, PXL_VALUES(pxl_x(b), pxl_y(b)), pxl_bounds(&in), in.ch,
+               in.ch[PXL_A].node ? 4 : 3, out.ch);
+    return out;
+}
+
+static pxl_picture lower_flip(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    (void)given;
+    return pxl_orient(b, in, PXL_FLIP);
+}
+
+static pxl_picture lower_flop(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    (void)given;
+    return pxl_orient(b, in, PXL_FLOP);
+}
+
+struct rotate_args {
+    double degrees;
+};
+
+static pxl_picture lower_rotate(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    static const enum pxl_orientation turns[] = {PXL_UPRIGHT, PXL_TURN_90, PXL_TURN_180,
+                                                 PXL_TURN_270};
+    const struct rotate_args *args = given;
+    if (fmod(args->degrees, 90) != 0)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%.10g degrees is not a multiple of 90", args->degrees);
+    return pxl_orient(b, in, turns[((int)(args->degrees / 90) % 4 + 4) % 4]);
+}
+
+#define RESETS_PAGE "The page is reset, where ImageMagick transforms it."
+
+static const struct pxl_step flip_steps[] = {{"-flip", .example = "-flip"}};
+
+const struct pxl_op pxl_op_flip = {
+    .name = "flip",
+    .help = "Mirror top to bottom",
+    .departures = RESETS_PAGE,
+    .lower = lower_flip,
+    PXL_STEPS(flip_steps),
+};
+
+static const struct pxl_step flop_steps[] = {{"-flop", .example = "-flop"}};
+
+const struct pxl_op pxl_op_flop = {
+    .name = "flop",
+    .help = "Mirror left to right",
+    .departures = RESETS_PAGE,
+    .lower = lower_flop,
+    PXL_STEPS(flop_steps),
+};
+
+static const struct pxl_param rotate_params[] = {
+    {"degrees", &pxl_number, offsetof(struct rotate_args, degrees), .min = -36000, .max = 36000,
+     .required = true, .help = "Clockwise, in multiples of 90"},
+};
+
+static const struct pxl_step rotate_steps[] = {
+    {"-rotate", "DEGREES", .gives = {"degrees"}, .example = "-rotate 90"},
+};
+
+const struct pxl_op pxl_op_rotate = {
+    .name = "rotate",
+    .help = "Turn by right angles",
+    .departures = "Other angles are an error. " RESETS_PAGE,
+    PXL_PARAMS(struct rotate_args, rotate_params),
+    .lower = lower_rotate,
+    PXL_STEPS(rotate_steps),
+};
