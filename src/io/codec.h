@@ -1,0 +1,93 @@
+/* File formats. Each gives a decoder and an encoder that work by rows, from the top. */
+#ifndef PXL_IO_CODEC_H
+#define PXL_IO_CODEC_H
+
+#include "base/pool.h"
+#include "engine/pipe.h"
+#include "io/input.h"
+#include "io/output.h"
+#include "io/tags.h"
+
+/* What a file says before its pixels. */
+struct pxl_header {
+    int64_t width, height;    /* not yet checked against any limit */
+    struct pxl_layout layout; /* of the rows that the decoder delivers */
+    bool premultiplied;
+    enum pxl_inks { PXL_NO_INKS, PXL_CMYK, PXL_INVERTED_CMYK } inks;
+    int orientation; /* as EXIF numbers it, if the format has a field of its own for that */
+    bool has_more_pictures;
+    struct pxl_tags tags;
+};
+
+struct pxl_decoding {
+    const struct pxl_input *input;
+    int shrink; /* 1, or for a codec that `shrinks`, 2, 4 or 8: sizes are divided and rounded up */
+    int64_t max_pixels;
+    struct pxl_pool *pool; /* NULL while only the header is wanted */
+};
+
+enum pxl_compression {
+    PXL_COMPRESS_DEFAULT,
+    PXL_COMPRESS_NONE,
+    PXL_COMPRESS_ZIP,
+    PXL_COMPRESS_LZW,
+    PXL_COMPRESS_RLE,
+    PXL_COMPRESS_JPEG,
+    PXL_COMPRESS_ZSTD,
+    PXL_COMPRESS_LOSSLESS
+};
+
+struct pxl_encoding {
+    struct pxl_output *output;
+    int width, height;
+    struct pxl_layout layout;
+    const struct pxl_tags *tags;
+    int quality; /* from 1 to 100, or 0 for the format's default */
+    enum pxl_compression compression;
+    struct pxl_pool *pool;
+};
+
+/* A writer that completes its file when it has been given the last row. */
+struct pxl_encoder {
+    struct pxl_writer writer;
+    void (*close)(struct pxl_encoder *encoder);
+};
+
+/* Reads the header, and allocates nothing that grows with the picture until rows are asked for.
+ * Even after a failure, the caller frees the header's tags and closes any reader. */
+typedef pixcl_status pxl_decode_fn(const struct pxl_decoding *decoding, struct pxl_header *header,
+                                   struct pxl_reader **reader, pixcl_error *err);
+
+/* `encoding` outlives the encoder. Even after a failure, the caller closes any encoder. */
+typedef pixcl_status pxl_encode_fn(const struct pxl_encoding *encoding,
+                                   struct pxl_encoder **encoder, pixcl_error *err);
+
+pxl_decode_fn pxl_decode_jpeg, pxl_decode_png;
+pxl_encode_fn pxl_encode_jpeg, pxl_encode_png;
+
+struct pxl_codec {
+    const char *name;
+    const char *extensions[5];
+    pxl_decode_fn *decode;
+    pxl_encode_fn *encode;
+    bool shrinks;
+
+    /* What it can write */
+    enum pxl_sample deepest;
+    bool gray, color, alpha;
+    int longest_side; /* 0 if there is no limit */
+    bool patches;     /* it goes back over what it wrote */
+};
+
+/* The codec for the input's content, or an error that names its format if that is known. */
+pixcl_status pxl_codec_for_content(const struct pxl_input *input, const struct pxl_codec **codec,
+                                   pixcl_error *err);
+
+/* The codec that writes files with `extension`, such as "jpg", in any letter case. */
+pixcl_status pxl_codec_for_extension(const char *extension, const struct pxl_codec **codec,
+                                     pixcl_error *err);
+
+/* Moves `*path` past a prefix such as "png:" and returns its codec, or returns NULL. */
+const struct pxl_codec *pxl_codec_for_prefix(const char **path);
+
+#endif

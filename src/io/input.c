@@ -1,0 +1,226 @@
+#include "io/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { CURSOR_BYTES = 1 << 16, SMALL_FILE_BYTES = 1 << 17 };
+
+/* A large file is held by its descriptor, and anything else as `bytes`. */
+struct pxl_input {
+    atomic_int references;
+    uint64_t size;
+    uint8_t *bytes;
+    int descriptor;
+    struct timespec modified;
+};
+
+static atomic_uint held_descriptors;
+
+/* Images may hold a quarter of the process's descriptors. */
+static bool reserve_descriptor(void)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    if (atomic_fetch_add(&held_descriptors, 1) < limit.rlim_cur / 4)
+        return true;
+    atomic_fetch_sub(&held_descriptors, 1);
+    return false;
+}
+
+pixcl_status pxl_fail_errno(pixcl_error *err, const char *action)
+{
+    if (errno == ENOMEM)
+        return pxl_out_of_memory(err);
+    char cause[128];
+    return pxl_fail(err, PIXCL_ERR_IO, "cannot %s: %s", action,
+                    strerror_r(errno, cause, sizeof cause));
+}
+
+static pixcl_status read_to_end(struct pxl_input *input, int descriptor, size_t expected,
+                                pixcl_error *err)
+{
+    for (size_t capacity = 0;;) {
+        if (input->size == capacity) {
+            capacity = capacity ? 2 * capacity : expected + 1;
+            uint8_t *grown = realloc(input->bytes, capacity);
+            if (!grown)
+                return pxl_out_of_memory(err);
+            input->bytes = grown;
+        }
+        const ssize_t got = read(descriptor, input->bytes + input->size, capacity - input->size);
+        if (got == 0)
+            return PIXCL_OK;
+        if (got > 0)
+            input->size += (size_t)got;
+        else if (errno != EINTR)
+            return pxl_fail_errno(err, "read");
+    }
+}
+
+static pixcl_status hold_file(struct pxl_input *input, const char *path, pixcl_error *err)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (descriptor < 0)
+        return pxl_fail_errno(err, "open");
+    struct stat file;
+    const bool regular = fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode);
+    if (regular && file.st_size > SMALL_FILE_BYTES && reserve_descriptor()) {
+        input->descriptor = descriptor;
+        input->size = (uint64_t)file.st_size;
+        input->modified = file.st_mtim;
+        return PIXCL_OK;
+    }
+    const pixcl_status status =
+        read_to_end(input, descriptor, regular ? (size_t)file.st_size : CURSOR_BYTES, err);
+    close(descriptor);
+    return status;
+}
+
+static struct pxl_input *new_input(void)
+{
+    struct pxl_input *input = malloc(sizeof *input);
+    if (input)
+        *input = (struct pxl_input){.references = 1, .descriptor = -1};
+    return input;
+}
+
+pixcl_status pxl_input_open(const char *path, struct pxl_input **out, pixcl_error *err)
+{
+    *out = new_input();
+    if (!*out)
+        return pxl_out_of_memory(err);
+    const pixcl_status status = strcmp(path, "-") == 0
+                                    ? read_to_end(*out, STDIN_FILENO, CURSOR_BYTES, err)
+                                    : hold_file(*out, path, err);
+    if (status != PIXCL_OK) {
+        pxl_input_release(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+pixcl_status pxl_input_copy(const void *bytes, size_t size, struct pxl_input **out,
+                            pixcl_error *err)
+{
+    uint8_t *copy = malloc(PXL_MAX(size, 1));
+    *out = copy ? new_input() : NULL;
+    if (!*out) {
+        free(copy);
+        return pxl_out_of_memory(err);
+    }
+    (*out)->bytes = size ? memcpy(copy, bytes, size) : copy;
+    (*out)->size = size;
+    return PIXCL_OK;
+}
+
+struct pxl_input *pxl_input_retain(struct pxl_input *input)
+{
+    atomic_fetch_add(&input->references, 1);
+    return input;
+}
+
+void pxl_input_release(struct pxl_input *input)
+{
+    if (!input || atomic_fetch_sub(&input->references, 1) != 1)
+        return;
+    if (input->descriptor >= 0) {
+        close(input->descriptor);
+        atomic_fetch_sub(&held_descriptors, 1);
+    }
+    free(input->bytes);
+    free(input);
+}
+
+uint64_t pxl_input_size(const struct pxl_input *input)
+{
+    return input->size;
+}
+
+pixcl_status pxl_input_check(const struct pxl_input *input, pixcl_error *err)
+{
+    struct stat file;
+    if (input->bytes)
+        return PIXCL_OK;
+    if (fstat(input->descriptor, &file) != 0)
+        return pxl_fail_errno(err, "read");
+    if ((uint64_t)file.st_size != input->size || file.st_mtim.tv_sec != input->modified.tv_sec ||
+        file.st_mtim.tv_nsec != input->modified.tv_nsec)
+        return pxl_fail(err, PIXCL_ERR_IO, "the file was overwritten after it was opened");
+    return PIXCL_OK;
+}
+
+pixcl_status pxl_input_read(const struct pxl_input *input, uint64_t offset, void *bytes,
+                            size_t size, pixcl_error *err)
+{
+    if (offset > input->size || size > input->size - offset)
+        return pxl_truncated(err);
+    if (input->bytes) {
+        memcpy(bytes, input->bytes + offset, size);
+        return PIXCL_OK;
+    }
+    for (size_t done = 0; done < size;) {
+        const ssize_t got =
+            pread(input->descriptor, (uint8_t *)bytes + done, size - done, (off_t)(offset + done));
+        if (got == 0)
+            return pxl_truncated(err);
+        if (got > 0)
+            done += (size_t)got;
+        else if (errno != EINTR)
+            return pxl_fail_errno(err, "read");
+    }
+    return PIXCL_OK;
+}
+
+pixcl_status pxl_cursor_fill(struct pxl_cursor *cursor, pixcl_error *err)
+{
+    const struct pxl_input *input = cursor->input;
+    if (cursor->available)
+        return PIXCL_OK;
+    if (cursor->offset >= input->size)
+        return pxl_truncated(err);
+    const size_t size = PXL_MIN(input->size - cursor->offset, CURSOR_BYTES);
+    if (input->bytes) {
+        cursor->next = input->bytes + cursor->offset;
+    } else {
+        if (!cursor->buffer && !(cursor->buffer = malloc(CURSOR_BYTES)))
+            return pxl_out_of_memory(err);
+        TRY(pxl_input_read(input, cursor->offset, cursor->buffer, size, err));
+        cursor->next = cursor->buffer;
+    }
+    cursor->available = size;
+    return PIXCL_OK;
+}
+
+pixcl_status pxl_cursor_read(struct pxl_cursor *cursor, void *bytes, size_t size, pixcl_error *err)
+{
+    for (size_t done = 0; done < size;) {
+        TRY(pxl_cursor_fill(cursor, err));
+        const size_t part = PXL_MIN(size - done, cursor->available);
+        memcpy((uint8_t *)bytes + done, cursor->next, part);
+        pxl_cursor_skip(cursor, part);
+        done += part;
+    }
+    return PIXCL_OK;
+}
+
+void pxl_cursor_skip(struct pxl_cursor *cursor, uint64_t size)
+{
+    cursor->offset += size;
+    if (size < cursor->available) {
+        cursor->next += size;
+        cursor->available -= size;
+    } else {
+        cursor->available = 0;
+    }
+}
+
+void pxl_cursor_close(struct pxl_cursor *cursor)
+{
+    free(cursor->buffer);
+}

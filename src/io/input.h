@@ -1,0 +1,46 @@
+/* The bytes of a file that is being read. They stay readable after the file is replaced. */
+#ifndef PXL_IO_INPUT_H
+#define PXL_IO_INPUT_H
+
+#include "base/error.h"
+
+struct pxl_input;
+
+/* "-" is standard input. */
+pixcl_status pxl_input_open(const char *path, struct pxl_input **out, pixcl_error *err);
+pixcl_status pxl_input_copy(const void *bytes, size_t size, struct pxl_input **out,
+                            pixcl_error *err);
+
+struct pxl_input *pxl_input_retain(struct pxl_input *input);
+void pxl_input_release(struct pxl_input *input);
+
+uint64_t pxl_input_size(const struct pxl_input *input);
+
+/* Fails if the file has been written to since it was opened. */
+pixcl_status pxl_input_check(const struct pxl_input *input, pixcl_error *err);
+
+/* Reads exactly `size` bytes. Any number of threads may do so at once. */
+pixcl_status pxl_input_read(const struct pxl_input *input, uint64_t offset, void *bytes,
+                            size_t size, pixcl_error *err);
+
+#define pxl_truncated(err) pxl_fail(err, PIXCL_ERR_FORMAT, "the file is truncated")
+
+/* A buffered place in an input. It starts with `input` and `offset` set, and the rest zero. */
+struct pxl_cursor {
+    const struct pxl_input *input;
+    uint64_t offset;     /* of the next byte */
+    const uint8_t *next; /* the bytes from there on that are at hand */
+    size_t available;
+    uint8_t *buffer;
+};
+
+/* Makes at least one byte available. */
+pixcl_status pxl_cursor_fill(struct pxl_cursor *cursor, pixcl_error *err);
+pixcl_status pxl_cursor_read(struct pxl_cursor *cursor, void *bytes, size_t size, pixcl_error *err);
+void pxl_cursor_skip(struct pxl_cursor *cursor, uint64_t size);
+void pxl_cursor_close(struct pxl_cursor *cursor);
+
+/* Records the failure that `errno` describes, as in "cannot open: Permission denied". */
+pixcl_status pxl_fail_errno(pixcl_error *err, const char *action);
+
+#endif

@@ -1,0 +1,14 @@
+/* Pictures from files. Only the header is read now; the pixels are decoded when a job needs them.
+ */
+#ifndef PXL_IO_LOAD_H
+#define PXL_IO_LOAD_H
+
+#include "graph/picture.h"
+
+/* As pixcl_image_load(). A refusal names the file. */
+pxl_picture pxl_load_path(struct pxl_builder *b, const char *path);
+
+/* As pixcl_image_decode(). */
+pxl_picture pxl_load_bytes(struct pxl_builder *b, const void *bytes, size_t size);
+
+#endif
