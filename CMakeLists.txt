@@ -31,6 +31,7 @@ if(PIXCL_SANITIZE)
 endif()
 
 add_subdirectory(src)
+add_subdirectory(cli)
 if(PIXCL_TESTS)
   enable_testing()
   add_subdirectory(tests)
