@@ -77,6 +77,16 @@ PXL_INLINE float pxl_max(float a, float b)
     return a > b ? a : b;
 }
 
+PXL_INLINE float pxl_min3(float a, float b, float c)
+{
+    return pxl_min(a, pxl_min(b, c));
+}
+
+PXL_INLINE float pxl_max3(float a, float b, float c)
+{
+    return pxl_max(a, pxl_max(b, c));
+}
+
 /* NaN becomes `low`, so the result is safe to convert to an index. */
 PXL_INLINE float pxl_clamp(float v, float low, float high)
 {

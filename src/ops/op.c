@@ -69,3 +69,13 @@ pxl_picture pxl_map_channels(struct pxl_builder *b, pxl_picture in, struct pxl_c
     pxl_point_each(b, call, in.ch, pxl_channel_count(&in), out.ch);
     return pxl_keep_channels(b, in, out, channels);
 }
+
+pxl_picture pxl_map_color(struct pxl_builder *b, pxl_picture picture, struct pxl_call call,
+                          const pxl_value *inputs)
+{
+    const bool gray = pxl_is_gray(&picture);
+    pxl_point(b, call, inputs, picture.ch);
+    if (gray)
+        picture.ch[PXL_G] = picture.ch[PXL_B] = picture.ch[PXL_R];
+    return picture;
+}

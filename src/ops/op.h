@@ -71,4 +71,9 @@ pxl_picture pxl_keep_channels(struct pxl_builder *b, pxl_picture before, pxl_pic
 pxl_picture pxl_map_channels(struct pxl_builder *b, pxl_picture in, struct pxl_call call,
                              unsigned channels);
 
+/* `picture` with the three outputs of a stage as its colour. Grey stays one value, so the stage
+ * must keep it grey. */
+pxl_picture pxl_map_color(struct pxl_builder *b, pxl_picture picture, struct pxl_call call,
+                          const pxl_value *inputs);
+
 #endif
