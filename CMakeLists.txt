@@ -3,6 +3,7 @@ project(pixcl VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "Image filters, compositing and comparison on the CPU and on OpenCL")
 
 option(PIXCL_TESTS "Build the tests" OFF)
+option(PIXCL_FUZZ "Build the libFuzzer targets, which need clang" OFF)
 option(PIXCL_WERROR "Treat warnings as errors" OFF)
 set(PIXCL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -29,8 +30,19 @@ if(PIXCL_SANITIZE)
   add_compile_options(-fsanitize=${PIXCL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PIXCL_SANITIZE})
 endif()
+if(PIXCL_FUZZ)
+  if(NOT CMAKE_C_COMPILER_ID MATCHES Clang)
+    message(FATAL_ERROR "PIXCL_FUZZ needs clang: configure a new folder with -DCMAKE_C_COMPILER=clang")
+  endif()
+  # Instrumented loops do not vectorise, and clang would warn of each.
+  add_compile_options(-fsanitize=fuzzer-no-link -Wno-pass-failed)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
 
 add_subdirectory(src)
+if(PIXCL_FUZZ)
+  add_subdirectory(fuzz)
+endif()
 add_subdirectory(cli)
 if(PIXCL_TESTS)
   enable_testing()
