@@ -3,12 +3,14 @@
 #include <string.h>
 
 #include "cli.h"
+#include "progress.h"
 
 int cli_fail(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     flockfile(stderr);
+    cli_progress_hide();
     fputs("pixcl: ", stderr);
     vfprintf(stderr, format, args);
     fputc('\n', stderr);
@@ -48,8 +50,12 @@ int cli_unknown(const char *kind, const char *word, const char *const *candidate
 void cli_log(void *user, pixcl_topic topic, const char *message, double seconds)
 {
     (void)user;
-    if (topic == PIXCL_LOG_PROFILE)
+    if (topic == PIXCL_LOG_PROFILE) {
         cli_profile_add(message, seconds);
-    else
-        fprintf(stderr, "%s%s\n", topic == PIXCL_LOG_WARNING ? "pixcl: warning: " : "", message);
+        return;
+    }
+    flockfile(stderr);
+    cli_progress_hide();
+    fprintf(stderr, "%s%s\n", topic == PIXCL_LOG_WARNING ? "pixcl: warning: " : "", message);
+    funlockfile(stderr);
 }

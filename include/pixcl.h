@@ -86,6 +86,9 @@ PIXCL_API pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option
 /* Gives up the caller's reference. Images keep their context alive. Accepts NULL. */
 PIXCL_API void pixcl_context_release(pixcl_context *context);
 
+/* The number of threads that the context shares a job among. */
+PIXCL_API int pixcl_context_threads(const pixcl_context *context);
+
 typedef enum pixcl_topic {
     PIXCL_LOG_WARNING = 1, /* the job goes on, but its user should know */
     PIXCL_LOG_EXPLAIN = 2, /* the passes, what each fused, the device and why */

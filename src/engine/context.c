@@ -47,6 +47,11 @@ pixcl_context *pxl_context_retain(pixcl_context *context)
     return context;
 }
 
+int pixcl_context_threads(const pixcl_context *context)
+{
+    return pxl_pool_threads(context->cpu.pool);
+}
+
 void pixcl_context_release(pixcl_context *context)
 {
     if (!context || atomic_fetch_sub(&context->references, 1) != 1)

@@ -1,0 +1,171 @@
+#include "walk.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "cli.h"
+
+bool cli_paths_add(struct cli_paths *paths, char *path)
+{
+    if (path && paths->count == paths->capacity) {
+        const size_t capacity = 2 * paths->capacity + 16;
+        char **grown = (char **)realloc((void *)paths->items, capacity * sizeof *grown);
+        if (grown)
+            *paths = (struct cli_paths){grown, paths->count, capacity};
+    }
+    if (!path || paths->count == paths->capacity) {
+        free(path);
+        return !cli_fail("out of memory");
+    }
+    paths->items[paths->count++] = path;
+    return true;
+}
+
+void cli_paths_free(struct cli_paths *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        free(paths->items[i]);
+    free((void *)paths->items);
+    *paths = (struct cli_paths){0};
+}
+
+char *cli_join(const char *folder, const char *name)
+{
+    const bool needs_slash = *folder && *name && folder[strlen(folder) - 1] != '/';
+    char *path;
+    return asprintf(&path, "%s%s%s", folder, needs_slash ? "/" : "", name) < 0 ? NULL : path;
+}
+
+bool cli_is_folder(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+}
+
+bool cli_make_parents(const char *path)
+{
+    char *folder = strndup(path, (size_t)(cli_base_name(path) - path));
+    bool made = folder != NULL;
+    if (made && *folder && !cli_is_folder(folder)) {
+        for (char *slash = folder; made && (slash = strchr(slash + 1, '/'));) {
+            *slash = '\0';
+            made = mkdir(folder, 0777) == 0 || errno == EEXIST;
+            *slash = '/';
+        }
+    }
+    free(folder);
+    return made;
+}
+
+const char *cli_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *cli_extension(const char *path)
+{
+    const char *name = cli_base_name(path), *dot = strrchr(name, '.');
+    return dot && dot != name ? dot : name + strlen(name);
+}
+
+bool cli_names_picture(const char *path)
+{
+    static const char *const extensions[] = {".jpg",  ".jpeg", ".jpe",  ".jfif", ".png",
+                                             ".webp", ".tif",  ".tiff", ".pnm",  ".ppm",
+                                             ".pgm",  ".pbm",  ".pam"};
+    /* macOS keeps a file's attributes in "._NAME". */
+    if (strncmp(cli_base_name(path), "._", 2) == 0)
+        return false;
+    for (int i = 0; i < COUNT(extensions); i++)
+        if (strcasecmp(cli_extension(path), extensions[i]) == 0)
+            return true;
+    return false;
+}
+
+struct walk {
+    const char *root, *excluded;
+    struct cli_paths *files;
+};
+
+/* A folder on the way down from the root. */
+struct level {
+    const struct level *above;
+    struct stat folder;
+};
+
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_left_out(const struct walk *walk, const struct level *level)
+{
+    for (const struct level *up = level->above; up; up = up->above)
+        if (same_file(&up->folder, &level->folder))
+            return true;
+    /* Looked up each time, since another process may have just created it. */
+    struct stat excluded;
+    return level->above && walk->excluded && stat(walk->excluded, &excluded) == 0 &&
+           same_file(&excluded, &level->folder);
+}
+
+/* Pipes and devices are neither. A broken link counts as a file, so that its user hears of it. */
+static bool sort_entries(const struct walk *walk, DIR *folder, const char *relative,
+                         struct cli_paths *folders)
+{
+    for (const struct dirent *entry; errno = 0, (entry = readdir(folder));) {
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+            continue;
+        struct stat file;
+        const bool is_file = entry->d_type == DT_REG ||
+                             fstatat(dirfd(folder), entry->d_name, &file, 0) != 0 ||
+                             S_ISREG(file.st_mode);
+        if ((is_file || S_ISDIR(file.st_mode)) &&
+            !cli_paths_add(is_file ? walk->files : folders, cli_join(relative, entry->d_name)))
+            return false;
+    }
+    return errno == 0;
+}
+
+static bool visit(const struct walk *walk, const char *relative, const struct level *above)
+{
+    struct level level = {above};
+    struct cli_paths folders = {0};
+    char *path = cli_join(walk->root, relative);
+    const bool found = path && stat(path, &level.folder) == 0;
+    bool complete = found && is_left_out(walk, &level);
+    DIR *folder = found && !complete ? opendir(path) : NULL;
+    if (folder)
+        complete = sort_entries(walk, folder, relative, &folders);
+    if (!complete)
+        cli_fail("%s: cannot read the folder: %s", path ? path : walk->root, strerror(errno));
+    if (folder)
+        closedir(folder);
+    free(path);
+
+    for (size_t i = 0; i < folders.count; i++)
+        complete &= visit(walk, folders.items[i], &level);
+    cli_paths_free(&folders);
+    return complete;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+bool cli_walk(const char *folder, const char *excluded, struct cli_paths *paths)
+{
+    const size_t first = paths->count;
+    const bool complete = visit(&(struct walk){folder, excluded, paths}, "", NULL);
+    if (paths->count > first)
+        qsort((void *)(paths->items + first), paths->count - first, sizeof *paths->items,
+              compare_paths);
+    return complete;
+}

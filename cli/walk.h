@@ -1,0 +1,39 @@
+/* Folders and the paths of the files in them. */
+#ifndef CLI_WALK_H
+#define CLI_WALK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Starts as {0}, and owns its strings. */
+struct cli_paths {
+    char **items;
+    size_t count, capacity;
+};
+
+/* Takes over `path`, which is NULL if memory ran out. Returns false after reporting that. */
+bool cli_paths_add(struct cli_paths *paths, char *path);
+void cli_paths_free(struct cli_paths *paths);
+
+/* Adds the files under `folder`, relative to it and in strcmp() order. Links are followed, except
+ * those that lead back up, and the subfolder `excluded` is left out unless that is NULL. Returns
+ * false after reporting each folder that could not be read; the others' files are still added. */
+bool cli_walk(const char *folder, const char *excluded, struct cli_paths *paths);
+
+/* "FOLDER/NAME", which the caller frees; NULL if memory ran out. */
+char *cli_join(const char *folder, const char *name);
+
+bool cli_is_folder(const char *path);
+
+/* Creates the folders above `path`. Returns false with errno set. */
+bool cli_make_parents(const char *path);
+
+const char *cli_base_name(const char *path);
+
+/* The extension with its dot, or else the empty end of `path`. */
+const char *cli_extension(const char *path);
+
+/* Whether the name is that of a picture in a format that pixcl reads and writes. */
+bool cli_names_picture(const char *path);
+
+#endif

@@ -1,0 +1,18 @@
+/* Working on many files at once. */
+#ifndef CLI_WORKERS_H
+#define CLI_WORKERS_H
+
+#include <stddef.h>
+
+#include "cli.h"
+
+/* The context that suits `count` items, which the caller releases; NULL after reporting why not.
+ * When the items alone keep every core busy, its jobs start no threads of their own. */
+pixcl_context *cli_workers_context(const struct cli *cli, size_t count);
+
+/* Calls `item(user, i)` for each i below `count`, starting them in order, on as many threads as
+ * --threads allows. Once an item returns false, no more are started. */
+void cli_workers_run(const struct cli *cli, size_t count, bool (*item)(void *user, size_t index),
+                     void *user);
+
+#endif
