@@ -20,6 +20,13 @@ bool pxl_color_parse(const char *text, struct pxl_rgba *color);
 /* The parameter type of a struct pxl_rgba: text, or 3 or 4 numbers from 0 to 1. */
 extern const struct pxl_type pxl_color;
 
+/* The parameter of the steps that obey -background, for a field `struct pxl_rgba background`. */
+#define PXL_BACKGROUND_PARAM(type)                                                                \
+    {                                                                                             \
+        "background", &pxl_color, offsetof(type, background),                                     \
+            .initial = "white", .setting = "-background", .help = "The colour behind the picture" \
+    }
+
 /* `picture` with every pixel `color`. It has alpha if the colour does. */
 pxl_picture pxl_filled(pxl_picture picture, struct pxl_rgba color);
 

@@ -47,7 +47,7 @@ static bool scan_offset(const char **cursor, int *offset)
         sign = *at == '-' ? -sign : sign;
     if (at == *cursor || !scan_side(&at, &distance))
         return false;
-    *offset = nearest_offset(distance) * (int)sign;
+    *offset = nearest_offset(sign * distance);
     *cursor = at;
     return true;
 }
@@ -64,13 +64,15 @@ bool pxl_geometry_parse(const char *text, struct pxl_geometry *geometry)
     };
     const char *cursor = skip_flags(text);
     g.has_size = scan_side(&cursor, &g.width);
+    g.has_zero = g.has_size && g.width == 0;
     if (*cursor == 'x' || *cursor == 'X' || *cursor == ',') {
         cursor = skip_flags(cursor + 1);
-        g.has_size |= scan_side(&cursor, &g.height);
+        const bool has_height = scan_side(&cursor, &g.height);
+        g.has_size |= has_height;
+        g.has_zero |= has_height && g.height == 0;
     }
     g.has_offset = scan_offset(&cursor, &g.x);
-    if (g.has_offset)
-        scan_offset(&cursor, &g.y);
+    g.has_y = g.has_offset && scan_offset(&cursor, &g.y);
     *geometry = g;
     return !*cursor && (g.has_size || g.has_offset);
 }
@@ -87,14 +89,14 @@ static double or_else(double side, double fallback)
 
 static struct pxl_size by_percent(const struct pxl_geometry *g, int width, int height)
 {
-    const double across = or_else(g->width, g->height), down = or_else(g->height, g->width);
+    const double across = or_else(g->width, 100), down = or_else(g->height, across);
     return (struct pxl_size){whole(across * width / 100), whole(down * height / 100)};
 }
 
 static double common_scale(const struct pxl_geometry *g, int width, int height)
 {
     if (g->area)
-        return sqrt(or_else(g->width, 1) * or_else(g->height, 1) / ((double)width * height));
+        return sqrt(or_else(g->width, g->height) / ((double)width * height));
     const double across = whole(or_else(g->width, g->height)) / width;
     const double down = whole(or_else(g->height, g->width)) / height;
     if (g->cover)
@@ -102,25 +104,33 @@ static double common_scale(const struct pxl_geometry *g, int width, int height)
     return g->height == 0 ? across : g->width == 0 ? down : fmin(across, down);
 }
 
-struct pxl_size pxl_geometry_region(const struct pxl_geometry *geometry, int width, int height)
+static struct pxl_size as_written(const struct pxl_geometry *geometry, int width, int height)
 {
-    if (geometry->percent && geometry->width + geometry->height > 0)
+    if (geometry->percent)
         return by_percent(geometry, width, height);
     return (struct pxl_size){whole(or_else(geometry->width, width)),
                              whole(or_else(geometry->height, height))};
 }
 
+struct pxl_size pxl_geometry_region(struct pxl_builder *b, const struct pxl_geometry *geometry,
+                                    int width, int height)
+{
+    if (geometry->area || geometry->cover || geometry->only_shrink || geometry->only_enlarge)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "a region takes none of @, ^, > and <");
+    return as_written(geometry, width, height);
+}
+
 struct pxl_size pxl_geometry_fit(const struct pxl_geometry *geometry, int width, int height)
 {
-    struct pxl_size size = pxl_geometry_region(geometry, width, height);
+    struct pxl_size size = as_written(geometry, width, height);
     const bool keeps_shape = geometry->area || !(geometry->exact || geometry->percent);
     if (keeps_shape && geometry->has_size) {
         const double scale = common_scale(geometry, width, height);
         size = (struct pxl_size){whole(scale * width), whole(scale * height)};
     }
-    if (geometry->only_shrink)
+    if (geometry->only_shrink && !geometry->percent)
         size = (struct pxl_size){fmin(size.width, width), fmin(size.height, height)};
-    if (geometry->only_enlarge)
+    if (geometry->only_enlarge && !geometry->percent)
         size = (struct pxl_size){fmax(size.width, width), fmax(size.height, height)};
     return size;
 }
@@ -151,10 +161,11 @@ static bool from_numbers(const double *v, size_t count, struct pxl_geometry *geo
         if (!isfinite(v[i]) || (i < 2 && v[i] < 0))
             return false;
     *geometry = (struct pxl_geometry){v[0], v[1], .has_size = true, .exact = true};
+    geometry->has_zero = v[0] == 0 || v[1] == 0;
     if (count == 4) {
         geometry->x = nearest_offset(v[2]);
         geometry->y = nearest_offset(v[3]);
-        geometry->has_offset = true;
+        geometry->has_offset = geometry->has_y = true;
     }
     return true;
 }

@@ -8,7 +8,8 @@
 struct pxl_geometry {
     double width, height; /* 0 if left out */
     int x, y;
-    bool has_size, has_offset;
+    bool has_size, has_offset, has_y;
+    bool has_zero;     /* a side was written as 0 */
     bool percent;      /* % */
     bool exact;        /* ! */
     bool cover;        /* ^ */
@@ -28,8 +29,9 @@ bool pxl_geometry_parse(const char *text, struct pxl_geometry *geometry);
 /* The size that -resize gives a picture. */
 struct pxl_size pxl_geometry_fit(const struct pxl_geometry *geometry, int width, int height);
 
-/* The size of a region of a picture, as for -crop. */
-struct pxl_size pxl_geometry_region(const struct pxl_geometry *geometry, int width, int height);
+/* The size of a region of a picture, as for -crop. It refuses the flags that fit a size. */
+struct pxl_size pxl_geometry_region(struct pxl_builder *b, const struct pxl_geometry *geometry,
+                                    int width, int height);
 
 /* Each is 3 * row + column. */
 enum pxl_gravity {
@@ -60,6 +62,15 @@ extern const struct pxl_keyword pxl_gravities[];
         "gravity", &pxl_choice, offsetof(type, gravity),                              \
             .keywords = pxl_gravities, .initial = "NorthWest", .setting = "-gravity", \
             .help = "The side or corner that offsets count from"                      \
+    }
+
+/* The parameter of the steps that take a region, for a field `struct pxl_geometry geometry`. */
+#define PXL_REGION_PARAM(type)                                                              \
+    {                                                                                       \
+        "geometry", &pxl_geometry, offsetof(type, geometry),                                \
+            .required = true,                                                               \
+            .help = "A size in pixels or percent, and an offset in pixels; a side that is " \
+                    "missing or 0 is the image's"                                           \
     }
 
 #endif

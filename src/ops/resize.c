@@ -190,10 +190,8 @@ pxl_picture pxl_resize(struct pxl_builder *b, pxl_picture in, struct pxl_size si
 pxl_picture pxl_resize_to(struct pxl_builder *b, pxl_picture in,
                           const struct pxl_geometry *geometry, enum pxl_filter filter)
 {
-    const bool relative = geometry->percent || geometry->area;
-    if (geometry->has_size && geometry->width + geometry->height == 0 &&
-        (relative || !geometry->exact))
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "a size of 0 has no pixels");
+    if (geometry->has_zero)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "a side of 0 has no pixels; leave it out, as in x480");
     return pxl_resize(b, in, pxl_geometry_fit(geometry, in.width, in.height), filter);
 }
 
