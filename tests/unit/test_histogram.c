@@ -1,0 +1,148 @@
+/* The reference sorts the pixels, and so needs no histogram. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "support/support.h"
+
+enum { LUMA = -1 };
+
+struct histogram_case {
+    const char *steps;
+    int channels;        /* a bit for each, or LUMA */
+    double black, white; /* negative to equalize */
+    bool percent;
+};
+
+static int bin_of(double v)
+{
+    return (int)lround(65535 * fmin(fmax(v, 0), 1));
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return *(const int *)a - *(const int *)b;
+}
+
+static int *sorted_bins(const struct picture *in, int channel)
+{
+    const size_t count = (size_t)in->width * (size_t)in->height;
+    int *bins = test_memory(count, sizeof *bins);
+    for (size_t i = 0; i < count; i++) {
+        const double *p = in->pixels[i];
+        bins[i] = bin_of(channel == LUMA ? 0.212656 * p[0] + 0.715158 * p[1] + 0.072186 * p[2]
+                                         : p[channel]);
+    }
+    qsort(bins, count, sizeof *bins, ascending);
+    return bins;
+}
+
+static int count_up_to(const int *sorted, int count, int bin)
+{
+    while (count > 0 && sorted[count - 1] > bin)
+        count--;
+    return count;
+}
+
+static double through_curve(const struct histogram_case *c, const int *sorted, int count, double v)
+{
+    if (c->black < 0) {
+        const double blacks = count_up_to(sorted, count, 0);
+        return blacks == count
+                   ? v
+                   : (count_up_to(sorted, count, bin_of(v)) - blacks) / (count - blacks);
+    }
+    const int darkest = (int)(c->percent ? c->black * count / 100 : c->black);
+    const int lightest = count - 1 - (int)(c->percent ? c->white * count / 100 : c->white);
+    if (darkest >= lightest || sorted[darkest] == sorted[lightest])
+        return v;
+    const double range = sorted[lightest] - sorted[darkest];
+    return fmin(fmax((bin_of(v) - sorted[darkest]) / range, 0), 1);
+}
+
+static struct picture reference(const struct histogram_case *c, const struct picture *in)
+{
+    const struct picture out = new_picture(in->width, in->height, in->has_alpha);
+    const int count = in->width * in->height;
+    for (int k = 0; k < 3 + in->has_alpha; k++) {
+        const bool chosen = c->channels == LUMA ? k < 3 : c->channels >> k & 1;
+        const int *sorted = sorted_bins(in, c->channels == LUMA ? LUMA : k);
+        for (int i = 0; i < count; i++)
+            out.pixels[i][k] =
+                chosen ? through_curve(c, sorted, count, in->pixels[i][k]) : in->pixels[i][k];
+    }
+    return out;
+}
+
+static const struct histogram_case cases[] = {
+    {"-normalize", LUMA, 2, 1, true},
+    {"-channel RGBA -equalize", 15, -1},
+    {"-equalize", LUMA, -1},
+    {"-channel B -equalize", 4, -1},
+    {"-contrast-stretch 0", LUMA, 0, 0},
+    {"-contrast-stretch 7%", LUMA, 7, 7, true},
+    {"-contrast-stretch 3x20%", LUMA, 3, 20, true},
+    {"-contrast-stretch 60%,60%", LUMA, 60, 60, true},
+    {"-contrast-stretch 100000x0", LUMA, 100000, 0},
+    {"-channel RGB -contrast-stretch 5x11", 7, 5, 11},
+    {"-channel GA -contrast-stretch 15%x25%", 10, 15, 25, true},
+    {"-channel A -normalize", 8, 2, 1, true},
+};
+
+static void steps_match_the_reference(void **state)
+{
+    (void)state;
+    static const struct size sizes[] = {{1, 1}, {37, 1}, {1, 23}, {67, 19}};
+    for (int i = 0; i < COUNT(cases); i++) {
+        for (int s = 0; s < 2 * COUNT(sizes); s++) {
+            const struct picture in =
+                random_picture(sizes[s / 2].width, sizes[s / 2].height, s % 2, (uint64_t)s);
+            const struct picture want = reference(&cases[i], &in);
+            const struct picture got =
+                (i < 2 && s % 2 ? run_steps : run_steps_on_cpu)(&in, 1, cases[i].steps);
+            /* A luma may round into the next bin. */
+            expect_close(&got, &want, cases[i].channels == LUMA ? 3e-5 : 1e-6, cases[i].steps);
+        }
+    }
+}
+
+/* Constant channels are folded away while the graph is built, but still have histograms. */
+static void flat_channels_are_counted(void **state)
+{
+    (void)state;
+    const struct picture in = random_picture(13, 7, false, 1);
+    const struct picture got = run_steps_on_cpu(&in, 1,
+                                                "-channel R -function Polynomial 0 -channel G "
+                                                "-function Polynomial 0.3 -channel RG -equalize");
+    assert_true(got.pixels[5][0] == 0 && got.pixels[5][1] == 1);
+    const struct picture flat = run_steps_on_cpu(&in, 1, "-function Polynomial 1.5 -normalize");
+    assert_true(flat.pixels[5][0] == 1.5 && flat.pixels[5][2] == 1.5);
+    const struct picture dark = run_steps_on_cpu(&in, 1, "-function Polynomial -2 -equalize");
+    assert_true(dark.pixels[5][0] == -2 && dark.pixels[5][2] == -2);
+}
+
+static void a_later_crop_does_not_narrow_the_histogram(void **state)
+{
+    (void)state;
+    const struct picture in = random_picture(67, 19, false, 2);
+    const struct picture whole = run_steps_on_cpu(&in, 1, "-normalize -equalize");
+    const struct picture part = run_steps_on_cpu(&in, 1, "-normalize -equalize -crop 3x1+40+9");
+    assert_memory_equal(part.pixels, pixel_at(&whole, 40, 9), 3 * sizeof *part.pixels);
+}
+
+static void mistakes_are_refused(void **state)
+{
+    (void)state;
+    expect_refused("-contrast-stretch -1", "outside the limits");
+    expect_refused("-contrast-stretch 1x2x3", "usage: -contrast-stretch BLACK[xWHITE][%]");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steps_match_the_reference),
+        cmocka_unit_test(flat_channels_are_counted),
+        cmocka_unit_test(a_later_crop_does_not_narrow_the_histogram),
+        cmocka_unit_test(mistakes_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, support_teardown);
+}
