@@ -59,7 +59,7 @@ bool KERNEL(sample)(float *sums, float *going, float *const *map, const struct p
         PXL_INDEPENDENT
         for (int i = 0; i < BATCH; i++) {
             const float weight = given[i];
-            weights[i] = (weights[i] != 0) & (i < some) ? weight : 0;
+            weights[i] = ((weights[i] != 0) & (i < some)) ? weight : 0;
             live |= weights[i] != 0;
             const int column = (int)pxl_floor(pxl_clamp(xs[i], left, right)) + to_column;
             const int row = (int)pxl_floor(pxl_clamp(ys[i], top, bottom)) + to_row;
