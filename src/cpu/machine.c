@@ -213,8 +213,9 @@ void pxl_machine_fill(struct pxl_machine *machine, int x, int y, int count, stru
         for (int i = 0; i < program->output_count; i++)
             machine->homes[program->outputs[i]] = planes[i];
         pxl_machine_run(machine, x + at, y, some, results);
+        /* GCC would turn a memcpy() of this bounded size into a slower `rep movs`. */
         for (int i = 0; i < program->output_count; i++)
             if (results[i] != planes[i])
-                memcpy(planes[i], results[i], (size_t)some * sizeof(float));
+                memmove(planes[i], results[i], (size_t)some * sizeof(float));
     }
 }
