@@ -8,9 +8,11 @@
 #include "cli.h"
 
 extern const struct cli_command cli_convert;
+extern const struct cli_command cli_help;
 
 const struct cli_command *const cli_commands[] = {
     &cli_convert,
+    &cli_help,
     NULL,
 };
 

@@ -1,0 +1,368 @@
+/* `pixcl help`, made from the commands' tables and the library's description of its operations. */
+#include <cJSON.h>
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+enum { LINE_WIDTH = 80, ENTRY_INDENT = 24, LONGEST_LABEL = 128 };
+
+/* A paragraph that is being wrapped. */
+struct paragraph {
+    int indent, column;
+};
+
+/* Adds the words of `text`, with `suffix` after the last. */
+static void add_words(struct paragraph *p, const char *text, const char *suffix)
+{
+    while (*(text += strspn(text, " "))) {
+        const int length = (int)strcspn(text, " ");
+        const char *end = text[length] ? "" : suffix;
+        if (p->column > p->indent && p->column + 1 + length + (int)strlen(end) > LINE_WIDTH) {
+            putchar('\n');
+            p->column = 0;
+        }
+        const int gap = p->column > p->indent ? 1 : p->indent - p->column;
+        p->column += printf("%*s%.*s%s", gap, "", length, text, end);
+        text += length;
+    }
+}
+
+static void print_paragraph(int indent, const char *text, const char *suffix)
+{
+    add_words(&(struct paragraph){indent, 0}, text, suffix);
+    putchar('\n');
+}
+
+/* Starts a line of a table. The caller ends it. */
+static struct paragraph start_entry(const char *label, const char *help, const char *suffix)
+{
+    struct paragraph p = {ENTRY_INDENT, printf("  %s", label)};
+    if (p.column > ENTRY_INDENT - 2) {
+        putchar('\n');
+        p.column = 0;
+    }
+    add_words(&p, help, suffix);
+    return p;
+}
+
+static void print_entry(const char *label, const char *help)
+{
+    start_entry(label, help, "");
+    putchar('\n');
+}
+
+static const cJSON *member(const cJSON *object, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+/* "" if there is none. */
+static const char *text_of(const cJSON *object, const char *key)
+{
+    const char *text = cJSON_GetStringValue(member(object, key));
+    return text ? text : "";
+}
+
+/* Commands */
+
+static void print_option(const struct cli_option *option)
+{
+    char label[LONGEST_LABEL];
+    const char *value = option->value ? option->value : "";
+    const bool optional = *value == '[';
+    snprintf(label, sizeof label, "%s%s%s", option->name, optional ? "[=" : " ", value + optional);
+    print_entry(label, option->help);
+}
+
+static void print_common_options(void)
+{
+    puts("\nOptions of every command, which may stand anywhere:");
+    for (const struct cli_option *option = cli_common_options; option->name; option++)
+        print_option(option);
+}
+
+static void print_command(const struct cli_command *command)
+{
+    printf("Usage: pixcl %s %s\n\n", command->name, command->usage);
+    print_paragraph(0, command->help, ".");
+    if (command->option_count)
+        puts("\nOptions:");
+    for (int i = 0; i < command->option_count; i++)
+        print_option(&command->options[i]);
+    print_common_options();
+    if (strstr(command->usage, "STEP"))
+        puts("\n'pixcl help' lists the steps.");
+}
+
+/* An entry with the first sentence of an item's help. */
+static void print_summary(const cJSON *item, const char *key)
+{
+    char summary[4 * LINE_WIDTH];
+    snprintf(summary, sizeof summary, "%s", text_of(item, "help"));
+    char *stop = strstr(summary, ". ");
+    if (stop)
+        *stop = '\0';
+    print_entry(text_of(item, key), summary);
+}
+
+static void print_overview(const cJSON *catalog)
+{
+    puts("Usage: pixcl COMMAND [OPTION]... [ARGUMENT]...\n"
+         "       pixcl --version\n\n"
+         "Example:\n"
+         "  pixcl convert photo.jpg -resize 50% -unsharp 0x1 out.jpg\n\n"
+         "Commands:");
+    for (const struct cli_command *const *command = cli_commands; *command; command++)
+        print_entry((*command)->name, (*command)->help);
+    print_common_options();
+
+    const cJSON *item;
+    puts("\nSteps, which run from left to right on a list of images:");
+    cJSON_ArrayForEach (item, member(catalog, "steps"))
+        print_summary(item, "name");
+    puts("\nSettings, which last until they are changed, or reset by their + form:");
+    cJSON_ArrayForEach (item, member(catalog, "settings"))
+        print_summary(item, "setting");
+    puts("\n'pixcl help NAME' describes a command, step, setting or operation.\n"
+         "Exit status: 0 done, 1 images differ or the self-test failed, 2 any trouble.");
+}
+
+/* Steps, settings and operations */
+
+/* Adds what a parameter accepts, and its default. */
+static void add_values(struct paragraph *p, const cJSON *param)
+{
+    const cJSON *keywords = member(param, "keywords"), *keyword;
+    if (keywords)
+        add_words(p, "One of", "");
+    cJSON_ArrayForEach (keyword, keywords)
+        add_words(p, keyword->valuestring, keyword->next ? "," : ".");
+    if (member(param, "min")) {
+        char range[LONGEST_LABEL];
+        snprintf(range, sizeof range, "From %.10g to %.10g", member(param, "min")->valuedouble,
+                 member(param, "max")->valuedouble);
+        add_words(p, range, ".");
+    }
+    if (*text_of(param, "default")) {
+        add_words(p, "Default", ":");
+        add_words(p, text_of(param, "default"), ".");
+    }
+    if (cJSON_IsTrue(member(param, "required")))
+        add_words(p, "Required", ".");
+}
+
+static void print_parameters(const cJSON *operation)
+{
+    const cJSON *params = member(operation, "parameters"), *param;
+    if (cJSON_GetArraySize(params))
+        printf("\nParameters of the operation \"%s\":\n", text_of(operation, "name"));
+    cJSON_ArrayForEach (param, params) {
+        char label[LONGEST_LABEL];
+        const char *setting = text_of(param, "setting");
+        snprintf(label, sizeof label, "%s%s%s", text_of(param, "name"), *setting ? ", " : "",
+                 setting);
+        struct paragraph p = start_entry(label, text_of(param, "help"), ".");
+        add_values(&p, param);
+        putchar('\n');
+    }
+}
+
+static void print_departures(const cJSON *operation)
+{
+    if (*text_of(operation, "departures")) {
+        puts("\nDepartures from ImageMagick:");
+        print_paragraph(2, text_of(operation, "departures"), "");
+    }
+}
+
+static const cJSON *operation_of(const cJSON *catalog, const cJSON *step)
+{
+    const cJSON *operation;
+    cJSON_ArrayForEach (operation, member(catalog, "operations"))
+        if (strcmp(text_of(operation, "name"), text_of(step, "operation")) == 0)
+            return operation;
+    return NULL;
+}
+
+static void print_step(const cJSON *catalog, const cJSON *step)
+{
+    const cJSON *operation = operation_of(catalog, step);
+    printf("Usage: %s%s%s\n\n", text_of(step, "name"), member(step, "words")->valueint ? " " : "",
+           text_of(step, "syntax"));
+    print_paragraph(0, text_of(step, "help"), ".");
+    print_parameters(operation);
+    if (*text_of(step, "example"))
+        printf("\nExample:\n  pixcl convert in.png %s out.png\n", text_of(step, "example"));
+    print_departures(operation);
+}
+
+static void print_operation(const cJSON *catalog, const cJSON *operation)
+{
+    printf("Operation: %s\n\n", text_of(operation, "name"));
+    print_paragraph(0, text_of(operation, "help"), ".");
+    print_parameters(operation);
+    const char *heading = "\nSteps:\n";
+    const cJSON *step;
+    cJSON_ArrayForEach (step, member(catalog, "steps")) {
+        if (operation_of(catalog, step) == operation) {
+            fputs(heading, stdout);
+            print_summary(step, "name");
+            heading = "";
+        }
+    }
+    print_departures(operation);
+}
+
+static bool has_setting(const cJSON *params, const char *name)
+{
+    const cJSON *param;
+    cJSON_ArrayForEach (param, params)
+        if (strcmp(text_of(param, "setting"), name) == 0)
+            return true;
+    return false;
+}
+
+static void print_setting(const cJSON *catalog, const cJSON *setting)
+{
+    const char *name = text_of(setting, "setting");
+    printf("Usage: %s VALUE, or +%s for the default\n\n", name, name + 1);
+    struct paragraph p = {0};
+    add_words(&p, text_of(setting, "help"), ".");
+    add_values(&p, setting);
+
+    puts("\n\nRead by:");
+    p = (struct paragraph){.indent = 2};
+    const cJSON *step;
+    cJSON_ArrayForEach (step, member(catalog, "steps"))
+        if (has_setting(member(operation_of(catalog, step), "parameters"), name))
+            add_words(&p, text_of(step, "name"), "");
+    if (has_setting(member(catalog, "save_options"), name))
+        add_words(&p, p.column ? "and the output" : "the output", "");
+    putchar('\n');
+}
+
+/* Finding a topic */
+
+static const struct section {
+    const char *list, *key; /* in the catalog, and of an item's name */
+    void (*print)(const cJSON *catalog, const cJSON *item);
+} sections[] = {
+    {"steps", "name", print_step},
+    {"settings", "setting", print_setting},
+    {"operations", "name", print_operation},
+};
+
+/* Whatever their letter case, and the dashes, underscores, plus or colon in them. */
+static bool same_topic(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "-_+:");
+        b += strspn(b, "-_+:");
+        if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
+            return false;
+        if (!*a)
+            return true;
+    }
+}
+
+/* With `exact`, a sign must match too: "-contrast" is not "+contrast". */
+static bool print_item(const cJSON *catalog, const char *word, bool exact)
+{
+    for (const struct section *s = sections; s < sections + COUNT(sections); s++) {
+        const cJSON *item;
+        cJSON_ArrayForEach (item, member(catalog, s->list)) {
+            const char *name = text_of(item, s->key);
+            if (same_topic(name, word) && (!exact || *name == *word)) {
+                s->print(catalog, item);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static int suggest_topic(const cJSON *catalog, const char *word)
+{
+    size_t room = 1;
+    for (const struct cli_command *const *command = cli_commands; *command; command++)
+        room++;
+    for (int i = 0; i < COUNT(sections); i++)
+        room += (size_t)cJSON_GetArraySize(member(catalog, sections[i].list));
+    const char **names = (const char **)calloc(room, sizeof *names);
+    if (!names)
+        return cli_fail("out of memory");
+
+    int count = 0;
+    for (; cli_commands[count]; count++)
+        names[count] = cli_commands[count]->name;
+    for (int i = 0; i < COUNT(sections); i++) {
+        const cJSON *item;
+        cJSON_ArrayForEach (item, member(catalog, sections[i].list))
+            names[count++] = text_of(item, sections[i].key);
+    }
+    const int status = cli_unknown("topic", word, names, count);
+    free((void *)names);
+    return status;
+}
+
+static int print_topic(const cJSON *catalog, const char *word)
+{
+    for (const struct cli_command *const *command = cli_commands; *command; command++) {
+        if (strcmp((*command)->name, word) == 0) {
+            print_command(*command);
+            return EXIT_DONE;
+        }
+    }
+    const bool has_sign = *word == '-' || *word == '+';
+    if ((has_sign && print_item(catalog, word, true)) || print_item(catalog, word, false))
+        return EXIT_DONE;
+    return suggest_topic(catalog, word);
+}
+
+static int print_help(const struct cli *cli, const char *json)
+{
+    cJSON *catalog = cJSON_Parse(json);
+    if (!catalog)
+        return cli_fail("out of memory");
+    int status = EXIT_DONE;
+    if (cli->word_count == 0)
+        print_overview(catalog);
+    for (int i = 0; i < cli->word_count && status == EXIT_DONE; i++) {
+        if (i > 0)
+            putchar('\n');
+        status = print_topic(catalog, cli->words[i]);
+    }
+    cJSON_Delete(catalog);
+    return status;
+}
+
+static int run(const struct cli *cli)
+{
+    char *json;
+    pixcl_error err;
+    if (pixcl_list_operations(&json, &err) != PIXCL_OK)
+        return cli_fail("%s", err.message);
+    int status = EXIT_DONE;
+    if (cli_value(cli, "--json") && cli->word_count == 0)
+        puts(json);
+    else
+        status = print_help(cli, json);
+    pixcl_free(json);
+    return status;
+}
+
+static const struct cli_option options[] = {
+    {"--json", NULL, "With no name: print every operation, step and setting as JSON"},
+};
+
+const struct cli_command cli_help = {
+    .name = "help",
+    .usage = "[NAME]...",
+    .help = "Describe a command, step, setting or operation",
+    .options = options,
+    .option_count = COUNT(options),
+    .run = run,
+};
