@@ -1,6 +1,7 @@
 /* The step grammar. Each line of the input is one word of a command, which starts with a small
  * picture in its list and may name others. A result is computed twice, by different routes through
  * the engine, and both must give the same finite floats. */
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -19,6 +20,13 @@ static const struct input {
     {"gray", 1, 7, PIXCL_GRAY | PIXCL_U16},
     {"float", 5, 3, PIXCL_RGBA | PIXCL_F32 | PIXCL_PREMULTIPLIED},
 };
+
+/* libFuzzer's interface, for which it has no C header. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second,
+                                 size_t second_size, uint8_t *out, size_t room, unsigned seed);
 
 static pixcl_context *context;
 static pixcl_arg images[COUNT(inputs)];
@@ -78,7 +86,6 @@ static void check_result(pixcl_image *image)
             require(isfinite(plain[i]) && plain[i] == roundabout[i]);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!context)
@@ -108,4 +115,41 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         require(!result && err.status == status && err.message[0]);
     pixcl_image_release(result);
     return 0;
+}
+
+/* Changing bytes at random seldom leaves a command valid, so two mutations keep to the grammar.
+ * This one swaps a number for an awkward one. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
+{
+    static const char *const numbers[] = {
+        "0",  "1",   "2",   "3",    "0.5",  "1e-9",  "1e-40",    "1e-320",    "17",         "90",
+        "99", "360", "999", "2000", "9999", "65536", "16777216", "268435456", "2147483647", "1e38",
+    };
+    size_t start = size ? (seed >> 8) % size : 0;
+    while (start < size && !isdigit(data[start]))
+        start++;
+    size_t end = start;
+    while (end < size && (isdigit(data[end]) || data[end] == '.'))
+        end++;
+    const char *number = numbers[(seed >> 1) % COUNT(numbers)];
+    const size_t length = strlen(number), new_size = size - (end - start) + length;
+    if (seed % 2 || start == size || new_size > room)
+        return LLVMFuzzerMutate(data, size, room);
+    memmove(data + start + length, data + end, size - end);
+    for (size_t i = 0; i < length; i++)
+        data[start + i] = (uint8_t)number[i];
+    return new_size;
+}
+
+/* And this one runs one command after another. */
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second,
+                                 size_t second_size, uint8_t *out, size_t room, unsigned seed)
+{
+    (void)seed;
+    if (first_size + 1 + second_size > room)
+        return 0;
+    memcpy(out, first, first_size);
+    out[first_size] = '\n';
+    memcpy(out + first_size + 1, second, second_size);
+    return first_size + 1 + second_size;
 }
