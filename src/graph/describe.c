@@ -1,4 +1,6 @@
 /* Passes in words, for --explain. */
+#include <stdlib.h>
+
 #include "graph/plan.h"
 
 const char *pxl_primitive_name(const struct pxl_pass *pass)
@@ -61,4 +63,15 @@ void pxl_pass_describe(const struct pxl_plan *plan, int pass, struct pxl_text *t
     if (pass == plan->pass_count - 1 && plan->goal.tally_count)
         pxl_text_printf(text, "%s[reduce %d]", layout.channels ? " and " : "",
                         plan->goal.tally_count);
+}
+
+void pxl_plan_explain(const struct pxl_plan *plan, const struct pxl_log *log)
+{
+    for (int i = 0; pxl_log_wants(log, PIXCL_LOG_EXPLAIN) && i < plan->pass_count; i++) {
+        struct pxl_text text = {0};
+        pxl_pass_describe(plan, i, &text);
+        if (!text.failed)
+            pxl_log(log, PIXCL_LOG_EXPLAIN, "pass %d: %s", i + 1, text.chars);
+        free(text.chars);
+    }
 }

@@ -5,6 +5,7 @@
 #ifndef PXL_GRAPH_PLAN_H
 #define PXL_GRAPH_PLAN_H
 
+#include "base/log.h"
 #include "base/text.h"
 #include "graph/node.h"
 
@@ -90,6 +91,9 @@ void pxl_plan_free(struct pxl_plan *plan);
 
 /* Appends one line, such as "u8x4 > premultiply > separable 13x13 > unpremultiply > u8x4". */
 void pxl_pass_describe(const struct pxl_plan *plan, int pass, struct pxl_text *text);
+
+/* Logs that line for each pass, if explanations are wanted. */
+void pxl_plan_explain(const struct pxl_plan *plan, const struct pxl_log *log);
 
 const char *pxl_primitive_name(const struct pxl_pass *pass);
 
