@@ -1,0 +1,159 @@
+/* Comparing two images: the public functions. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "diff/draw.h"
+#include "diff/findings.h"
+#include "diff/scan.h"
+#include "engine/image.h"
+
+struct comparing {
+    pixcl_context *context;
+    struct pxl_builder b;
+    struct pxl_diff_options options;
+    pxl_picture sides[2];
+    struct pxl_rect overlap, canvas;
+    struct pxl_source *marks; /* NULL unless pictures are wanted */
+};
+
+static bool same_size(const struct comparing *c)
+{
+    return pxl_rect_equal(c->overlap, c->canvas);
+}
+
+static void check_score(struct comparing *c)
+{
+    /* Pictures of two sizes get no score, which leaves the exact count. */
+    static const struct pxl_metric count_only = {0};
+    const struct pxl_metric *metric = c->options.metric;
+    if (metric->score && !same_size(c))
+        c->options.metric = &count_only;
+    else if (pxl_rect_empty(pxl_scored_area(metric, c->overlap)))
+        pxl_refuse(&c->b, PIXCL_ERR_ARGUMENT, "the metric needs %d pixels a side, not %dx%d",
+                   2 * metric->spread + 1, c->overlap.x1, c->overlap.y1);
+}
+
+/* The marks start as zero, and a scan leaves most of their pages untouched. */
+static struct pxl_source *new_marks(struct pxl_rect area)
+{
+    const struct pxl_pixels pixels = {
+        calloc((size_t)area.y1, (size_t)area.x1), (size_t)area.x1, {PXL_U8, 1}, area};
+    struct pxl_source *marks = pixels.data ? pxl_source_wrap(pixels, free, pixels.data) : NULL;
+    if (!marks)
+        free(pixels.data);
+    return marks;
+}
+
+static pixcl_status examine(struct comparing *c, struct pxl_findings *findings, pixcl_error *err)
+{
+    const struct pxl_goal goal = pxl_findings_goal(&c->b, c->sides, &c->options);
+    TRY(pxl_error_copy(err, &c->b.error));
+    int64_t totals[PXL_MAX_TALLIES] = {0};
+    struct pxl_target target = {.totals = totals};
+    if (c->options.pictures) {
+        c->marks = new_marks(c->overlap);
+        if (!c->marks)
+            return pxl_out_of_memory(err);
+        target.pixels = &c->marks->pixels;
+    }
+    TRY(pxl_can_scan(c->context, c->sides)
+            ? pxl_scan(c->context, c->sides, c->options.metric, &goal, target, err)
+            : pxl_render(c->context, &goal, target, err));
+    *findings = pxl_findings_read(&goal, totals);
+
+    const struct pxl_rect right = {c->overlap.x1, 0, c->canvas.x1, c->overlap.y1};
+    const struct pxl_rect below = {0, c->overlap.y1, c->canvas.x1, c->canvas.y1};
+    findings->counted += pxl_count_heeded(&c->options.ignored, right, &findings->box);
+    findings->counted += pxl_count_heeded(&c->options.ignored, below, &findings->box);
+    return PIXCL_OK;
+}
+
+static double score_of(const struct comparing *c, double loss)
+{
+    const struct pxl_metric *metric = c->options.metric;
+    if (!metric->score)
+        return NAN;
+    const int64_t scored = pxl_count_heeded(
+        &c->options.ignored, pxl_scored_area(metric, c->overlap), &(struct pxl_rect){0});
+    return scored ? metric->score(loss / (double)scored) : NAN;
+}
+
+static bool is_different(const struct comparing *c, const pixcl_comparison *result)
+{
+    if (!same_size(c))
+        return true;
+    if (c->options.metric->score && !isnan(c->options.threshold))
+        return result->score < c->options.threshold;
+    const struct pxl_allowance allowance = c->options.allowance;
+    const double count = (double)result->different_pixels;
+    /* One correctly rounded division, so that a share of exactly what is allowed passes. */
+    return (allowance.percent ? 100 * count / (double)result->total_pixels : count) >
+           allowance.amount;
+}
+
+static void summarize(const struct comparing *c, const struct pxl_findings *findings,
+                      pixcl_comparison *result)
+{
+    const int64_t total = pxl_rect_area(c->canvas);
+    *result = (pixcl_comparison){.different_pixels = findings->counted,
+                                 .antialiased_pixels = findings->excused,
+                                 .total_pixels = total,
+                                 .similarity = 1 - (double)findings->counted / (double)total,
+                                 .score = score_of(c, findings->loss),
+                                 .x = findings->box.x0,
+                                 .y = findings->box.y0,
+                                 .width = pxl_rect_width(findings->box),
+                                 .height = pxl_rect_height(findings->box)};
+    memcpy(result->max_difference, findings->largest, sizeof findings->largest);
+    result->different = is_different(c, result);
+}
+
+static pixcl_status compare(struct comparing *c, pixcl_comparison *result, pixcl_error *err)
+{
+    const double start = pxl_now();
+    c->overlap = pxl_rect_intersect(pxl_bounds(&c->sides[0]), pxl_bounds(&c->sides[1]));
+    c->canvas = pxl_rect_union(pxl_bounds(&c->sides[0]), pxl_bounds(&c->sides[1]));
+    check_score(c);
+
+    struct pxl_findings findings;
+    TRY(examine(c, &findings, err));
+    summarize(c, &findings, result);
+    if (c->marks)
+        TRY(pxl_draw_changes(c->context, &c->sides[0], c->marks, c->canvas, &c->options.ignored,
+                             result, err));
+    result->seconds = pxl_now() - start;
+    return PIXCL_OK;
+}
+
+pixcl_status pixcl_compare(pixcl_image *baseline, pixcl_image *test, const pixcl_arg *options,
+                           size_t option_count, pixcl_comparison **out, pixcl_error *err)
+{
+    *out = NULL;
+    if (baseline->context != test->context)
+        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the images belong to different contexts");
+    pixcl_comparison *result = calloc(1, sizeof *result);
+    if (!result)
+        return pxl_out_of_memory(err);
+
+    struct comparing c = {.context = baseline->context,
+                          .b = pxl_context_builder(baseline->context),
+                          .sides = {baseline->picture, test->picture}};
+    c.options = pxl_diff_options_read(&c.b, options, option_count);
+    const pixcl_status status = compare(&c, result, err);
+    pxl_source_release(c.marks);
+    pxl_builder_finish(&c.b, NULL);
+    if (status == PIXCL_OK)
+        *out = result;
+    else
+        pixcl_comparison_release(result);
+    return status;
+}
+
+void pixcl_comparison_release(pixcl_comparison *comparison)
+{
+    if (!comparison)
+        return;
+    pixcl_image_release(comparison->mask);
+    pixcl_image_release(comparison->overlay);
+    free(comparison);
+}

@@ -1,0 +1,100 @@
+#include "diff/findings.h"
+
+#include "diff/findings.maths.h"
+
+/* The tallies. Those from EXCUSED on are left out when nothing could be in them. */
+enum { COUNTED, LARGEST, BOX = LARGEST + 4, EXCUSED = BOX + 4, LOSS, TALLY_COUNT = LOSS + 3 };
+
+/* In 16-bit code values: a few units in the last place of a float. */
+#define DEPTH_SLACK 0.02f
+
+struct pxl_source *pxl_stored_source(const pxl_picture *picture)
+{
+    const struct pxl_node *node = picture->ch[PXL_R].node;
+    if (!node || node->kind != PXL_NODE_SOURCE)
+        return NULL;
+    for (int c = PXL_G; c <= PXL_A; c++)
+        if (picture->ch[c].node != node && !pxl_is_constant(picture->ch[c], 1))
+            return NULL;
+    return node->source;
+}
+
+/* A computed picture is compared as it would be saved, so that it equals its own file. */
+static pxl_picture as_saved(struct pxl_builder *b, pxl_picture picture)
+{
+    picture = pxl_straight(b, picture);
+    const struct pxl_source *source = pxl_stored_source(&picture);
+    const float full = picture.depth == PXL_U8 ? 255 : 65535;
+    if (picture.depth == PXL_F32)
+        pxl_make_finite(b, picture.ch, 4, picture.ch);
+    else if (!source || source->pixels.layout.sample != picture.depth)
+        pxl_point_each(b, PXL_CALL(diff_round, full, 1 / full), picture.ch, 4, picture.ch);
+    return picture;
+}
+
+static void heed(struct pxl_builder *b, pxl_value heeded, pxl_value *values, int count)
+{
+    for (int i = 0; heeded.node && i < count; i++)
+        if (!pxl_is_constant(values[i], 0))
+            values[i] = pxl_point1(b, PXL_PLAIN(diff_heed), PXL_VALUES(values[i], heeded));
+}
+
+/* Sets every tally's value but the box's, with the whole loss in its first digit. */
+static void judge(struct pxl_builder *b, const struct pxl_pair *pair,
+                  const struct pxl_metric *metric, pxl_value values[TALLY_COUNT])
+{
+    const bool both_floats = pair->sides[0].depth == PXL_F32 && pair->sides[1].depth == PXL_F32;
+    pxl_value channels[8];
+    pxl_pair_channels(pair, channels);
+    pxl_point(b, PXL_CALL(diff_samples, both_floats ? 0 : DEPTH_SLACK), channels, &values[COUNTED]);
+
+    struct pxl_judgement pixel = {.counted = values[COUNTED]};
+    if (metric->judge)
+        metric->judge(b, pair, &pixel);
+    values[COUNTED] = pixel.counted;
+    values[EXCUSED] = pixel.excused;
+    pxl_clip(b, pxl_scored_area(metric, pair->area), &pixel.loss, 1, &values[LOSS]);
+}
+
+struct pxl_goal pxl_findings_goal(struct pxl_builder *b, const pxl_picture sides[2],
+                                  const struct pxl_diff_options *options)
+{
+    const struct pxl_pair pair = {{as_saved(b, sides[0]), as_saved(b, sides[1])},
+                                  pxl_rect_intersect(pxl_bounds(&sides[0]), pxl_bounds(&sides[1])),
+                                  options->threshold,
+                                  options->include_aa};
+    pxl_value values[TALLY_COUNT] = {{0}};
+    judge(b, &pair, options->metric, values);
+    heed(b, pxl_heeded(b, &options->ignored), values, TALLY_COUNT);
+    pxl_point(b, PXL_CALL(diff_box, (float)pair.area.x1, (float)pair.area.y1),
+              PXL_VALUES(values[COUNTED], pxl_x(b), pxl_y(b)), &values[BOX]);
+    pxl_point(b, PXL_PLAIN(diff_digits), &values[LOSS], &values[LOSS]);
+
+    struct pxl_goal goal = {.area = pair.area, .tally_count = TALLY_COUNT};
+    while (goal.tally_count > EXCUSED && pxl_is_constant(values[goal.tally_count - 1], 0))
+        goal.tally_count--;
+    for (int i = 0; i < goal.tally_count; i++)
+        goal.tallies[i] = (struct pxl_tally){
+            i >= LARGEST && i < EXCUSED ? PXL_TALLY_MAX : PXL_TALLY_SUM, values[i]};
+    if (options->pictures) {
+        goal.layout = (struct pxl_layout){PXL_U8, 1};
+        goal.channels[0] =
+            pxl_point1(b, PXL_PLAIN(diff_mark), PXL_VALUES(values[COUNTED], values[EXCUSED]));
+    }
+    return goal;
+}
+
+struct pxl_findings pxl_findings_read(const struct pxl_goal *goal, const int64_t *totals)
+{
+    struct pxl_findings findings = {.counted = totals[COUNTED], .excused = totals[EXCUSED]};
+    if (findings.counted)
+        findings.box = (struct pxl_rect){goal->area.x1 - (int)totals[BOX],
+                                         goal->area.y1 - (int)totals[BOX + 1], (int)totals[BOX + 2],
+                                         (int)totals[BOX + 3]};
+    for (int c = PXL_R; c <= PXL_A; c++)
+        findings.largest[c] = (double)totals[LARGEST + c] / 257;
+    for (int digit = TALLY_COUNT - 1; digit >= LOSS; digit--)
+        findings.loss = findings.loss / DIFF_DIGIT_BASE + (double)totals[digit];
+    findings.loss /= DIFF_LOSS_UNITS;
+    return findings;
+}

@@ -1,0 +1,31 @@
+/* From a metric's judgement of each pixel to a few numbers. */
+#ifndef PXL_DIFF_FINDINGS_H
+#define PXL_DIFF_FINDINGS_H
+
+#include "diff/options.h"
+
+struct pxl_findings {
+    int64_t counted, excused;
+    struct pxl_rect box; /* around those counted */
+    double largest[4];   /* difference in each channel, in 8-bit code values */
+    double loss;         /* summed */
+};
+
+/* The pixels of `area` that a metric scores. */
+static inline struct pxl_rect pxl_scored_area(const struct pxl_metric *metric, struct pxl_rect area)
+{
+    return pxl_rect_grow(area, -metric->spread, -metric->spread);
+}
+
+/* The source whose samples are the picture's channels just as they are, or else NULL. */
+struct pxl_source *pxl_stored_source(const pxl_picture *picture);
+
+/* The goal of comparing two pictures where they overlap. If the options ask for pictures, it has a
+ * channel of marks: 1 for a pixel that counts, a half for one that is excused, and else 0. */
+struct pxl_goal pxl_findings_goal(struct pxl_builder *b, const pxl_picture sides[2],
+                                  const struct pxl_diff_options *options);
+
+/* Reads that goal's totals. `totals` has room for PXL_MAX_TALLIES, and is zero past the goal's. */
+struct pxl_findings pxl_findings_read(const struct pxl_goal *goal, const int64_t *totals);
+
+#endif
