@@ -107,6 +107,14 @@ static bool makes_holes(enum pxl_blend mode)
            (f->backdrop != 1 || f->source + f->source_by_alpha + f->backdrop_by_alpha != 0);
 }
 
+/* A float picture may hide NaN under zero alpha, which multiplying would not remove. */
+static pxl_picture weighted(struct pxl_builder *b, pxl_picture picture)
+{
+    if (picture.depth == PXL_F32 && picture.has_alpha && !picture.premultiplied)
+        pxl_make_finite(b, picture.ch, 4, picture.ch);
+    return pxl_premultiplied(b, picture);
+}
+
 pxl_picture pxl_blend(struct pxl_builder *b, enum pxl_blend mode, pxl_picture source,
                       pxl_picture backdrop)
 {
@@ -114,8 +122,8 @@ pxl_picture pxl_blend(struct pxl_builder *b, enum pxl_blend mode, pxl_picture so
         source = blended_source(b, mode, source, backdrop);
         mode = PXL_BLEND_OVER;
     }
-    source = pxl_premultiplied(b, source);
-    pxl_picture out = backdrop = pxl_premultiplied(b, backdrop);
+    source = weighted(b, source);
+    pxl_picture out = backdrop = weighted(b, backdrop);
     out.premultiplied = out.has_alpha |= makes_holes(mode);
 
     const pxl_value alphas[] = {source.ch[PXL_A], backdrop.ch[PXL_A]};

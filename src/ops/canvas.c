@@ -53,7 +53,10 @@ static pxl_picture lower_crop(struct pxl_builder *b, pxl_picture in, const void 
     if (!geometry->has_offset && !(geometry->percent && args->gravity != PXL_NORTH_WEST))
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "the offset is missing; add one, such as +0+0");
 
-    const struct pxl_size size = pxl_geometry_region(b, geometry, in.width, in.height);
+    /* Offsets count from the page's corner, so a side that is left out spans the page. */
+    const struct pxl_rect whole = geometry->percent ? pxl_bounds(&in) : in.page;
+    const struct pxl_size size =
+        pxl_geometry_region(b, geometry, pxl_rect_width(whole), pxl_rect_height(whole));
     const struct pxl_rect on_page =
         pxl_geometry_place(geometry, args->gravity, size, in.width, in.height);
     const struct pxl_rect kept =

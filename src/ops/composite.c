@@ -158,7 +158,8 @@ const struct pxl_op pxl_op_composite = {
         "Every mode follows W3C's Compositing and Blending Level 1. ImageMagick does not for "
         "SoftLight, Hue, Saturate, Colorize and Luminize; for ColorDodge and ColorBurn where black "
         "meets white; or for In, Out, Atop, DstAtop, Xor, Plus, Multiply, Screen, Darken, Lighten, "
-        "Difference and Exclusion under partial alpha. An operator that makes holes gives the "
+        "Difference and Exclusion under partial alpha. A blend mode limits its inputs to 0..1. An "
+        "operator that makes holes gives the "
         "result alpha, and the source is transparent beyond its edges. Gravity places the source "
         "at its fitted size, not the size as written. There is no third, mask image.",
     PXL_PARAMS(struct composite_args, composite_params),

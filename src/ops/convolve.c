@@ -161,6 +161,7 @@ static pxl_picture lower_sharpen(struct pxl_builder *b, pxl_picture in, const vo
     pxl_picture out = pxl_premultiplied(b, in);
     const int count = out.ch[PXL_A].node ? 4 : 3;
     pxl_value soft[4], pairs[4][2];
+    pxl_make_finite(b, out.ch, count, out.ch);
     pxl_smooth(b, filter, out.ch, count, soft);
     for (int c = 0; c < count; c++) {
         pairs[c][0] = out.ch[c];

@@ -70,7 +70,7 @@ extern const struct pxl_keyword pxl_gravities[];
         "geometry", &pxl_geometry, offsetof(type, geometry),                                \
             .required = true,                                                               \
             .help = "A size in pixels or percent, and an offset in pixels; a side that is " \
-                    "missing or 0 is the image's"                                           \
+                    "missing or 0 is the whole"                                             \
     }
 
 #endif
