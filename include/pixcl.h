@@ -215,6 +215,39 @@ PIXCL_API pixcl_status pixcl_apply_steps(pixcl_context *context, pixcl_image *in
                                          const pixcl_arg *images, size_t image_count,
                                          pixcl_image **out, pixcl_error *err);
 
+/* SVG and CSS filters */
+
+/* A filter that is read once and applied to any number of images, from any threads. */
+typedef struct pixcl_filter pixcl_filter;
+
+/* Reads the <filter> with the id `id`, or the first if that is NULL, from the bytes of an SVG
+ * document, which the caller may then free. No file is read: an feImage needs a data URI. Warnings
+ * go to the context's log, and malformed XML gives PIXCL_ERR_FORMAT with its line. */
+PIXCL_API pixcl_status pixcl_filter_parse_svg(pixcl_context *context, const void *bytes,
+                                              size_t size, const char *id, pixcl_filter **out,
+                                              pixcl_error *err);
+
+/* Reads a value of CSS's filter property, such as "blur(2px) sepia(60%)". A malformed one gives
+ * PIXCL_ERR_ARGUMENT with its position. */
+PIXCL_API pixcl_status pixcl_filter_parse_css(pixcl_context *context, const char *text,
+                                              pixcl_filter **out, pixcl_error *err);
+
+/* Adds `filter` after `in`, its SourceGraphic. No pixels are computed yet, and the result does not
+ * need the filter any more. The arguments are:
+ *
+ * - bbox: x, y, width and height of the bounding box in user units; by default the whole image.
+ * - scale: the pixels in a user unit, by default 1.
+ * - canvas: "input" (the default) keeps the input's size, and "region" gives the filter region, or
+ *   for CSS whatever the blurs and shadows reach.
+ *
+ * `origin`, unless NULL, receives the x and y of the result's first pixel among those of `in`. */
+PIXCL_API pixcl_status pixcl_filter_apply(const pixcl_filter *filter, pixcl_image *in,
+                                          const pixcl_arg *args, size_t arg_count, int origin[2],
+                                          pixcl_image **out, pixcl_error *err);
+
+/* Frees a filter. Accepts NULL. */
+PIXCL_API void pixcl_filter_release(pixcl_filter *filter);
+
 /* Comparing */
 
 /* What pixcl_compare() found. Only the library makes one, and later releases add fields at the end.

@@ -1,7 +1,7 @@
 # What the library's own code, and the tests that look inside it, are compiled with.
 add_library(pixcl_internal INTERFACE)
 target_include_directories(pixcl_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(pixcl_internal INTERFACE PkgConfig::CJSON Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(pixcl_internal INTERFACE PkgConfig::CJSON PkgConfig::EXPAT Threads::Threads m ${CMAKE_DL_LIBS})
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libjpeg libpng)
 target_link_libraries(pixcl_internal INTERFACE PkgConfig::CODECS)
 # The same bytes everywhere need contraction off. The next two let stages vectorise, and the last

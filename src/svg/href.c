@@ -1,0 +1,128 @@
+#include "svg/href.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "io/load.h"
+#include "svg/values.h"
+
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+#define DIGITS "0123456789"
+
+/* The place of `c` in `alphabet`, or -1. */
+static int digit_value(const char *alphabet, char c)
+{
+    const char *found = c ? strchr(alphabet, c) : NULL;
+    return found ? (int)(found - alphabet) : -1;
+}
+
+static int hex_value(char c)
+{
+    const int value = digit_value(DIGITS "abcdefABCDEF", c);
+    return value < 16 ? value : value - 6;
+}
+
+/* Undoes %XX into `bytes`, and returns their count. */
+static size_t unescape(const char *text, char *bytes)
+{
+    size_t size = 0;
+    while (*text) {
+        const bool escape = *text == '%' && hex_value(text[1]) >= 0 && hex_value(text[2]) >= 0;
+        bytes[size++] = (char)(escape ? hex_value(text[1]) * 16 + hex_value(text[2]) : *text);
+        text += escape ? 3 : 1;
+    }
+    return size;
+}
+
+/* In place. Editors break the lines, so whatever is not a digit is passed over. */
+static size_t decode_base64(char *bytes, size_t size)
+{
+    size_t decoded = 0;
+    unsigned bits = 0, bit_count = 0;
+    for (size_t i = 0; i < size; i++) {
+        const int value = digit_value(LETTERS DIGITS "+/", bytes[i]);
+        if (value < 0)
+            continue;
+        bits = (bits & 0xff) << 6 | (unsigned)value;
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            bytes[decoded++] = (char)(bits >> bit_count);
+        }
+    }
+    return decoded;
+}
+
+/* `uri` is what follows "data:". */
+static pxl_picture load_data(struct pxl_builder *b, const char *uri, char *room)
+{
+    const char *comma = uri + strcspn(uri, ",");
+    const char *encoding = memrchr(uri, ';', (size_t)(comma - uri));
+    encoding = encoding ? pxl_skip_spaces(encoding + 1) : "";
+    const size_t size = unescape(comma + (*comma == ','), room);
+    return pxl_load_bytes(b, room,
+                          pxl_css_take(&encoding, "base64") ? decode_base64(room, size) : size);
+}
+
+static bool is_url(const char *href)
+{
+    return href[strspn(href, LETTERS DIGITS "+-.")] == ':' || strncmp(href, "//", 2) == 0;
+}
+
+/* Symbolic links and ".." are followed before the path is judged. */
+static bool resolve_within(const char *folder, const char *name, char path[PATH_MAX])
+{
+    char root[PATH_MAX], joined[PATH_MAX];
+    struct stat file;
+    if (!realpath(folder, root) ||
+        snprintf(joined, sizeof joined, "%s/%s", *name == '/' ? "" : root, name) >= PATH_MAX ||
+        !realpath(joined, path) || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return false;
+    const size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    return strncmp(path, root, length) == 0 && path[length] == '/';
+}
+
+static pxl_picture load_link(struct pxl_builder *b, const char *href, const char *folder,
+                             char *room)
+{
+    char path[PATH_MAX];
+    const char *rest = href;
+    if (pxl_css_take(&rest, "data") && *rest == ':')
+        return load_data(b, rest + 1, room);
+    errno = 0;
+    if (*href == '#')
+        pxl_refuse(b, PIXCL_ERR_FORMAT, "elements are not drawn");
+    else if (is_url(href))
+        pxl_refuse(b, PIXCL_ERR_IO, "URLs are never fetched");
+    else if (!folder)
+        pxl_refuse(b, PIXCL_ERR_IO, "a filter given in memory reads no file");
+    else if (unescape(href, room) == strlen(room) && resolve_within(folder, room, path))
+        return pxl_load_path(b, path);
+    else if (errno == ENOMEM)
+        pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+    else
+        pxl_refuse(b, PIXCL_ERR_IO, "there is no such file at or below the SVG's folder");
+    return (pxl_picture){0};
+}
+
+const pxl_picture *pxl_linked_picture(struct pxl_builder *b, const struct pxl_element *element,
+                                      const char *folder)
+{
+    const char *href = pxl_href(element);
+    href = pxl_skip_spaces(href ? href : "");
+    pxl_picture *picture = PXL_SCRATCH(b, pxl_picture, 1);
+    char *room = PXL_SCRATCH(b, char, strlen(href) + 1);
+    if (!*href || !picture || !room)
+        return NULL;
+    *picture = load_link(b, href, folder, room);
+    if (b->error.status != PIXCL_ERR_IO && b->error.status != PIXCL_ERR_FORMAT)
+        return pxl_failed(b) ? NULL : picture;
+
+    pxl_log(&b->log, PIXCL_LOG_WARNING, "line %lu: the feImage of '%.60s' is transparent: %s",
+            element->line, href, b->error.message);
+    b->error = (pixcl_error){0};
+    return NULL;
+}

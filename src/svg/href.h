@@ -1,0 +1,12 @@
+/* The pictures that feImage links to. */
+#ifndef PXL_SVG_HREF_H
+#define PXL_SVG_HREF_H
+
+#include "svg/document.h"
+
+/* Opens a data URI, or a file at or below `folder` unless that is NULL. For any other link, and for
+ * one that leads to no picture, it warns and returns NULL. */
+const pxl_picture *pxl_linked_picture(struct pxl_builder *b, const struct pxl_element *element,
+                                      const char *folder);
+
+#endif
