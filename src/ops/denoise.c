@@ -60,7 +60,7 @@ static const struct pxl_step wavelet_steps[] = {
     {"-wavelet-denoise", "THRESHOLD[%][xSOFTNESS]", .parse = parse_wavelet_denoise,
      .help = "Remove noise by shrinking the detail at five scales. THRESHOLD is a percentage with "
              "%, and else out of 65535",
-     .example = "-wavelet-denoise 10%"},
+     .example = "-wavelet-denoise 5%"},
 };
 
 const struct pxl_op pxl_op_wavelet_denoise = {
