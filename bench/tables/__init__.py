@@ -1,0 +1,1 @@
+"""Every module here is imported, and adds a table or rows to one."""
