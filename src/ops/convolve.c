@@ -91,7 +91,7 @@ static void sum_taps(struct pxl_builder *b, const struct pxl_kernel *kernel,
 static pxl_picture correlated(struct pxl_builder *b, pxl_picture in,
                               const struct pxl_kernel *kernel, unsigned channels)
 {
-    if (pxl_failed(b))
+    if (!kernel->weights)
         return in;
     const bool averages = fabs(total_of(kernel) - 1) <= 1e-6;
     pxl_picture out = averages ? pxl_premultiplied(b, in) : pxl_straight(b, in);

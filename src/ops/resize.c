@@ -85,20 +85,15 @@ static struct run run_of(const struct axis *axis, int output)
     return (struct run){center, (int)low, (int)fmin(high, low + axis->taps)};
 }
 
-static double offset_of(const struct axis *axis, struct run run, int input)
-{
-    return (2.0 * input + 1) * axis->outputs - run.center;
-}
-
 static void weigh(const struct axis *axis, struct run run, double *exact, float *weights)
 {
     const int count = run.high - run.low;
     double total = 0;
     for (int k = 0; k < count; k++) {
-        const double distance = fabs(offset_of(axis, run, run.low + k)) / axis->unit;
-        total += exact[k] = filter_weight(axis->filter, distance);
+        const double offset = (2.0 * (run.low + k) + 1) * axis->outputs - run.center;
+        total += exact[k] = filter_weight(axis->filter, fabs(offset) / axis->unit);
     }
-    /* Only a run beyond the picture's edge can be left with no weight to speak of. */
+    /* Beyond the picture's edge, the weights that are left may sum to nothing. */
     const int nearest = run.center < 0 ? 0 : count - 1;
     const bool beyond = run.center < 0 || run.center > 2.0 * axis->inputs * axis->outputs;
     for (int k = 0; k < count; k++)
@@ -119,17 +114,6 @@ static int period_of(const struct axis *axis)
     return (int)(axis->outputs / a);
 }
 
-static bool same_weights(const struct axis *axis, struct run run, struct run earlier)
-{
-    return run.high - run.low == earlier.high - earlier.low &&
-           offset_of(axis, run, run.low) == offset_of(axis, earlier, earlier.low);
-}
-
-static int start_of(const struct axis *axis, struct run run)
-{
-    return PXL_MIN(run.low, axis->inputs - axis->taps);
-}
-
 static struct pxl_runs runs_of(struct pxl_builder *b, struct axis axis)
 {
     const bool copies = axis.origin == 0 && axis.length == axis.outputs &&
@@ -146,15 +130,18 @@ static struct pxl_runs runs_of(struct pxl_builder *b, struct axis axis)
     float *weights = PXL_SCRATCH(b, float, taps *(size_t)axis.outputs);
     double *exact = PXL_SCRATCH(b, double, taps);
     const int period = period_of(&axis);
+    const int shift = (int)fmin(axis.length * period / axis.outputs, axis.inputs);
+    const int last_start = axis.inputs - axis.taps;
     for (int i = 0; starts && weights && exact && i < axis.outputs; i++) {
-        const struct run run = run_of(&axis, i), earlier = run_of(&axis, i - period);
-        starts[i] = start_of(&axis, run);
-        float *to = weights + taps * (size_t)i + (run.low - starts[i]);
-        if (i >= period && same_weights(&axis, run, earlier))
-            memcpy(to, weights + taps * (size_t)(i - period) + (earlier.low - starts[i - period]),
-                   (size_t)(run.high - run.low) * sizeof *to);
-        else
-            weigh(&axis, run, exact, to);
+        float *row = weights + taps * (size_t)i;
+        if (i >= period && starts[i - period] > 0 && starts[i - period] + shift <= last_start) {
+            starts[i] = starts[i - period] + shift;
+            memcpy(row, row - taps * (size_t)period, taps * sizeof *row);
+        } else {
+            const struct run run = run_of(&axis, i);
+            starts[i] = PXL_MIN(run.low, last_start);
+            weigh(&axis, run, exact, row + (run.low - starts[i]));
+        }
     }
     return (struct pxl_runs){0, axis.outputs, axis.taps, starts, weights};
 }

@@ -35,7 +35,7 @@ struct pxl_span {
 };
 
 /* Stretches `span` of the picture to `size`, which is checked against the limits. Taps beyond the
- * picture's edge are dropped; where none is left, the nearest pixel is taken. */
+ * picture's edge are dropped; an output beyond it takes the nearest pixel. */
 pxl_picture pxl_resize_span(struct pxl_builder *b, pxl_picture in, struct pxl_span span,
                             struct pxl_size size, enum pxl_filter filter);
 

@@ -1,7 +1,9 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "support/support.h"
+#include "engine/image.h"
+#include "ops/resize.h"
+#include "support/contexts.h"
 
 static double flat(double t)
 {
@@ -160,6 +162,34 @@ static void the_automatic_filter_follows_alpha_and_area(void **state)
     }
 }
 
+static pixcl_image *span_of_ramp(pixcl_context *context, const void *span)
+{
+    const struct picture ramp = new_picture(32, 1, false);
+    for (int x = 0; x < 32; x++)
+        ramp.pixels[x][0] = x / 32.0;
+    pixcl_image *in = image_of(context, &ramp, PIXCL_F32), *out;
+    struct pxl_builder b = pxl_context_builder(context);
+    const pxl_picture stretched = pxl_resize_span(&b, in->picture, *(const struct pxl_span *)span,
+                                                  (struct pxl_size){60, 1}, PXL_FILTER_TRIANGLE);
+    expect_ok(pxl_image_finish(context, &b, stretched, &out, &err));
+    pixcl_image_release(in);
+    return out;
+}
+
+/* Enlarged by a triangle, a ramp gives each output its own position. */
+static void a_span_may_be_fractional_or_overhang(void **state)
+{
+    (void)state;
+    static const struct pxl_span spans[] = {{3.3, 0, 20, 1}, {0.5, 0, 7.7, 1}, {-9, 0, 50, 1}};
+    for (int i = 0; i < COUNT(spans); i++) {
+        const struct picture got = compute_in(0, span_of_ramp, &spans[i]);
+        for (int x = 0; x < 60; x++) {
+            const double position = spans[i].x + (x + 0.5) * spans[i].width / 60 - 0.5;
+            assert_float_equal(32 * got.pixels[x][0], PXL_CLAMP(position, 0, 31), 1e-5);
+        }
+    }
+}
+
 /* The sizes are ImageMagick 7's, but for the last three. */
 static void geometries_give_their_sizes(void **state)
 {
@@ -215,6 +245,7 @@ int main(void)
         cmocka_unit_test(two_hundred_pixels_resize_to_every_length),
         cmocka_unit_test(awkward_sizes_resize_to_each_other),
         cmocka_unit_test(the_automatic_filter_follows_alpha_and_area),
+        cmocka_unit_test(a_span_may_be_fractional_or_overhang),
         cmocka_unit_test(geometries_give_their_sizes),
         cmocka_unit_test(bad_geometries_are_refused),
     };
