@@ -79,6 +79,7 @@ def test_a_mistyped_name_suggests_the_nearest(pixcl, typed, meant):
 
 
 def test_every_example_runs(pixcl, catalog):
+    (pixcl.folder / "examples").symlink_to(ROOT / "examples")
     pixcl("convert", "-size", "320x240", "xc:teal", "-seed", "1", "+noise", "Gaussian", "in.png")
     for number, step in enumerate(catalog["steps"]):
         words = shlex.split(step["example"])

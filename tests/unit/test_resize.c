@@ -145,14 +145,14 @@ static void the_automatic_filter_follows_alpha_and_area(void **state)
 {
     (void)state;
     static const struct {
-        bool has_alpha;
         const char *steps;
+        bool has_alpha;
         int width, height, filter;
-    } cases[] = {{false, "-resize 50%", 10, 5, 0},
-                 {true, "-resize 50%", 10, 5, 1},
-                 {false, "-resize 150%", 30, 15, 1},
-                 {false, "-filter Box +filter -resize 40x5!", 40, 5, 0},
-                 {true, "-resize 100%", 20, 10, 2}};
+    } cases[] = {{"-resize 50%", false, 10, 5, 0},
+                 {"-resize 50%", true, 10, 5, 1},
+                 {"-resize 150%", false, 30, 15, 1},
+                 {"-filter Box +filter -resize 40x5!", false, 40, 5, 0},
+                 {"-resize 100%", true, 20, 10, 2}};
     for (int i = 0; i < COUNT(cases); i++) {
         const struct picture in = random_picture(20, 10, cases[i].has_alpha, 4);
         const struct picture got = run_steps_on_cpu(&in, 1, cases[i].steps);
