@@ -59,7 +59,7 @@ def convolve(session: Session) -> Job:
 @CPU.row("resize", "`-resize 25%`, Lanczos", faster(1.2))
 def resize(session: Session) -> Job:
     pixels = jobs.picture(session)
-    peer = partial(vips.in_memory, session, lambda image: image.resize(0.25), pixels, tolerance=1.5)
+    peer = partial(vips.in_memory, session, lambda image: image.resize(0.25), pixels)
     return job(session, jobs.RESIZE, [pixels], {"libvips": peer}, jobs.RESIZE_FLOPS)
 
 
@@ -73,7 +73,7 @@ def over(session: Session) -> Job:
 @CPU.row("chain", "Unsharp, colour matrix, over", faster(4))
 def chain(session: Session) -> Job:
     images = jobs.pair(session)
-    peer = partial(vips.in_memory, session, vips.chain, *images, tolerance=1.5)
+    peer = partial(vips.in_memory, session, vips.chain, *images)
     return job(session, jobs.CHAIN, images, {"libvips": peer}, jobs.BLUR_2_FLOPS)
 
 

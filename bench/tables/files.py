@@ -29,7 +29,7 @@ def jpeg_job(
     words = [*steps.split(), "-quality", "85"]
     peers: Peers = {"ImageMagick": lambda: programs.magick(session, source, words, JPEG_TOLERANCE)}
     if in_vips:
-        peers["libvips"] = lambda: vips.file_to_file(session, source, in_vips, 85, JPEG_TOLERANCE)
+        peers["libvips"] = lambda: vips.file_to_file(session, source, in_vips, 85)
     return Job(
         session.convert(source, words, "out.jpg"), peers, floor=lambda: decoding_alone(source)
     )

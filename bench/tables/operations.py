@@ -54,7 +54,7 @@ OPERATIONS = {
 
 
 def _cubic(image: Any) -> Any:
-    v = image.identity() / 255
+    v = type(image).identity() / 255
     return (((4 * v - 6) * v + 3) * v * 255 + 0.5).cast("uchar")
 
 
@@ -71,7 +71,7 @@ def on_cpu(operation: Operation, session: Session) -> Job:
         )
     }
     if operation.in_vips:
-        peers["libvips"] = partial(vips.in_memory, session, operation.in_vips, pixels, tolerance=2)
+        peers["libvips"] = partial(vips.in_memory, session, operation.in_vips, pixels)
     return cpu.job(session, steps, [pixels], peers)
 
 
