@@ -8,10 +8,12 @@
 #include "cli.h"
 
 extern const struct cli_command cli_convert;
+extern const struct cli_command cli_diff;
 extern const struct cli_command cli_help;
 
 const struct cli_command *const cli_commands[] = {
     &cli_convert,
+    &cli_diff,
     &cli_help,
     NULL,
 };

@@ -1,0 +1,237 @@
+/* pixcl diff: its options, and the course of a run. */
+#include "diff.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+
+#include "progress.h"
+#include "walk.h"
+#include "whole_file.h"
+#include "workers.h"
+
+static const struct cli_option options[] = {
+    {"--metric", "NAME", "exact (the default), pixelmatch, oklab, perceptual, psnr or ssim"},
+    {"--threshold", "T", "The colour distance that passes, by default 0.1; or the lowest score"},
+    {"--include-aa", NULL, "Count anti-aliased pixels too"},
+    {"--ignore", "X,Y,W,H", "Leave an area out; may be repeated"},
+    {"--allow", "N|P%", "Pass with up to this many different pixels"},
+    {"--mask", "PATH", "Write the different pixels in white on black; a folder, for folders"},
+    {"--output", "PATH", "Write the faded baseline with them in red; a folder, for folders"},
+    {"--match", "GLOB", "In folders, compare only the names or paths that match; may be repeated"},
+    {"--json", NULL, "Print the results as JSON"},
+    {"--csv", "FILE", "Write a row for each pair"},
+    {"--junit", "FILE", "Write a JUnit test case for each pair"},
+    {"--report", "DIR", "Write DIR/index.html, to look through the differences in a browser"},
+    {"--update", NULL, "Copy changed and added pictures over their baselines"},
+};
+
+static const struct {
+    const char *option, *argument;
+} passed_on[] = {{"--metric", "metric"},
+                 {"--threshold", "threshold"},
+                 {"--include-aa", "include_aa"},
+                 {"--ignore", "ignore"},
+                 {"--allow", "allow"}};
+
+static bool gather_options(struct diff_run *run)
+{
+    const struct cli *cli = run->cli;
+    run->options = calloc((size_t)cli->given_count + 1, sizeof *run->options);
+    if (!run->options)
+        return !cli_fail("out of memory");
+    for (const struct cli_given *given = cli->given; given < cli->given + cli->given_count;
+         given++) {
+        const char *value = strcmp(given->name, "--include-aa") == 0 ? "true" : given->value;
+        if (!*value && strcmp(given->name, "--ignore") == 0)
+            return !cli_fail("--ignore needs X,Y,W,H");
+        for (int i = 0; i < COUNT(passed_on); i++)
+            if (strcmp(given->name, passed_on[i].option) == 0)
+                run->options[run->option_count++] =
+                    (pixcl_arg)PIXCL_TEXT(passed_on[i].argument, value);
+    }
+    run->options[run->option_count++] =
+        (pixcl_arg)PIXCL_NUMBER("pictures", run->mask || run->output || run->report);
+    return true;
+}
+
+/* Tries the options on a blank picture, so that a mistake is reported once and not for each pair.
+ */
+static bool try_options(const struct diff_run *run)
+{
+    enum { SIDE = 16 };
+    static const uint8_t blank[SIDE * SIDE];
+    const pixcl_arg on_cpu[] = {PIXCL_TEXT("device", "cpu"), PIXCL_NUMBER("threads", 1)};
+    pixcl_context *context = NULL;
+    pixcl_image *image = NULL;
+    pixcl_comparison *result = NULL;
+    pixcl_error err;
+    const bool fine =
+        pixcl_context_new(on_cpu, COUNT(on_cpu), &context, &err) == PIXCL_OK &&
+        pixcl_image_wrap(context, blank, SIDE, SIDE, 0, PIXCL_GRAY | PIXCL_U8, NULL, NULL, &image,
+                         &err) == PIXCL_OK &&
+        pixcl_compare(image, image, run->options, run->option_count, &result, &err) == PIXCL_OK;
+    pixcl_comparison_release(result);
+    pixcl_image_release(image);
+    pixcl_context_release(context);
+    return fine || !cli_fail("%s%s", err.status == PIXCL_ERR_MEMORY ? "" : "--", err.message);
+}
+
+static bool is_standard_stream(const char *path)
+{
+    const char *colon = path ? strchr(path, ':') : NULL;
+    return path && (strcmp(colon ? colon + 1 : path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+}
+
+static const char *const file_options[] = {"--mask", "--output", "--csv", "--junit"};
+
+static int count_standard_outputs(const struct cli *cli)
+{
+    int count = cli_value(cli, "--json") != NULL;
+    for (int i = 0; i < COUNT(file_options); i++)
+        count += is_standard_stream(cli_value(cli, file_options[i]));
+    return count;
+}
+
+/* Nothing that is written may replace an input, or be taken for one in the next run. */
+static bool check_outputs(const struct diff_run *run)
+{
+    if (count_standard_outputs(run->cli) > 1)
+        return !cli_fail("only one result can go to standard output");
+    for (int i = 0; i < COUNT(file_options); i++) {
+        const char *option = file_options[i], *path = cli_value(run->cli, option);
+        const bool is_picture = path && (path == run->mask || path == run->output);
+        if (path && !*path)
+            return !cli_fail("%s needs a path", option);
+        if (run->folders && is_picture && is_standard_stream(path))
+            return !cli_fail("%s needs a folder, since two folders are compared", option);
+        for (int side = 0; path && (is_picture || !run->folders) && side < DIFF_SIDES; side++)
+            if (cli_lies_within(path, run->roots[side]))
+                return !cli_fail("%s: %s would write into the input %s", option, path,
+                                 run->roots[side]);
+    }
+    if (run->mask && run->output && strcmp(run->mask, run->output) == 0)
+        return !cli_fail("--mask and --output are both %s", run->mask);
+    if (run->report && !*run->report)
+        return !cli_fail("--report needs a folder");
+    for (int side = 0; run->report && run->folders && side < DIFF_SIDES; side++)
+        if (cli_lies_within(run->report, run->roots[side]) &&
+            cli_lies_within(run->roots[side], run->report))
+            return !cli_fail("--report: %s is one of the folders to compare", run->report);
+    return true;
+}
+
+static bool check_inputs(const struct diff_run *run)
+{
+    const char *baseline = run->roots[DIFF_BASELINE], *test = run->roots[DIFF_TEST];
+    if (run->folders != cli_is_folder(test))
+        return !cli_fail("%s is a folder, but %s is not", run->folders ? baseline : test,
+                         run->folders ? test : baseline);
+    if (run->folders)
+        return true;
+    if (cli_value(run->cli, "--match"))
+        return !cli_fail("--match is for two folders");
+    if (is_standard_stream(baseline) && is_standard_stream(test))
+        return !cli_fail("only one picture can come from standard input");
+    if (run->update && (is_standard_stream(baseline) || is_standard_stream(test) ||
+                        strcasecmp(cli_extension(baseline), cli_extension(test)) != 0))
+        return !cli_fail("--update copies a file, so it needs two with the same extension");
+    return true;
+}
+
+static bool examine_item(void *user, size_t index)
+{
+    const struct diff_run *run = user;
+    diff_examine(run, &run->pairs[index]);
+    if (run->folders)
+        cli_progress_step();
+    return true;
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void examine_all(struct diff_run *run)
+{
+    const double start = now();
+    if (run->folders)
+        cli_progress_start(run->pair_count, "pairs");
+    cli_workers_run(run->cli, run->pair_count, examine_item, run);
+    cli_progress_hide();
+    run->seconds = now() - start;
+    for (size_t i = 0; i < run->pair_count; i++)
+        run->counts[run->pairs[i].status]++;
+}
+
+static bool write_results(const struct diff_run *run)
+{
+    char buffer[DIFF_DESCRIPTION_SIZE];
+    for (const struct diff_pair *pair = run->pairs; pair < run->pairs + run->pair_count; pair++)
+        if (diff_is_trouble(pair->status))
+            cli_fail("%s", diff_describe(run, pair, buffer));
+
+    const char *csv = cli_value(run->cli, "--csv"), *junit = cli_value(run->cli, "--junit");
+    bool written = !csv || diff_save(run, diff_write_csv, csv);
+    written &= !junit || diff_save(run, diff_write_junit, junit);
+    written &= !run->report || diff_finish_report(run);
+    if (!run->folders && diff_is_trouble(run->pairs->status))
+        return written;
+    if (cli_value(run->cli, "--json"))
+        return diff_save(run, diff_write_json, "-") && written;
+    diff_print_summary(run, count_standard_outputs(run->cli) ? stderr : stdout);
+    return written;
+}
+
+static int compare_all(struct diff_run *run)
+{
+    if (!check_inputs(run) || !check_outputs(run) || !gather_options(run) || !try_options(run))
+        return EXIT_TROUBLE;
+    const bool all_found = diff_find_pairs(run);
+    if (!all_found && !run->pair_count)
+        return EXIT_TROUBLE;
+    run->context = cli_workers_context(run->cli, run->pair_count);
+    if (!run->context || (run->report && !diff_start_report(run)))
+        return EXIT_TROUBLE;
+    examine_all(run);
+    if (!write_results(run) || !all_found || run->counts[DIFF_UNREADABLE] ||
+        run->counts[DIFF_FAILED])
+        return EXIT_TROUBLE;
+    return run->counts[DIFF_SAME] == run->pair_count ? EXIT_DONE : EXIT_DIFFERENT;
+}
+
+static int run_diff(const struct cli *cli)
+{
+    if (cli->word_count != 2)
+        return cli_fail("diff needs two files or two folders; try 'pixcl help diff'");
+    const char *metric = cli_value(cli, "--metric");
+    struct diff_run run = {.cli = cli,
+                           .roots = {cli->words[0], cli->words[1]},
+                           .folders = cli_is_folder(cli->words[0]),
+                           .metric = metric ? metric : "exact",
+                           .mask = cli_value(cli, "--mask"),
+                           .output = cli_value(cli, "--output"),
+                           .report = cli_value(cli, "--report"),
+                           .update = cli_value(cli, "--update") != NULL};
+    run.scored = strcasecmp(run.metric, "psnr") == 0 || strcasecmp(run.metric, "ssim") == 0;
+    const int status = compare_all(&run);
+    diff_free_pairs(&run);
+    free(run.options);
+#ifdef __SANITIZE_ADDRESS__
+    pixcl_context_release(run.context); /* as in main() */
+#endif
+    return status;
+}
+
+const struct cli_command cli_diff = {
+    .name = "diff",
+    .usage = "[OPTION]... BASELINE TEST",
+    .help = "Compare two pictures, or two folders of them",
+    .options = options,
+    .option_count = COUNT(options),
+    .run = run_diff,
+};

@@ -1,0 +1,129 @@
+/* Results as CSV and as JUnit XML. */
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "diff.h"
+#include "walk.h"
+#include "whole_file.h"
+
+/* An apostrophe keeps a spreadsheet from running the cell as a formula. */
+static bool write_cell(const char *raw, FILE *to)
+{
+    char *text = diff_printable(raw);
+    if (!text)
+        return false;
+    const char first = text[strspn(text, " ")];
+    fputs(first && strchr("=+-@", first) ? "\"'" : "\"", to);
+    for (const char *c = text; *c; c++) {
+        if (*c == '"')
+            fputc('"', to);
+        fputc(*c, to);
+    }
+    fputc('"', to);
+    free(text);
+    return true;
+}
+
+static void write_measures(const struct diff_pair *pair, FILE *to)
+{
+    const pixcl_comparison *r = &pair->result;
+    const double *largest = r->max_difference;
+    const double numbers[] = {(double)r->different_pixels,
+                              (double)r->antialiased_pixels,
+                              (double)r->total_pixels,
+                              r->similarity,
+                              r->score,
+                              largest[0],
+                              largest[1],
+                              largest[2],
+                              largest[3],
+                              r->x,
+                              r->y,
+                              r->width,
+                              r->height,
+                              r->seconds};
+    const bool measured = r->total_pixels && !diff_is_trouble(pair->status);
+    for (int i = 0; i < COUNT(numbers); i++) {
+        if (measured && !isnan(numbers[i]))
+            fprintf(to, "%.13g", numbers[i]);
+        fputc(',', to);
+    }
+}
+
+bool diff_write_csv(const struct diff_run *run, FILE *to)
+{
+    fputs("name,status,different_pixels,antialiased_pixels,total_pixels,similarity,score,"
+          "max_red,max_green,max_blue,max_alpha,box_x,box_y,box_width,box_height,seconds,error\r\n",
+          to);
+    bool written = true;
+    for (const struct diff_pair *pair = run->pairs; pair < run->pairs + run->pair_count; pair++) {
+        written &= write_cell(pair->name, to);
+        fprintf(to, ",%s,", diff_status_names[pair->status]);
+        write_measures(pair, to);
+        written &= !pair->error || write_cell(pair->error, to);
+        fputs("\r\n", to);
+    }
+    return written;
+}
+
+static bool write_attribute(const char *name, const char *raw, FILE *to)
+{
+    char *text = diff_printable(raw);
+    if (!text)
+        return false;
+    fprintf(to, " %s=\"", name);
+    for (const char *c = text; *c; c++)
+        fprintf(to, strchr("&<>\"", *c) ? "&#%d;" : "%c", *c);
+    fputc('"', to);
+    free(text);
+    return true;
+}
+
+static bool write_test_case(const struct diff_run *run, const struct diff_pair *pair, FILE *to)
+{
+    char buffer[DIFF_DESCRIPTION_SIZE];
+    fprintf(to, "    <testcase classname=\"pixcl.diff\" time=\"%.6f\"", pair->result.seconds);
+    bool written = write_attribute("name", pair->name, to);
+    if (pair->status == DIFF_SAME) {
+        fputs("/>\n", to);
+        return written;
+    }
+    fprintf(to, ">\n      <%s type=\"%s\"", diff_is_trouble(pair->status) ? "error" : "failure",
+            diff_status_names[pair->status]);
+    written &= write_attribute("message", diff_describe(run, pair, buffer), to);
+    fputs("/>\n    </testcase>\n", to);
+    return written;
+}
+
+bool diff_write_junit(const struct diff_run *run, FILE *to)
+{
+    const size_t errors = run->counts[DIFF_UNREADABLE] + run->counts[DIFF_FAILED];
+    fprintf(to,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+            "  <testsuite name=\"pixcl diff\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\""
+            " time=\"%.6f\">\n",
+            run->pair_count, run->pair_count - run->counts[DIFF_SAME] - errors, errors,
+            run->seconds);
+    bool written = true;
+    for (size_t i = 0; i < run->pair_count; i++)
+        written &= write_test_case(run, &run->pairs[i], to);
+    fputs("  </testsuite>\n</testsuites>\n", to);
+    return written;
+}
+
+bool diff_save(const struct diff_run *run, diff_writer *writer, const char *path)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&text, &size);
+    bool made = memory && writer(run, memory) && !ferror(memory);
+    made &= memory && fclose(memory) == 0 && text;
+    errno = ENOMEM;
+    const bool saved = made && cli_make_parents(path) && cli_write_file(path, text, size);
+    if (!saved)
+        cli_fail("%s: cannot write: %s", path, strerror(errno));
+    free(text);
+    return saved;
+}
