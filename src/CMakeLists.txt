@@ -5,7 +5,7 @@ target_link_libraries(pixcl_internal INTERFACE PkgConfig::CJSON PkgConfig::EXPAT
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libjpeg libpng)
 target_link_libraries(pixcl_internal INTERFACE PkgConfig::CODECS)
 # The same bytes everywhere need contraction off. The next two let stages vectorise, and the last
-# gives each stage's file the name that it is embedded under.
+# keeps the build folder out of the library.
 target_compile_options(pixcl_internal INTERFACE -ffp-contract=off -fno-math-errno -fno-trapping-math
                        -fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}/=)
 
@@ -16,7 +16,7 @@ pixcl_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.c base/embedded.h
 
 add_library(pixcl_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
 target_link_libraries(pixcl_objects PUBLIC pixcl_internal)
-set_source_files_properties(api/version.c PROPERTIES COMPILE_DEFINITIONS PXL_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(api/version.c opencl/cache.c PROPERTIES COMPILE_DEFINITIONS PXL_VERSION="${PROJECT_VERSION}")
 set(objects $<TARGET_OBJECTS:pixcl_objects>)
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS cpu/kernels/*.c)

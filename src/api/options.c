@@ -4,6 +4,7 @@
 
 #include "engine/context.h"
 #include "ops/param.h"
+#include "selftest/selftest.h"
 
 enum { MOST_THREADS = 1024 };
 
@@ -78,7 +79,7 @@ pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option_count, pi
 {
     *out = NULL;
     struct pxl_builder b = {0};
-    struct pxl_settings settings = {0};
+    struct pxl_settings settings = {.vet = pxl_vet_device};
     pxl_bind(&b, params, COUNT(params), options, option_count, &settings);
 
     const char *device = getenv("PIXCL_DEVICE");

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "opencl/session.h"
+
 /* Guards every context's callbacks. It is held across fork(), so a child never finds it locked. */
 static pthread_mutex_t callbacks_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -31,6 +33,7 @@ pixcl_status pxl_context_new(const struct pxl_settings *settings, pixcl_context 
         return pxl_out_of_memory(err);
     context->references = 1;
     context->settings = *settings;
+    pthread_mutex_init(&context->accelerator.lock, NULL);
     context->cpu.isa = pxl_best_isa();
     context->cpu.pool = pxl_pool_new(settings->threads ? settings->threads : pxl_processor_count());
     if (!context->cpu.pool) {
@@ -56,6 +59,7 @@ void pixcl_context_release(pixcl_context *context)
 {
     if (!context || atomic_fetch_sub(&context->references, 1) != 1)
         return;
+    pxl_cl_session_release(context->accelerator.session);
     pxl_pool_free(context->cpu.pool);
     free(context);
 }

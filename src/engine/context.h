@@ -3,18 +3,15 @@
 #define PXL_ENGINE_CONTEXT_H
 
 #include "cpu/cpu.h"
+#include "engine/accelerator.h"
 #include "graph/builder.h"
-
-struct pxl_device_choice {
-    enum { PXL_DEVICE_AUTO, PXL_DEVICE_CPU, PXL_DEVICE_GPU, PXL_DEVICE_OPENCL } kind;
-    int index; /* among the OpenCL devices, or -1 for the best */
-};
 
 struct pxl_settings {
     struct pxl_device_choice device;
     int threads;
     int64_t device_memory; /* 0 to go by the device's size */
     int64_t max_pixels;
+    pxl_vet_fn *vet;
 };
 
 struct pxl_callbacks {
@@ -27,10 +24,11 @@ struct pixcl_context {
     atomic_int references;
     struct pxl_settings settings;
     struct pxl_cpu cpu;
+    struct pxl_accelerator accelerator;
 
     /* No result depends on these, which tests prove by changing them. */
     bool unfused;
-    int band_rows; /* 0 to let the engine choose */
+    int band_rows, launch_rows; /* 0 to let the engine choose */
 
     struct pxl_callbacks callbacks;
 };

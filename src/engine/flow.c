@@ -3,6 +3,7 @@
 
 #include "engine/job.h"
 #include "graph/region.h"
+#include "opencl/resident.h"
 
 /* A smaller picture is coded before a thread would have started. */
 enum { LEAST_THREADED_PIXELS = 1 << 17 };
@@ -29,8 +30,9 @@ static pixcl_status decode_whole(struct pxl_job *job, struct pxl_source *source,
     return status;
 }
 
-pixcl_status pxl_job_fetch(struct pxl_job *job, struct pxl_source *source, pixcl_error *err)
+pixcl_status pxl_job_fetch(struct pxl_job *job, int buffer, pixcl_error *err)
 {
+    struct pxl_source *source = job->plan.buffers[buffer].source;
     if (in_memory(job, source))
         return PIXCL_OK;
     struct pxl_fetched *fetched = malloc(sizeof *fetched);
@@ -41,10 +43,13 @@ pixcl_status pxl_job_fetch(struct pxl_job *job, struct pxl_source *source, pixcl
     *job->fetched = fetched;
     if (!fetched->pixels.data)
         return pxl_out_of_memory(err);
-    return decode_whole(job, source, &fetched->pixels, err);
+    job->buffers[buffer] = fetched->pixels;
+    return source->resident
+               ? pxl_cl_fetch(source->resident, job->context->cpu.pool, &fetched->pixels, err)
+               : decode_whole(job, source, &fetched->pixels, err);
 }
 
-static bool is_streamed(const struct pxl_job *job, int buffer)
+bool pxl_job_is_streamed(const struct pxl_job *job, int buffer)
 {
     const struct pxl_source *source = job->plan.buffers[buffer].source;
     return source->open && !in_memory(job, source);
@@ -53,7 +58,7 @@ static bool is_streamed(const struct pxl_job *job, int buffer)
 bool pxl_job_streams(const struct pxl_job *job)
 {
     for (int i = job->plan.pass_count; i < job->plan.buffer_count; i++)
-        if (is_streamed(job, i))
+        if (pxl_job_is_streamed(job, i))
             return true;
     return job->target.writer != NULL;
 }
@@ -89,13 +94,12 @@ static void chart_feeds(struct pxl_job *job)
     }
 }
 
-static pixcl_status start_feed(struct pxl_job *job, struct pxl_feed *feed, int in_flight,
-                               pixcl_error *err)
+static pixcl_status start_feed(struct pxl_job *job, struct pxl_feed *feed, pixcl_error *err)
 {
     /* One band more than is in use, for the decoder to work on meanwhile. */
     int rows = 1;
     for (int band = 0; band < job->band_count; band++)
-        rows = PXL_MAX(rows, feed->need_to[band] - feed->keep_from[PXL_MAX(band - in_flight, 0)]);
+        rows = PXL_MAX(rows, feed->need_to[band] - feed->keep_from[PXL_MAX(band - 1, 0)]);
     struct pxl_source *source = job->plan.buffers[feed->buffer].source;
     TRY(source->open(source, &feed->pipe.reader, err));
     TRY(start_pipe(job, &feed->pipe, feed->buffer, source->pixels.rect, pxl_round_up(rows, 32),
@@ -104,7 +108,7 @@ static pixcl_status start_feed(struct pxl_job *job, struct pxl_feed *feed, int i
     return PIXCL_OK;
 }
 
-pixcl_status pxl_flow_open(struct pxl_job *job, int in_flight, pixcl_error *err)
+pixcl_status pxl_flow_open(struct pxl_job *job, pixcl_error *err)
 {
     const struct pxl_plan *plan = &job->plan;
     job->feeds = PXL_NEW(&job->arena, struct pxl_feed, plan->buffer_count - plan->pass_count);
@@ -114,7 +118,7 @@ pixcl_status pxl_flow_open(struct pxl_job *job, int in_flight, pixcl_error *err)
         const struct pxl_pixels *pixels = in_memory(job, plan->buffers[i].source);
         if (pixels)
             job->buffers[i] = *pixels;
-        if (!is_streamed(job, i))
+        if (!pxl_job_is_streamed(job, i))
             continue;
         struct pxl_feed *feed = &job->feeds[job->feed_count++];
         feed->buffer = i;
@@ -126,13 +130,13 @@ pixcl_status pxl_flow_open(struct pxl_job *job, int in_flight, pixcl_error *err)
     if (job->feed_count)
         chart_feeds(job);
     for (int i = 0; i < job->feed_count; i++)
-        TRY(start_feed(job, &job->feeds[i], in_flight, err));
+        TRY(start_feed(job, &job->feeds[i], err));
 
     job->drain.writer = job->target.writer;
     if (!job->drain.writer)
         return PIXCL_OK;
-    return start_pipe(job, &job->drain, plan->pass_count - 1, plan->goal.area,
-                      (in_flight + 1) * job->band_rows, err);
+    return start_pipe(job, &job->drain, plan->pass_count - 1, plan->goal.area, 2 * job->band_rows,
+                      err);
 }
 
 pixcl_status pxl_flow_enter(struct pxl_job *job, int band, pixcl_error *err)

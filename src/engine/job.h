@@ -34,7 +34,29 @@ struct pxl_job {
     struct pxl_feed *feeds;
     int feed_count;
     struct pxl_pipe drain;
+
+    bool codec_failed;  /* so doing the work elsewhere would not help */
+    bool avoids_device; /* it is being done again, after the device failed it */
 };
+
+/* Reports progress, and returns whether the caller wants the job ended. */
+bool pxl_job_cancelled(void *job, double band_done);
+
+/* estimate.c */
+
+struct pxl_estimate {
+    double cpu, device; /* seconds */
+};
+
+/* `device` is NULL if none has been listed yet. */
+struct pxl_estimate pxl_job_estimate(struct pxl_job *job, const struct pxl_cl_device *device);
+
+/* choose.c. If the job is to run on the device, that is started. */
+pixcl_status pxl_job_choose(struct pxl_job *job, bool *on_device, pixcl_error *err);
+
+/* offload.c: runs the bands that are not done. After a failure, the CPU can go on from
+ * `bands_done`. */
+pixcl_status pxl_job_offload(struct pxl_job *job, pixcl_error *err);
 
 /* bands.c */
 
@@ -44,14 +66,15 @@ struct pxl_rect pxl_job_band(const struct pxl_job *job, int band);
 
 /* flow.c: rows on their way from decoders and to the encoder */
 
-/* Fetches a source whole into the job's `fetched`, unless it is there or in host memory. */
-pixcl_status pxl_job_fetch(struct pxl_job *job, struct pxl_source *source, pixcl_error *err);
+/* Brings a buffer's source whole into host memory, unless it is there. */
+pixcl_status pxl_job_fetch(struct pxl_job *job, int buffer, pixcl_error *err);
 
-/* Whether a codec takes part, once what is in memory is known. */
+/* Whether a buffer comes from a decoder, and whether any codec takes part. */
+bool pxl_job_is_streamed(const struct pxl_job *job, int buffer);
 bool pxl_job_streams(const struct pxl_job *job);
 
-/* Fills `buffers` and starts the codecs, with rings for `in_flight` bands at once. */
-pixcl_status pxl_flow_open(struct pxl_job *job, int in_flight, pixcl_error *err);
+/* Fills `buffers` and starts the codecs. */
+pixcl_status pxl_flow_open(struct pxl_job *job, pixcl_error *err);
 
 /* Waits until a band's input rows are there, and its output rows free. */
 pixcl_status pxl_flow_enter(struct pxl_job *job, int band, pixcl_error *err);

@@ -3,9 +3,13 @@
 #include <stdlib.h>
 
 #include "engine/job.h"
+#include "opencl/resident.h"
 
 /* A band's pixels for each thread: few when codecs wait on it, so that all stages stay busy. */
 enum { STREAMED_BAND_PIXELS = 1 << 18, BAND_PIXELS = 1 << 23 };
+
+/* Enough to hide a transfer's latency, and few enough that transfers overlap. */
+enum { TRANSFERRED_BAND_PIXELS = 1 << 21 };
 
 static pixcl_status render(pixcl_context *context, const struct pxl_goal *goal,
                            struct pxl_target target, struct pxl_fetched **fetched,
@@ -16,7 +20,7 @@ static pixcl_status fill_survey(struct pxl_job *job, struct pxl_node *node, pixc
     /* The sources are about to be read twice. */
     for (int i = job->plan.pass_count; i < job->plan.buffer_count; i++)
         if (job->plan.buffers[i].source->open)
-            TRY(pxl_job_fetch(job, job->plan.buffers[i].source, err));
+            TRY(pxl_job_fetch(job, i, err));
 
     const struct pxl_survey *survey = node->call.survey;
     struct pxl_goal goal = {.area = survey->area, .tally_count = survey->tally_count};
@@ -61,7 +65,7 @@ static void explain_passes(const struct pxl_job *job)
     }
 }
 
-static bool cancelled(void *user, double band_done)
+bool pxl_job_cancelled(void *user, double band_done)
 {
     const struct pxl_job *job = user;
     const struct pxl_callbacks *callbacks = &job->callbacks;
@@ -72,14 +76,34 @@ static bool cancelled(void *user, double band_done)
 
 static pixcl_status run_on_cpu(struct pxl_job *job, pixcl_error *err)
 {
-    const struct pxl_cpu *cpu = &job->context->cpu;
+    for (int i = job->plan.pass_count; i < job->plan.buffer_count; i++)
+        if (job->plan.buffers[i].source->resident)
+            TRY(pxl_job_fetch(job, i, err));
     for (; job->bands_done < job->band_count; job->bands_done++) {
         TRY(pxl_flow_enter(job, job->bands_done, err));
-        TRY(pxl_cpu_run(cpu, &job->plan, pxl_job_band(job, job->bands_done), job->buffers,
-                        job->target.totals, job->seconds, (struct pxl_watch){cancelled, job}, err));
+        TRY(pxl_cpu_run(&job->context->cpu, &job->plan, pxl_job_band(job, job->bands_done),
+                        job->buffers, job->target.totals, job->seconds,
+                        (struct pxl_watch){pxl_job_cancelled, job}, err));
         pxl_flow_leave(job, job->bands_done);
     }
     return PIXCL_OK;
+}
+
+/* Both give the same bytes, so the CPU can take over at whichever band the device stopped. */
+static pixcl_status run_on_device(struct pxl_job *job, pixcl_error *err)
+{
+    pixcl_context *context = job->context;
+    pixcl_error cause = {0};
+    if (pxl_job_offload(job, &cause) == PIXCL_OK ||
+        context->settings.device.kind != PXL_DEVICE_AUTO || job->codec_failed ||
+        cause.status == PIXCL_ERR_CANCELLED)
+        return pxl_error_copy(err, &cause);
+    if (cause.status == PIXCL_ERR_DEVICE)
+        pxl_accelerator_warn(&context->accelerator, &job->callbacks.log, &cause);
+    pxl_log(&job->callbacks.log, PIXCL_LOG_EXPLAIN, "going on with the CPU: %s", cause.message);
+    /* Bands that were kept on the device went with it, so such a job starts again. */
+    job->avoids_device = job->target.kept && !job->buffers[job->plan.pass_count - 1].data;
+    return job->avoids_device ? pxl_error_copy(err, &cause) : run_on_cpu(job, err);
 }
 
 static pixcl_status keep_on_host(struct pxl_job *job, pixcl_error *err)
@@ -95,9 +119,38 @@ static pixcl_status keep_on_host(struct pxl_job *job, pixcl_error *err)
     return PIXCL_OK;
 }
 
-static pixcl_status run(struct pxl_job *job, pixcl_error *err)
+static int64_t band_pixels(const struct pxl_job *job, bool on_device)
 {
     const struct pxl_plan *plan = &job->plan;
+    if (!on_device)
+        return (int64_t)pxl_pool_threads(job->context->cpu.pool) *
+               (pxl_job_streams(job) ? STREAMED_BAND_PIXELS : BAND_PIXELS);
+    bool transfers = job->buffers[plan->pass_count - 1].data || job->target.writer;
+    for (int i = plan->pass_count; i < plan->buffer_count; i++)
+        transfers |= !plan->buffers[i].source->resident;
+    return transfers ? TRANSFERRED_BAND_PIXELS : INT32_MAX;
+}
+
+static pixcl_status run_bands(struct pxl_job *job, pixcl_error *err)
+{
+    const struct pxl_goal *goal = &job->plan.goal;
+    bool on_device;
+    TRY(pxl_job_choose(job, &on_device, err));
+    if (job->target.pixels)
+        job->buffers[job->plan.pass_count - 1] = *job->target.pixels;
+    if (job->target.kept && !(on_device && pxl_cl_can_keep(job->context->accelerator.session,
+                                                           goal->layout, goal->area)))
+        TRY(keep_on_host(job, err));
+    pxl_job_cut_bands(job, band_pixels(job, on_device));
+    TRY(pxl_flow_open(job, err));
+    TRY(on_device ? run_on_device(job, err) : run_on_cpu(job, err));
+    return pxl_flow_finish(job, err);
+}
+
+static pixcl_status run(struct pxl_job *job, const struct pxl_goal *goal, pixcl_error *err)
+{
+    const struct pxl_plan *plan = &job->plan;
+    TRY(pxl_plan_make(&job->plan, goal, !job->context->unfused, err));
     job->buffers = PXL_NEW(&job->arena, struct pxl_pixels, plan->buffer_count);
     job->regions = PXL_NEW(&job->arena, struct pxl_rect, plan->buffer_count);
     job->seconds = PXL_NEW(&job->arena, double, plan->pass_count);
@@ -109,40 +162,42 @@ static pixcl_status run(struct pxl_job *job, pixcl_error *err)
     }
     explain_passes(job);
 
-    if (job->target.pixels)
-        job->buffers[plan->pass_count - 1] = *job->target.pixels;
-    if (job->target.kept)
-        TRY(keep_on_host(job, err));
-    const int64_t threads = pxl_pool_threads(job->context->cpu.pool);
-    pxl_job_cut_bands(job, threads * (pxl_job_streams(job) ? STREAMED_BAND_PIXELS : BAND_PIXELS));
-    TRY(pxl_flow_open(job, 1, err));
-    TRY(run_on_cpu(job, err));
-    TRY(pxl_flow_finish(job, err));
+    job->context->accelerator.jobs++;
+    const pixcl_status status = run_bands(job, err);
+    job->context->accelerator.jobs--;
+    TRY(status);
     for (int i = 0; i < plan->pass_count; i++)
         if (job->seconds[i] > 0)
             pxl_log_time(&job->callbacks.log, job->seconds[i], "pass %d", i + 1);
-    return cancelled(job, 0) ? pxl_fail(err, PIXCL_ERR_CANCELLED, "cancelled") : PIXCL_OK;
+    return pxl_job_cancelled(job, 0) ? pxl_fail(err, PIXCL_ERR_CANCELLED, "cancelled") : PIXCL_OK;
 }
 
 static pixcl_status render(pixcl_context *context, const struct pxl_goal *goal,
                            struct pxl_target target, struct pxl_fetched **fetched, pixcl_error *err)
 {
-    if (target.totals)
-        memset(target.totals, 0,
-               pxl_totals_length(goal->tallies, goal->tally_count) * sizeof(int64_t));
-    if (pxl_rect_empty(goal->area))
-        return PIXCL_OK;
-    struct pxl_job job = {.context = context,
-                          .callbacks = pxl_context_callbacks(context),
-                          .target = target,
-                          .fetched = fetched};
-    pixcl_status status = pxl_plan_make(&job.plan, goal, !context->unfused, err);
-    if (status == PIXCL_OK)
-        status = run(&job, err);
-    pxl_flow_close(&job);
-    pxl_plan_free(&job.plan);
-    pxl_arena_free(&job.arena);
-    return status;
+    for (bool again = false;; again = true) {
+        if (target.totals)
+            memset(target.totals, 0,
+                   pxl_totals_length(goal->tallies, goal->tally_count) * sizeof(int64_t));
+        if (pxl_rect_empty(goal->area))
+            return PIXCL_OK;
+        struct pxl_job job = {.context = context,
+                              .callbacks = pxl_context_callbacks(context),
+                              .target = target,
+                              .fetched = fetched,
+                              .avoids_device = again};
+        pixcl_error error = {0};
+        error.status = run(&job, goal, &error);
+        pxl_flow_close(&job);
+        pxl_plan_free(&job.plan);
+        pxl_arena_free(&job.arena);
+        if (error.status != PIXCL_OK && target.kept) {
+            pxl_source_release(*target.kept);
+            *target.kept = NULL;
+        }
+        if (again || !job.avoids_device)
+            return pxl_error_copy(err, &error);
+    }
 }
 
 pixcl_status pxl_render(pixcl_context *context, const struct pxl_goal *goal,
@@ -156,10 +211,6 @@ pixcl_status pxl_render(pixcl_context *context, const struct pxl_goal *goal,
         next = fetched->next;
         free(fetched->pixels.data);
         free(fetched);
-    }
-    if (status != PIXCL_OK && target.kept) {
-        pxl_source_release(*target.kept);
-        *target.kept = NULL;
     }
     return status;
 }

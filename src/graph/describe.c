@@ -3,13 +3,23 @@
 
 #include "graph/plan.h"
 
-const char *pxl_primitive_name(const struct pxl_pass *pass)
+enum pxl_primitive pxl_pass_primitive(const struct pxl_plan *plan, int pass)
 {
-    static const char *const names[] = {[PXL_NODE_SEPARABLE] = "separable",
-                                        [PXL_NODE_RESAMPLE] = "resample",
-                                        [PXL_NODE_STENCIL] = "stencil",
-                                        [PXL_NODE_GATHER] = "gather"};
-    return pass->core ? names[pass->core->kind] : "point";
+    static const enum pxl_primitive of_core[] = {[PXL_NODE_SEPARABLE] = PXL_PRIMITIVE_SEPARABLE,
+                                                 [PXL_NODE_RESAMPLE] = PXL_PRIMITIVE_RESAMPLE,
+                                                 [PXL_NODE_STENCIL] = PXL_PRIMITIVE_STENCIL,
+                                                 [PXL_NODE_GATHER] = PXL_PRIMITIVE_GATHER};
+    if (plan->passes[pass].core)
+        return of_core[plan->passes[pass].core->kind];
+    return pass == plan->pass_count - 1 && plan->goal.tally_count ? PXL_PRIMITIVE_REDUCE
+                                                                  : PXL_PRIMITIVE_POINT;
+}
+
+const char *pxl_primitive_name(enum pxl_primitive primitive)
+{
+    static const char *const names[PXL_PRIMITIVE_COUNT] = {"point",   "separable", "resample",
+                                                           "stencil", "gather",    "reduce"};
+    return names[primitive];
 }
 
 static void describe_layout(struct pxl_layout layout, struct pxl_text *text)
@@ -35,10 +45,11 @@ static void describe_program(const struct pxl_plan *plan, const struct pxl_progr
     }
 }
 
-static void describe_core(const struct pxl_pass *pass, struct pxl_text *text)
+static void describe_core(const struct pxl_plan *plan, int index, struct pxl_text *text)
 {
+    const struct pxl_pass *pass = &plan->passes[index];
     const struct pxl_node *core = pass->core;
-    pxl_text_printf(text, "[%s ", pxl_primitive_name(pass));
+    pxl_text_printf(text, "[%s ", pxl_primitive_name(pxl_pass_primitive(plan, index)));
     if (core->kind == PXL_NODE_SEPARABLE)
         pxl_text_printf(text, "%dx%d", core->separable.x.taps, core->separable.y.taps);
     else if (core->kind == PXL_NODE_RESAMPLE)
@@ -54,7 +65,7 @@ void pxl_pass_describe(const struct pxl_plan *plan, int pass, struct pxl_text *t
 {
     describe_program(plan, &plan->passes[pass].load, text);
     if (plan->passes[pass].core)
-        describe_core(&plan->passes[pass], text);
+        describe_core(plan, pass, text);
     describe_program(plan, &plan->passes[pass].store, text);
 
     const struct pxl_layout layout = plan->buffers[pass].layout;

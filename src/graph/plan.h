@@ -95,6 +95,17 @@ void pxl_pass_describe(const struct pxl_plan *plan, int pass, struct pxl_text *t
 /* Logs that line for each pass, if explanations are wanted. */
 void pxl_plan_explain(const struct pxl_plan *plan, const struct pxl_log *log);
 
-const char *pxl_primitive_name(const struct pxl_pass *pass);
+enum pxl_primitive {
+    PXL_PRIMITIVE_POINT,
+    PXL_PRIMITIVE_SEPARABLE,
+    PXL_PRIMITIVE_RESAMPLE,
+    PXL_PRIMITIVE_STENCIL,
+    PXL_PRIMITIVE_GATHER,
+    PXL_PRIMITIVE_REDUCE,
+    PXL_PRIMITIVE_COUNT
+};
+
+enum pxl_primitive pxl_pass_primitive(const struct pxl_plan *plan, int pass);
+const char *pxl_primitive_name(enum pxl_primitive primitive);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/context.h"
+#include "opencl/session.h"
 
 static const struct variant {
     const char *name, *device;
@@ -16,13 +17,15 @@ static const struct variant {
     {"the baseline instruction set", "cpu", 1, PXL_ISA_BASELINE},
     {"AVX2 in small tiles", "cpu", 3, PXL_ISA_AVX2, .tile_width = 29, .tile_height = 11},
     {"unfused passes in bands", "cpu", 2, PXL_ISA_AVX512, .band_rows = 7, .unfused = true},
+    {"OpenCL", "opencl", 2, PXL_ISA_AVX512},
 };
 
 static pixcl_context *contexts[COUNT(variants)];
 
 int test_context_count(void)
 {
-    return COUNT(variants);
+    /* Where there is no OpenCL, as under an emulator, that has to be said. */
+    return COUNT(variants) - (getenv("PIXCL_TEST_CPU_ONLY") != NULL);
 }
 
 pixcl_context *test_context(int index)
@@ -50,6 +53,11 @@ void release_test_contexts(void)
     }
 }
 
+long launches_in(const pixcl_context *context)
+{
+    return context->accelerator.session ? context->accelerator.session->launches : 0;
+}
+
 struct picture compute_in(int context, recipe_fn *recipe, const void *user)
 {
     pixcl_image *image = recipe(test_context(context), user);
@@ -58,7 +66,10 @@ struct picture compute_in(int context, recipe_fn *recipe, const void *user)
     const size_t count = (size_t)picture.width * (size_t)picture.height;
     float(*floats)[4] = test_memory(count, sizeof *floats);
     memset(floats, 0x55, count * sizeof *floats); /* shows a pixel that was never written */
+    const long launches = launches_in(test_context(context));
     expect_ok(pixcl_image_read(image, floats, 0, PIXCL_RGBA | PIXCL_F32, &err));
+    if (strcmp(variants[context].device, "cpu") != 0)
+        assert_true(launches_in(test_context(context)) > launches);
     pixcl_image_release(image);
     for (size_t i = 0; i < 4 * count; i++)
         picture.pixels[i / 4][i % 4] = floats[i / 4][i % 4];

@@ -1,0 +1,133 @@
+#include "engine/accelerator.h"
+
+#include <stdlib.h>
+
+#include "engine/context.h"
+#include "opencl/cache.h"
+#include "opencl/session.h"
+
+static struct pxl_cache_key verdict_key(const struct pxl_cl_device *device)
+{
+    return pxl_cache_key(device, "", "verdict");
+}
+
+bool pxl_verdict_read(const struct pxl_cl_device *device, struct pxl_verdict *verdict)
+{
+    size_t size = 0;
+    void *stored = pxl_cache_read(verdict_key(device), &size);
+    if (stored && size == sizeof *verdict)
+        memcpy(verdict, stored, size);
+    free(stored);
+    return size == sizeof *verdict;
+}
+
+void pxl_verdict_write(const struct pxl_cl_device *device, const struct pxl_verdict *verdict)
+{
+    pxl_cache_write(verdict_key(device), verdict, sizeof *verdict);
+}
+
+static pixcl_status pick_from(struct pxl_device_choice choice, const struct pxl_cl_device *devices,
+                              int count, struct pxl_cl_device *device, pixcl_error *err)
+{
+    if (choice.index >= count)
+        return pxl_fail(err, PIXCL_ERR_DEVICE,
+                        "there is no device opencl:%d; 'pixcl devices' lists %d", choice.index,
+                        count);
+    const struct pxl_cl_device *refused = NULL;
+    for (int i = 0; i < count; i++) {
+        const bool wanted = choice.index >= 0
+                                ? i == choice.index
+                                : choice.kind == PXL_DEVICE_OPENCL || pxl_cl_is_gpu(&devices[i]);
+        if (wanted && !devices[i].unusable) {
+            *device = devices[i];
+            return PIXCL_OK;
+        }
+        refused = wanted && !refused ? &devices[i] : refused;
+    }
+    if (refused)
+        return pxl_fail(err, PIXCL_ERR_DEVICE, "%s cannot be used: %s", refused->name,
+                        refused->unusable);
+    return pxl_fail(err, PIXCL_ERR_DEVICE,
+                    "there is no GPU among the OpenCL devices; see 'pixcl devices'");
+}
+
+pixcl_status pxl_pick_device(struct pxl_device_choice choice, struct pxl_cl_device *device,
+                             pixcl_error *err)
+{
+    struct pxl_cl_device *devices = malloc(PXL_CL_MOST_DEVICES * sizeof *devices);
+    int count;
+    pixcl_status status =
+        devices ? pxl_cl_list_devices(devices, &count, err) : pxl_out_of_memory(err);
+    if (status == PIXCL_OK)
+        status = pick_from(choice, devices, count, device, err);
+    free(devices);
+    return status;
+}
+
+void pxl_accelerator_warn(struct pxl_accelerator *accelerator, const struct pxl_log *log,
+                          const pixcl_error *cause)
+{
+    if (!atomic_exchange(&accelerator->warned, true))
+        pxl_log(log, PIXCL_LOG_WARNING, "%s; using the CPU from now on", cause->message);
+}
+
+static pixcl_status open_device(pixcl_context *context, const struct pxl_cl_device *device,
+                                pixcl_error *err)
+{
+    struct pxl_accelerator *accelerator = &context->accelerator;
+    TRY(pxl_cl_session_open(device, context->settings.device_memory, &accelerator->session, err));
+    if (context->settings.device.kind != PXL_DEVICE_AUTO ||
+        pxl_verdict_read(device, &accelerator->verdict))
+        return PIXCL_OK;
+    TRY(context->settings.vet(accelerator->session, &accelerator->verdict, err));
+    pxl_verdict_write(device, &accelerator->verdict);
+    return PIXCL_OK;
+}
+
+static void start(pixcl_context *context, const struct pxl_log *log)
+{
+    struct pxl_accelerator *accelerator = &context->accelerator;
+    pixcl_error *err = &accelerator->absence;
+    const double began = pxl_now();
+    accelerator->state = PXL_STARTING;
+
+    struct pxl_cl_device device;
+    pixcl_status status = pxl_pick_device(context->settings.device, &device, err);
+    const bool found = status == PIXCL_OK;
+    if (found)
+        status = open_device(context, &device, err);
+    err->status = status == PIXCL_ERR_LIMIT ? PIXCL_ERR_DEVICE : status;
+    if (found && status != PIXCL_OK) {
+        pxl_cl_session_release(accelerator->session);
+        accelerator->session = NULL;
+        pxl_error_prefix(err, "%s", device.name);
+        if (context->settings.device.kind == PXL_DEVICE_AUTO && status != PIXCL_ERR_MEMORY)
+            pxl_accelerator_warn(accelerator, log, err);
+    }
+    accelerator->state = status == PIXCL_OK           ? PXL_READY
+                         : status == PIXCL_ERR_MEMORY ? PXL_COLD
+                                                      : PXL_ABSENT;
+    pxl_log_time(log, pxl_now() - began, "start-up");
+}
+
+pixcl_status pxl_accelerator_start(pixcl_context *context, const struct pxl_log *log,
+                                   pixcl_error *err)
+{
+    struct pxl_accelerator *accelerator = &context->accelerator;
+    if (!pxl_cl_claim())
+        return pxl_cl_load(err); /* which says why not */
+    if (accelerator->state == PXL_READY)
+        return PIXCL_OK;
+    pthread_mutex_lock(&accelerator->lock);
+    if (accelerator->state == PXL_COLD)
+        start(context, log);
+    const pixcl_status status = pxl_error_copy(err, &accelerator->absence);
+    pthread_mutex_unlock(&accelerator->lock);
+    return status;
+}
+
+void pxl_accelerator_adopt(struct pxl_accelerator *accelerator, struct pxl_cl_session *session)
+{
+    accelerator->session = pxl_cl_session_retain(session);
+    accelerator->state = PXL_READY;
+}

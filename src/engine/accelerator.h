@@ -1,0 +1,63 @@
+/* A context's OpenCL device: finding it, starting it once, and knowing how far to trust it. */
+#ifndef PXL_ENGINE_ACCELERATOR_H
+#define PXL_ENGINE_ACCELERATOR_H
+
+#include <pthread.h>
+
+#include "base/log.h"
+#include "graph/plan.h"
+
+struct pxl_cl_device;
+struct pxl_cl_session;
+
+struct pxl_device_choice {
+    enum pxl_device_kind {
+        PXL_DEVICE_AUTO,
+        PXL_DEVICE_CPU,
+        PXL_DEVICE_GPU,
+        PXL_DEVICE_OPENCL
+    } kind;
+    int index; /* among the OpenCL devices, or -1 for the best */
+};
+
+/* What a device's known answers showed. It is stored in the cache as it is. */
+struct pxl_verdict {
+    char faults[PXL_PRIMITIVE_COUNT][200]; /* empty for a primitive that was right */
+};
+
+/* Checks a device. The self-test lies above the engine, so it is handed in. */
+typedef pixcl_status pxl_vet_fn(struct pxl_cl_session *session, struct pxl_verdict *verdict,
+                                pixcl_error *err);
+
+struct pxl_accelerator {
+    _Atomic enum { PXL_COLD, PXL_STARTING, PXL_READY, PXL_ABSENT } state;
+    pthread_mutex_t lock; /* held while it starts; the next three are set by then */
+    struct pxl_cl_session *session;
+    struct pxl_verdict verdict;
+    pixcl_error absence;
+
+    atomic_bool warned;
+    atomic_int jobs;               /* running now, on either device */
+    _Atomic int64_t missed_micros; /* what a ready device would have saved so far */
+};
+
+/* The device that a choice means, among those listed. */
+pixcl_status pxl_pick_device(struct pxl_device_choice choice, struct pxl_cl_device *device,
+                             pixcl_error *err);
+
+/* Starts the context's device, or waits for the thread that does. */
+pixcl_status pxl_accelerator_start(pixcl_context *context, const struct pxl_log *log,
+                                   pixcl_error *err);
+
+/* Makes a context use a device that is already open. */
+void pxl_accelerator_adopt(struct pxl_accelerator *accelerator, struct pxl_cl_session *session);
+
+/* Warns, the first time only, that the device is given up. */
+void pxl_accelerator_warn(struct pxl_accelerator *accelerator, const struct pxl_log *log,
+                          const pixcl_error *cause);
+
+/* A device's stored verdict. Returns false if it has none. */
+bool pxl_verdict_read(const struct pxl_cl_device *device, struct pxl_verdict *verdict);
+void pxl_verdict_write(const struct pxl_cl_device *device, const struct pxl_verdict *verdict);
+
+#endif

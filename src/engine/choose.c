@@ -1,0 +1,132 @@
+/* Choosing between the CPU and the device, and saying why. */
+#include "engine/job.h"
+#include "opencl/opencl.h"
+
+/* What a process pays to start a driver and to leave it, and to compile one kernel. */
+#define START_SECONDS 0.55
+#define BUILD_SECONDS 0.3
+
+static bool use_cpu(const struct pxl_job *job, const char *reason)
+{
+    const struct pxl_cpu *cpu = &job->context->cpu;
+    pxl_log(&job->callbacks.log, PIXCL_LOG_EXPLAIN, "device: cpu (%s, %d threads): %s",
+            pxl_isa_name(cpu->isa), pxl_pool_threads(cpu->pool), reason);
+    return false;
+}
+
+static bool use_device(const struct pxl_job *job, const char *reason)
+{
+    pxl_log(&job->callbacks.log, PIXCL_LOG_EXPLAIN, "device: %s: %s",
+            job->context->accelerator.session->device.name, reason);
+    return true;
+}
+
+static bool weigh(const struct pxl_job *job, bool on_device, struct pxl_estimate estimate,
+                  double extra, const char *extra_for)
+{
+    pixcl_error reason; /* for its room */
+    pxl_error_set(&reason, PIXCL_OK,
+                  "an estimated %.1f ms on the CPU, against %.1f ms on a GPU and %.0f ms %s",
+                  1e3 * estimate.cpu, 1e3 * estimate.device, 1e3 * extra, extra_for);
+    return on_device ? use_device(job, reason.message) : use_cpu(job, reason.message);
+}
+
+/* Whether to pay `price` now. One job may not earn it back, but many do: as with renting or buying,
+ * pay once what was missed so far would have covered it. */
+static bool worth_paying(struct pxl_accelerator *accelerator, struct pxl_estimate estimate,
+                         double price)
+{
+    const double gain = estimate.cpu - estimate.device;
+    if (gain <= 0.1 * estimate.cpu)
+        return false;
+    const int64_t micros = (int64_t)(1e6 * gain / PXL_MAX(accelerator->jobs, 1));
+    if (atomic_fetch_add(&accelerator->missed_micros, micros) + micros < (int64_t)(1e6 * price))
+        return false;
+    accelerator->missed_micros = 0;
+    return true;
+}
+
+static const char *known_fault(const struct pxl_job *job)
+{
+    const struct pxl_verdict *verdict = &job->context->accelerator.verdict;
+    for (int i = 0; i < job->plan.pass_count; i++) {
+        const char *fault = verdict->faults[pxl_pass_primitive(&job->plan, i)];
+        if (*fault)
+            return fault;
+    }
+    /* Every kernel loads, runs stages and stores as the point kernel does. */
+    return *verdict->faults[PXL_PRIMITIVE_POINT] ? verdict->faults[PXL_PRIMITIVE_POINT] : NULL;
+}
+
+static bool reads_resident(const struct pxl_plan *plan)
+{
+    for (int i = plan->pass_count; i < plan->buffer_count; i++)
+        if (plan->buffers[i].source->resident)
+            return true;
+    return false;
+}
+
+static bool choose_with_ready_device(struct pxl_job *job, bool just_started)
+{
+    struct pxl_accelerator *accelerator = &job->context->accelerator;
+    if (accelerator->session->lost)
+        return use_cpu(job, "the GPU failed earlier");
+    if (known_fault(job))
+        return use_cpu(job, known_fault(job));
+    if (reads_resident(&job->plan) || job->target.kept)
+        return use_device(job, "an input or the result is kept there");
+
+    const struct pxl_estimate estimate = pxl_job_estimate(job, &accelerator->session->device);
+    if (estimate.device > 0.9 * estimate.cpu)
+        return weigh(job, false, estimate, 0, "to start it");
+    struct pxl_cl_job trial = {.session = accelerator->session, .plan = &job->plan};
+    const double builds = BUILD_SECONDS * pxl_cl_missing_kernels(&trial);
+    pxl_cl_job_close(&trial);
+    /* A process that started the device will run again, and then finds the kernels in the cache. */
+    const bool pays = builds == 0 || (just_started && builds < estimate.cpu) ||
+                      worth_paying(accelerator, estimate, builds);
+    return weigh(job, pays, estimate, builds, "to build its kernels");
+}
+
+static bool choose_automatically(struct pxl_job *job)
+{
+    struct pxl_accelerator *accelerator = &job->context->accelerator;
+    if (pxl_cl_inherited())
+        return use_cpu(job, "this process was forked from one that used OpenCL");
+    switch (accelerator->state) {
+    case PXL_READY:
+        return choose_with_ready_device(job, false);
+    case PXL_STARTING:
+        return use_cpu(job, "the GPU is still starting");
+    case PXL_ABSENT:
+        return use_cpu(job, accelerator->absence.message);
+    default:
+        break;
+    }
+    const struct pxl_estimate estimate = pxl_job_estimate(job, NULL);
+    if (!worth_paying(accelerator, estimate, START_SECONDS))
+        return weigh(job, false, estimate, START_SECONDS, "to start it");
+    if (!pxl_cl_gpu_may_exist())
+        return use_cpu(job, "this machine shows no GPU");
+    pixcl_error absence;
+    if (pxl_accelerator_start(job->context, &job->callbacks.log, &absence) != PIXCL_OK)
+        return use_cpu(job, absence.message);
+    return choose_with_ready_device(job, true);
+}
+
+pixcl_status pxl_job_choose(struct pxl_job *job, bool *on_device, pixcl_error *err)
+{
+    switch (job->context->settings.device.kind) {
+    case PXL_DEVICE_CPU:
+        *on_device = use_cpu(job, "it was asked for");
+        break;
+    case PXL_DEVICE_AUTO:
+        *on_device = job->avoids_device ? use_cpu(job, "the GPU could not finish the job")
+                                        : choose_automatically(job);
+        break;
+    default:
+        TRY(pxl_accelerator_start(job->context, &job->callbacks.log, err));
+        *on_device = use_device(job, "it was asked for");
+    }
+    return PIXCL_OK;
+}

@@ -1,0 +1,104 @@
+#include "opencl/cache.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGEST_ENTRY = 1 << 28 };
+
+struct header {
+    uint64_t check, size, checksum;
+};
+
+static void mix(struct pxl_cache_key *key, const void *bytes, size_t size)
+{
+    for (const uint8_t *byte = bytes; size > 0; byte++, size--) {
+        key->name = (key->name ^ *byte) * UINT64_C(0x100000001b3);
+        key->check = (key->check + *byte + 1) * UINT64_C(0x9e3779b97f4a7c15);
+        key->check ^= key->check >> 29;
+    }
+}
+
+static uint64_t checksum(const void *bytes, size_t size)
+{
+    struct pxl_cache_key sum = {0};
+    mix(&sum, bytes, size);
+    return sum.check;
+}
+
+struct pxl_cache_key pxl_cache_key(const struct pxl_cl_device *device, const char *options,
+                                   const char *text)
+{
+    const char *parts[] = {
+        PXL_VERSION, device->platform_name, device->name, device->version, device->driver, options,
+        text};
+    struct pxl_cache_key key = {UINT64_C(0xcbf29ce484222325), 0};
+    for (int i = 0; i < COUNT(parts); i++)
+        mix(&key, parts[i], strlen(parts[i]) + 1);
+    return key;
+}
+
+static bool find_path(struct pxl_cache_key key, char path[PATH_MAX])
+{
+    const char *base = getenv("XDG_CACHE_HOME"), *below = "";
+    if (!base || *base != '/') {
+        base = getenv("HOME");
+        below = "/.cache";
+    }
+    return base && *base &&
+           snprintf(path, PATH_MAX, "%s%s/pixcl/%016" PRIx64, base, below, key.name) < PATH_MAX;
+}
+
+void *pxl_cache_read(struct pxl_cache_key key, size_t *size)
+{
+    char path[PATH_MAX];
+    FILE *file = find_path(key, path) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return NULL;
+    struct header header;
+    void *bytes = NULL;
+    if (fread(&header, sizeof header, 1, file) == 1 && header.check == key.check &&
+        header.size > 0 && header.size < LARGEST_ENTRY)
+        bytes = malloc(header.size);
+    if (bytes && fread(bytes, header.size, 1, file) == 1 &&
+        checksum(bytes, header.size) == header.checksum) {
+        *size = header.size;
+    } else {
+        free(bytes);
+        bytes = NULL;
+    }
+    fclose(file);
+    return bytes;
+}
+
+static void make_parents(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, S_IRWXU);
+        *slash = '/';
+    }
+}
+
+/* By rename, so that a reader or a racing writer never meets half an entry. */
+void pxl_cache_write(struct pxl_cache_key key, const void *bytes, size_t size)
+{
+    char path[PATH_MAX], temporary[PATH_MAX + 8];
+    if (!find_path(key, path))
+        return;
+    make_parents(path);
+    snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
+    const int file = mkostemp(temporary, O_CLOEXEC);
+    if (file < 0)
+        return;
+    const struct header header = {key.check, size, checksum(bytes, size)};
+    const bool written = write(file, &header, sizeof header) == sizeof header &&
+                         write(file, bytes, size) == (ssize_t)size;
+    if (close(file) != 0 || !written || rename(temporary, path) != 0)
+        unlink(temporary);
+}

@@ -1,0 +1,144 @@
+#include "opencl/devices.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+enum { MOST_PLATFORMS = 16 };
+
+/* Whether $PIXCL_DISABLE_DEVICES, a list with commas, holds a part of the name. */
+static bool is_switched_off(const char *name)
+{
+    const char *list = getenv("PIXCL_DISABLE_DEVICES");
+    while (list && *(list += strspn(list, ", "))) {
+        char part[PXL_CL_NAME_SIZE] = "";
+        const size_t length = strcspn(list, ",");
+        memcpy(part, list, PXL_MIN(length, sizeof part - 1));
+        for (const char *from = name; *from; from++)
+            if (pxl_starts_with(from, part))
+                return true;
+        list += length;
+    }
+    return false;
+}
+
+#define QUERY(name, field)            \
+    {                                 \
+        name, sizeof(field), &(field) \
+    }
+
+static pixcl_status describe(struct pxl_cl_device *device, pixcl_error *err)
+{
+    cl_device_fp_config arithmetic;
+    cl_bool available, compiler, little_endian;
+    char profile[PXL_CL_NAME_SIZE];
+    const struct {
+        cl_device_info name;
+        size_t size;
+        void *value;
+    } queries[] = {
+        QUERY(CL_DEVICE_NAME, device->name),
+        QUERY(CL_DEVICE_VERSION, device->version),
+        QUERY(CL_DRIVER_VERSION, device->driver),
+        QUERY(CL_DEVICE_PROFILE, profile),
+        QUERY(CL_DEVICE_TYPE, device->type),
+        QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, device->units),
+        QUERY(CL_DEVICE_MAX_CLOCK_FREQUENCY, device->megahertz),
+        QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, device->memory),
+        QUERY(CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_buffer),
+        QUERY(CL_DEVICE_LOCAL_MEM_SIZE, device->local_memory),
+        QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, device->largest_group),
+        QUERY(CL_DEVICE_IMAGE_SUPPORT, device->images),
+        QUERY(CL_DEVICE_HOST_UNIFIED_MEMORY, device->shares_host_memory),
+        QUERY(CL_DEVICE_SINGLE_FP_CONFIG, arithmetic),
+        QUERY(CL_DEVICE_AVAILABLE, available),
+        QUERY(CL_DEVICE_COMPILER_AVAILABLE, compiler),
+        QUERY(CL_DEVICE_ENDIAN_LITTLE, little_endian),
+    };
+    TRY(CL_CALL(err, GetPlatformInfo, device->platform, CL_PLATFORM_NAME,
+                sizeof device->platform_name, device->platform_name, NULL));
+    for (int i = 0; i < COUNT(queries); i++)
+        TRY(CL_CALL(err, GetDeviceInfo, device->id, queries[i].name, queries[i].size,
+                    queries[i].value, NULL));
+
+    device->exact = arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    const bool old = pxl_starts_with(device->version, "OpenCL 1.0") ||
+                     pxl_starts_with(device->version, "OpenCL 1.1");
+    if (is_switched_off(device->name))
+        device->unusable = "switched off by PIXCL_DISABLE_DEVICES";
+    else if (old || strcmp(profile, "FULL_PROFILE") != 0 || !little_endian)
+        device->unusable = "it lacks OpenCL 1.2's full profile, or is big-endian";
+    else if (!available || !compiler)
+        device->unusable = "it is not available, or has no compiler";
+    return PIXCL_OK;
+}
+
+double pxl_cl_speed(const struct pxl_cl_device *device)
+{
+    /* A unit is 64 to 128 lanes on a card, 8 to 64 in a processor's own GPU, and a core otherwise.
+     */
+    const double lanes = !pxl_cl_is_gpu(device) ? 1 : device->shares_host_memory ? 4 : 32;
+    return lanes * PXL_MAX(device->units, 1) * PXL_MAX(device->megahertz, 100) * 1e6;
+}
+
+static bool is_better(const struct pxl_cl_device *a, const struct pxl_cl_device *b)
+{
+    if (pxl_cl_is_gpu(a) != pxl_cl_is_gpu(b))
+        return pxl_cl_is_gpu(a);
+    return pxl_cl_speed(a) > pxl_cl_speed(b);
+}
+
+static pixcl_status add_platform(cl_platform_id platform, struct pxl_cl_device *devices, int *count,
+                                 pixcl_error *err)
+{
+    cl_device_id ids[PXL_CL_MOST_DEVICES];
+    cl_uint found;
+    TRY(CL_CALL(err, GetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, COUNT(ids), ids, &found));
+    for (cl_uint i = 0; i < found && *count < PXL_CL_MOST_DEVICES; i++) {
+        struct pxl_cl_device device = {.platform = platform, .id = ids[i]};
+        TRY(describe(&device, err));
+        int place = (*count)++;
+        for (; place > 0 && is_better(&device, &devices[place - 1]); place--)
+            devices[place] = devices[place - 1];
+        devices[place] = device;
+    }
+    return PIXCL_OK;
+}
+
+pixcl_status pxl_cl_list_devices(struct pxl_cl_device *devices, int *count, pixcl_error *err)
+{
+    /* Some drivers start up inside these calls, and crash if two threads make them at once. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    enum { NO_PLATFORM = -1001 };
+    *count = 0;
+    TRY(pxl_cl_load(err));
+
+    pthread_mutex_lock(&lock);
+    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_uint found = 0;
+    const cl_int code = pxl_cl.GetPlatformIDs(MOST_PLATFORMS, platforms, &found);
+    pixcl_error cause = {.message = "no driver is installed"};
+    if (code != NO_PLATFORM)
+        pxl_cl_check(code, "clGetPlatformIDs", &cause);
+    /* One platform's failure must not hide the others' devices. */
+    for (cl_uint i = 0; code == CL_SUCCESS && i < PXL_MIN(found, MOST_PLATFORMS); i++)
+        add_platform(platforms[i], devices, count, &cause);
+    pthread_mutex_unlock(&lock);
+    return *count ? PIXCL_OK
+                  : pxl_fail(err, PIXCL_ERR_DEVICE, "there is no OpenCL device: %s", cause.message);
+}
+
+bool pxl_cl_gpu_may_exist(void)
+{
+    static const char *const nodes[] = {"/dev/dri",   "/dev/nvidiactl", "/dev/kfd",
+                                        "/dev/dxg",   "/dev/mali0",     "/dev/kgsl-3d0",
+                                        "/dev/nvmap", "/dev/galcore"};
+    for (int i = 0; i < COUNT(nodes); i++)
+        if (access(nodes[i], F_OK) == 0)
+            return true;
+    /* A driver that the user points to may reach its GPU in some other way. */
+    return getenv("OCL_ICD_VENDORS") || getenv("OCL_ICD_FILENAMES");
+}

@@ -1,0 +1,129 @@
+/* What every generated kernel starts with. The generator has defined its shape: GROUP, ROWS, and
+ * whichever of LANES, EDGE_X, TAPS_X and the like its template needs. */
+#include "graph/edge.maths.h"
+#include "graph/stage.maths.h"
+#include "opencl/launch.maths.h"
+
+/* BUFFERS is the generator's list of the buffers that the pass reads, and BUFFER_NAMES their names.
+ */
+#define PARAMETERS                                                                        \
+    __constant struct pxl_launch *restrict launch, __global const float *restrict tables, \
+        __global uchar *restrict target BUFFERS
+#define ARGUMENTS launch, tables, target BUFFER_NAMES
+
+/* Each launch computes the rows from `top` up to `bottom`. */
+#define KERNEL                                                                  \
+    __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void run(       \
+        int top, int bottom, __global long *restrict partials, int first_group, \
+        __global uint *restrict bins, PARAMETERS)
+
+#define WORDS ((__constant int *)(launch + 1))
+#define NUMBERS ((__constant float *)(launch + 1))
+
+PXL_INLINE bool is_inside(__constant int *rect, int x, int y)
+{
+    return (x >= rect[0]) & (y >= rect[1]) & (x < rect[2]) & (y < rect[3]);
+}
+
+/* No buffer has 2^32 pixels, so wrapping arithmetic gives the right number. */
+PXL_INLINE size_t pixel_number(int base, int stride, int x, int y)
+{
+    return (uint)base + (uint)x + (uint)y * (uint)stride;
+}
+
+/* Where a core's tap at `v` reads. Idle work-items are kept inside the buffers by the clamp. */
+PXL_INLINE int edge_read(enum pxl_edge edge, __constant struct pxl_launch_axis *axis, int v)
+{
+    if (edge != PXL_EDGE_OPEN && edge != PXL_EDGE_CLAMP)
+        v = pxl_edge_index(edge, v, axis->domain_begin, axis->domain_end);
+    return clamp(v, axis->read_begin, axis->read_end - 1);
+}
+
+#define READ_X(v) edge_read((enum pxl_edge)EDGE_X, &launch->x, v)
+#define READ_Y(v) edge_read((enum pxl_edge)EDGE_Y, &launch->y, v)
+
+PXL_INLINE void spread(float *out, float4 v)
+{
+    out[0] = v.x;
+    out[1] = v.y;
+    out[2] = v.z;
+    out[3] = v.w;
+}
+
+/* `sample` is the size of one in bytes. Four channels move in one access. */
+PXL_INLINE void read_pixel(float *out, __global const uchar *buffer, size_t number, int sample,
+                           int channels)
+{
+    if (channels == 4 && sample == 1) {
+        spread(out,
+               convert_float4(as_uchar4(((__global const uint *)buffer)[number])) * (1.0f / 255));
+    } else if (channels == 4 && sample == 2) {
+        spread(out, convert_float4(((__global const ushort4 *)buffer)[number]) * (1.0f / 65535));
+    } else if (channels == 4) {
+        spread(out, ((__global const float4 *)buffer)[number]);
+    } else {
+        PXL_UNROLL
+        for (int c = 0; c < channels; c++) {
+            const size_t at = number * channels + c;
+            out[c] = sample == 1   ? (float)buffer[at] * (1.0f / 255)
+                     : sample == 2 ? (float)((__global const ushort *)buffer)[at] * (1.0f / 65535)
+                                   : ((__global const float *)buffer)[at];
+        }
+    }
+}
+
+/* As pxl_quantize(). Here a zero's sign cannot matter, so the device's own clamp will do. */
+PXL_INLINE uint quantize(float v, float full)
+{
+    return as_uint(fma(fmin(fmax(v, 0.0f), 1.0f), full, PXL_ROUNDER));
+}
+
+PXL_INLINE void write_pixel(const float *in, int x, int y, PARAMETERS)
+{
+    const size_t number = pixel_number(launch->target_base, launch->target_stride, x, y);
+#if CHANNELS == 4 && SAMPLE == 1
+    ((__global uint *)target)[number] = (quantize(in[0], 255) & 0xff) +
+                                        (quantize(in[1], 255) << 8) + (quantize(in[2], 255) << 16) +
+                                        (quantize(in[3], 255) << 24);
+#elif CHANNELS == 4 && SAMPLE == 2
+    ((__global uint2 *)target)[number] =
+        (uint2)((quantize(in[0], 65535) & 0xffff) + (quantize(in[1], 65535) << 16),
+                (quantize(in[2], 65535) & 0xffff) + (quantize(in[3], 65535) << 16));
+#elif CHANNELS == 4
+    ((__global float4 *)target)[number] = (float4)(in[0], in[1], in[2], in[3]);
+#else
+    PXL_UNROLL
+    for (int c = 0; c < CHANNELS; c++) {
+        const size_t at = number * CHANNELS + c;
+        if (SAMPLE == 1)
+            target[at] = (uchar)quantize(in[c], 255);
+        else if (SAMPLE == 2)
+            ((__global ushort *)target)[at] = (ushort)quantize(in[c], 65535);
+        else
+            ((__global float *)target)[at] = in[c];
+    }
+#endif
+}
+
+/* Folds the tap `k` into `sum`. FOLD is an enum pxl_fold: a sum, the least or the greatest. */
+PXL_INLINE float fold(int kind, float sum, float weight, float value, int k)
+{
+    if (kind == 0)
+        return fma(weight, value, k == 0 ? 0.0f : sum);
+    return k == 0 ? value : kind == 1 ? pxl_min(sum, value) : pxl_max(sum, value);
+}
+
+#define EACH_LANE \
+    PXL_UNROLL    \
+    for (int c = 0; c < LANES; c++)
+
+PXL_INLINE int run_index(__constant struct pxl_launch_axis *axis, int v)
+{
+    return clamp(v - axis->origin, 0, axis->length - 1);
+}
+
+PXL_INLINE int run_start(__constant struct pxl_launch_axis *axis, __global const float *tables,
+                         int run)
+{
+    return ((__global const int *)tables)[axis->starts + run];
+}

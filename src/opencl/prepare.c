@@ -1,0 +1,117 @@
+/* Making a plan ready to run on a device. */
+#include <stdlib.h>
+
+#include "graph/region.h"
+#include "opencl/build.h"
+#include "opencl/opencl.h"
+
+static bool allocate(struct pxl_cl_job *job)
+{
+    if (!job->regions) {
+        job->recipes = PXL_NEW(&job->arena, struct pxl_cl_recipe, job->plan->pass_count);
+        job->kernels = PXL_NEW(&job->arena, struct pxl_cl_kernel *, job->plan->pass_count);
+        if (job->recipes && job->kernels)
+            job->regions = PXL_NEW(&job->arena, struct pxl_rect, job->plan->buffer_count);
+    }
+    if (job->regions)
+        pxl_plan_regions(job->plan, job->plan->goal.area, job->regions);
+    return job->regions != NULL;
+}
+
+static struct pxl_cl_order order_for(const struct pxl_cl_job *job, int pass,
+                                     struct pxl_text *tables)
+{
+    const struct pxl_cl_device *device = &job->session->device;
+    return (struct pxl_cl_order){
+        device, job->plan, pass, job->regions[pass], (int)PXL_MIN(device->largest_group, 1024),
+        tables};
+}
+
+int pxl_cl_missing_kernels(struct pxl_cl_job *job)
+{
+    if (!allocate(job))
+        return job->plan->pass_count;
+    int missing = 0;
+    char *previous = NULL; /* a repeated step repeats its kernel */
+    for (int pass = 0; pass < job->plan->pass_count; pass++) {
+        struct pxl_text tables = {0};
+        struct pxl_cl_recipe recipe;
+        const struct pxl_cl_order order = order_for(job, pass, &tables);
+        char *text = pxl_cl_write_recipe(&recipe, &order);
+        missing += !text || !((previous && strcmp(text, previous) == 0) ||
+                              pxl_cl_is_built(job->session, text));
+        pxl_cl_recipe_free(&recipe);
+        free(tables.chars);
+        free(previous);
+        previous = text;
+    }
+    free(previous);
+    return missing;
+}
+
+/* A kernel may turn out to allow a smaller group than its device does; then it is written again. */
+static pixcl_status prepare_pass(struct pxl_cl_job *job, int pass, struct pxl_text *tables,
+                                 pixcl_error *err)
+{
+    struct pxl_cl_recipe *recipe = &job->recipes[pass];
+    struct pxl_cl_order order = order_for(job, pass, tables);
+    for (;;) {
+        char *text = pxl_cl_write_recipe(recipe, &order);
+        const pixcl_status status =
+            text ? pxl_cl_build(job->session, text, &job->kernels[pass], &job->times.build, err)
+                 : pxl_out_of_memory(err);
+        free(text);
+        if (status != PIXCL_OK)
+            return status;
+        if ((size_t)recipe->group <= PXL_MAX(job->kernels[pass]->largest_group, 1))
+            return PIXCL_OK;
+        order.largest_group = (int)job->kernels[pass]->largest_group;
+        pxl_cl_recipe_free(recipe);
+    }
+}
+
+static pixcl_status send_tables(struct pxl_cl_job *job, struct pxl_cl_lane *lane,
+                                const struct pxl_text *tables, pixcl_error *err)
+{
+    TRY(pxl_cl_lane_begin(lane, job->pool, err));
+    TRY(pxl_cl_take_resident(job->session, PXL_MAX(tables->length, sizeof(float)), &job->tables,
+                             err));
+    if (!tables->length)
+        return PIXCL_OK;
+    cl_event *event = pxl_cl_event(lane, "an upload", NULL);
+    if (!event)
+        return pxl_out_of_memory(err);
+    TRY(CL_CALL(err, EnqueueWriteBuffer, lane->queue, job->tables.memory, CL_FALSE, 0,
+                tables->length, tables->chars, 0, NULL, event));
+    return pxl_cl_lane_wait(lane, err);
+}
+
+pixcl_status pxl_cl_job_open(struct pxl_cl_job *job, pixcl_error *err)
+{
+    if (!allocate(job))
+        return pxl_out_of_memory(err);
+    struct pxl_text tables = {0};
+    pixcl_status status = PIXCL_OK;
+    for (int pass = 0; pass < job->plan->pass_count && status == PIXCL_OK; pass++) {
+        if (!pxl_rect_empty(job->regions[pass]))
+            status = prepare_pass(job, pass, &tables, err);
+        if (status == PIXCL_ERR_DEVICE)
+            pxl_error_prefix(err, "pass %d", pass + 1);
+    }
+    if (status == PIXCL_OK) {
+        struct pxl_cl_lane *lane = pxl_cl_take_lane(job->session, true);
+        status = send_tables(job, lane, &tables, err);
+        pxl_cl_return_lane(lane);
+    }
+    free(tables.chars);
+    return status;
+}
+
+void pxl_cl_job_close(struct pxl_cl_job *job)
+{
+    for (int pass = 0; job->recipes && pass < job->plan->pass_count; pass++)
+        pxl_cl_recipe_free(&job->recipes[pass]);
+    pxl_cl_return_resident(job->session, job->tables);
+    pxl_arena_free(&job->arena);
+    *job = (struct pxl_cl_job){0};
+}

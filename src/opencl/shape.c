@@ -1,0 +1,266 @@
+/* Choosing a pass's kernel template and its sizes, from the filter and the device's limits. */
+#include "opencl/recipe.h"
+
+enum {
+    /* Four warps or two wavefronts: enough for a tile's halo to be a small share of it. */
+    WIDEST_GROUP = 128,
+    NARROWEST_TILED_GROUP = 64,
+    /* A column of 2^24 each in this many rows fits an int. */
+    TALLIED_ROWS = 64,
+    /* Past these, an unrolled kernel would take too long to compile. */
+    LONGEST_UNROLLED_FILTER = 65,
+    LARGEST_UNROLLED_STENCIL = 121,
+    LONGEST_FIXED_LOOP = 5,
+    RESAMPLED_ROWS = 8,
+    MOST_RESAMPLED_SPAN = 256,
+};
+
+static void define(struct pxl_cl_recipe *recipe, const char *name, int value)
+{
+    pxl_text_printf(&recipe->shape, "#define %s %d\n", name, value);
+}
+
+static const struct pxl_pass *pass_of(const struct pxl_cl_order *order)
+{
+    return &order->plan->passes[order->pass];
+}
+
+static bool tile_fits(const struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order,
+                      int rows, size_t more_bytes)
+{
+    const int lanes = pass_of(order)->load.output_count;
+    const size_t cell = sizeof(float) * (size_t)(lanes == 3 ? 4 : lanes);
+    return recipe->group >= NARROWEST_TILED_GROUP &&
+           (size_t)rows * (size_t)(recipe->group + 1) * cell + more_bytes <=
+               order->device->local_memory;
+}
+
+static void use_template(struct pxl_cl_recipe *recipe, const char *template, int rows,
+                         int group_width)
+{
+    recipe->template = template;
+    recipe->group_height = rows;
+    recipe->launch.group_width = group_width;
+    define(recipe, "ROWS", rows);
+}
+
+/* A cheap program waits for memory, so it takes several pixels at once; a dear one would only grow.
+ */
+static int pixels_at_once(int cost)
+{
+    return cost <= 40 ? 8 : cost <= 160 ? 4 : cost <= 400 ? 2 : 1;
+}
+
+static void use_direct_core(struct pxl_cl_recipe *recipe, const char *kind, int value, int rows)
+{
+    define(recipe, kind, value);
+    use_template(recipe, "point", rows, recipe->group);
+}
+
+/* A short loop is part of the shape, and unrolled. A longer one takes its length as an argument. */
+static void define_length(struct pxl_cl_recipe *recipe, const char *name, int length,
+                          const char *argument)
+{
+    if (length <= LONGEST_FIXED_LOOP)
+        define(recipe, name, length);
+    else
+        pxl_text_printf(&recipe->shape, "#define %s launch->%s\n", name, argument);
+}
+
+static void use_direct_filter(struct pxl_cl_recipe *recipe, const char *kind)
+{
+    define_length(recipe, "TAPS_X", recipe->launch.x.taps, "x.taps");
+    define_length(recipe, "TAPS_Y", recipe->launch.y.taps, "y.taps");
+    use_direct_core(recipe, kind, 1, 1);
+}
+
+static int add_weights(struct pxl_text *list, const struct pxl_axis *axis)
+{
+    const int first = pxl_cl_add_words(list, axis->weights, axis->weights ? (size_t)axis->taps : 0);
+    for (int k = 0; !axis->weights && k < axis->taps; k++)
+        pxl_cl_add_words(list, &(float){0}, 1);
+    return first;
+}
+
+static void set_axis(struct pxl_launch_axis *to, int taps, int first, int step)
+{
+    to->taps = taps;
+    to->first = first;
+    to->step = step;
+}
+
+static void shape_separable(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+{
+    const struct pxl_separable *filter = &pass_of(order)->core->separable;
+    const struct pxl_axis *x = &filter->x, *y = &filter->y;
+    set_axis(&recipe->launch.x, x->taps, x->first, x->step);
+    set_axis(&recipe->launch.y, y->taps, y->first, y->step);
+    define(recipe, "FOLD", (int)filter->fold);
+
+    const int rows = tile_fits(recipe, order, 16, 0) && x->taps * y->taps > 9 ? 16 : 8;
+    if (x->step > 1 || y->step > 1 || x->taps > recipe->group / 2 + 1 ||
+        y->taps > LONGEST_UNROLLED_FILTER || !tile_fits(recipe, order, rows, 0)) {
+        recipe->launch.x.weights = add_weights(order->tables, x);
+        recipe->launch.y.weights = add_weights(order->tables, y);
+        use_direct_filter(recipe, "SEPARABLE");
+        return;
+    }
+    const int runs = recipe->group / rows, run = (recipe->group - (x->taps - 1)) / runs;
+    add_weights(&recipe->words, x);
+    add_weights(&recipe->words, y);
+    define(recipe, "TAPS_X", x->taps);
+    define(recipe, "TAPS_Y", y->taps);
+    define(recipe, "RUN", run);
+    pxl_text_printf(&recipe->shape, "#define UNROLL_STORES _Pragma(\"unroll %d\")\n",
+                    pixels_at_once(pass_of(order)->store.cost));
+    use_template(recipe, "separable", rows, run * runs);
+}
+
+static void add_runs(struct pxl_launch_axis *axis, const struct pxl_runs *runs,
+                     struct pxl_text *tables)
+{
+    set_axis(axis, runs->taps, 0, 1);
+    axis->origin = runs->origin;
+    axis->length = runs->length;
+    axis->starts = pxl_cl_add_words(tables, runs->starts, (size_t)runs->length);
+    axis->weights =
+        pxl_cl_add_words(tables, runs->weights, (size_t)runs->length * (size_t)runs->taps);
+}
+
+/* The most neighbouring outputs, up to `most`, that read at most `span` inputs wherever they start.
+ */
+static int outputs_within(const struct pxl_runs *runs, int span, int most)
+{
+    for (int first = 0; first < runs->length && most > 0; first++)
+        while (most > 0 && runs->starts[PXL_MIN(first + most, runs->length) - 1] + runs->taps -
+                                   runs->starts[first] >
+                               span)
+            most--;
+    return most;
+}
+
+static void shape_resample(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+{
+    const struct pxl_resample *filter = &pass_of(order)->core->resample;
+    add_runs(&recipe->launch.x, &filter->x, order->tables);
+    add_runs(&recipe->launch.y, &filter->y, order->tables);
+
+    const int span =
+        outputs_within(&filter->y, 64, RESAMPLED_ROWS) == RESAMPLED_ROWS ? 64 : MOST_RESAMPLED_SPAN;
+    const int columns = outputs_within(&filter->x, recipe->group, 4 * recipe->group);
+    if (columns == 0 || outputs_within(&filter->y, span, RESAMPLED_ROWS) < RESAMPLED_ROWS ||
+        !tile_fits(recipe, order, RESAMPLED_ROWS, (size_t)span * RESAMPLED_ROWS * sizeof(float))) {
+        define(recipe, "FOLD", PXL_FOLD_SUM);
+        use_direct_filter(recipe, "RESAMPLE");
+        return;
+    }
+    int split = 1;
+    while (split < RESAMPLED_ROWS && 2 * split * columns <= recipe->group)
+        split *= 2;
+    define(recipe, "SPAN", span);
+    define(recipe, "SPLIT", split);
+    use_template(recipe, "resample", RESAMPLED_ROWS,
+                 columns > recipe->group ? columns / recipe->group * recipe->group : columns);
+}
+
+static void shape_stencil(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+{
+    enum { ROWS = 8 };
+    const struct pxl_pass *pass = pass_of(order);
+    const struct pxl_stencil *stencil = &pass->core->stencil;
+    const int width = pxl_rect_width(stencil->extent), height = pxl_rect_height(stencil->extent);
+    if (stencil->window) {
+        for (int k = 0; k < stencil->tap_count; k++)
+            pxl_cl_add_words(&recipe->words,
+                             (const int[]){stencil->taps[k].dx, stencil->taps[k].dy}, 2);
+        use_direct_core(recipe, "WINDOW", stencil->tap_count,
+                        pixels_at_once(pass->store.cost + stencil->tap_count * pass->load.cost));
+    } else if (stencil->dense && stencil->tap_count <= LARGEST_UNROLLED_STENCIL &&
+               width <= recipe->group / 4 && tile_fits(recipe, order, ROWS + height - 1, 0)) {
+        for (int k = 0; k < stencil->tap_count; k++)
+            pxl_cl_add_words(&recipe->words, &stencil->taps[k].weight, 1);
+        set_axis(&recipe->launch.x, width, stencil->extent.x0, 1);
+        set_axis(&recipe->launch.y, height, stencil->extent.y0, 1);
+        define(recipe, "TAPS_X", width);
+        define(recipe, "TAPS_Y", height);
+        use_template(recipe, "stencil", ROWS, recipe->group - (width - 1));
+    } else {
+        _Static_assert(sizeof(struct pxl_tap) == 3 * sizeof(int), "a tap is three words");
+        recipe->launch.count = stencil->tap_count;
+        recipe->launch.table =
+            pxl_cl_add_words(order->tables, stencil->taps, 3 * (size_t)stencil->tap_count);
+        use_direct_core(recipe, "STENCIL", 1, 1);
+    }
+}
+
+static void shape_gather(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+{
+    const struct pxl_pass *pass = pass_of(order);
+    const struct pxl_gather *gather = &pass->core->gather;
+    const struct pxl_stage *map = gather->map.stage;
+    pxl_cl_add_words(&recipe->words, gather->map.params, map->params_size / 4);
+    recipe->launch.count = gather->samples;
+    recipe->launch.table =
+        pxl_cl_add_words(order->tables, gather->map.table, gather->map.table_length);
+    pxl_text_printf(&recipe->shape, "#define MAP %s_pixel\n", map->name);
+    define_length(recipe, "SAMPLES", gather->samples, "count");
+    use_direct_core(recipe, "CONTROLS", map->inputs - 1,
+                    gather->samples > 1 ? 1 : pixels_at_once(pass->store.cost + map->cost));
+}
+
+static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+{
+    const struct pxl_goal *goal = &order->plan->goal;
+    uint32_t kinds = 0;
+    bool histograms = false;
+    for (int i = 0; i < goal->tally_count; i++) {
+        kinds |= (uint32_t)goal->tallies[i].kind << 2 * i;
+        histograms |= goal->tallies[i].kind == PXL_TALLY_HISTOGRAM;
+    }
+    pxl_text_printf(&recipe->shape, "#define KINDS %uu\n", kinds);
+    define(recipe, "TALLIES", goal->tally_count);
+    define(recipe, "HISTOGRAMS", histograms);
+    define(recipe, "GROUP_ROWS", TALLIED_ROWS);
+    use_template(recipe, "reduce", pixels_at_once(pass_of(order)->store.cost), recipe->group);
+    recipe->group_height = TALLIED_ROWS;
+}
+
+void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+{
+    const struct pxl_pass *pass = pass_of(order);
+    const struct pxl_layout layout = order->plan->buffers[order->pass].layout;
+    recipe->group = WIDEST_GROUP;
+    while (recipe->group > 1 && recipe->group > order->largest_group)
+        recipe->group /= 2;
+    define(recipe, "GROUP", recipe->group);
+    define(recipe, "SAMPLE", (int)layout.sample);
+    define(recipe, "CHANNELS", layout.channels);
+    define(recipe, "OUTPUTS", pass->store.output_count);
+
+    const struct pxl_node *core = pass->core;
+    if (!core) {
+        if (pass->store.output_count > layout.channels)
+            shape_reduce(recipe, order);
+        else
+            use_template(recipe, "point", pixels_at_once(pass->store.cost), recipe->group);
+        return;
+    }
+    const struct pxl_rect domain = core->border.domain;
+    recipe->launch.x = (struct pxl_launch_axis){
+        .to_core = pass->core_dx, .domain_begin = domain.x0, .domain_end = domain.x1};
+    recipe->launch.y = (struct pxl_launch_axis){
+        .to_core = pass->core_dy, .domain_begin = domain.y0, .domain_end = domain.y1};
+    define(recipe, "LANES", pass->load.output_count);
+    define(recipe, "EDGE_X",
+           core->border.x == PXL_EDGE_OPEN ? PXL_EDGE_CLAMP : (int)core->border.x);
+    define(recipe, "EDGE_Y",
+           core->border.y == PXL_EDGE_OPEN ? PXL_EDGE_CLAMP : (int)core->border.y);
+    if (core->kind == PXL_NODE_SEPARABLE)
+        shape_separable(recipe, order);
+    else if (core->kind == PXL_NODE_RESAMPLE)
+        shape_resample(recipe, order);
+    else if (core->kind == PXL_NODE_STENCIL)
+        shape_stencil(recipe, order);
+    else
+        shape_gather(recipe, order);
+}
