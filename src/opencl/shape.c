@@ -111,8 +111,7 @@ static void shape_separable(struct pxl_cl_recipe *recipe, const struct pxl_cl_or
     define(recipe, "TAPS_X", x->taps);
     define(recipe, "TAPS_Y", y->taps);
     define(recipe, "RUN", run);
-    pxl_text_printf(&recipe->shape, "#define UNROLL_STORES _Pragma(\"unroll %d\")\n",
-                    pixels_at_once(pass_of(order)->store.cost));
+    define(recipe, "STORES_AT_ONCE", pixels_at_once(pass_of(order)->store.cost));
     use_template(recipe, "separable", rows, run * runs);
 }
 
@@ -232,6 +231,7 @@ void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
     recipe->group = WIDEST_GROUP;
     while (recipe->group > 1 && recipe->group > order->largest_group)
         recipe->group /= 2;
+    define(recipe, "IS_GPU", pxl_cl_is_gpu(order->device));
     define(recipe, "GROUP", recipe->group);
     define(recipe, "SAMPLE", (int)layout.sample);
     define(recipe, "CHANNELS", layout.channels);

@@ -17,6 +17,17 @@
         int top, int bottom, __global long *restrict partials, int first_group, \
         __global uint *restrict bins, PARAMETERS)
 
+/* Unrolled, the loops over a work-item's pixels keep their sums in a GPU's registers. A device that
+ * runs on the CPU gains nothing from that, and takes many seconds to compile it. */
+#define PRAGMA(text) _Pragma(#text)
+#if IS_GPU
+#define UNROLLED PRAGMA(unroll)
+#define UNROLLED_BY(count) PRAGMA(unroll count)
+#else
+#define UNROLLED PRAGMA(unroll 1)
+#define UNROLLED_BY(count) UNROLLED
+#endif
+
 #define WORDS ((__constant int *)(launch + 1))
 #define NUMBERS ((__constant float *)(launch + 1))
 

@@ -9,10 +9,10 @@ KERNEL
     if (x >= launch->x.end)
         return;
     float out[ROWS][OUTPUTS];
-    PXL_UNROLL
+    UNROLLED
     for (int j = 0; j < ROWS; j++)
         compute(out[j], 0, x, min(y + j, bottom - 1), ARGUMENTS);
-    PXL_UNROLL
+    UNROLLED
     for (int j = 0; j < ROWS; j++)
         if (y + j < bottom)
             write_pixel(out[j], x, y + j, ARGUMENTS);

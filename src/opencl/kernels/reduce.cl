@@ -40,10 +40,10 @@ KERNEL
     float largest[TALLIES] = {0};
     for (int y = first; y < last; y += ROWS) {
         float out[ROWS][OUTPUTS];
-        PXL_UNROLL
+        UNROLLED
         for (int j = 0; j < ROWS; j++)
             compute(out[j], 0, x, min(y + j, last - 1), ARGUMENTS);
-        PXL_UNROLL
+        UNROLLED
         for (int j = 0; j < ROWS; j++) {
             const bool counted = y + j < last;
             if (CHANNELS && counted)

@@ -41,22 +41,22 @@ KERNEL
         const int from_x = READ_X(left + item);
         for (int i = 0; i < span; i += BATCH) {
             float pixels[BATCH][LANES], row_weights[ROWS];
-            PXL_UNROLL
+            UNROLLED
             for (int b = 0; b < BATCH; b++)
                 load(pixels[b], from_x, READ_Y(upper + i + b), ARGUMENTS);
-            PXL_UNROLL
+            UNROLLED
             for (int b = 0; b < BATCH; b++) {
-                PXL_UNROLL
+                UNROLLED
                 for (int j = 0; j < ROWS; j += 4)
                     spread(&row_weights[j], weights[i + b][j / 4]);
-                PXL_UNROLL
+                UNROLLED
                 for (int j = 0; j < ROWS; j++) {
                     EACH_LANE
                     sums[j][c] = fma(row_weights[j], pixels[b][c], sums[j][c]);
                 }
             }
         }
-        PXL_UNROLL
+        UNROLLED
         for (int j = 0; j < ROWS; j++)
             tile[j][item] = to_cell(sums[j]);
     }
@@ -69,14 +69,14 @@ KERNEL
         float sums[ROWS / SPLIT][LANES] = {{0}}, pixel[LANES];
         for (int k = 0; k < across->taps; k++) {
             const float weight = run_weights[k];
-            PXL_UNROLL
+            UNROLLED
             for (int j = 0; j < ROWS / SPLIT; j++) {
                 from_cell(pixel, tile[j * SPLIT + item % SPLIT][start + k]);
                 EACH_LANE
                 sums[j][c] = fma(weight, pixel[c], sums[j][c]);
             }
         }
-        PXL_UNROLL
+        UNROLLED
         for (int j = 0; j < ROWS / SPLIT; j++)
             finish_pixel(sums[j], x, y + j * SPLIT + item % SPLIT, bottom, ARGUMENTS);
     }

@@ -17,10 +17,10 @@ KERNEL
     float down[ROWS][LANES];
     const int from_x = READ_X(x + launch->x.to_core + launch->x.first);
     const int upper = y + launch->y.to_core + launch->y.first;
-    PXL_UNROLL
+    UNROLLED
     for (int i = 0; i < ROWS + TAPS_Y - 1; i++) {
         load(pixel, from_x, READ_Y(upper + i), ARGUMENTS);
-        PXL_UNROLL
+        UNROLLED
         for (int j = 0; j < ROWS; j++) {
             if (i >= j && i - j < TAPS_Y) {
                 EACH_LANE
@@ -34,10 +34,10 @@ KERNEL
 
     float along[RUN][LANES];
     __local cell *run = &tile[item % ROWS][item / ROWS * RUN];
-    PXL_UNROLL
+    UNROLLED
     for (int i = 0; i < RUN + TAPS_X - 1; i++) {
         from_cell(pixel, run[i]);
-        PXL_UNROLL
+        UNROLLED
         for (int j = 0; j < RUN; j++) {
             if (i >= j && i - j < TAPS_X) {
                 EACH_LANE
@@ -46,14 +46,14 @@ KERNEL
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    PXL_UNROLL
+    UNROLLED
     for (int j = 0; j < RUN; j++)
         run[j] = to_cell(along[j]);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (item >= launch->group_width || x >= launch->x.end)
         return;
-    UNROLL_STORES
+    UNROLLED_BY(STORES_AT_ONCE)
     for (int j = 0; j < ROWS; j++) {
         from_cell(pixel, tile[j][item]);
         finish_pixel(pixel, x, y + j, bottom, ARGUMENTS);

@@ -12,7 +12,7 @@ KERNEL
 
     const int from_x = READ_X(x + launch->x.to_core + launch->x.first);
     const int upper = y + launch->y.to_core + launch->y.first;
-    PXL_UNROLL
+    UNROLLED
     for (int i = 0; i < ROWS + TAPS_Y - 1; i++) {
         load(pixel, from_x, READ_Y(upper + i), ARGUMENTS);
         tile[i][item] = to_cell(pixel);
@@ -22,12 +22,12 @@ KERNEL
         return;
 
     float sums[ROWS][LANES] = {{0}};
-    PXL_UNROLL
+    UNROLLED
     for (int i = 0; i < ROWS + TAPS_Y - 1; i++) {
-        PXL_UNROLL
+        UNROLLED
         for (int k = 0; k < TAPS_X; k++) {
             from_cell(pixel, tile[i][item + k]);
-            PXL_UNROLL
+            UNROLLED
             for (int j = 0; j < ROWS; j++) {
                 if (i >= j && i - j < TAPS_Y) {
                     EACH_LANE
@@ -36,7 +36,7 @@ KERNEL
             }
         }
     }
-    PXL_UNROLL
+    UNROLLED
     for (int j = 0; j < ROWS; j++)
         finish_pixel(sums[j], x, y + j, bottom, ARGUMENTS);
 }
