@@ -9,13 +9,12 @@
 
 extern const struct cli_command cli_convert;
 extern const struct cli_command cli_diff;
+extern const struct cli_command cli_devices;
+extern const struct cli_command cli_selftest;
 extern const struct cli_command cli_help;
 
 const struct cli_command *const cli_commands[] = {
-    &cli_convert,
-    &cli_diff,
-    &cli_help,
-    NULL,
+    &cli_convert, &cli_diff, &cli_devices, &cli_selftest, &cli_help, NULL,
 };
 
 static const struct cli_command *find_command(const char *name)

@@ -112,6 +112,12 @@ PIXCL_API void pixcl_context_set_progress(pixcl_context *context, pixcl_progress
 /* Describes the devices as JSON, which the caller frees with pixcl_free(). This loads OpenCL. */
 PIXCL_API pixcl_status pixcl_list_devices(pixcl_context *context, char **json, pixcl_error *err);
 
+/* Checks the context's device against known answers, and gives the results as JSON, which the
+ * caller frees with pixcl_free(). For "auto" that is the best GPU, or else the CPU. A wrong answer
+ * is in the results and is no error. It runs in this process, so call it in a child to survive a
+ * crash. */
+PIXCL_API pixcl_status pixcl_selftest(pixcl_context *context, char **json, pixcl_error *err);
+
 /* Describes every operation, parameter, step and setting as JSON. Free it with pixcl_free(). */
 PIXCL_API pixcl_status pixcl_list_operations(char **json, pixcl_error *err);
 
@@ -205,6 +211,13 @@ PIXCL_API pixcl_status pixcl_image_encode(pixcl_image *image, const char *format
  * An unknown name or a value out of range gives PIXCL_ERR_ARGUMENT. */
 PIXCL_API pixcl_status pixcl_apply(pixcl_image *in, const char *name, const pixcl_arg *args,
                                    size_t arg_count, pixcl_image **out, pixcl_error *err);
+
+/* How many pixels to each side of its own position a pixel of `image` may read of `input`, which it
+ * was made from. A block of the input with that much overlap, put into the whole size by the
+ * operation "place", gives the same pixels as the whole does. An image that cannot be computed so,
+ * because it has another size or depends on far pixels, gives PIXCL_ERR_ARGUMENT. */
+PIXCL_API pixcl_status pixcl_image_halo(const pixcl_image *image, const pixcl_image *input,
+                                        int *halo, pixcl_error *err);
 
 /* Runs `words` as `pixcl convert` runs its inputs and steps, such as {"-resize", "50%"}, and
  * returns the one image that they leave. The image list starts with `in`, unless that is NULL. An

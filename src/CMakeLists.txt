@@ -10,7 +10,7 @@ target_compile_options(pixcl_internal INTERFACE -ffp-contract=off -fno-math-errn
                        -fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}/=)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
-file(GLOB device_sources CONFIGURE_DEPENDS */*.maths.h opencl/kernels/*.cl)
+file(GLOB device_sources CONFIGURE_DEPENDS */*.maths.h opencl/kernels/*.cl selftest/*.cl)
 pixcl_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.c base/embedded.h
             "const struct pxl_embedded_file pxl_embedded_files" ${CMAKE_CURRENT_SOURCE_DIR} ${device_sources})
 

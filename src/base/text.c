@@ -90,6 +90,20 @@ const char *pxl_skip_spaces(const char *text)
     return text + strspn(text, " \t\n\r\f");
 }
 
+int pxl_split_words(char *line, const char **words, int most)
+{
+    int count = 0;
+    while (count < most && *(line += strspn(line, " "))) {
+        const bool quoted = *line == '\'';
+        line += quoted;
+        words[count++] = line;
+        line += strcspn(line, quoted ? "'" : " ");
+        if (*line)
+            *line++ = '\0';
+    }
+    return count;
+}
+
 static int lower(char c)
 {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;

@@ -25,6 +25,9 @@ bool pxl_scan_number(const char **cursor, double *number);
 
 const char *pxl_skip_spaces(const char *text);
 
+/* Cuts `line` in place into at most `most` words, at spaces outside 'quotes'. Returns how many. */
+int pxl_split_words(char *line, const char **words, int most);
+
 /* Ignores letter case. */
 bool pxl_starts_with(const char *text, const char *prefix);
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "graph/halo.h"
+
 pixcl_status pxl_image_finish(pixcl_context *context, struct pxl_builder *b, pxl_picture picture,
                               pixcl_image **out, pixcl_error *err)
 {
@@ -45,4 +47,10 @@ int pixcl_image_height(const pixcl_image *image)
 pixcl_format pixcl_image_format(const pixcl_image *image)
 {
     return pxl_natural_format(&image->picture);
+}
+
+pixcl_status pixcl_image_halo(const pixcl_image *image, const pixcl_image *input, int *halo,
+                              pixcl_error *err)
+{
+    return pxl_picture_halo(&image->picture, &input->picture, halo, err);
 }

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "support/contexts.h"
 
 enum { MOST_INPUTS = 16, MOST_WORDS = 512 };
@@ -14,15 +15,9 @@ struct line {
 
 static int split(const char *text, const char **words)
 {
-    char *cursor = memcpy(test_memory(strlen(text) + 2, 1), text, strlen(text));
-    int count = 0;
-    while (*(cursor += strspn(cursor, " "))) {
-        assert_true(count < MOST_WORDS);
-        const char *end = *cursor == '\'' ? "'" : " ";
-        words[count++] = cursor += *cursor == '\'';
-        cursor += strcspn(cursor, end);
-        *cursor++ = '\0';
-    }
+    char *line = memcpy(test_memory(strlen(text) + 1, 1), text, strlen(text) + 1);
+    const int count = pxl_split_words(line, words, MOST_WORDS);
+    assert_true(count < MOST_WORDS);
     return count;
 }
 
