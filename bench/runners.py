@@ -27,7 +27,7 @@ class Runner:
         # A child's own record of its peak starts at its parent's, so a small parent is needed.
         if not self.weigh or not shutil.which("time"):
             return None
-        return int(execute(["time", "-f", "%M", *self.weigh]).stderr.split()[-1]) / 1000
+        return int(execute(["time", "-f", "%M", *self.weigh], statuses=range(126)).stderr.split()[-1]) / 1000
 
 
 def timed(work: Callable[[], object]) -> Callable[[], float]:
