@@ -23,7 +23,7 @@ static void add_verdict(struct pxl_json *json, cJSON *entry, const struct pxl_cl
     cJSON *faults = pxl_json_object(json, entry, "faults");
     for (int primitive = 0; primitive < PXL_PRIMITIVE_COUNT; primitive++)
         if (*verdict.faults[primitive])
-            pxl_json_text(json, faults, pxl_primitive_name((enum pxl_primitive)primitive),
+            pxl_json_text(json, faults, pxl_primitive_name((enum pxl_primitive_kind)primitive),
                           verdict.faults[primitive]);
 }
 

@@ -3,19 +3,20 @@
 
 #include "graph/plan.h"
 
-enum pxl_primitive pxl_pass_primitive(const struct pxl_plan *plan, int pass)
+enum pxl_primitive_kind pxl_pass_primitive(const struct pxl_plan *plan, int pass)
 {
-    static const enum pxl_primitive of_core[] = {[PXL_NODE_SEPARABLE] = PXL_PRIMITIVE_SEPARABLE,
-                                                 [PXL_NODE_RESAMPLE] = PXL_PRIMITIVE_RESAMPLE,
-                                                 [PXL_NODE_STENCIL] = PXL_PRIMITIVE_STENCIL,
-                                                 [PXL_NODE_GATHER] = PXL_PRIMITIVE_GATHER};
+    static const enum pxl_primitive_kind of_core[] = {[PXL_NODE_SEPARABLE] =
+                                                          PXL_PRIMITIVE_SEPARABLE,
+                                                      [PXL_NODE_RESAMPLE] = PXL_PRIMITIVE_RESAMPLE,
+                                                      [PXL_NODE_STENCIL] = PXL_PRIMITIVE_STENCIL,
+                                                      [PXL_NODE_GATHER] = PXL_PRIMITIVE_GATHER};
     if (plan->passes[pass].core)
         return of_core[plan->passes[pass].core->kind];
     return pass == plan->pass_count - 1 && plan->goal.tally_count ? PXL_PRIMITIVE_REDUCE
                                                                   : PXL_PRIMITIVE_POINT;
 }
 
-const char *pxl_primitive_name(enum pxl_primitive primitive)
+const char *pxl_primitive_name(enum pxl_primitive_kind primitive)
 {
     static const char *const names[PXL_PRIMITIVE_COUNT] = {"point",   "separable", "resample",
                                                            "stencil", "gather",    "reduce"};

@@ -95,7 +95,7 @@ void pxl_pass_describe(const struct pxl_plan *plan, int pass, struct pxl_text *t
 /* Logs that line for each pass, if explanations are wanted. */
 void pxl_plan_explain(const struct pxl_plan *plan, const struct pxl_log *log);
 
-enum pxl_primitive {
+enum pxl_primitive_kind {
     PXL_PRIMITIVE_POINT,
     PXL_PRIMITIVE_SEPARABLE,
     PXL_PRIMITIVE_RESAMPLE,
@@ -105,7 +105,7 @@ enum pxl_primitive {
     PXL_PRIMITIVE_COUNT
 };
 
-enum pxl_primitive pxl_pass_primitive(const struct pxl_plan *plan, int pass);
-const char *pxl_primitive_name(enum pxl_primitive primitive);
+enum pxl_primitive_kind pxl_pass_primitive(const struct pxl_plan *plan, int pass);
+const char *pxl_primitive_name(enum pxl_primitive_kind primitive);
 
 #endif

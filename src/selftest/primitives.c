@@ -90,7 +90,7 @@ static void expect(struct exam *exam, int x, int y, int channel, double got, dou
                       channel, x, y, got, wanted);
 }
 
-static void conclude(struct exam *exam, const char *check, enum pxl_primitive primitive)
+static void conclude(struct exam *exam, const char *check, enum pxl_primitive_kind primitive)
 {
     const char *fault = *exam->fault.message ? exam->fault.message : NULL;
     if (!pxl_failed(&exam->b) && exam->examiner.report)

@@ -10,7 +10,7 @@ enum { PXL_TEST_WIDTH = 149, PXL_TEST_HEIGHT = 37 };
 
 struct pxl_question {
     const char *name;
-    enum pxl_primitive primitive;
+    enum pxl_primitive_kind primitive;
     int size; /* of the filter, where that picks among a primitive's kernels */
     /* Replaces the four values of the test picture. */
     void (*ask)(struct pxl_builder *b, int size, pxl_value *values);
