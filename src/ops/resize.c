@@ -4,6 +4,8 @@
 
 #include "ops/op.h"
 
+enum { LOPSIDED = 4 };
+
 const struct pxl_keyword pxl_filters[] = {
     {"Auto", PXL_FILTER_AUTO},
     {"Point", PXL_FILTER_POINT},
@@ -156,13 +158,21 @@ pxl_picture pxl_resize_span(struct pxl_builder *b, pxl_picture in, struct pxl_sp
         filter = in.has_alpha || size.width * size.height > span.width * span.height
                      ? PXL_FILTER_MITCHELL
                      : PXL_FILTER_LANCZOS;
-    const struct pxl_resample resample = {
+    struct pxl_resample resample = {
         runs_of(b, (struct axis){filter, in.width, out.width, .origin = span.x, span.width}),
         runs_of(b, (struct axis){filter, in.height, out.height, .origin = span.y, span.height}),
     };
     out = pxl_premultiplied(b, out);
-    pxl_resample(b, resample, pxl_clamped_border(pxl_bounds(&in)), out.ch,
-                 pxl_is_constant(out.ch[PXL_A], 1) ? 3 : 4, out.ch);
+    const int count = pxl_is_constant(out.ch[PXL_A], 1) ? 3 : 4;
+    struct pxl_rect domain = pxl_bounds(&in);
+    /* The primitive filters columns first, which is wasteful if most are then merged. */
+    if (in.width > LOPSIDED * out.width && out.height > LOPSIDED * in.height) {
+        pxl_resample(b, (struct pxl_resample){resample.x, pxl_identity_runs(b, 0, in.height)},
+                     pxl_clamped_border(domain), out.ch, count, out.ch);
+        resample.x = pxl_identity_runs(b, 0, out.width);
+        domain.x1 = out.width;
+    }
+    pxl_resample(b, resample, pxl_clamped_border(domain), out.ch, count, out.ch);
     return out;
 }
 
