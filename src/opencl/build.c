@@ -138,7 +138,8 @@ static pixcl_status compile(struct pxl_cl_session *session, struct pxl_cl_kernel
         return PIXCL_OK;
     TRY(CL_MAKE(err, kernel->program, CreateProgramWithSource, session->context, 1, &source, NULL));
     TRY(link_kernel(&session->device, kernel, err));
-    save_binary(kernel->program, key);
+    if (pxl_cache_is_writable()) /* asking for the binary makes some drivers compile again */
+        save_binary(kernel->program, key);
     return PIXCL_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -85,13 +86,21 @@ static void make_parents(char *path)
     }
 }
 
+bool pxl_cache_is_writable(void)
+{
+    char path[PATH_MAX];
+    if (!find_path((struct pxl_cache_key){0}, path))
+        return false;
+    make_parents(path);
+    return access(dirname(path), W_OK | X_OK) == 0;
+}
+
 /* By rename, so that a reader or a racing writer never meets half an entry. */
 void pxl_cache_write(struct pxl_cache_key key, const void *bytes, size_t size)
 {
     char path[PATH_MAX], temporary[PATH_MAX + 8];
-    if (!find_path(key, path))
+    if (!pxl_cache_is_writable() || !find_path(key, path))
         return;
-    make_parents(path);
     snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
     const int file = mkostemp(temporary, O_CLOEXEC);
     if (file < 0)

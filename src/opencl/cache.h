@@ -17,6 +17,9 @@ struct pxl_cache_key pxl_cache_key(const struct pxl_cl_device *device, const cha
 /* The entry's bytes, which the caller frees; or NULL. */
 void *pxl_cache_read(struct pxl_cache_key key, size_t *size);
 
+/* Makes the folder, and returns whether an entry could be written there. */
+bool pxl_cache_is_writable(void);
+
 void pxl_cache_write(struct pxl_cache_key key, const void *bytes, size_t size);
 
 #endif

@@ -16,7 +16,9 @@ class Pixcl:
         self.path = Path(os.environ.get("PIXCL", ROOT / "build" / "pixcl")).resolve()
         self.folder = folder
         cache = self.path.parent / "tests" / "cache"
-        self.env = {**os.environ, "XDG_CACHE_HOME": str(cache), "PIXCL_DEVICE": "cpu"}
+        # PoCL has a cache of its own, and takes three times as long when it also fills pixcl's.
+        caches = {"XDG_CACHE_HOME": os.devnull, "POCL_CACHE_DIR": str(cache)}
+        self.env = {**os.environ, **caches, "PIXCL_DEVICE": "cpu"}
 
     def __call__(self, *args, status=0, env=None, text=True, **options):
         done = subprocess.run(
