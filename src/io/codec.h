@@ -22,8 +22,7 @@ struct pxl_header {
 struct pxl_decoding {
     const struct pxl_input *input;
     int shrink; /* 1, or for a codec that `shrinks`, 2, 4 or 8: sizes are divided and rounded up */
-    int64_t max_pixels;
-    struct pxl_pool *pool; /* NULL while only the header is wanted */
+    bool only_header; /* no rows will be read; otherwise, no tags will be */
 };
 
 enum pxl_compression {

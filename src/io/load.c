@@ -50,7 +50,7 @@ static pixcl_status open_decoder(struct file_reader *reader, pixcl_error *err)
     const struct file_source *file = reader->file;
     TRY(pxl_input_check(file->input, err));
     struct pxl_header header = {0};
-    const struct pxl_decoding decoding = {file->input, file->shrink, file->max_pixels};
+    const struct pxl_decoding decoding = {file->input, file->shrink};
     const pixcl_status status = file->codec->decode(&decoding, &header, &reader->decoder, err);
     pxl_tags_free(&header.tags);
     TRY(status);
@@ -112,7 +112,7 @@ static pixcl_status read_header(struct file_source *file, struct pxl_header *hea
 {
     TRY(pxl_codec_for_content(file->input, &file->codec, err));
     struct pxl_reader *reader = NULL;
-    const struct pxl_decoding decoding = {file->input, file->shrink, file->max_pixels};
+    const struct pxl_decoding decoding = {file->input, file->shrink, .only_header = true};
     const pixcl_status status = file->codec->decode(&decoding, header, &reader, err);
     if (reader)
         reader->close(reader);

@@ -1,0 +1,36 @@
+/* What the parts of the PNG codec share. libpng reads every header and the rarer kinds of pixels.
+ * Ordinary pixels go through ISA-L and libdeflate instead, which are several times as fast. */
+#ifndef PXL_IO_PNG_FORMAT_H
+#define PXL_IO_PNG_FORMAT_H
+
+#include "io/codec.h"
+
+enum { PXL_PNG_SIGNATURE_BYTES = 8, PXL_PNG_HEAD_BYTES = 8, PXL_PNG_CRC_BYTES = 4 };
+
+/* png_chunks.c */
+
+/* Finds the tags, before the pixels or after them. */
+pixcl_status pxl_png_read_tags(const struct pxl_input *input, struct pxl_header *header,
+                               pixcl_error *err);
+pixcl_status pxl_png_write_tags(struct pxl_output *output, const struct pxl_tags *tags,
+                                pixcl_error *err);
+pixcl_status pxl_png_write_chunk(struct pxl_output *output, const char *type, const void *data,
+                                 size_t size, pixcl_error *err);
+
+/* png_rows.c: reads 8- or 16-bit rows that are not interlaced, from the IDAT chunk at `offset`. */
+pixcl_status pxl_png_open_rows(const struct pxl_input *input, uint64_t offset,
+                               const struct pxl_header *header, struct pxl_reader **reader,
+                               pixcl_error *err);
+
+/* png_filter.c. These read and write up to PXL_PNG_MARGIN bytes past the end of each row, and need
+ * as many zeros before its start. `pixel` is the size of a pixel. */
+
+enum { PXL_PNG_MARGIN = 32, PXL_PNG_FILTER_COUNT = 5 };
+
+/* `filtered` starts with the number of its filter. */
+void pxl_png_filter(uint8_t *filtered, const uint8_t *row, const uint8_t *above, size_t size,
+                    size_t pixel);
+void pxl_png_unfilter(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size,
+                      size_t pixel);
+
+#endif

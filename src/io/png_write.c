@@ -1,0 +1,182 @@
+/* Writing PNG on all threads. The rows are cut into pieces of a fixed size, each filtered and
+ * compressed alone, so the bytes do not depend on the number of threads. */
+#include <libdeflate.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <zlib.h>
+
+#include "io/bytes.h"
+#include "io/deflate.h"
+#include "io/png_format.h"
+
+enum { PIECE_BYTES = 1 << 19, PIECES_A_THREAD = 4, ZLIB_HEADER_BYTES = 2, ADLER_BYTES = 4 };
+
+struct piece {
+    uint8_t *chunk; /* room for the zlib header, then `size` bytes, then room for the checksum */
+    size_t size;    /* 0 if memory ran out */
+    size_t filtered_size;
+    uint32_t adler;
+};
+
+/* What a thread works with. */
+struct bench {
+    struct pxl_deflater *deflater;
+    uint8_t *filtered;
+};
+
+struct encoder {
+    struct pxl_encoder base;
+    const struct pxl_encoding *encoding;
+    struct pxl_arena arena;
+    size_t row_size;
+    int piece_rows, piece_count, bench_count, level;
+
+    /* The rows that wait to be compressed, which follow the last of those that were. */
+    uint8_t *memory;
+    int waiting, rows_done;
+    uint32_t adler;
+
+    struct piece *pieces;
+    struct bench *benches;
+    atomic_int next_piece, next_bench;
+};
+
+static uint8_t *waiting_row(const struct encoder *e, int index)
+{
+    return e->memory + PXL_PNG_MARGIN + (size_t)(index + 1) * (e->row_size + PXL_PNG_MARGIN);
+}
+
+static void compress_piece(const struct encoder *e, struct bench *bench, int index)
+{
+    struct piece *piece = &e->pieces[index];
+    const int first = index * e->piece_rows, end = PXL_MIN(first + e->piece_rows, e->waiting);
+    const size_t line = e->row_size + 1, most = (size_t)e->piece_rows * line;
+    if (!bench->deflater)
+        bench->deflater = pxl_deflater_new(e->level);
+    if (!bench->filtered)
+        bench->filtered = malloc(most);
+    if (!piece->chunk)
+        piece->chunk = malloc(ZLIB_HEADER_BYTES + pxl_deflate_bound(most) + ADLER_BYTES);
+    piece->size = 0;
+    if (!bench->deflater || !bench->filtered || !piece->chunk)
+        return;
+
+    for (int y = first; y < end; y++)
+        pxl_png_filter(bench->filtered + (size_t)(y - first) * line, waiting_row(e, y),
+                       waiting_row(e, y - 1), e->row_size, pxl_pixel_size(e->encoding->layout));
+    piece->filtered_size = (size_t)(end - first) * line;
+    piece->adler = libdeflate_adler32(1, bench->filtered, piece->filtered_size);
+    piece->size =
+        pxl_deflate(bench->deflater, bench->filtered, piece->filtered_size,
+                    e->rows_done + end == e->encoding->height, piece->chunk + ZLIB_HEADER_BYTES);
+}
+
+static void compress_pieces(void *user)
+{
+    struct encoder *e = user;
+    struct bench *bench = &e->benches[atomic_fetch_add(&e->next_bench, 1)];
+    for (int index; (index = atomic_fetch_add(&e->next_piece, 1)) * e->piece_rows < e->waiting;)
+        compress_piece(e, bench, index);
+}
+
+static pixcl_status write_piece(struct encoder *e, const struct piece *piece, bool first, bool last,
+                                pixcl_error *err)
+{
+    if (piece->size == 0)
+        return pxl_out_of_memory(err);
+    e->adler = (uint32_t)adler32_combine(e->adler, piece->adler, (z_off_t)piece->filtered_size);
+    uint8_t *start = piece->chunk + (first ? 0 : ZLIB_HEADER_BYTES);
+    uint8_t *end = piece->chunk + ZLIB_HEADER_BYTES + piece->size;
+    pxl_put_number(piece->chunk, ZLIB_HEADER_BYTES, true, 0x789c);
+    pxl_put_be32(end, e->adler);
+    return pxl_png_write_chunk(e->encoding->output, "IDAT", start,
+                               (size_t)(end - start) + (last ? ADLER_BYTES : 0), err);
+}
+
+static pixcl_status write_waiting(struct encoder *e, pixcl_error *err)
+{
+    const int count = pxl_ceil_div(e->waiting, e->piece_rows);
+    const bool ends = e->rows_done + e->waiting == e->encoding->height;
+    e->next_piece = e->next_bench = 0;
+    pxl_pool_share(e->encoding->pool, PXL_MIN(count, e->bench_count), compress_pieces, e);
+    for (int i = 0; i < count; i++)
+        TRY(write_piece(e, &e->pieces[i], e->rows_done == 0 && i == 0, ends && i == count - 1,
+                        err));
+    memcpy(waiting_row(e, -1), waiting_row(e, e->waiting - 1), e->row_size);
+    e->rows_done += e->waiting;
+    e->waiting = 0;
+    return ends ? pxl_png_write_chunk(e->encoding->output, "IEND", "", 0, err) : PIXCL_OK;
+}
+
+static pixcl_status write_rows(struct pxl_writer *writer, const uint8_t *rows, size_t stride,
+                               int count, pixcl_error *err)
+{
+    struct encoder *e = (struct encoder *)writer;
+    for (int y = 0; y < count; y++, rows += stride) {
+        pxl_copy_big_endian(waiting_row(e, e->waiting++), rows, e->row_size,
+                            e->encoding->layout.sample);
+        if (e->waiting == e->piece_count * e->piece_rows ||
+            e->rows_done + e->waiting == e->encoding->height)
+            TRY(write_waiting(e, err));
+    }
+    return PIXCL_OK;
+}
+
+static void close_encoder(struct pxl_encoder *encoder)
+{
+    struct encoder *e = (struct encoder *)encoder;
+    for (int i = 0; e->pieces && i < e->piece_count; i++)
+        free(e->pieces[i].chunk);
+    for (int i = 0; e->benches && i < e->bench_count; i++) {
+        pxl_deflater_free(e->benches[i].deflater);
+        free(e->benches[i].filtered);
+    }
+    pxl_arena_free(&e->arena);
+    free(e->memory);
+    free(e);
+}
+
+static pixcl_status write_header(const struct pxl_encoding *encoding, pixcl_error *err)
+{
+    static const uint8_t color_types[] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6};
+    uint8_t header[13] = {
+        [8] = (uint8_t)(8 * encoding->layout.sample), [9] = color_types[encoding->layout.channels]};
+    pxl_put_be32(header, (uint32_t)encoding->width);
+    pxl_put_be32(header + 4, (uint32_t)encoding->height);
+    TRY(pxl_output_write(encoding->output, "\x89PNG\r\n\x1a\n", PXL_PNG_SIGNATURE_BYTES, err));
+    TRY(pxl_png_write_chunk(encoding->output, "IHDR", header, sizeof header, err));
+    return pxl_png_write_tags(encoding->output, encoding->tags, err);
+}
+
+static int level_of(const struct pxl_encoding *encoding)
+{
+    if (encoding->compression == PXL_COMPRESS_NONE)
+        return 0;
+    return encoding->quality ? PXL_CLAMP(encoding->quality / 10, 1, 9) : -1;
+}
+
+pixcl_status pxl_encode_png(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
+                            pixcl_error *err)
+{
+    struct encoder *e = malloc(sizeof *e);
+    if (!e)
+        return pxl_out_of_memory(err);
+    *e = (struct encoder){
+        .base = {{write_rows}, close_encoder},
+        .encoding = encoding,
+        .row_size = (size_t)encoding->width * pxl_pixel_size(encoding->layout),
+        .bench_count = pxl_pool_threads(encoding->pool),
+        .level = level_of(encoding),
+        .adler = 1,
+    };
+    *encoder = &e->base;
+    e->piece_rows = PXL_MIN((int)(PIECE_BYTES / e->row_size) + 1, encoding->height);
+    e->piece_count = PXL_MIN(e->bench_count == 1 ? 1 : e->bench_count * PIECES_A_THREAD,
+                             pxl_ceil_div(encoding->height, e->piece_rows));
+    e->memory = calloc((size_t)e->piece_count * (size_t)e->piece_rows + 1,
+                       e->row_size + 2 * (size_t)PXL_PNG_MARGIN);
+    e->pieces = PXL_NEW(&e->arena, struct piece, e->piece_count);
+    e->benches = PXL_NEW(&e->arena, struct bench, e->bench_count);
+    return e->memory && e->pieces && e->benches ? write_header(encoding, err)
+                                                : pxl_out_of_memory(err);
+}
