@@ -2,7 +2,8 @@
 add_library(pixcl_internal INTERFACE)
 target_include_directories(pixcl_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(pixcl_internal INTERFACE PkgConfig::CJSON PkgConfig::EXPAT Threads::Threads m ${CMAKE_DL_LIBS})
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libjpeg libpng libisal libdeflate zlib)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libjpeg libpng libwebp libwebpdemux
+                  libwebpmux libtiff-4>=4.5 lcms2 libisal libdeflate zlib)
 target_link_libraries(pixcl_internal INTERFACE PkgConfig::CODECS)
 # The same bytes everywhere need contraction off. The next two let stages vectorise, and the last
 # keeps the build folder out of the library.

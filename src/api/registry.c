@@ -1,6 +1,7 @@
 #include "api/registry.h"
 
 #include "engine/image.h"
+#include "io/profile.h"
 
 #define OP(name) extern const struct pxl_op pxl_op_##name;
 #include "api/registry.def"
@@ -13,6 +14,26 @@ const struct pxl_op *const pxl_ops[] = {
 #undef OP
 
 const int pxl_op_count = COUNT(pxl_ops);
+
+/* Brings the operation's other images to the colour profile of `in`. */
+static void match_profiles(struct pxl_builder *b, const struct pxl_op *op, pxl_picture *in,
+                           char *fields)
+{
+    for (const struct pxl_param *param = op->params; param < op->params + op->param_count;
+         param++) {
+        void *field = fields + param->offset;
+        const pxl_picture **one = param->type == &pxl_image ? (const pxl_picture **)field : NULL;
+        pxl_picture *copy = one && *one ? PXL_SCRATCH(b, pxl_picture, 1) : NULL;
+        if (copy) {
+            *copy = **one;
+            *one = copy;
+            pxl_match_profiles(b, in, copy, 1);
+        } else if (param->type == &pxl_images) {
+            const struct pxl_pictures *list = field;
+            pxl_match_profiles(b, in, list->items, list->count);
+        }
+    }
+}
 
 pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl_image *in,
                           const pixcl_arg *args, size_t arg_count, pixcl_image **out,
@@ -29,6 +50,8 @@ pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl
 
     pxl_picture picture =
         in ? in->picture : pxl_resized(&b, (pxl_picture){.has_alpha = true, .depth = PXL_U8}, 1, 1);
+    if (!pxl_failed(&b) && op->param_count)
+        match_profiles(&b, op, &picture, fields);
     if (!pxl_failed(&b))
         picture = op->lower(&b, picture, fields);
     return pxl_image_finish(context, &b, picture, out, err);

@@ -6,6 +6,7 @@
 #include "diff/findings.h"
 #include "diff/scan.h"
 #include "engine/image.h"
+#include "io/profile.h"
 
 struct comparing {
     pixcl_context *context;
@@ -139,6 +140,7 @@ pixcl_status pixcl_compare(pixcl_image *baseline, pixcl_image *test, const pixcl
                           .b = pxl_context_builder(baseline->context),
                           .sides = {baseline->picture, test->picture}};
     c.options = pxl_diff_options_read(&c.b, options, option_count);
+    pxl_match_profiles(&c.b, &c.sides[0], &c.sides[1], 1);
     const pixcl_status status = compare(&c, result, err);
     pxl_source_release(c.marks);
     pxl_builder_finish(&c.b, NULL);

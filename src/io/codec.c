@@ -2,27 +2,26 @@
 
 #include <string.h>
 
-enum { JPEG, PNG };
+enum { JPEG, PNG, WEBP, TIFF, PNM };
 
+/* clang-format off */
 static const struct pxl_codec codecs[] = {
-    [JPEG] = {"JPEG",
-              {"jpg", "jpeg", "jpe", "jfif"},
-              pxl_decode_jpeg,
-              pxl_encode_jpeg,
-              .shrinks = true,
-              .deepest = PXL_U8,
-              .gray = true,
-              .color = true,
-              .longest_side = 65500},
-    [PNG] = {"PNG",
-             {"png"},
-             pxl_decode_png,
-             pxl_encode_png,
-             .deepest = PXL_U16,
-             .gray = true,
-             .color = true,
-             .alpha = true},
+    [JPEG] = {"JPEG", {"jpg", "jpeg", "jpe", "jfif"}, pxl_decode_jpeg, pxl_encode_jpeg, PXL_U8,
+              .gray = true, .color = true, .longest_side = 65500, .shrinks = true},
+    [PNG] = {"PNG", {"png"}, pxl_decode_png, pxl_encode_png, PXL_U16,
+             .gray = true, .color = true, .alpha = true},
+    [WEBP] = {"WebP", {"webp"}, pxl_decode_webp, pxl_encode_webp, PXL_U8,
+              .color = true, .alpha = true, .longest_side = 16383},
+    [TIFF] = {"TIFF", {"tif", "tiff"}, pxl_decode_tiff, pxl_encode_tiff, PXL_F32,
+              .gray = true, .color = true, .alpha = true, .patches = true},
+    [PNM] = {"PNM", {"pnm"}, pxl_decode_pnm, pxl_encode_pnm, PXL_U16, .gray = true, .color = true},
+    {"PBM", {"pbm"}, pxl_decode_pnm, pxl_encode_pbm, PXL_U8, .gray = true},
+    {"PGM", {"pgm"}, pxl_decode_pnm, pxl_encode_pnm, PXL_U16, .gray = true},
+    {"PPM", {"ppm"}, pxl_decode_pnm, pxl_encode_pnm, PXL_U16, .color = true},
+    {"PAM", {"pam"}, pxl_decode_pnm, pxl_encode_pam, PXL_U16,
+     .gray = true, .color = true, .alpha = true},
 };
+/* clang-format on */
 
 static const char supported[] = "JPEG, PNG, WebP, TIFF, PNM and PAM";
 
@@ -39,11 +38,17 @@ struct signature {
 static const struct signature signatures[] = {
     {STARTS("\xff\xd8\xff"), &codecs[JPEG]},
     {STARTS("\x89PNG\r\n\x1a\n"), &codecs[PNG]},
+    {STARTS("RIFF????WEBP"), &codecs[WEBP]},
+    {STARTS("II*\0????CR\2"), .lacking = "Camera raw"},
+    {STARTS("II*\0"), &codecs[TIFF]},
+    {STARTS("MM\0*"), &codecs[TIFF]},
+    {STARTS("II+\0"), &codecs[TIFF]},
+    {STARTS("MM\0+"), &codecs[TIFF]},
     {STARTS("GIF8"), .lacking = "GIF"},
     {STARTS("????ftypavi"), .lacking = "AVIF"},
     {STARTS("????ftyphe"), .lacking = "HEIC"},
     {STARTS("????ftypm?f1"), .lacking = "HEIF"},
-    {STARTS("????ftypcrx"), .lacking = "Canon raw"},
+    {STARTS("????ftypcrx"), .lacking = "Camera raw"},
     {STARTS("????ftyp"), .lacking = "MP4 or QuickTime video"},
     {STARTS("\xff\x0a"), .lacking = "JPEG XL"},
     {STARTS("\0\0\0\x0cJXL "), .lacking = "JPEG XL"},
@@ -74,6 +79,18 @@ static bool matches(const struct signature *signature, const char *start, size_t
     return true;
 }
 
+static bool is_pnm(const char *start, size_t size)
+{
+    return size > 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '7' && start[2] &&
+           strchr(" \t\r\n#", start[2]);
+}
+
+pixcl_status pxl_lacking(const char *format, pixcl_error *err)
+{
+    return pxl_fail(err, PIXCL_ERR_FORMAT, "%s files are not supported; pixcl reads %s", format,
+                    supported);
+}
+
 pixcl_status pxl_codec_for_content(const struct pxl_input *input, const struct pxl_codec **codec,
                                    pixcl_error *err)
 {
@@ -86,11 +103,11 @@ pixcl_status pxl_codec_for_content(const struct pxl_input *input, const struct p
         if (!matches(s, start, size))
             continue;
         *codec = s->codec;
-        return s->codec
-                   ? PIXCL_OK
-                   : pxl_fail(err, PIXCL_ERR_FORMAT, "%s files are not supported; pixcl reads %s",
-                              s->lacking, supported);
+        return s->codec ? PIXCL_OK : pxl_lacking(s->lacking, err);
     }
+    *codec = &codecs[PNM];
+    if (is_pnm(start, size))
+        return PIXCL_OK;
     return pxl_fail(err, PIXCL_ERR_FORMAT, "not a picture in a known format; pixcl reads %s",
                     supported);
 }

@@ -44,6 +44,7 @@ struct pxl_encoding {
     int quality; /* from 1 to 100, or 0 for the format's default */
     enum pxl_compression compression;
     struct pxl_pool *pool;
+    const struct pxl_log *log;
 };
 
 /* A writer that completes its file when it has been given the last row. */
@@ -61,26 +62,31 @@ typedef pixcl_status pxl_decode_fn(const struct pxl_decoding *decoding, struct p
 typedef pixcl_status pxl_encode_fn(const struct pxl_encoding *encoding,
                                    struct pxl_encoder **encoder, pixcl_error *err);
 
-pxl_decode_fn pxl_decode_jpeg, pxl_decode_png;
-pxl_encode_fn pxl_encode_jpeg, pxl_encode_png;
+pxl_decode_fn pxl_decode_jpeg, pxl_decode_png, pxl_decode_webp, pxl_decode_tiff, pxl_decode_pnm;
+pxl_encode_fn pxl_encode_jpeg, pxl_encode_png, pxl_encode_webp, pxl_encode_tiff;
+pxl_encode_fn pxl_encode_pbm, pxl_encode_pnm, pxl_encode_pam;
 
 struct pxl_codec {
     const char *name;
     const char *extensions[5];
     pxl_decode_fn *decode;
     pxl_encode_fn *encode;
-    bool shrinks;
 
     /* What it can write */
     enum pxl_sample deepest;
     bool gray, color, alpha;
     int longest_side; /* 0 if there is no limit */
     bool patches;     /* it goes back over what it wrote */
+
+    bool shrinks; /* while it decodes */
 };
 
 /* The codec for the input's content, or an error that names its format if that is known. */
 pixcl_status pxl_codec_for_content(const struct pxl_input *input, const struct pxl_codec **codec,
                                    pixcl_error *err);
+
+/* Refuses a format that pixcl knows only by name. */
+pixcl_status pxl_lacking(const char *format, pixcl_error *err);
 
 /* The codec that writes files with `extension`, such as "jpg", in any letter case. */
 pixcl_status pxl_codec_for_extension(const char *extension, const struct pxl_codec **codec,

@@ -151,7 +151,7 @@ pixcl_status pxl_input_check(const struct pxl_input *input, pixcl_error *err)
         return pxl_fail_errno(err, "read");
     if ((uint64_t)file.st_size != input->size || file.st_mtim.tv_sec != input->modified.tv_sec ||
         file.st_mtim.tv_nsec != input->modified.tv_nsec)
-        return pxl_fail(err, PIXCL_ERR_IO, "the file was overwritten after it was opened");
+        return pxl_overwritten(err);
     return PIXCL_OK;
 }
 

@@ -24,6 +24,7 @@ pixcl_status pxl_input_read(const struct pxl_input *input, uint64_t offset, void
                             size_t size, pixcl_error *err);
 
 #define pxl_truncated(err) pxl_fail(err, PIXCL_ERR_FORMAT, "the file is truncated")
+#define pxl_overwritten(err) pxl_fail(err, PIXCL_ERR_IO, "the file was overwritten while in use")
 
 /* A buffered place in an input. It starts with `input` and `offset` set, and the rest zero. */
 struct pxl_cursor {

@@ -13,7 +13,9 @@
 
 /* Each scan of a progressive file costs a pass over the picture. Real files have about ten. */
 enum { MOST_SCANS = 500 };
-enum { ROWS_AT_ONCE = 16, MARKER_BYTES = 65533 };
+/* Some cameras leave a few bytes after a scan. More mean that the decoder lost its place. */
+enum { MOST_STRAY_BYTES = 15 };
+enum { ROWS_AT_ONCE = 16, MARKER_BYTES = 65533, MOST_PROFILE_BYTES = 255 * 65519 };
 enum { DEFAULT_QUALITY = 92, FULL_CHROMA_QUALITY = 90 };
 
 static const char exif_label[] = "Exif\0";
@@ -47,10 +49,12 @@ static void on_error(j_common_ptr jpeg)
 static void on_message(j_common_ptr jpeg, int level)
 {
     const int code = jpeg->err->msg_code;
+    const int *values = jpeg->err->msg_parm.i; /* of stray bytes: how many, and the next marker */
     const bool in_header = !jpeg->is_decompressor || !((j_decompress_ptr)jpeg)->input_scan_number;
+    const bool padding = values[0] <= MOST_STRAY_BYTES && (values[1] & ~7) != JPEG_RST0;
     const bool harmless = code == JWRN_JFIF_MAJOR || code == JWRN_BOGUS_ICC ||
                           code == JWRN_NOT_SEQUENTIAL || code == JWRN_ADOBE_XFORM ||
-                          (code == JWRN_EXTRANEOUS_DATA && in_header);
+                          (code == JWRN_EXTRANEOUS_DATA && (in_header || padding));
     if (level < 0 && !harmless)
         on_error(jpeg);
 }
@@ -83,7 +87,7 @@ static boolean fill_source(j_decompress_ptr jpeg)
 {
     struct decoder *d = jpeg->client_data;
     if (d->cursor.offset >= pxl_input_size(d->cursor.input) && jpeg->input_scan_number &&
-        !jpeg_has_multiple_scans(jpeg)) {
+        !jpeg->arith_code && !jpeg_has_multiple_scans(jpeg)) {
         /* Perhaps only the end marker is missing. If pixels are too, libjpeg will warn. */
         static const JOCTET end[] = {0xff, JPEG_EOI};
         d->source.next_input_byte = end;
@@ -116,6 +120,25 @@ static void limit_scans(j_common_ptr jpeg)
                 &d->trap);
 }
 
+/* Counts the bytes that are left before the next marker, but for padding with zeros. */
+static void check_scan_end(struct decoder *d)
+{
+    int stray = 0;
+    for (JOCTET previous = 0; !d->jpeg.unread_marker;) {
+        if (d->source.bytes_in_buffer == 0)
+            fill_source(&d->jpeg);
+        const JOCTET byte = *d->source.next_input_byte++;
+        d->source.bytes_in_buffer--;
+        if (byte != 0 && byte != 0xff && previous == 0xff)
+            return;
+        if (byte != 0 && byte != 0xff && ++stray > MOST_STRAY_BYTES)
+            jump_if(pxl_fail(&d->trap.error, PIXCL_ERR_FORMAT,
+                             "bad JPEG: data is left over after the last pixel"),
+                    &d->trap);
+        previous = byte;
+    }
+}
+
 static void decode_rows(struct decoder *d, uint8_t *rows, size_t stride, int count)
 {
     if (d->jpeg.output_scanline == 0)
@@ -127,6 +150,8 @@ static void decode_rows(struct decoder *d, uint8_t *rows, size_t stride, int cou
             pointers[i] = rows + (size_t)(y + i) * stride;
         y += (int)jpeg_read_scanlines(&d->jpeg, pointers, (JDIMENSION)wanted);
     }
+    if (d->jpeg.output_scanline == d->jpeg.output_height && !jpeg_input_complete(&d->jpeg))
+        check_scan_end(d);
 }
 
 static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
@@ -180,10 +205,9 @@ static pixcl_status read_tags(struct decoder *d, struct pxl_tags *tags, pixcl_er
     unsigned icc_size;
     if (jpeg_read_icc_profile(&d->jpeg, &tags->icc.bytes, &icc_size))
         tags->icc.size = icc_size;
-    const double inch = d->jpeg.density_unit == 1 ? 1 : d->jpeg.density_unit == 2 ? 2.54 : 0;
-    tags->x_dpi = d->jpeg.X_density * inch;
-    tags->y_dpi = d->jpeg.Y_density * inch;
+    pxl_tags_set_density(tags, d->jpeg.X_density, d->jpeg.Y_density, d->jpeg.density_unit + 1);
     tags->jpeg_quality = estimate_quality(d->jpeg.quant_tbl_ptrs[0]);
+    tags->jpeg_halves_chroma = d->jpeg.max_h_samp_factor == 2 && d->jpeg.max_v_samp_factor == 2;
     TRY(read_marker(d, exif_label, sizeof exif_label, &tags->exif, err));
     return read_marker(d, xmp_label, sizeof xmp_label, &tags->xmp, err);
 }
@@ -291,12 +315,17 @@ static void close_encoder(struct pxl_encoder *encoder)
     free(encoder);
 }
 
-/* A blob that no marker can hold is left out. */
+static bool fits(const struct pxl_encoding *encoding, const char *kind, size_t size, size_t room)
+{
+    if (size > room)
+        pxl_log(encoding->log, PIXCL_LOG_WARNING,
+                "%zu bytes of %s do not fit a JPEG, and are left out", size, kind);
+    return size > 0 && size <= room;
+}
+
 static void write_marker(j_compress_ptr jpeg, const char *label, size_t label_size,
                          struct pxl_blob blob)
 {
-    if (blob.size == 0 || blob.size > MARKER_BYTES - label_size)
-        return;
     jpeg_write_m_header(jpeg, JPEG_APP0 + 1, (unsigned)(label_size + blob.size));
     for (size_t i = 0; i < label_size + blob.size; i++)
         jpeg_write_m_byte(jpeg, i < label_size ? label[i] : blob.bytes[i - label_size]);
@@ -314,7 +343,7 @@ static void write_header(struct jpeg_compress_struct *jpeg, const struct pxl_enc
     const int usual = tags->jpeg_quality ? tags->jpeg_quality : DEFAULT_QUALITY;
     const int quality = encoding->quality ? encoding->quality : usual;
     jpeg_set_quality(jpeg, quality, TRUE);
-    if (quality >= FULL_CHROMA_QUALITY)
+    if (jpeg->num_components == 1 || (quality >= FULL_CHROMA_QUALITY && !tags->jpeg_halves_chroma))
         jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
     if (fmin(tags->x_dpi, tags->y_dpi) >= 1 && fmax(tags->x_dpi, tags->y_dpi) <= UINT16_MAX) {
         jpeg->density_unit = 1;
@@ -323,9 +352,11 @@ static void write_header(struct jpeg_compress_struct *jpeg, const struct pxl_enc
     }
 
     jpeg_start_compress(jpeg, TRUE);
-    write_marker(jpeg, exif_label, sizeof exif_label, tags->exif);
-    write_marker(jpeg, xmp_label, sizeof xmp_label, tags->xmp);
-    if (tags->icc.size)
+    if (fits(encoding, "EXIF", tags->exif.size, MARKER_BYTES - sizeof exif_label))
+        write_marker(jpeg, exif_label, sizeof exif_label, tags->exif);
+    if (fits(encoding, "XMP", tags->xmp.size, MARKER_BYTES - sizeof xmp_label))
+        write_marker(jpeg, xmp_label, sizeof xmp_label, tags->xmp);
+    if (fits(encoding, "colour profile", tags->icc.size, MOST_PROFILE_BYTES))
         jpeg_write_icc_profile(jpeg, tags->icc.bytes, (unsigned)tags->icc.size);
 }
 

@@ -1,114 +1,22 @@
 #include "io/load.h"
 
-#include <stdlib.h>
 #include <string.h>
+#include <tiff.h>
 
 #include "engine/image.h"
-#include "io/codec.h"
+#include "io/cmyk.h"
+#include "io/exif.h"
+#include "io/file_source.h"
+#include "io/profile.h"
 
-struct file_source {
-    struct pxl_source source;
-    const struct pxl_codec *codec;
-    struct pxl_input *input;
-    int shrink;
-    int64_t max_pixels;
-    char name[]; /* for messages; empty for bytes */
-};
+static const pxl_picture placeholder = {.width = 1, .height = 1, .depth = PXL_U8};
 
-/* A codec's reader, with the file's name put into its errors. */
-struct file_reader {
-    struct pxl_reader reader;
-    const struct file_source *file;
-    struct pxl_reader *decoder;
-};
-
-static pixcl_status named(const char *name, pixcl_status status, pixcl_error *err)
+static void warn(const struct pxl_builder *b, const struct pxl_file *file, const char *message)
 {
-    if (status != PIXCL_OK && *name)
-        pxl_error_prefix(err, "%s", name);
-    return status;
+    pxl_log(&b->log, PIXCL_LOG_WARNING, "%s%s%s", file->name, *file->name ? ": " : "", message);
 }
 
-static pixcl_status read_file(struct pxl_reader *base, uint8_t *rows, size_t stride, int count,
-                              pixcl_error *err)
-{
-    const struct file_reader *reader = (struct file_reader *)base;
-    return named(reader->file->name,
-                 reader->decoder->read(reader->decoder, rows, stride, count, err), err);
-}
-
-static void close_file(struct pxl_reader *base)
-{
-    struct file_reader *reader = (struct file_reader *)base;
-    if (reader->decoder)
-        reader->decoder->close(reader->decoder);
-    free(reader);
-}
-
-static pixcl_status open_decoder(struct file_reader *reader, pixcl_error *err)
-{
-    const struct file_source *file = reader->file;
-    TRY(pxl_input_check(file->input, err));
-    struct pxl_header header = {0};
-    const struct pxl_decoding decoding = {file->input, file->shrink};
-    const pixcl_status status = file->codec->decode(&decoding, &header, &reader->decoder, err);
-    pxl_tags_free(&header.tags);
-    TRY(status);
-    const struct pxl_pixels *pixels = &file->source.pixels;
-    if (header.width != pixels->rect.x1 || header.height != pixels->rect.y1 ||
-        pxl_layout_format(header.layout) != pxl_layout_format(pixels->layout))
-        return pxl_fail(err, PIXCL_ERR_IO, "the file was overwritten after it was opened");
-    return PIXCL_OK;
-}
-
-static pixcl_status open_file(struct pxl_source *source, struct pxl_reader **out, pixcl_error *err)
-{
-    const struct file_source *file = (struct file_source *)source;
-    struct file_reader *reader = malloc(sizeof *reader);
-    if (!reader)
-        return pxl_out_of_memory(err);
-    *reader = (struct file_reader){{read_file, close_file}, file};
-    const pixcl_status status = open_decoder(reader, err);
-    if (status == PIXCL_OK)
-        *out = &reader->reader;
-    else
-        close_file(&reader->reader);
-    return named(file->name, status, err);
-}
-
-static void destroy_file(struct pxl_source *source)
-{
-    pxl_input_release(((struct file_source *)source)->input);
-    free(source);
-}
-
-static void release_source(void *source)
-{
-    pxl_source_release(source);
-}
-
-/* Takes over `input`. The builder holds the result, which is NULL after a failure. */
-static struct file_source *new_file(struct pxl_builder *b, struct pxl_input *input,
-                                    const char *name)
-{
-    struct file_source *file = malloc(sizeof *file + strlen(name) + 1);
-    if (!file) {
-        pxl_input_release(input);
-        pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
-        return NULL;
-    }
-    *file = (struct file_source){
-        .source = {.references = 1, .destroy = destroy_file, .open = open_file},
-        .input = input,
-        .shrink = 1,
-        .max_pixels = b->max_pixels,
-    };
-    memcpy(file->name, name, strlen(name) + 1);
-    return pxl_hold(b, release_source, file) ? file : NULL;
-}
-
-static pixcl_status read_header(struct file_source *file, struct pxl_header *header,
-                                pixcl_error *err)
+static pixcl_status read_header(struct pxl_file *file, struct pxl_header *header, pixcl_error *err)
 {
     TRY(pxl_codec_for_content(file->input, &file->codec, err));
     struct pxl_reader *reader = NULL;
@@ -119,18 +27,66 @@ static pixcl_status read_header(struct file_source *file, struct pxl_header *hea
     return status;
 }
 
+static void take_exif(struct pxl_file *file, struct pxl_header *header)
+{
+    struct pxl_tags *tags = &header->tags;
+    pxl_exif_tidy(&tags->exif);
+    const double orientation = header->orientation
+                                   ? header->orientation
+                                   : pxl_exif_number(tags->exif, TIFFTAG_ORIENTATION);
+    file->orientation = orientation > PXL_UPRIGHT && orientation <= PXL_TURN_270
+                            ? (enum pxl_orientation)orientation
+                            : PXL_UPRIGHT;
+    if (tags->x_dpi == 0)
+        pxl_tags_set_density(tags, pxl_exif_number(tags->exif, TIFFTAG_XRESOLUTION),
+                             pxl_exif_number(tags->exif, TIFFTAG_YRESOLUTION),
+                             pxl_exif_number(tags->exif, TIFFTAG_RESOLUTIONUNIT));
+    if (file->orientation >= PXL_TRANSPOSE)
+        pxl_tags_set_density(tags, tags->y_dpi, tags->x_dpi, PXL_PER_INCH);
+}
+
+/* A profile for inks goes to the decoder, and any other stays with the picture. */
+static void take_profile(const struct pxl_builder *b, struct pxl_file *file,
+                         struct pxl_header *header)
+{
+    struct pxl_blob *icc = &header->tags.icc;
+    const int channels = pxl_profile_channels(*icc);
+    if (header->inks && pxl_cmyk_can_use(*icc)) {
+        file->cmyk_profile = *icc;
+        *icc = (struct pxl_blob){0};
+    } else if (icc->size && (header->inks || (channels != 1 && channels != 3))) {
+        warn(b, file, "its colour profile does not suit it, and is ignored");
+        pxl_blob_clear(icc);
+    }
+}
+
+static pxl_picture picture_of(struct pxl_builder *b, struct pxl_file *file,
+                              struct pxl_header *header)
+{
+    if (header->width == 0 || header->height == 0)
+        pxl_refuse(b, PIXCL_ERR_FORMAT, "the picture has no pixels");
+    if (!pxl_check_size(b, (double)header->width, (double)header->height))
+        return placeholder;
+    if (header->has_more_pictures)
+        warn(b, file, "only the first of its pictures is read");
+    take_exif(file, header);
+    take_profile(b, file, header);
+    file->premultiplied = header->premultiplied;
+    file->source.pixels.layout = pxl_delivered_layout(header);
+    file->source.pixels.rect = pxl_rect_sized((int)header->width, (int)header->height);
+    file->loaded = pxl_orient(b, pxl_file_picture(b, file), file->orientation);
+    return pxl_tagged(b, file->loaded, &header->tags);
+}
+
+/* Releases `input`, which is NULL after a failure. */
 static pxl_picture load(struct pxl_builder *b, struct pxl_input *input, const char *name)
 {
-    pxl_picture picture = {.width = 1, .height = 1, .depth = PXL_U8};
-    struct file_source *file = input ? new_file(b, input, name) : NULL;
+    struct pxl_file *file = pxl_file_new(b, input, name);
+    pxl_input_release(input);
     struct pxl_header header = {0};
-    if (file && read_header(file, &header, &b->error) == PIXCL_OK &&
-        pxl_check_size(b, (double)header.width, (double)header.height)) {
-        file->source.pixels.layout = header.layout;
-        file->source.pixels.rect = pxl_rect_sized((int)header.width, (int)header.height);
-        picture = pxl_picture_of(b, &file->source, pxl_layout_format(header.layout));
-        picture = pxl_tagged(b, picture, &header.tags);
-    }
+    const pxl_picture picture = file && read_header(file, &header, &b->error) == PIXCL_OK
+                                    ? picture_of(b, file, &header)
+                                    : placeholder;
     pxl_tags_free(&header.tags);
     return picture;
 }
@@ -138,13 +94,14 @@ static pxl_picture load(struct pxl_builder *b, struct pxl_input *input, const ch
 pxl_picture pxl_load_path(struct pxl_builder *b, const char *path)
 {
     if (pxl_failed(b))
-        return load(b, NULL, "");
+        return placeholder;
     pxl_codec_for_prefix(&path);
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
     struct pxl_input *input;
     pxl_input_open(path, &input, &b->error);
     const pxl_picture picture = load(b, input, name);
-    named(name, b->error.status, &b->error);
+    if (pxl_failed(b))
+        pxl_error_prefix(&b->error, "%s", name);
     return picture;
 }
 
@@ -162,7 +119,7 @@ pixcl_status pixcl_image_load(pixcl_context *context, const char *path, pixcl_im
     struct pxl_builder b = pxl_context_builder(context);
     if (!path)
         pxl_refuse(&b, PIXCL_ERR_ARGUMENT, "the path is NULL");
-    return pxl_image_finish(context, &b, pxl_load_path(&b, path), out, err);
+    return pxl_image_finish(context, &b, path ? pxl_load_path(&b, path) : placeholder, out, err);
 }
 
 pixcl_status pixcl_image_decode(pixcl_context *context, const void *bytes, size_t size,

@@ -66,10 +66,9 @@ static pixcl_status take_xmp(struct pxl_blob data, struct pxl_header *header, pi
 static pixcl_status take_density(struct pxl_blob data, struct pxl_header *header, pixcl_error *err)
 {
     (void)err;
-    if (data.size == 9 && data.bytes[8] == 1) {
-        header->tags.x_dpi = pxl_get_be32(data.bytes) / inches_a_metre;
-        header->tags.y_dpi = pxl_get_be32(data.bytes + 4) / inches_a_metre;
-    }
+    if (data.size == 9 && data.bytes[8] == 1)
+        pxl_tags_set_density(&header->tags, pxl_get_be32(data.bytes) / 100.0,
+                             pxl_get_be32(data.bytes + 4) / 100.0, PXL_PER_CENTIMETRE);
     return PIXCL_OK;
 }
 

@@ -4,12 +4,16 @@
 #include "engine/image.h"
 #include "engine/render.h"
 #include "io/codec.h"
+#include "io/exif.h"
+#include "io/profile.h"
+#include "io/save.maths.h"
+#include "ops/blend.h"
 #include "ops/op.h"
 
 struct save_args {
     int quality, depth;
     enum pxl_compression compress;
-    const char *background;
+    struct pxl_rgba background;
 };
 
 static const struct pxl_keyword compressions[] = {
@@ -34,7 +38,7 @@ static const struct pxl_param save_params[] = {
     {"depth", &pxl_integer, offsetof(struct save_args, depth), .min = 1, .max = 32,
      .setting = "-depth",
      .help = "Bits a sample, where 32 is floating point; by default the input's"},
-    {"background", &pxl_string, offsetof(struct save_args, background), .initial = "white",
+    {"background", &pxl_color, offsetof(struct save_args, background), .initial = "white",
      .setting = "-background", .help = "What shows through, in a format without alpha"},
 };
 
@@ -49,6 +53,7 @@ struct saving {
     pixcl_context *context;
     const struct pxl_codec *codec;
     struct pxl_goal goal;
+    struct pxl_tags tags;
     struct pxl_encoding encoding;
 };
 
@@ -66,6 +71,52 @@ static struct save_args bind_options(struct pxl_builder *b, const pixcl_image *i
     return args;
 }
 
+static pxl_picture flattened(struct pxl_builder *b, pxl_picture picture, struct pxl_rgba background)
+{
+    /* A background that is itself transparent shows white. */
+    const float alpha = background.ch[PXL_A];
+    for (int c = PXL_R; c <= PXL_B; c++)
+        background.ch[c] = background.ch[c] * alpha + (1 - alpha);
+    background.ch[PXL_A] = 1;
+    background.has_alpha = false;
+    return pxl_over_color(b, picture, background);
+}
+
+static pxl_picture with_depth(struct pxl_builder *b, pxl_picture picture, int bits)
+{
+    picture.depth = bits <= 8 ? PXL_U8 : bits <= 16 ? PXL_U16 : PXL_F32;
+    if (bits % 8 == 0 || bits > 16)
+        return picture;
+    const float top = (float)((1 << bits) - 1);
+    return pxl_map_channels(b, picture, PXL_CALL(reduce_depth, top, 1 / top), PXL_DEFAULT_CHANNELS);
+}
+
+/* XMP repeats the orientation, as an attribute or as an element. */
+static void reset_xmp_orientation(struct pxl_blob xmp)
+{
+    static const char name[] = "tiff:Orientation";
+    uint8_t *at = xmp.size ? memmem(xmp.bytes, xmp.size, name, strlen(name)) : NULL;
+    if (!at)
+        return;
+    const uint8_t *end = xmp.bytes + xmp.size;
+    for (at += strlen(name); at < end && strchr("=>'\" \t\r\n", *at);)
+        at++;
+    if (at < end && *at >= '2' && *at <= '8')
+        *at = '1';
+}
+
+/* A copy of the picture's tags, brought up to date. */
+static struct pxl_tags tags_for(struct pxl_builder *b, pxl_picture picture)
+{
+    picture = pxl_tagged(b, picture, pxl_tags_of(&picture));
+    if (pxl_failed(b))
+        return (struct pxl_tags){0};
+    struct pxl_tags tags = *pxl_tags_of(&picture);
+    pxl_exif_refresh(&tags.exif, picture.width, picture.height);
+    reset_xmp_orientation(tags.xmp);
+    return tags;
+}
+
 static pixcl_status prepare(struct saving *saving, const pixcl_image *image,
                             const pixcl_arg *options, size_t option_count)
 {
@@ -78,20 +129,28 @@ static pixcl_status prepare(struct saving *saving, const pixcl_image *image,
                    picture.width, picture.height, codec->name, codec->longest_side);
     TRY(b->error.status);
 
+    const bool tiff_jpeg = codec->encode == pxl_encode_tiff && args.compress == PXL_COMPRESS_JPEG;
+    if (picture.has_alpha && !codec->alpha)
+        picture = flattened(b, picture, args.background);
+    const int colors = codec->gray && (pxl_is_gray(&picture) || !codec->color) ? 1 : 3;
+    /* A grey file cannot hold an RGB profile, nor the other way round. */
+    if (pxl_profile_channels(pxl_tags_of(&picture)->icc) != colors)
+        picture = pxl_without_profile(b, picture);
     if (args.depth)
-        picture.depth = args.depth <= 8 ? PXL_U8 : args.depth <= 16 ? PXL_U16 : PXL_F32;
-    const bool gray = codec->gray && (pxl_is_gray(&picture) || !codec->color);
-    const struct pxl_layout layout = {PXL_MIN(picture.depth, codec->deepest),
-                                      (gray ? 1 : 3) + (picture.has_alpha && codec->alpha)};
+        picture = with_depth(b, picture, args.depth);
+    const struct pxl_layout layout = {tiff_jpeg ? PXL_U8 : PXL_MIN(picture.depth, codec->deepest),
+                                      colors + picture.has_alpha};
+    saving->tags = tags_for(b, picture);
     saving->goal = pxl_picture_goal(b, picture, pxl_layout_format(layout));
     saving->encoding = (struct pxl_encoding){
         .width = picture.width,
         .height = picture.height,
         .layout = layout,
-        .tags = pxl_tags_of(&picture),
+        .tags = &saving->tags,
         .quality = args.quality,
         .compression = args.compress,
         .pool = saving->context->cpu.pool,
+        .log = &b->log,
     };
     return b->error.status;
 }

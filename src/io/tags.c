@@ -27,6 +27,15 @@ void pxl_blob_clear(struct pxl_blob *blob)
     *blob = (struct pxl_blob){0};
 }
 
+void pxl_tags_set_density(struct pxl_tags *tags, double x, double y, double unit)
+{
+    const double inch = unit == PXL_PER_INCH ? 1 : unit == PXL_PER_CENTIMETRE ? 2.54 : 0;
+    if (inch > 0 && x > 0 && y > 0 && x + y < 1e7) {
+        tags->x_dpi = x * inch;
+        tags->y_dpi = y * inch;
+    }
+}
+
 void pxl_tags_free(struct pxl_tags *tags)
 {
     pxl_blob_clear(&tags->icc);

@@ -14,7 +14,10 @@ struct pxl_tags {
     struct pxl_blob icc, xmp;
     struct pxl_blob exif; /* from its TIFF header on */
     double x_dpi, y_dpi;  /* 0 if unknown */
-    int jpeg_quality;     /* that the file was saved with, or 0 */
+
+    /* How a JPEG was saved, which saving another repeats; else 0 */
+    int jpeg_quality;
+    bool jpeg_halves_chroma;
 };
 
 /* No format's profile, EXIF or XMP is read past this size. */
@@ -23,6 +26,12 @@ enum { PXL_MAX_TAG_BYTES = 1 << 26 };
 /* Replaces the blob with a copy of `bytes`. */
 pixcl_status pxl_blob_set(struct pxl_blob *blob, const void *bytes, size_t size, pixcl_error *err);
 void pxl_blob_clear(struct pxl_blob *blob);
+
+/* As TIFF and EXIF number them. */
+enum { PXL_PER_INCH = 2, PXL_PER_CENTIMETRE = 3 };
+
+/* Any other unit, or an absurd density, leaves it as it was. */
+void pxl_tags_set_density(struct pxl_tags *tags, double x, double y, double unit);
 
 void pxl_tags_free(struct pxl_tags *tags);
 

@@ -1,0 +1,18 @@
+/* ICC profiles. A picture without one is sRGB. Little CMS only fills tables here, which stages then
+ * read, so a conversion fuses with its neighbours and gives the same bytes on every device. */
+#ifndef PXL_IO_PROFILE_H
+#define PXL_IO_PROFILE_H
+
+#include "io/tags.h"
+
+/* What the profile's header says that it is for: 1 for grey, 3 for RGB, 4 for CMYK, or else 0. */
+int pxl_profile_channels(struct pxl_blob icc);
+
+/* The picture in sRGB, clipped to its gamut, and without its profile. */
+pxl_picture pxl_without_profile(struct pxl_builder *b, pxl_picture picture);
+
+/* Converts pictures to one profile, before they are composited or compared: to `first`'s if that is
+ * for RGB, and else to sRGB. Pictures whose profiles all agree are left as they are. */
+void pxl_match_profiles(struct pxl_builder *b, pxl_picture *first, pxl_picture *others, int count);
+
+#endif

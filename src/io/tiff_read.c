@@ -1,0 +1,366 @@
+/* Reading TIFF. A band of rows is decoded at a time: a row of tiles, a strip, or a single row. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/exif.h"
+#include "io/tiff_file.h"
+
+/* A tile may overhang its picture, but not by any amount. */
+enum { LARGEST_SPARE_TILE = 1 << 24, MOST_SAMPLES = 64 };
+
+struct decoder {
+    struct pxl_reader reader;
+    struct pxl_tiff tiff;
+
+    uint32_t width, height;
+    uint16_t bits, samples, format, photometric;
+    const uint16_t *palette[3];
+    int palette_shift;
+    struct pxl_layout layout; /* that is delivered */
+    int used;                 /* of the samples of each pixel */
+
+    /* libtiff itself turns the rarest colour spaces into RGBA. */
+    enum { BY_ROWS, BY_STRIPS, BY_TILES, AS_RGBA } method;
+    TIFFRGBAImage converter;
+    bool converting;
+
+    /* The band holds each plane's blocks, from left to right. */
+    uint32_t block_width, block_height, blocks_across;
+    int planes;
+    size_t block_stride, block_size;
+    uint8_t *band;
+    uint32_t next_row;
+};
+
+static uint8_t *block_at(const struct decoder *d, int plane, uint32_t across)
+{
+    return d->band + ((size_t)plane * d->blocks_across + across) * d->block_size;
+}
+
+static bool read_block(struct decoder *d, int plane, uint32_t across)
+{
+    TIFF *handle = d->tiff.handle;
+    uint8_t *block = block_at(d, plane, across);
+    const uint32_t y = d->next_row, rows = PXL_MIN(d->block_height, d->height - y);
+    switch (d->method) {
+    case BY_ROWS:
+        return TIFFReadScanline(handle, block, y, 0) > 0;
+    case BY_STRIPS:
+        return TIFFReadEncodedStrip(handle, TIFFComputeStrip(handle, y, (uint16_t)plane), block,
+                                    (tmsize_t)(rows * d->block_stride)) > 0;
+    case BY_TILES:
+        return TIFFReadEncodedTile(
+                   handle, TIFFComputeTile(handle, across * d->block_width, y, 0, (uint16_t)plane),
+                   block, (tmsize_t)d->block_size) > 0;
+    default:
+        d->converter.row_offset = (int)y;
+        return TIFFRGBAImageGet(&d->converter, (uint32_t *)block, d->width, rows);
+    }
+}
+
+static pixcl_status read_band(struct decoder *d, pixcl_error *err)
+{
+    if (!d->band && !(d->band = calloc((size_t)d->planes * d->blocks_across, d->block_size)))
+        return pxl_out_of_memory(err);
+    for (int plane = 0; plane < d->planes; plane++)
+        for (uint32_t across = 0; across < d->blocks_across; across++)
+            TRY(pxl_tiff_check(&d->tiff, read_block(d, plane, across), err));
+    return PIXCL_OK;
+}
+
+static uint32_t get_integer(const struct decoder *d, const uint8_t *row, size_t index)
+{
+    if (d->bits == 8 || d->bits == 16 || d->bits == 32)
+        return d->bits == 8    ? row[index]
+               : d->bits == 16 ? ((const uint16_t *)row)[index]
+                               : ((const uint32_t *)row)[index];
+    uint32_t value = 0;
+    for (size_t bit = index * d->bits; bit < (index + 1) * d->bits; bit++)
+        value = value << 1 | (row[bit / 8] >> (7 - bit % 8) & 1);
+    return value;
+}
+
+static double from_half(uint32_t half)
+{
+    const int exponent = (int)(half >> 10 & 31), fraction = (int)(half & 1023);
+    const double magnitude = ldexp(fraction + (exponent ? 1024 : 0), PXL_MAX(exponent, 1) - 25);
+    return half >> 15 ? -magnitude : magnitude;
+}
+
+/* With 1 as full scale. */
+static double get_sample(const struct decoder *d, const uint8_t *row, size_t index)
+{
+    if (d->format == SAMPLEFORMAT_IEEEFP)
+        return d->bits == 16   ? from_half(get_integer(d, row, index))
+               : d->bits == 32 ? ((const float *)row)[index]
+                               : ((const double *)row)[index];
+    const uint32_t sign = d->format == SAMPLEFORMAT_INT ? 1U << (d->bits - 1) : 0;
+    return (get_integer(d, row, index) ^ sign) / (double)(UINT32_MAX >> (32 - d->bits));
+}
+
+static void put_sample(const struct decoder *d, uint8_t *pixel, int channel, double value)
+{
+    if (d->layout.sample == PXL_F32)
+        ((float *)pixel)[channel] = (float)value;
+    else if (d->layout.sample == PXL_U16)
+        ((uint16_t *)pixel)[channel] = (uint16_t)lrint(value * UINT16_MAX);
+    else
+        pixel[channel] = (uint8_t)lrint(value * UINT8_MAX);
+}
+
+/* Moves the `c`th sample of `count` pixels, which lie `step` samples apart from `first` on. */
+static void unpack(const struct decoder *d, uint8_t *to, int c, const uint8_t *row, size_t first,
+                   size_t step, size_t count)
+{
+    const size_t pixel_size = pxl_pixel_size(d->layout), end = first + count * step;
+    const bool inverted = c == 0 && d->photometric == PHOTOMETRIC_MINISWHITE;
+    const int channel = c && d->palette[0] ? 3 : c;
+    const bool is_byte = d->bits == 8 && d->format == SAMPLEFORMAT_UINT && !inverted;
+    for (size_t i = first; i < end; i += step, to += pixel_size) {
+        if (c == 0 && d->palette[0])
+            for (int p = 0; p < 3; p++)
+                put_sample(d, to, p,
+                           (uint16_t)(d->palette[p][get_integer(d, row, i)] << d->palette_shift) /
+                               (double)(UINT16_MAX >> d->palette_shift << d->palette_shift));
+        else if (is_byte)
+            to[channel] = row[i];
+        else
+            put_sample(d, to, channel,
+                       inverted ? 1 - get_sample(d, row, i) : get_sample(d, row, i));
+    }
+}
+
+static bool is_stored_as_delivered(const struct decoder *d)
+{
+    return d->planes == 1 && d->samples == d->layout.channels && d->bits == 8 * d->layout.sample &&
+           d->format == (d->bits == 32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT) &&
+           d->photometric != PHOTOMETRIC_MINISWHITE && !d->palette[0];
+}
+
+static void deliver_row(const struct decoder *d, uint8_t *to)
+{
+    const size_t offset = d->next_row % d->block_height * d->block_stride;
+    const size_t pixel_size = pxl_pixel_size(d->layout);
+    for (uint32_t across = 0; across < d->blocks_across; across++) {
+        const size_t count = PXL_MIN(d->block_width, d->width - across * d->block_width);
+        const uint8_t *row = block_at(d, 0, across) + offset;
+        if (is_stored_as_delivered(d))
+            memcpy(to, row, count * pixel_size);
+        else if (d->planes > 1)
+            for (int c = 0; c < d->used; c++)
+                unpack(d, to, c, block_at(d, c, across) + offset, 0, 1, count);
+        else
+            for (int c = 0; c < d->used; c++)
+                unpack(d, to, c, row, (size_t)c, d->samples, count);
+        to += count * pixel_size;
+    }
+}
+
+static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
+                              pixcl_error *err)
+{
+    struct decoder *d = (struct decoder *)reader;
+    for (int y = 0; y < count; y++, d->next_row++, rows += stride) {
+        if (d->next_row % d->block_height == 0)
+            TRY(read_band(d, err));
+        deliver_row(d, rows);
+    }
+    return PIXCL_OK;
+}
+
+static void close_decoder(struct pxl_reader *reader)
+{
+    struct decoder *d = (struct decoder *)reader;
+    if (d->converting)
+        TIFFRGBAImageEnd(&d->converter);
+    pxl_tiff_close(&d->tiff);
+    free(d->band);
+    free(d);
+}
+
+static unsigned short_field(TIFF *handle, ttag_t tag)
+{
+    uint16_t value = 0;
+    TIFFGetFieldDefaulted(handle, tag, &value);
+    return value;
+}
+
+static pixcl_status find_palette(struct decoder *d, pixcl_error *err)
+{
+    if (d->bits > 16 || d->format != SAMPLEFORMAT_UINT ||
+        !TIFFGetField(d->tiff.handle, TIFFTAG_COLORMAP, &d->palette[0], &d->palette[1],
+                      &d->palette[2]))
+        return pxl_fail(err, PIXCL_ERR_FORMAT, "bad TIFF: the palette is missing");
+    /* Some writers store 8-bit colours, where 16 bits are due. */
+    unsigned all = 0;
+    for (int i = 0; i < 1 << d->bits; i++)
+        all |= (unsigned)(d->palette[0][i] | d->palette[1][i] | d->palette[2][i]);
+    d->palette_shift = all > UINT8_MAX ? 0 : 8;
+    return PIXCL_OK;
+}
+
+/* How many of a pixel's samples give its colour, or 0 to leave that to libtiff. */
+static int color_samples(struct decoder *d, bool planar)
+{
+    TIFF *handle = d->tiff.handle;
+    switch (d->photometric) {
+    case PHOTOMETRIC_MINISWHITE:
+    case PHOTOMETRIC_MINISBLACK:
+    case PHOTOMETRIC_PALETTE:
+        return 1;
+    case PHOTOMETRIC_RGB:
+        return 3;
+    case PHOTOMETRIC_SEPARATED:
+        return short_field(handle, TIFFTAG_INKSET) == INKSET_CMYK ? 4 : 0;
+    case PHOTOMETRIC_YCBCR:
+        return !planar && short_field(handle, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
+                       TIFFSetField(handle, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB)
+                   ? 3
+                   : 0;
+    default:
+        return 0;
+    }
+}
+
+static pixcl_status describe_rgba(struct decoder *d, pixcl_error *err)
+{
+    char cause[1024] = "";
+    d->converting = TIFFRGBAImageBegin(&d->converter, d->tiff.handle, 1, cause);
+    if (!d->converting)
+        return pxl_fail(err, PIXCL_ERR_FORMAT, "this kind of TIFF is not supported: %s", cause);
+    d->converter.req_orientation = d->converter.orientation;
+    d->method = AS_RGBA;
+    d->bits = 8;
+    d->samples = 4;
+    d->format = SAMPLEFORMAT_UINT;
+    d->planes = 1;
+    d->used = 3;
+    d->layout = (struct pxl_layout){PXL_U8, d->used};
+    return PIXCL_OK;
+}
+
+static pixcl_status describe_pixels(struct decoder *d, struct pxl_header *header, pixcl_error *err)
+{
+    TIFF *handle = d->tiff.handle;
+    const bool planar = short_field(handle, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+    const int colors = color_samples(d, planar);
+    if (colors == 0)
+        return describe_rgba(d, err);
+    const bool is_float = d->format == SAMPLEFORMAT_IEEEFP;
+    const bool readable = is_float ? colors < 4 && (d->bits == 16 || d->bits == 32 || d->bits == 64)
+                                   : d->format <= SAMPLEFORMAT_VOID && d->bits >= 1 &&
+                                         (d->bits <= 16 || (d->bits == 32 && colors < 4));
+    if (!readable || d->samples < colors || d->samples > MOST_SAMPLES)
+        return pxl_fail(err, PIXCL_ERR_FORMAT,
+                        "this kind of TIFF is not supported: %d samples of %d bits, in format %d",
+                        d->samples, d->bits, d->format);
+    if (d->photometric == PHOTOMETRIC_PALETTE)
+        TRY(find_palette(d, err));
+
+    /* A lone extra sample that is not described is taken for alpha, as its writers intend. */
+    uint16_t extra_count = 0;
+    const uint16_t *extras = NULL;
+    TIFFGetField(handle, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
+    const unsigned extra = extra_count ? extras[0] : EXTRASAMPLE_UNSPECIFIED;
+    const bool has_alpha = d->samples == colors + 1 || (d->samples > colors && extra);
+    header->premultiplied = has_alpha && extra == EXTRASAMPLE_ASSOCALPHA;
+    header->inks = colors == 4 ? PXL_CMYK : PXL_NO_INKS;
+    d->used = colors + has_alpha;
+    d->planes = planar ? d->used : 1;
+    d->layout.channels = (d->palette[0] ? 3 : colors) + has_alpha;
+    d->layout.sample = is_float || d->bits > 16 ? PXL_F32 : d->bits > 8 ? PXL_U16 : PXL_U8;
+    /* A strip may be the whole picture, so single rows are read wherever libtiff can. */
+    d->method = TIFFIsTiled(handle) ? BY_TILES : d->planes > 1 ? BY_STRIPS : BY_ROWS;
+    if (planar && d->planes == 1)
+        d->samples = 1;
+    return PIXCL_OK;
+}
+
+static pixcl_status describe_blocks(struct decoder *d, pixcl_error *err)
+{
+    TIFF *handle = d->tiff.handle;
+    uint32_t width = d->width, height = 0;
+    if (TIFFIsTiled(handle)) {
+        TIFFGetField(handle, TIFFTAG_TILEWIDTH, &width);
+        TIFFGetField(handle, TIFFTAG_TILELENGTH, &height);
+    } else {
+        TIFFGetFieldDefaulted(handle, TIFFTAG_ROWSPERSTRIP, &height);
+        height = PXL_MIN(height, d->height);
+    }
+    const double band = ceil((double)d->width / width) * width * height;
+    if (!(band >= 1 && band <= 4.0 * d->width * d->height + LARGEST_SPARE_TILE))
+        return pxl_fail(err, PIXCL_ERR_FORMAT, "bad TIFF: blocks of %ux%u do not suit its size",
+                        width, height);
+    d->block_width = d->method == BY_TILES ? width : d->width;
+    d->block_height = d->method == BY_ROWS ? 1 : height;
+    d->blocks_across = (d->width - 1) / d->block_width + 1;
+    d->block_stride = ((size_t)d->block_width * (d->planes > 1 ? 1 : d->samples) * d->bits + 7) / 8;
+    d->block_size = d->block_stride * d->block_height;
+    return pxl_tiff_check(&d->tiff,
+                          d->method != BY_ROWS || TIFFScanlineSize64(handle) == d->block_size, err);
+}
+
+static pixcl_status read_blob(TIFF *handle, ttag_t tag, struct pxl_blob *blob, pixcl_error *err)
+{
+    uint32_t size = 0;
+    const void *bytes = NULL;
+    return TIFFGetField(handle, tag, &size, &bytes) && size <= PXL_MAX_TAG_BYTES
+               ? pxl_blob_set(blob, bytes, size, err)
+               : PIXCL_OK;
+}
+
+static pixcl_status read_tags(const struct decoder *d, struct pxl_header *header, pixcl_error *err)
+{
+    TIFF *handle = d->tiff.handle;
+    float x = 0, y = 0;
+    TIFFGetField(handle, TIFFTAG_XRESOLUTION, &x);
+    TIFFGetField(handle, TIFFTAG_YRESOLUTION, &y);
+    pxl_tags_set_density(&header->tags, x, y, (int)short_field(handle, TIFFTAG_RESOLUTIONUNIT));
+    header->orientation = (int)short_field(handle, TIFFTAG_ORIENTATION);
+    header->has_more_pictures = !TIFFLastDirectory(handle);
+    TRY(read_blob(handle, TIFFTAG_ICCPROFILE, &header->tags.icc, err));
+    TRY(read_blob(handle, TIFFTAG_XMLPACKET, &header->tags.xmp, err));
+    return pxl_exif_from_tiff(d->tiff.input, &header->tags.exif, err);
+}
+
+/* DNG and most cameras' own formats are TIFF files that start with a small preview. */
+static bool is_camera_raw(TIFF *handle)
+{
+    uint32_t kind = 0;
+    uint16_t count = 0;
+    const void *values;
+    TIFFGetField(handle, TIFFTAG_SUBFILETYPE, &kind);
+    return TIFFGetField(handle, TIFFTAG_DNGVERSION, &values) ||
+           ((kind & FILETYPE_REDUCEDIMAGE) &&
+            TIFFGetField(handle, TIFFTAG_SUBIFD, &count, &values));
+}
+
+pixcl_status pxl_decode_tiff(const struct pxl_decoding *decoding, struct pxl_header *header,
+                             struct pxl_reader **reader, pixcl_error *err)
+{
+    struct decoder *d = calloc(1, sizeof *d);
+    if (!d)
+        return pxl_out_of_memory(err);
+    d->reader = (struct pxl_reader){read_rows, close_decoder};
+    d->tiff.input = decoding->input;
+    *reader = &d->reader;
+    TRY(pxl_tiff_open(&d->tiff, "rm", err));
+    TIFF *handle = d->tiff.handle;
+    if (is_camera_raw(handle))
+        return pxl_lacking("Camera raw", err);
+
+    TIFFGetField(handle, TIFFTAG_IMAGEWIDTH, &d->width);
+    TIFFGetField(handle, TIFFTAG_IMAGELENGTH, &d->height);
+    d->bits = (uint16_t)short_field(handle, TIFFTAG_BITSPERSAMPLE);
+    d->samples = (uint16_t)short_field(handle, TIFFTAG_SAMPLESPERPIXEL);
+    d->format = (uint16_t)short_field(handle, TIFFTAG_SAMPLEFORMAT);
+    if (!TIFFGetField(handle, TIFFTAG_PHOTOMETRIC, &d->photometric))
+        d->photometric = d->samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
+    TRY(describe_pixels(d, header, err));
+    TRY(describe_blocks(d, err));
+    header->width = d->width;
+    header->height = d->height;
+    header->layout = d->layout;
+    return decoding->only_header ? read_tags(d, header, err) : PIXCL_OK;
+}
