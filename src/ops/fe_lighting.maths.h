@@ -74,18 +74,18 @@ PXL_STAGE_WITH(fe_spot, 4, 1, 45)
 }
 
 struct fe_diffuse {
-    float constant;
+    float reflectance;
 };
 
 /* The normal's x and y, and the unit vector to the light. */
 PXL_STAGE_WITH(fe_diffuse, 5, 1, 25)
 {
     const float length = pxl_sqrt(fe_squared(in[0], in[1], 1.0f));
-    out[0] = p->constant * fe_dot(in[0], in[1], 1.0f, in[2], in[3], in[4]) / length;
+    out[0] = p->reflectance * fe_dot(in[0], in[1], 1.0f, in[2], in[3], in[4]) / length;
 }
 
 struct fe_specular {
-    float constant, exponent;
+    float reflectance, exponent;
 };
 
 /* The same. The eye is straight above. */
@@ -94,7 +94,7 @@ PXL_STAGE_WITH(fe_specular, 5, 1, 70)
     const float z = in[4] + 1.0f;
     const float lengths = pxl_sqrt(fe_squared(in[0], in[1], 1.0f) * fe_squared(in[2], in[3], z));
     const float cosine = fe_dot(in[0], in[1], 1.0f, in[2], in[3], z) * pxl_reciprocal(lengths);
-    out[0] = p->constant * pxl_pow(cosine, p->exponent);
+    out[0] = p->reflectance * pxl_pow(cosine, p->exponent);
 }
 
 #endif

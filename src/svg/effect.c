@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* Far beyond the floats that SVG has, and far from overflowing a double. */
+#define LONGEST 1e100
+
 struct result {
     struct pxl_box subregion;
     struct pxl_rect needed;
@@ -53,7 +56,7 @@ static struct pxl_box resolve(const struct pxl_frame *frame, struct units units,
         const double origin[4] = {unit.x, unit.y}, size = i % 2 ? unit.height : unit.width;
         const double pixels = origin[i] + length.value * size / (percent ? 100 : 1);
         if (length.kind != PXL_UNSET)
-            v[i] = PXL_CLAMP(pixels, -PXL_FE_LARGEST, PXL_FE_LARGEST);
+            v[i] = PXL_CLAMP(pixels, -LONGEST, LONGEST);
     }
     return (struct pxl_box){v[0], v[1], v[2], v[3]};
 }

@@ -74,7 +74,7 @@ bool pxl_svg_length(const char *text, struct pxl_length *length)
 {
     const char *cursor = pxl_skip_spaces(text ? text : "");
     double value, size = 1;
-    if (!scan_limited(&cursor, &value))
+    if (!pxl_scan_number(&cursor, &value))
         return false;
     const bool percent = *cursor == '%';
     if (percent)
