@@ -53,18 +53,6 @@ static pixcl_status fill_surveys(struct pxl_job *job, const struct pxl_program *
     return PIXCL_OK;
 }
 
-static void explain_passes(const struct pxl_job *job)
-{
-    const struct pxl_log *log = &job->callbacks.log;
-    for (int i = 0; pxl_log_wants(log, PIXCL_LOG_EXPLAIN) && i < job->plan.pass_count; i++) {
-        struct pxl_text text = {0};
-        pxl_pass_describe(&job->plan, i, &text);
-        if (!text.failed)
-            pxl_log(log, PIXCL_LOG_EXPLAIN, "pass %d: %s", i + 1, text.chars);
-        free(text.chars);
-    }
-}
-
 bool pxl_job_cancelled(void *user, double band_done)
 {
     const struct pxl_job *job = user;
@@ -160,7 +148,7 @@ static pixcl_status run(struct pxl_job *job, const struct pxl_goal *goal, pixcl_
         TRY(fill_surveys(job, &plan->passes[i].load, err));
         TRY(fill_surveys(job, &plan->passes[i].store, err));
     }
-    explain_passes(job);
+    pxl_plan_explain(plan, &job->callbacks.log);
 
     job->context->accelerator.jobs++;
     const pixcl_status status = run_bands(job, err);
