@@ -4,17 +4,28 @@
 
 #include "diff/code.maths.h"
 
-enum { DIFF_TAPS = 9, DIFF_CENTRE = 4 };
+enum { DIFF_TAPS = 9, DIFF_CENTRE = 4, DIFF_NEIGHBOURS = 8 };
 
-/* Sets each tap's entry to 1 if it is a neighbour inside the picture, and else to 0. Returns 1 in
+PXL_INLINE int diff_tap(int neighbour)
+{
+    return neighbour < DIFF_CENTRE ? neighbour : neighbour + 1;
+}
+
+/* `v` or 0, by a mask. Given many related `?:`, a compiler works out every combination of them. */
+PXL_INLINE float diff_if(bool condition, float v)
+{
+    return pxl_from_bits(pxl_bits(v) & (0u - (uint32_t)condition));
+}
+
+/* Sets each tap's entry to 1 if it lies inside the picture, and else to 0. Returns 1 in
  * the outermost rows and columns, and else 0. */
 PXL_INLINE float diff_neighbours(float *inside, float x, float y, float last_x, float last_y)
 {
-    const float columns[3] = {x > 0.0f ? 1.0f : 0.0f, 1.0f, x < last_x ? 1.0f : 0.0f};
-    const float rows[3] = {y > 0.0f ? 1.0f : 0.0f, 1.0f, y < last_y ? 1.0f : 0.0f};
+    const float columns[3] = {diff_if(x > 0.0f, 1.0f), 1.0f, diff_if(x < last_x, 1.0f)};
+    const float rows[3] = {diff_if(y > 0.0f, 1.0f), 1.0f, diff_if(y < last_y, 1.0f)};
     PXL_UNROLL
     for (int k = 0; k < DIFF_TAPS; k++)
-        inside[k] = k == DIFF_CENTRE ? 0.0f : columns[k / 3] * rows[k % 3];
+        inside[k] = columns[k / 3] * rows[k % 3];
     return 1.0f - inside[0] * inside[DIFF_TAPS - 1];
 }
 
@@ -38,9 +49,10 @@ PXL_STAGE_WITH(diff_flat, 20, 1, 50)
     float inside[DIFF_TAPS];
     float equal = diff_neighbours(inside, in[18], in[19], p->last_x, p->last_y);
     PXL_UNROLL
-    for (int k = 0; k < DIFF_TAPS; k++) {
-        const float if_colour = colour[k] == colour[DIFF_CENTRE] ? inside[k] : 0.0f;
-        equal += alpha[k] == alpha[DIFF_CENTRE] ? if_colour : 0.0f;
+    for (int n = 0; n < DIFF_NEIGHBOURS; n++) {
+        const int k = diff_tap(n);
+        equal += diff_if(alpha[k] == alpha[DIFF_CENTRE],
+                         diff_if(colour[k] == colour[DIFF_CENTRE], inside[k]));
     }
     out[0] = equal >= 3.0f ? 1.0f : 0.0f;
 }
@@ -56,22 +68,28 @@ PXL_STAGE_WITH(diff_slope, 29, 1, 110)
     const float *darkness = in, *alpha = in + DIFF_TAPS, *flat = in + 18;
     float inside[DIFF_TAPS];
     float level = diff_neighbours(inside, in[27], in[28], p->last_x, p->last_y);
-    float lowest = 0.0f, highest = 0.0f, lowest_flat = 0.0f, highest_flat = 0.0f;
+    float steps[DIFF_TAPS], lowest = 0.0f, highest = 0.0f;
     PXL_UNROLL
-    for (int k = 0; k < DIFF_TAPS; k++) {
+    for (int n = 0; n < DIFF_NEIGHBOURS; n++) {
+        const int k = diff_tap(n);
         const float by_luma = darkness[k] - darkness[DIFF_CENTRE];
-        const float by_alpha = 127.5f * (alpha[DIFF_CENTRE] - alpha[k]);
-        const float step = (by_luma == 0.0f ? by_alpha : by_luma) * inside[k];
-        const float is_flat = flat[k];
-        level += step == 0.0f ? inside[k] : 0.0f;
-        lowest_flat = step < lowest ? is_flat : lowest_flat;
-        highest_flat = step > highest ? is_flat : highest_flat;
-        lowest = pxl_min(step, lowest);
-        highest = pxl_max(step, highest);
+        const float by_alpha = alpha[DIFF_CENTRE] - alpha[k];
+        steps[k] = pxl_fma(diff_if(by_luma == 0.0f, by_alpha), 127.5f, by_luma) * inside[k];
+        level += diff_if(steps[k] == 0.0f, inside[k]);
+        lowest = pxl_min(steps[k], lowest);
+        highest = pxl_max(steps[k], highest);
+    }
+    /* Backwards, so that the first of equal neighbours decides. */
+    float lowest_flat = 0.0f, highest_flat = 0.0f;
+    PXL_UNROLL
+    for (int n = DIFF_NEIGHBOURS - 1; n >= 0; n--) {
+        const int k = diff_tap(n);
+        lowest_flat += diff_if(steps[k] == lowest, flat[k] - lowest_flat);
+        highest_flat += diff_if(steps[k] == highest, flat[k] - highest_flat);
     }
     const float ends_flat = pxl_max(lowest_flat, highest_flat);
-    const float both_ways = pxl_min(-lowest, highest) > 0.0f ? ends_flat : 0.0f;
-    out[0] = level <= 2.0f ? both_ways : 0.0f;
+    const float both_ways = diff_if(pxl_min(-lowest, highest) > 0.0f, ends_flat);
+    out[0] = diff_if(level <= 2.0f, both_ways);
 }
 
 PXL_STAGE(diff_both, 2, 1, 1)

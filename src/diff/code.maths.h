@@ -3,10 +3,10 @@
 
 #include "graph/stage.maths.h"
 
-/* The code value, from 0 to `full`, that a sample is stored as. */
+/* The code value, from 0 to `full`, that a sample from 0 to 1 is stored as. */
 PXL_INLINE float diff_code(float v, float full)
 {
-    return pxl_fma(pxl_saturate(v), full, PXL_ROUNDER) - PXL_ROUNDER;
+    return pxl_fma(v, full, PXL_ROUNDER) - PXL_ROUNDER;
 }
 
 /* 255 times how far an 8-bit sample falls short of white, once it is laid over white. This is a

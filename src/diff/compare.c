@@ -115,6 +115,7 @@ static pixcl_status compare(struct comparing *c, pixcl_comparison *result, pixcl
     c->overlap = pxl_rect_intersect(pxl_bounds(&c->sides[0]), pxl_bounds(&c->sides[1]));
     c->canvas = pxl_rect_union(pxl_bounds(&c->sides[0]), pxl_bounds(&c->sides[1]));
     check_score(c);
+    pxl_match_profiles(&c->b, &c->sides[0], &c->sides[1], 1);
 
     struct pxl_findings findings;
     TRY(examine(c, &findings, err));

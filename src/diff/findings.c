@@ -40,14 +40,18 @@ static void heed(struct pxl_builder *b, pxl_value heeded, pxl_value *values, int
 }
 
 /* Sets every tally's value but the box's, with the whole loss in its first digit. */
-static void judge(struct pxl_builder *b, const struct pxl_pair *pair,
-                  const struct pxl_metric *metric, pxl_value values[TALLY_COUNT])
+static void judge(struct pxl_builder *b, struct pxl_pair *pair, const struct pxl_metric *metric,
+                  pxl_value values[TALLY_COUNT])
 {
     const bool both_floats = pair->sides[0].depth == PXL_F32 && pair->sides[1].depth == PXL_F32;
     pxl_value channels[8];
     pxl_pair_channels(pair, channels);
     pxl_point(b, PXL_CALL(diff_samples, both_floats ? 0 : DEPTH_SLACK), channels, &values[COUNTED]);
 
+    /* Only that exact comparison sees past full scale. */
+    for (pxl_picture *side = pair->sides; side < pair->sides + 2; side++)
+        if (side->depth == PXL_F32)
+            pxl_point_each(b, PXL_PLAIN(diff_saturate), side->ch, 4, side->ch);
     struct pxl_judgement pixel = {.counted = values[COUNTED]};
     if (metric->judge)
         metric->judge(b, pair, &pixel);
@@ -59,10 +63,10 @@ static void judge(struct pxl_builder *b, const struct pxl_pair *pair,
 struct pxl_goal pxl_findings_goal(struct pxl_builder *b, const pxl_picture sides[2],
                                   const struct pxl_diff_options *options)
 {
-    const struct pxl_pair pair = {{as_saved(b, sides[0]), as_saved(b, sides[1])},
-                                  pxl_rect_intersect(pxl_bounds(&sides[0]), pxl_bounds(&sides[1])),
-                                  options->threshold,
-                                  options->include_aa};
+    struct pxl_pair pair = {{as_saved(b, sides[0]), as_saved(b, sides[1])},
+                            pxl_rect_intersect(pxl_bounds(&sides[0]), pxl_bounds(&sides[1])),
+                            options->threshold,
+                            options->include_aa};
     pxl_value values[TALLY_COUNT] = {{0}};
     judge(b, &pair, options->metric, values);
     heed(b, pxl_heeded(b, &options->ignored), values, TALLY_COUNT);

@@ -13,7 +13,12 @@ struct diff_round {
 
 PXL_STAGE_WITH(diff_round, 1, 1, 5)
 {
-    out[0] = diff_code(in[0], p->full) * p->step;
+    out[0] = diff_code(pxl_saturate(in[0]), p->full) * p->step;
+}
+
+PXL_STAGE(diff_saturate, 1, 1, 2)
+{
+    out[0] = pxl_saturate(in[0]);
 }
 
 struct diff_samples {

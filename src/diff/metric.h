@@ -7,7 +7,7 @@
 
 /* What a metric is given. */
 struct pxl_pair {
-    pxl_picture sides[2]; /* the baseline and the test, both straight */
+    pxl_picture sides[2]; /* the baseline and the test, straight and from 0 to 1 */
     struct pxl_rect area; /* where they overlap */
     double threshold;
     bool include_aa;

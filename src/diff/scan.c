@@ -11,7 +11,7 @@ enum {
     WIDEST_GAP = 4,
     /* A band's pixels for each thread, and its least rows for each row of halo. */
     BAND_PIXELS = 1 << 16,
-    ROWS_PER_REACH = 16,
+    ROWS_PER_REACH = 6,
     ROW_GROUP = 32,
     /* A smaller picture is decoded before a thread would have started. */
     LEAST_THREADED_PIXELS = 1 << 17,
@@ -183,7 +183,9 @@ static pixcl_status scan_band(struct scan *scan, struct pxl_rect band, pixcl_err
 static void report(const struct scan *scan)
 {
     const struct pxl_log *log = &scan->callbacks.log;
-    pxl_log(log, PIXCL_LOG_EXPLAIN, "device: cpu, on the %lld of %lld pixels near changed bytes",
+    pxl_log(log, PIXCL_LOG_EXPLAIN,
+            "device: cpu (%s, %d threads): %lld of %lld pixels lie near bytes that differ",
+            pxl_isa_name(scan->context->cpu.isa), pxl_pool_threads(scan->context->cpu.pool),
             (long long)scan->computed, (long long)pxl_rect_area(scan->plan.goal.area));
     pxl_plan_explain(&scan->plan, log);
     for (int i = 0; i < scan->side_count; i++)

@@ -23,6 +23,9 @@ static void find_moments(struct pxl_builder *b, const struct pxl_pair *pair, pxl
                   PXL_VALUES(old->ch[c], old->ch[PXL_A], new->ch[c], new->ch[PXL_A], differs),
                   moments[c]);
         pxl_point_each(b, PXL_PLAIN(diff_square), moments[c], 2, &moments[c][2]);
+        for (int k = 0; whole && k < 4; k++)
+            if (moments[c][k].node)
+                moments[c][k].node->finite = true;
     }
 }
 

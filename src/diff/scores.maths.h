@@ -14,7 +14,7 @@ PXL_STAGE_WITH(diff_over_white, 5, 2, 26)
     float codes[4];
     PXL_UNROLL
     for (int k = 0; k < 4; k++)
-        codes[k] = pxl_fma(pxl_saturate(in[k]), 65535.0f, p->rounder) - p->rounder;
+        codes[k] = pxl_fma(in[k], 65535.0f, p->rounder) - p->rounder;
     const float old_ink = 65535.0f - codes[0], new_ink = 65535.0f - codes[2];
 
     /* The products have 32 bits. Carrying what the first one loses keeps the smallest change. */
