@@ -6,6 +6,8 @@
 
 #include "io/profile.h"
 
+static const double lightest_black = 0.18;
+
 struct converter {
     struct pxl_reader reader;
     struct pxl_reader *decoder;
@@ -65,21 +67,73 @@ static void close_converter(struct pxl_reader *reader)
     free(c);
 }
 
+/* The inks' profile is read with the perceptual intent, and Little CMS adjusts nothing after it. */
+static cmsHTRANSFORM link_profiles(cmsHPROFILE *profiles, int count, cmsUInt32Number from,
+                                   cmsUInt32Number to, cmsUInt32Number flags)
+{
+    cmsUInt32Number intents[] = {INTENT_PERCEPTUAL, INTENT_RELATIVE_COLORIMETRIC,
+                                 INTENT_RELATIVE_COLORIMETRIC};
+    for (int i = 0; i < count; i++)
+        if (!profiles[i])
+            return NULL;
+    return cmsCreateExtendedTransform(NULL, (cmsUInt32Number)count, profiles, (cmsBool[3]){0},
+                                      intents, (cmsFloat64Number[3]){1, 1, 1}, NULL, 0, from, to,
+                                      flags);
+}
+
+/* Version 4 of the standard fixes the perceptual black. Before it, that is what all inks give. */
+static bool find_black(cmsHPROFILE inks, cmsCIEXYZ *black)
+{
+    cmsHPROFILE profiles[] = {inks, cmsCreateXYZProfile()};
+    cmsHTRANSFORM transform =
+        link_profiles(profiles, COUNT(profiles), TYPE_CMYK_8, TYPE_XYZ_DBL, cmsFLAGS_NOOPTIMIZE);
+    cmsCloseProfile(profiles[1]);
+    if (!transform)
+        return false;
+    cmsDoTransform(transform, "\xff\xff\xff\xff", black, 1);
+    cmsDeleteTransform(transform);
+    if (cmsGetProfileVersion(inks) >= 4 || !(black->Y < lightest_black))
+        cmsDetectBlackPoint(black, inks, INTENT_PERCEPTUAL, 0);
+    return true;
+}
+
+/* Black point compensation, as a profile that keeps white and takes `black` to zero. Little CMS's
+ * own depends on its version: older ones leave the inks' tint in the shadows. */
+static cmsHPROFILE make_compensation(cmsCIEXYZ black)
+{
+    const double xyz_full_scale = 65535.0 / 32768;
+    const double blacks[] = {black.X, black.Y, black.Z}, whites[] = {cmsD50X, cmsD50Y, cmsD50Z};
+    double matrix[9] = {0}, offsets[3];
+    for (int i = 0; i < 3; i++) {
+        matrix[4 * i] = whites[i] / (whites[i] - blacks[i]);
+        offsets[i] = -blacks[i] * matrix[4 * i] / xyz_full_scale;
+    }
+    cmsHPROFILE profile = cmsCreateXYZProfile();
+    cmsPipeline *steps = cmsPipelineAlloc(NULL, 3, 3);
+    const bool made = profile && steps &&
+                      cmsPipelineInsertStage(steps, cmsAT_END,
+                                             cmsStageAllocMatrix(NULL, 3, 3, matrix, offsets)) &&
+                      cmsWriteTag(profile, cmsSigAToB0Tag, steps);
+    cmsPipelineFree(steps);
+    if (!made)
+        cmsCloseProfile(profile);
+    return made ? profile : NULL;
+}
+
 static cmsHTRANSFORM make_transform(struct pxl_blob icc, struct pxl_layout layout, bool inverted,
                                     cmsUInt32Number flags)
 {
     const cmsUInt32Number samples = BYTES_SH(layout.sample) | EXTRA_SH(layout.channels - 4);
-    cmsHPROFILE from = cmsOpenProfileFromMem(icc.bytes, (cmsUInt32Number)icc.size);
-    cmsHPROFILE to = cmsCreate_sRGBProfile();
+    cmsHPROFILE inks = cmsOpenProfileFromMem(icc.bytes, (cmsUInt32Number)icc.size);
+    cmsCIEXYZ black;
+    cmsHPROFILE profiles[] = {inks, find_black(inks, &black) ? make_compensation(black) : NULL,
+                              cmsCreate_sRGBProfile()};
     cmsHTRANSFORM transform =
-        from && to
-            ? cmsCreateTransform(
-                  from, COLORSPACE_SH(PT_CMYK) | CHANNELS_SH(4) | FLAVOR_SH(inverted) | samples, to,
-                  COLORSPACE_SH(PT_RGB) | CHANNELS_SH(3) | samples, INTENT_PERCEPTUAL,
-                  cmsFLAGS_BLACKPOINTCOMPENSATION | flags)
-            : NULL;
-    cmsCloseProfile(from);
-    cmsCloseProfile(to);
+        link_profiles(profiles, COUNT(profiles),
+                      COLORSPACE_SH(PT_CMYK) | CHANNELS_SH(4) | FLAVOR_SH(inverted) | samples,
+                      COLORSPACE_SH(PT_RGB) | CHANNELS_SH(3) | samples, flags);
+    for (int i = 0; i < COUNT(profiles); i++)
+        cmsCloseProfile(profiles[i]);
     return transform;
 }
 

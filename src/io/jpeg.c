@@ -76,6 +76,7 @@ struct decoder {
     struct jpeg_progress_mgr progress;
     struct trap trap;
     struct pxl_cursor cursor;
+    bool ran_out;
 };
 
 static void no_source_action(j_decompress_ptr jpeg)
@@ -90,6 +91,7 @@ static boolean fill_source(j_decompress_ptr jpeg)
         !jpeg->arith_code && !jpeg_has_multiple_scans(jpeg)) {
         /* Perhaps only the end marker is missing. If pixels are too, libjpeg will warn. */
         static const JOCTET end[] = {0xff, JPEG_EOI};
+        d->ran_out = true;
         d->source.next_input_byte = end;
         d->source.bytes_in_buffer = sizeof end;
         return TRUE;
@@ -158,12 +160,8 @@ static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t s
                               pixcl_error *err)
 {
     struct decoder *d = (struct decoder *)reader;
-    if (setjmp(d->trap.jump)) {
-        const bool ran_out = d->trap.manager.msg_code == JWRN_HIT_MARKER &&
-                             d->cursor.offset >= pxl_input_size(d->cursor.input) &&
-                             d->source.bytes_in_buffer == 0;
-        return ran_out ? pxl_truncated(err) : pxl_error_copy(err, &d->trap.error);
-    }
+    if (setjmp(d->trap.jump))
+        return d->ran_out ? pxl_truncated(err) : pxl_error_copy(err, &d->trap.error);
     decode_rows(d, rows, stride, count);
     return PIXCL_OK;
 }

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "io/load.h"
+#include "io/profile.h"
 #include "svg/values.h"
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
@@ -117,7 +118,7 @@ const pxl_picture *pxl_linked_picture(struct pxl_builder *b, const struct pxl_el
     char *room = PXL_SCRATCH(b, char, strlen(href) + 1);
     if (!*href || !picture || !room)
         return NULL;
-    *picture = load_link(b, href, folder, room);
+    *picture = pxl_without_profile(b, load_link(b, href, folder, room));
     if (b->error.status != PIXCL_ERR_IO && b->error.status != PIXCL_ERR_FORMAT)
         return pxl_failed(b) ? NULL : picture;
 
