@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "cli.h"
+#include "printable.h"
 
 enum diff_side { DIFF_BASELINE, DIFF_TEST, DIFF_SIDES };
 
@@ -74,9 +75,6 @@ void diff_free_pairs(struct diff_run *run);
 void diff_examine(const struct diff_run *run, struct diff_pair *pair);
 
 /* diff_text.c */
-
-/* A copy that is valid UTF-8 without control characters, which the caller frees; or NULL. */
-char *diff_printable(const char *text);
 
 /* What happened to a pair, such as "12 of 100 pixels differ (12%)". It lasts as long as the pair
  * and the buffer. */

@@ -3,14 +3,6 @@
 
 #include "diff.h"
 
-static bool add_text(cJSON *object, const char *key, const char *text)
-{
-    char *printable = diff_printable(text);
-    const bool added = printable && cJSON_AddStringToObject(object, key, printable);
-    free(printable);
-    return added;
-}
-
 struct field {
     const char *key;
     double number;
@@ -68,14 +60,15 @@ cJSON *diff_pair_json(const struct diff_run *run, const struct diff_pair *pair)
     cJSON *object = cJSON_CreateObject();
     const bool trouble = diff_is_trouble(pair->status);
     return unless_failed(
-        object, add_text(object, "name", pair->name) &&
-                    add_text(object, "status", diff_status_names[pair->status]) &&
-                    (!trouble || add_text(object, "error", diff_describe(run, pair, buffer))) &&
-                    (trouble || !pair->result.total_pixels ||
-                     add_result(object, &pair->result, run->scored)) &&
-                    add_size(object, "baseline_size", pair->sizes[DIFF_BASELINE]) &&
-                    add_size(object, "test_size", pair->sizes[DIFF_TEST]) &&
-                    (!run->update || cJSON_AddBoolToObject(object, "updated", pair->updated)));
+        object,
+        cli_json_add_text(object, "name", pair->name) &&
+            cli_json_add_text(object, "status", diff_status_names[pair->status]) &&
+            (!trouble || cli_json_add_text(object, "error", diff_describe(run, pair, buffer))) &&
+            (trouble || !pair->result.total_pixels ||
+             add_result(object, &pair->result, run->scored)) &&
+            add_size(object, "baseline_size", pair->sizes[DIFF_BASELINE]) &&
+            add_size(object, "test_size", pair->sizes[DIFF_TEST]) &&
+            (!run->update || cJSON_AddBoolToObject(object, "updated", pair->updated)));
 }
 
 cJSON *diff_run_json(const struct diff_run *run)
@@ -84,9 +77,9 @@ cJSON *diff_run_json(const struct diff_run *run)
     for (int status = 0; status < DIFF_STATUSES; status++)
         counts[status] = (struct field){diff_status_names[status], (double)run->counts[status]};
     cJSON *object = cJSON_CreateObject();
-    return unless_failed(object, add_text(object, "baseline", run->roots[DIFF_BASELINE]) &&
-                                     add_text(object, "test", run->roots[DIFF_TEST]) &&
-                                     add_text(object, "metric", run->metric) &&
+    return unless_failed(object, cli_json_add_text(object, "baseline", run->roots[DIFF_BASELINE]) &&
+                                     cli_json_add_text(object, "test", run->roots[DIFF_TEST]) &&
+                                     cli_json_add_text(object, "metric", run->metric) &&
                                      add_numbers(object, FIELDS({"seconds", run->seconds})) &&
                                      add_group(object, "counts", true, counts));
 }

@@ -166,7 +166,7 @@ static void record_trouble(struct work *w, bool while_reading)
     char message[PATH_MAX + sizeof w->err.message];
     snprintf(message, sizeof message, "%s%s%s", named ? "" : w->pair->name, named ? "" : ": ",
              w->err.message);
-    w->pair->error = diff_printable(message);
+    w->pair->error = cli_printable(message);
 }
 
 void diff_examine(const struct diff_run *run, struct diff_pair *pair)

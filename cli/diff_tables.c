@@ -11,7 +11,7 @@
 /* An apostrophe keeps a spreadsheet from running the cell as a formula. */
 static bool write_cell(const char *raw, FILE *to)
 {
-    char *text = diff_printable(raw);
+    char *text = cli_printable(raw);
     if (!text)
         return false;
     const char first = text[strspn(text, " ")];
@@ -70,7 +70,7 @@ bool diff_write_csv(const struct diff_run *run, FILE *to)
 
 static bool write_attribute(const char *name, const char *raw, FILE *to)
 {
-    char *text = diff_printable(raw);
+    char *text = cli_printable(raw);
     if (!text)
         return false;
     fprintf(to, " %s=\"", name);

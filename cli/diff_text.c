@@ -9,44 +9,6 @@
 const char *const diff_status_names[DIFF_STATUSES] = {"same",    "changed",    "resized", "added",
                                                       "removed", "unreadable", "failed"};
 
-/* The length of the character at `text`, or 0 unless it is one that XML allows and that prints. */
-static int printable_length(const unsigned char *text)
-{
-    if (*text < 0x80)
-        return *text >= ' ' && *text != 0x7f;
-    const int length = *text >= 0xf8   ? 0
-                       : *text >= 0xf0 ? 4
-                       : *text >= 0xe0 ? 3
-                       : *text >= 0xc0 ? 2
-                                       : 0;
-    unsigned code = *text & 0x7fu >> length;
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3fu);
-    }
-    static const unsigned least[] = {0, 0, 0xa0, 0x800, 0x10000};
-    const bool reserved = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
-    return code >= least[length] && code <= 0x10ffff && !reserved ? length : 0;
-}
-
-char *diff_printable(const char *text)
-{
-    char *copy = malloc(strlen(text) * strlen("\\xff") + 1), *end = copy;
-    if (!copy)
-        return NULL;
-    for (const unsigned char *next = (const unsigned char *)text; *next;) {
-        const int length = printable_length(next);
-        if (length)
-            end = mempcpy(end, next, (size_t)length);
-        else
-            end += sprintf(end, "\\x%02x", *next);
-        next += length ? length : 1;
-    }
-    *end = '\0';
-    return copy;
-}
-
 static void describe_change(const struct diff_run *run, const pixcl_comparison *result,
                             char buffer[DIFF_DESCRIPTION_SIZE])
 {
@@ -117,7 +79,7 @@ void diff_print_summary(const struct diff_run *run, FILE *to)
             fprintf(to, "%s: %s%s\n", status, diff_describe(run, pair, buffer),
                     pair->updated ? "; the baseline was updated" : "");
         } else if (pair->status != DIFF_SAME) {
-            char *name = diff_printable(pair->name);
+            char *name = cli_printable(pair->name);
             const bool measured = pair->status == DIFF_CHANGED || pair->status == DIFF_RESIZED;
             fprintf(to, "%-10s %s%s%s\n", status, name ? name : "?", measured ? ": " : "",
                     measured ? diff_describe(run, pair, buffer) : "");

@@ -8,13 +8,14 @@
 #include "cli.h"
 
 extern const struct cli_command cli_convert;
+extern const struct cli_command cli_batch;
 extern const struct cli_command cli_diff;
 extern const struct cli_command cli_devices;
 extern const struct cli_command cli_selftest;
 extern const struct cli_command cli_help;
 
 const struct cli_command *const cli_commands[] = {
-    &cli_convert, &cli_diff, &cli_devices, &cli_selftest, &cli_help, NULL,
+    &cli_convert, &cli_batch, &cli_diff, &cli_devices, &cli_selftest, &cli_help, NULL,
 };
 
 static const struct cli_command *find_command(const char *name)

@@ -74,18 +74,22 @@ const char *cli_extension(const char *path)
     return dot && dot != name ? dot : name + strlen(name);
 }
 
-bool cli_names_picture(const char *path)
+bool cli_is_picture_extension(const char *extension)
 {
-    static const char *const extensions[] = {".jpg",  ".jpeg", ".jpe",  ".jfif", ".png",
-                                             ".webp", ".tif",  ".tiff", ".pnm",  ".ppm",
-                                             ".pgm",  ".pbm",  ".pam"};
-    /* macOS keeps a file's attributes in "._NAME". */
-    if (strncmp(cli_base_name(path), "._", 2) == 0)
-        return false;
-    for (int i = 0; i < COUNT(extensions); i++)
-        if (strcasecmp(cli_extension(path), extensions[i]) == 0)
+    static const char *const known[] = {"jpg",  "jpeg", "jpe", "jfif", "png", "webp", "tif",
+                                        "tiff", "pnm",  "ppm", "pgm",  "pbm", "pam"};
+    for (int i = 0; i < COUNT(known); i++)
+        if (strcasecmp(extension, known[i]) == 0)
             return true;
     return false;
+}
+
+bool cli_names_picture(const char *path)
+{
+    const char *extension = cli_extension(path);
+    /* macOS keeps a file's attributes in "._NAME". */
+    return *extension && cli_is_picture_extension(extension + 1) &&
+           strncmp(cli_base_name(path), "._", 2) != 0;
 }
 
 struct walk {

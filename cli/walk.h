@@ -33,7 +33,8 @@ const char *cli_base_name(const char *path);
 /* The extension with its dot, or else the empty end of `path`. */
 const char *cli_extension(const char *path);
 
-/* Whether the name is that of a picture in a format that pixcl reads and writes. */
+/* Whether pixcl reads and writes files with an extension, such as "jpg", or with such a name. */
+bool cli_is_picture_extension(const char *extension);
 bool cli_names_picture(const char *path);
 
 #endif

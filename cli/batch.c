@@ -1,0 +1,266 @@
+#include "batch.h"
+
+#include <cJSON.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "printable.h"
+#include "progress.h"
+#include "workers.h"
+
+static const char *const status_names[BATCH_STATUSES] = {"converted", "exists", "skipped",
+                                                         "failed"};
+
+static bool is_step(const char *word)
+{
+    return ((*word == '-' || *word == '+') && word[1]) || strcmp(word, "(") == 0;
+}
+
+static bool read_shard(struct batch *batch, const char *text)
+{
+    char *end;
+    const long shard = strtol(text, &end, 10), shards = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || shard < 1 || shard > shards)
+        return !cli_fail("--shard: '%s' is not I/N, with I from 1 to N", text);
+    batch->shard = (size_t)shard - 1;
+    batch->shards = (size_t)shards;
+    return true;
+}
+
+static bool read_options(struct batch *batch)
+{
+    const struct cli *cli = batch->cli;
+    for (int i = 0; i < cli->given_count; i++)
+        if (strcmp(cli->given[i].name, "--out") == 0)
+            batch->input_count = cli->given[i].position;
+    batch->out = cli_value(cli, "--out");
+    if (!batch->out || !*batch->out)
+        return !cli_fail("batch needs --out DIR after its inputs; try 'pixcl help batch'");
+    if (batch->input_count == 0 && !cli_value(cli, "--from"))
+        return !cli_fail("batch needs files or folders before --out, or --from LIST");
+
+    struct stat file;
+    for (int i = 0; i < batch->input_count; i++)
+        if (is_step(cli->words[i]) && stat(cli->words[i], &file) != 0)
+            return !cli_fail("'%s' is among the inputs; steps go after --out DIR", cli->words[i]);
+    if (stat(batch->out, &file) == 0 && !S_ISDIR(file.st_mode))
+        return !cli_fail("--out: %s is not a folder", batch->out);
+
+    const char *format = cli_value(cli, "--format"), *shard = cli_value(cli, "--shard");
+    batch->format = format && *format == '.' ? format + 1 : format;
+    if (format && !cli_is_picture_extension(batch->format))
+        return !cli_fail("--format: cannot write '%s'; try jpg, png, webp, tif, pnm or pam",
+                         format);
+    return read_shard(batch, shard ? shard : "1/1");
+}
+
+/* Decodes each picture that the steps name, once. Any other word fails to load, and is left. */
+static bool share_images(struct batch *batch)
+{
+    const struct cli *cli = batch->cli;
+    batch->shared = calloc((size_t)cli->word_count + 1, sizeof *batch->shared);
+    if (!batch->shared)
+        return !cli_fail("out of memory");
+    for (int i = batch->input_count; i < cli->word_count; i++) {
+        pixcl_image *loaded, *kept;
+        pixcl_error err;
+        if (is_step(cli->words[i]) ||
+            pixcl_image_load(batch->context, cli->words[i], &loaded, NULL) != PIXCL_OK)
+            continue;
+        const pixcl_status status = pixcl_image_keep(loaded, 0, &kept, &err);
+        pixcl_image_release(loaded);
+        if (status != PIXCL_OK)
+            return !cli_fail("%s", err.message);
+        batch->shared[batch->shared_count++] = (pixcl_arg)PIXCL_IMAGE(cli->words[i], kept);
+    }
+    return true;
+}
+
+/* Releases `in`. */
+static pixcl_status apply_steps(const struct batch *batch, pixcl_image *in, pixcl_image **out,
+                                pixcl_error *err)
+{
+    const struct cli *cli = batch->cli;
+    const pixcl_status status =
+        pixcl_apply_steps(batch->context, in, cli->words + batch->input_count,
+                          (size_t)(cli->word_count - batch->input_count), batch->shared,
+                          batch->shared_count, out, err);
+    pixcl_image_release(in);
+    return status;
+}
+
+/* Only describes the result, and leaves the reason in `err` if it cannot. */
+static void try_steps(const struct batch *batch, pixcl_image *in, pixcl_error *err)
+{
+    pixcl_image *out;
+    if (apply_steps(batch, in, &out, err) == PIXCL_OK)
+        err->status = PIXCL_OK;
+    pixcl_image_release(out);
+}
+
+/* A mistake in the steps is reported once, and not for each file. It shows in that a blank canvas
+ * and the first picture are refused for the same reason. */
+static bool check_steps(const struct batch *batch)
+{
+    static const char *const canvas[] = {"-size", "8192x8192", "xc:white"};
+    pixcl_error blank;
+    pixcl_image *in;
+    if (pixcl_apply_steps(batch->context, NULL, canvas, COUNT(canvas), NULL, 0, &in, NULL) !=
+        PIXCL_OK)
+        return true;
+    try_steps(batch, in, &blank);
+    pixcl_error first = blank;
+    for (size_t i = 0; blank.status != PIXCL_OK && i < batch->inputs.count; i++) {
+        if (pixcl_image_load(batch->context, batch->inputs.items[i], &in, NULL) == PIXCL_OK) {
+            try_steps(batch, in, &first);
+            break;
+        }
+    }
+    if (first.status != PIXCL_OK && strcmp(first.message, blank.message) == 0)
+        return !cli_fail("%s", first.message);
+    return true;
+}
+
+struct outcome {
+    const char *input, *output;
+    enum batch_status status;
+    int width, height;
+    pixcl_error error;
+};
+
+static bool convert(const struct batch *batch, struct outcome *outcome)
+{
+    pixcl_error *err = &outcome->error;
+    pixcl_image *in, *out;
+    if (pixcl_image_load(batch->context, outcome->input, &in, err) != PIXCL_OK ||
+        apply_steps(batch, in, &out, err) != PIXCL_OK)
+        return false;
+    outcome->width = pixcl_image_width(out);
+    outcome->height = pixcl_image_height(out);
+    const bool has_folder = cli_make_parents(outcome->output);
+    if (!has_folder)
+        snprintf(err->message, sizeof err->message, "%s: cannot create its folder: %s",
+                 outcome->output, strerror(errno));
+    const bool saved =
+        has_folder && pixcl_image_save(out, outcome->output, NULL, 0, err) == PIXCL_OK;
+    pixcl_image_release(out);
+    return saved;
+}
+
+static bool print_json(const struct outcome *outcome)
+{
+    cJSON *line = cJSON_CreateObject();
+    const bool complete =
+        cli_json_add_text(line, "input", outcome->input) &&
+        (!*outcome->output || cli_json_add_text(line, "output", outcome->output)) &&
+        cli_json_add_text(line, "status", status_names[outcome->status]) &&
+        (outcome->status != BATCH_FAILED ||
+         cli_json_add_text(line, "error", outcome->error.message)) &&
+        (outcome->status != BATCH_CONVERTED ||
+         (cJSON_AddNumberToObject(line, "width", outcome->width) &&
+          cJSON_AddNumberToObject(line, "height", outcome->height)));
+    char *text = complete ? cJSON_PrintUnformatted(line) : NULL;
+    cJSON_Delete(line);
+    if (!text)
+        return !cli_fail("out of memory");
+    flockfile(stderr);
+    cli_progress_hide();
+    puts(text);
+    fflush(stdout);
+    funlockfile(stderr);
+    cJSON_free(text);
+    return true;
+}
+
+static void report_failure(const struct outcome *outcome)
+{
+    const char *message = outcome->error.message;
+    if (strncmp(message, outcome->input, strlen(outcome->input)) == 0)
+        cli_fail("%s", message);
+    else
+        cli_fail("%s: %s", outcome->input, message);
+}
+
+static bool process(void *user, size_t turn)
+{
+    struct batch *batch = user;
+    const size_t index = batch->shard + turn * batch->shards;
+    struct outcome outcome = {batch->inputs.items[index], batch->outputs.items[index]};
+    struct stat file;
+    if (!*outcome.output)
+        outcome.status = BATCH_SKIPPED;
+    else if (cli_value(batch->cli, "--skip-existing") && stat(outcome.output, &file) == 0 &&
+             S_ISREG(file.st_mode))
+        outcome.status = BATCH_EXISTS;
+    else
+        outcome.status = convert(batch, &outcome) ? BATCH_CONVERTED : BATCH_FAILED;
+
+    if (outcome.status == BATCH_FAILED)
+        report_failure(&outcome);
+    const bool reported = !cli_value(batch->cli, "--json") || print_json(&outcome);
+    atomic_fetch_add(&batch->counts[reported ? outcome.status : BATCH_FAILED], 1);
+    cli_progress_step();
+    /* Without the chosen device, every other file would fail too. */
+    return outcome.status != BATCH_FAILED || outcome.error.status != PIXCL_ERR_DEVICE;
+}
+
+static void print_summary(const struct batch *batch, size_t total)
+{
+    static const char *const phrases[BATCH_STATUSES] = {"converted", "already there",
+                                                        "skipped as other kinds of file", "failed"};
+    fprintf(stderr, "%zu converted", batch->counts[BATCH_CONVERTED]);
+    for (int status = 0; status < BATCH_STATUSES; status++) {
+        total -= batch->counts[status];
+        if (status != BATCH_CONVERTED && batch->counts[status])
+            fprintf(stderr, ", %zu %s", batch->counts[status], phrases[status]);
+    }
+    if (total)
+        fprintf(stderr, ", %zu not tried", total);
+    fputc('\n', stderr);
+}
+
+static bool run_batch(struct batch *batch)
+{
+    if (!read_options(batch) || !batch_list_files(batch) || !batch_check_outputs(batch))
+        return false;
+    const size_t listed = batch->inputs.count;
+    const size_t total = listed / batch->shards + (batch->shard < listed % batch->shards);
+    batch->context = cli_workers_context(batch->cli, total);
+    if (!batch->context || !share_images(batch) || !check_steps(batch))
+        return false;
+
+    cli_progress_start(total, "files");
+    cli_workers_run(batch->cli, total, process, batch);
+    cli_progress_hide();
+    print_summary(batch, total);
+    return batch->counts[BATCH_FAILED] == 0 && !batch->incomplete;
+}
+
+static int run(const struct cli *cli)
+{
+    /* Like the command's own context, this one is left to the end of the process. */
+    static struct batch batch;
+    batch.cli = cli;
+    return run_batch(&batch) ? EXIT_DONE : EXIT_TROUBLE;
+}
+
+static const struct cli_option options[] = {
+    {"--out", "DIR", "Where to write; the inputs come before it and the steps after it"},
+    {"--format", "EXT", "The format to write, such as webp; by default each input's extension"},
+    {"--from", "LIST", "Also take the files and folders in LIST, one a line; - is standard input"},
+    {"--skip-existing", NULL, "Leave outputs that exist, and so resume a run"},
+    {"--shard", "I/N", "Take only the Ith of N equal shares, counting from 1"},
+    {"--json", NULL, "Print a line of JSON for each file"},
+};
+
+const struct cli_command cli_batch = {
+    .name = "batch",
+    .usage = "[OPTION]... INPUT... --out DIR [--format EXT] [STEP]...",
+    .help = "Run the same steps on many files or on whole folders",
+    .options = options,
+    .option_count = COUNT(options),
+    .run = run,
+};
