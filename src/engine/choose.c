@@ -93,7 +93,7 @@ static bool choose_automatically(struct pxl_job *job)
     struct pxl_accelerator *accelerator = &job->context->accelerator;
     if (pxl_cl_inherited())
         return use_cpu(job, "this process was forked from one that used OpenCL");
-    switch (accelerator->state) {
+    switch (atomic_load(&accelerator->state)) {
     case PXL_READY:
         return choose_with_ready_device(job, false);
     case PXL_STARTING:
