@@ -1,0 +1,28 @@
+"""Photo filters, compositing, SVG and CSS filters and image comparison, on the CPU and on OpenCL.
+
+>>> image = pixcl.open("photo.jpg").resize("25%").blur(sigma=2)
+>>> array = numpy.asarray(image)
+>>> pixcl.from_array(array).css_filter("sepia(1)").save("out.webp")
+"""
+
+from pixcl._compare import Comparison, diff
+from pixcl._context import Context
+from pixcl._errors import ArgumentError, DeviceError, Error, FileError, FormatError, LimitError
+from pixcl._image import Image, from_array, open
+from pixcl._library import version as _version
+
+__version__ = _version()
+__all__ = [
+    "ArgumentError",
+    "Comparison",
+    "Context",
+    "DeviceError",
+    "Error",
+    "FileError",
+    "FormatError",
+    "Image",
+    "LimitError",
+    "diff",
+    "from_array",
+    "open",
+]

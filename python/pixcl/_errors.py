@@ -1,0 +1,47 @@
+"""An exception for each pixcl_status."""
+
+
+class Error(Exception):
+    """Any failure that the library reports, but for MemoryError."""
+
+    __module__ = "pixcl"
+
+
+class ArgumentError(Error, ValueError):
+    """An unknown name, or a malformed or out-of-range value."""
+
+    __module__ = "pixcl"
+
+
+class FileError(Error, OSError):
+    """A file could not be opened, read or written."""
+
+    __module__ = "pixcl"
+
+
+class FormatError(Error, ValueError):
+    """A file is damaged, or in a format that pixcl lacks."""
+
+    __module__ = "pixcl"
+
+
+class LimitError(Error, ValueError):
+    """The job is past a stated limit."""
+
+    __module__ = "pixcl"
+
+
+class DeviceError(Error, RuntimeError):
+    """The chosen device is missing, failed or was lost."""
+
+    __module__ = "pixcl"
+
+
+BY_STATUS: dict[int, type[Exception]] = {
+    1: ArgumentError,
+    2: FileError,
+    3: FormatError,
+    4: LimitError,
+    5: MemoryError,
+    6: DeviceError,
+}
