@@ -40,6 +40,7 @@ struct pxl_encoding {
     struct pxl_output *output;
     int width, height;
     struct pxl_layout layout;
+    const uint8_t *palette; /* for PNG: 256 RGB triples that the samples index, or NULL */
     const struct pxl_tags *tags;
     int quality; /* from 1 to 100, or 0 for the format's default */
     enum pxl_compression compression;

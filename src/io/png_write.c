@@ -138,21 +138,29 @@ static void close_encoder(struct pxl_encoder *encoder)
 
 static pixcl_status write_header(const struct pxl_encoding *encoding, pixcl_error *err)
 {
+    enum { INDEXED = 3, PALETTE_BYTES = 3 * 256 };
     static const uint8_t color_types[] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6};
-    uint8_t header[13] = {
-        [8] = (uint8_t)(8 * encoding->layout.sample), [9] = color_types[encoding->layout.channels]};
+    uint8_t header[13] = {[8] = (uint8_t)(8 * encoding->layout.sample),
+                          [9] =
+                              encoding->palette ? INDEXED : color_types[encoding->layout.channels]};
     pxl_put_be32(header, (uint32_t)encoding->width);
     pxl_put_be32(header + 4, (uint32_t)encoding->height);
     TRY(pxl_output_write(encoding->output, "\x89PNG\r\n\x1a\n", PXL_PNG_SIGNATURE_BYTES, err));
     TRY(pxl_png_write_chunk(encoding->output, "IHDR", header, sizeof header, err));
-    return pxl_png_write_tags(encoding->output, encoding->tags, err);
+    TRY(pxl_png_write_tags(encoding->output, encoding->tags, err));
+    return encoding->palette ? pxl_png_write_chunk(encoding->output, "PLTE", encoding->palette,
+                                                   PALETTE_BYTES, err)
+                             : PIXCL_OK;
 }
 
 static int level_of(const struct pxl_encoding *encoding)
 {
     if (encoding->compression == PXL_COMPRESS_NONE)
         return 0;
-    return encoding->quality ? PXL_CLAMP(encoding->quality / 10, 1, 9) : -1;
+    if (encoding->quality)
+        return PXL_CLAMP(encoding->quality / 10, 1, 9);
+    /* Indexes at the quickest level already take less room than their colours at the default. */
+    return encoding->palette ? 1 : -1;
 }
 
 pixcl_status pxl_encode_png(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,

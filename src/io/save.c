@@ -152,6 +152,11 @@ static pixcl_status prepare(struct saving *saving, const pixcl_image *image,
         .pool = saving->context->cpu.pool,
         .log = &b->log,
     };
+    if (image->palette && codec->encode == pxl_encode_png && !args.depth) {
+        saving->goal.layout = saving->encoding.layout = (struct pxl_layout){PXL_U8, 1};
+        saving->goal.channels[0] = image->palette_index;
+        saving->encoding.palette = image->palette;
+    }
     return b->error.status;
 }
 
