@@ -10,7 +10,7 @@ enum {
     /* Computing this many equal columns costs less than starting on another piece. */
     WIDEST_GAP = 4,
     /* A band's pixels for each thread, and its least rows for each row of halo. */
-    BAND_PIXELS = 1 << 16,
+    BAND_PIXELS = 1 << 15,
     ROWS_PER_REACH = 6,
     ROW_GROUP = 32,
     /* A smaller picture is decoded before a thread would have started. */

@@ -5,7 +5,7 @@ import json
 import diff_reference as reference
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 
 SIZES = [(1, 1), (9, 1), (1, 9), (2, 3), (67, 43)]
 AREAS = [(5, 3, 12, 9), (10, 8, 20, 4), (-4, 30, 9, 500), (60, 0, 1, 1), (40, 20, 0, 7), (66, 42, 9, 9)]
@@ -44,7 +44,8 @@ def diff(pixcl, a, b, *options):
     done = pixcl("diff", "a.png", "b.png", "--json", *pictures, *options, status=None)
     result = json.loads(done.stdout)
     assert done.returncode == (result["status"] != "same")
-    mask, overlay = (np.array(Image.open(pixcl.folder / name)) for name in pictures[1::2])
+    mask = np.array(Image.open(pixcl.folder / "mask.png"))
+    overlay = np.array(Image.open(pixcl.folder / "overlay.png").convert("RGB"))
     assert np.isin(mask, [0, 255]).all()
     return {**result, "mask": mask == 255, "overlay": overlay}
 
@@ -172,3 +173,20 @@ def test_allowance(pixcl, allowed, status):
     b[50, :29] = 9
     result = diff(pixcl, a, b, "--allow", allowed)
     assert (result["status"], result["different_pixels"]) == (status, 29)
+
+
+def test_an_overlay_is_the_same_with_and_without_a_palette(pixcl):
+    diff(pixcl, *scene(67, 43, 6), "--metric", "pixelmatch")
+    pixcl("diff", "a.png", "b.png", "--metric", "pixelmatch", "--output", "overlay.ppm", status=1)
+    pixcl("diff", "overlay.png", "overlay.ppm")
+
+
+def test_a_profile_is_part_of_the_picture(pixcl):
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    swapped = srgb.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
+    a = scene(20, 20, 7)[0][..., :3]
+    Image.fromarray(a).save(pixcl.folder / "plain.png")
+    Image.fromarray(a).save(pixcl.folder / "same-samples.png", icc_profile=swapped)
+    Image.fromarray(a[..., ::-1]).save(pixcl.folder / "same-colours.png", icc_profile=swapped)
+    pixcl("diff", "plain.png", "same-samples.png", "--metric", "pixelmatch", status=1)
+    pixcl("diff", "plain.png", "same-colours.png", "--metric", "pixelmatch", "--threshold", 0.01)
