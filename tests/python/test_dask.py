@@ -100,6 +100,7 @@ def test_map_overlap(client, photo, kill_once):
         "-seed 1 +noise Gaussian",
         "-local-contrast 30x25",
         "-motion-blur 0x4+30",
+        "-rotational-blur 5",
         "( +clone -blur 0x2 ) -compose Multiply -composite",
     ],
 )
@@ -118,7 +119,7 @@ def test_blocks_give_the_whole(steps, channels):
         ("-blur 0x2 -resize 50% -negate", "-resize 50%"),
         ("-negate -equalize", "-equalize"),
         ("-flip", "-flip"),
-        (lambda image: image.blur(sigma=1).rotational_blur(5).negate(), "rotational_blur"),
+        (lambda image: image.blur(sigma=1).flop().negate(), "flop"),
         (pixcl.Image.normalize, "normalize"),
     ],
 )
