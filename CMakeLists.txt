@@ -20,14 +20,17 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(GNUInstallDirs)
 include(cmake/embed.cmake)
 find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
 
-pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
-pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat>=2.4)
+pkg_check_modules(PIXCL_DEPS REQUIRED IMPORTED_TARGET GLOBAL
+                  libcjson expat>=2.4 libjpeg libpng libwebp libwebpdemux libwebpmux libtiff-4>=4.5
+                  lcms2 libisal libdeflate zlib)
+set(pixcl_link_libraries ${PIXCL_DEPS_LIBRARIES} pthread m ${CMAKE_DL_LIBS})
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
                     -Wno-missing-field-initializers $<$<BOOL:${PIXCL_WERROR}>:-Werror>)
+# As part of a project that names no build type, it would otherwise not be optimised.
+add_compile_options($<$<CONFIG:>:-O3>)
 if(PIXCL_SANITIZE)
   add_compile_options(-fsanitize=${PIXCL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PIXCL_SANITIZE})
@@ -36,9 +39,12 @@ if(PIXCL_FUZZ)
   if(NOT CMAKE_C_COMPILER_ID MATCHES Clang)
     message(FATAL_ERROR "PIXCL_FUZZ needs clang: configure a new folder with -DCMAKE_C_COMPILER=clang")
   endif()
-  # Instrumented loops do not vectorise, and clang would warn of each.
-  add_compile_options(-fsanitize=fuzzer-no-link -Wno-pass-failed)
+  add_compile_options(-fsanitize=fuzzer-no-link)
   add_link_options(-fsanitize=fuzzer-no-link)
+endif()
+if(PIXCL_SANITIZE OR PIXCL_FUZZ)
+  # Instrumented loops do not vectorise, and clang would warn of each.
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 endif()
 
 add_subdirectory(src)
@@ -46,6 +52,9 @@ if(PIXCL_FUZZ)
   add_subdirectory(fuzz)
 endif()
 add_subdirectory(cli)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(packaging)
+endif()
 if(PIXCL_PYTHON)
   add_subdirectory(python)
 endif()

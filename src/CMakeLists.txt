@@ -1,10 +1,7 @@
 # What the library's own code, and the tests that look inside it, are compiled with.
 add_library(pixcl_internal INTERFACE)
 target_include_directories(pixcl_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(pixcl_internal INTERFACE PkgConfig::CJSON PkgConfig::EXPAT Threads::Threads m ${CMAKE_DL_LIBS})
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libjpeg libpng libwebp libwebpdemux
-                  libwebpmux libtiff-4>=4.5 lcms2 libisal libdeflate zlib)
-target_link_libraries(pixcl_internal INTERFACE PkgConfig::CODECS)
+target_link_libraries(pixcl_internal INTERFACE PkgConfig::PIXCL_DEPS ${pixcl_link_libraries})
 # The same bytes everywhere need contraction off. The next two let stages vectorise, and the last
 # keeps the build folder out of the library.
 target_compile_options(pixcl_internal INTERFACE -ffp-contract=off -fno-math-errno -fno-trapping-math
@@ -35,15 +32,17 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 add_library(pixcl_static STATIC ${objects})
-target_link_libraries(pixcl_static PRIVATE pixcl_internal)
-target_include_directories(pixcl_static PUBLIC ${PROJECT_SOURCE_DIR}/include)
-set_target_properties(pixcl_static PROPERTIES OUTPUT_NAME pixcl)
+target_link_libraries(pixcl_static PRIVATE $<BUILD_INTERFACE:PkgConfig::PIXCL_DEPS> ${pixcl_link_libraries})
+set_target_properties(pixcl_static PROPERTIES OUTPUT_NAME pixcl EXPORT_NAME static)
+add_library(pixcl::static ALIAS pixcl_static)
 
 add_library(pixcl_shared SHARED ${objects})
 target_link_libraries(pixcl_shared PRIVATE pixcl_internal)
-target_include_directories(pixcl_shared PUBLIC ${PROJECT_SOURCE_DIR}/include)
-set_target_properties(pixcl_shared PROPERTIES OUTPUT_NAME pixcl VERSION ${PROJECT_VERSION}
+set_target_properties(pixcl_shared PROPERTIES OUTPUT_NAME pixcl EXPORT_NAME pixcl VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_library(pixcl::pixcl ALIAS pixcl_shared)
 
-install(TARGETS pixcl_static pixcl_shared)
-install(FILES ${PROJECT_SOURCE_DIR}/include/pixcl.h TYPE INCLUDE)
+foreach(library pixcl_static pixcl_shared)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()

@@ -1,0 +1,40 @@
+# Bash completion for pixcl. The words come from `pixcl help`, so they are always the current ones.
+# shellcheck shell=bash
+
+# The labels in the tables of `PROGRAM help [TOPIC]` whose heading starts with HEADING.
+_pixcl_labels() {
+    local program=$1 heading=$2
+    "$program" help "${@:3}" 2>/dev/null |
+        sed -En "/^($heading)/,/^\$/s/^  ([^ ()[]+).*/\\1/p"
+}
+
+# The keywords that the word after a step or setting may be.
+_pixcl_keywords() {
+    "$1" help "$2" 2>/dev/null | tr -s ' \n' ' ' | sed 's/ [a-z_]*, -[a-z]* .*//' |
+        grep -o 'One of [^.]*' | head -n 1 | cut -c 8- | tr -d ,
+}
+
+_pixcl() {
+    local program=${1/#\~/$HOME} word=$2 previous=$3 command=${COMP_WORDS[1]} choices=
+    if ((COMP_CWORD == 1)); then
+        choices="$(_pixcl_labels "$program" Commands) --help --version"
+    elif [[ $word == --* ]]; then
+        choices=$(_pixcl_labels "$program" Options "$command")
+    elif [[ $command == help ]]; then
+        choices=$(_pixcl_labels "$program" 'Commands|Steps|Settings')
+    elif [[ $word == [-+]* && $command =~ ^(convert|batch)$ ]]; then
+        choices=$(_pixcl_labels "$program" 'Steps|Settings')
+    elif [[ $previous == --device ]]; then
+        choices="auto cpu gpu opencl"
+    elif [[ $previous == [-+][a-z]* ]]; then
+        choices=$(_pixcl_keywords "$program" "$previous")
+    fi
+
+    local choice
+    COMPREPLY=()
+    for choice in $choices; do
+        [[ ${choice,,} != "${word,,}"* ]] || COMPREPLY+=("$choice")
+    done
+}
+
+complete -o default -F _pixcl pixcl
