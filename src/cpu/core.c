@@ -69,7 +69,9 @@ static bool load_rows(struct pxl_core *core, struct pxl_rect output)
     if (!pxl_ring_shape(ring, core->pass->load.output_count, PXL_MIN(reach.x0, read.x0),
                         PXL_MAX(reach.x1, read.x1), pxl_rect_height(reach)))
         return false;
-    for (int y = pxl_ring_advance(ring, reach.y0, reach.y1); y < reach.y1; y++) {
+    const int first = pxl_ring_advance(ring, reach.y0, reach.y1);
+    core->load.rows_ahead = reach.y1 - first;
+    for (int y = first; y < reach.y1; y++) {
         const int from = pxl_edge_index(border.y, y, border.domain.y0, border.domain.y1);
         pxl_machine_fill(&core->load, read.x0, from, pxl_rect_width(read), ring, y);
         extend_row(ring, border, y, ring->x0, read.x0);
@@ -108,12 +110,14 @@ static void fold_down(struct pxl_core *core, const struct row_group *group, int 
         const int offsets[4] = {0, starts[1] - starts[0], starts[2] - starts[0],
                                 starts[3] - starts[0]};
         list_rows(core->rows, &core->inputs, lane, x, starts[0], 1, offsets[3] + group->taps);
-        kernels->sum_four(out, core->rows, offsets, group->weights, group->taps, width);
+        kernels->sum_four(out, core->rows, offsets, group->weights, group->taps, width,
+                          &core->workspace->ahead);
         return;
     }
     for (int j = 0; j < group->count; j++) {
         list_rows(core->rows, &core->inputs, lane, x, starts[j], group->step, group->taps);
-        kernels->fold(out[j], core->rows, group->weights[j], group->taps, group->fold, width);
+        kernels->fold(out[j], core->rows, group->weights[j], group->taps, group->fold, width,
+                      &core->workspace->ahead);
     }
 }
 
@@ -139,7 +143,8 @@ static bool run_separable(struct pxl_core *core, struct pxl_rect output)
                 core->rows[k] = columns[j] + (ptrdiff_t)k * filter->x.step;
             core->workspace->kernels->fold(
                 pxl_ring_at(&core->results, lane, output.x0, output.y0 + j), core->rows,
-                filter->x.weights, filter->x.taps, filter->fold, pxl_rect_width(output));
+                filter->x.weights, filter->x.taps, filter->fold, pxl_rect_width(output),
+                &core->workspace->ahead);
         }
     }
     return true;
@@ -210,9 +215,9 @@ static void sum_dense(struct pxl_core *core, struct pxl_rect output, int lane)
     for (int j = 0; j < 4; j++)
         out[j] = pxl_ring_at(&core->results, lane, output.x0, output.y0 + j);
     const float *const weights[4] = {core->weights, core->weights, core->weights, core->weights};
-    core->workspace->kernels->sum_four(out, core->rows,
-                                       (const int[]){0, width, 2 * width, 3 * width}, weights,
-                                       stencil->tap_count, pxl_rect_width(output));
+    core->workspace->kernels->sum_four(
+        out, core->rows, (const int[]){0, width, 2 * width, 3 * width}, weights, stencil->tap_count,
+        pxl_rect_width(output), &core->workspace->ahead);
 }
 
 static void list_taps(const struct pxl_core *core, int lane, int x, int y, const float **rows)
@@ -235,9 +240,9 @@ static bool run_stencil(struct pxl_core *core, struct pxl_rect output)
             sum_dense(core, output, lane);
         for (int y = output.y0; !shares && y < output.y1; y++) {
             list_taps(core, lane, output.x0, y, core->rows);
-            core->workspace->kernels->fold(pxl_ring_at(&core->results, lane, output.x0, y),
-                                           core->rows, core->weights, stencil->tap_count,
-                                           PXL_FOLD_SUM, pxl_rect_width(output));
+            core->workspace->kernels->fold(
+                pxl_ring_at(&core->results, lane, output.x0, y), core->rows, core->weights,
+                stencil->tap_count, PXL_FOLD_SUM, pxl_rect_width(output), &core->workspace->ahead);
         }
     }
     return true;

@@ -9,7 +9,7 @@
 
 enum {
     /* A strip this wide keeps the rings of a few passes in the second cache. */
-    STRIP_WIDTH = 512,
+    STRIP_WIDTH = 1024,
     /* Past this halo, computing a buffer whole costs less than each tile computing its share. */
     WIDEST_HALO = 80,
     /* A pass that shrinks this much has a small result, and would need wide rings before it. */
@@ -126,7 +126,7 @@ static void shape_tiles(const struct run *run, struct pxl_stream *stream)
         halo_x = fmax(halo_x, pxl_rect_width(halo) / scale_x);
         halo_y = fmax(halo_y, pxl_rect_height(halo) / scale_y);
     }
-    const double strip = has_core ? fmax(STRIP_WIDTH / widest, 6 * halo_x) : 16 * STRIP_WIDTH;
+    const double strip = has_core ? fmax(STRIP_WIDTH / widest, 6 * halo_x) : 8 * STRIP_WIDTH;
     stream->tile_width = pxl_round_up((int)fmin(strip, width), PXL_PADDING);
 
     const int columns = pxl_ceil_div(width, stream->tile_width);

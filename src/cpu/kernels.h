@@ -3,6 +3,7 @@
 #ifndef PXL_CPU_KERNELS_H
 #define PXL_CPU_KERNELS_H
 
+#include "cpu/ahead.h"
 #include "graph/node.h"
 
 /* A kernel may read and write this many floats past the end of a plane, so it needs no scalar tail.
@@ -17,12 +18,13 @@ typedef void pxl_pack_fn(uint8_t *pixels, const float *const *planes, struct pxl
 
 /* out = the sum of weights[k] * rows[k], or the least or greatest of the rows. */
 typedef void pxl_fold_fn(float *out, const float *const *rows, const float *weights, int taps,
-                         enum pxl_fold fold, int count);
+                         enum pxl_fold fold, int count, struct pxl_ahead *ahead);
 
 /* Four weighted sums that share their loads: out[j] takes the rows from starts[j] on. The starts
  * rise from 0 to at most `taps`. */
 typedef void pxl_sum_four_fn(float *const *out, const float *const *rows, const int *starts,
-                             const float *const *weights, int taps, int count);
+                             const float *const *weights, int taps, int count,
+                             struct pxl_ahead *ahead);
 
 enum { PXL_ACROSS_ROWS = 8 };
 

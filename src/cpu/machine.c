@@ -1,8 +1,8 @@
 #include "cpu/machine.h"
 
-enum { SLOT_SIZE = PXL_BLOCK + PXL_SLACK + PXL_PADDING, CACHE_LINE = 64 };
+enum { SLOT_SIZE = PXL_BLOCK + PXL_SLACK + PXL_PADDING };
 
-static _Alignas(CACHE_LINE) const float zeros[SLOT_SIZE];
+static _Alignas(PXL_CACHE_LINE) const float zeros[SLOT_SIZE];
 
 /* For each register, the last instruction that reads it; the program's length for an output. */
 static int *find_last_uses(const struct pxl_program *program, struct pxl_arena *arena)
@@ -101,21 +101,10 @@ static void copy_inside(float *to, const float *inside, const struct block *bloc
     clear_outside(to, block);
 }
 
-/* A strip's rows lie too far apart for the processor to foresee the next one. */
-static void prefetch_row(const struct pxl_pixels *pixels, int x, int y, int count)
-{
-    if (y >= pixels->rect.y1)
-        return;
-    const uint8_t *row = pxl_pixel_at(pixels, x, y);
-    const size_t size = (size_t)count * pxl_pixel_size(pixels->layout);
-    for (size_t i = 0; i < size; i += CACHE_LINE)
-        __builtin_prefetch(row + i, 0, 2);
-}
-
 static void load(struct pxl_machine *machine, const struct pxl_instruction *instruction,
                  const struct block *block)
 {
-    const struct pxl_workspace *workspace = machine->workspace;
+    struct pxl_workspace *workspace = machine->workspace;
     const struct pxl_ring *ring = &workspace->rings[instruction->buffer];
     float *const *homes = &machine->homes[instruction->first_output];
     const int x = block->x + block->begin + instruction->view.dx,
@@ -138,7 +127,7 @@ static void load(struct pxl_machine *machine, const struct pxl_instruction *inst
         planes[c] = homes[c] + block->begin;
         clear_outside(homes[c], block);
     }
-    prefetch_row(pixels, x, y + 2, count);
+    pxl_ahead_add(&workspace->ahead, pixels, x, y + machine->rows_ahead, count);
     workspace->kernels->unpack(planes, pxl_pixel_at(pixels, x, y), pixels->layout, count);
 }
 

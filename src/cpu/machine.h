@@ -6,8 +6,8 @@
 #include "cpu/ring.h"
 #include "graph/plan.h"
 
-/* The most pixels in a block: a strip and a modest halo. */
-enum { PXL_BLOCK = 640 };
+/* The most pixels in a block: half a strip and a modest halo. */
+enum { PXL_BLOCK = 576 };
 
 /* What one thread's programs read: a buffer is in its ring if that has data, and else in `pixels`.
  */
@@ -16,14 +16,16 @@ struct pxl_workspace {
     enum pxl_isa isa;
     const struct pxl_pixels *pixels;
     struct pxl_ring *rings;
+    struct pxl_ahead ahead;
     struct pxl_arena arena;
 };
 
 struct pxl_machine {
     const struct pxl_program *program;
-    const struct pxl_workspace *workspace;
+    struct pxl_workspace *workspace;
     const float **values; /* where each register's value is now */
     float **homes;        /* where each register is written */
+    int rows_ahead;       /* that it runs on before the next sums */
     float **slots;        /* its home, unless it is written straight to the caller's plane */
 
     /* Points `out` at the core's results for a block, given its controls. */

@@ -50,7 +50,7 @@ static bool worker_init(struct worker *worker, const struct pxl_stream *stream)
     const struct pxl_plan *plan = stream->plan;
     *worker = (struct worker){
         .stream = stream,
-        .workspace = {kernels_for(stream->cpu->isa), stream->cpu->isa, stream->buffers, NULL, {0}}};
+        .workspace = {kernels_for(stream->cpu->isa), stream->cpu->isa, stream->buffers}};
     struct pxl_arena *arena = &worker->workspace.arena;
     worker->workspace.rings = PXL_NEW(arena, struct pxl_ring, plan->buffer_count);
     worker->regions = PXL_NEW(arena, struct pxl_rect, plan->buffer_count);
@@ -97,8 +97,10 @@ static void write_root_row(struct worker *worker, struct runner *root, int y)
         const int count = PXL_MIN(PXL_BLOCK, root->todo.x1 - x);
         const float *results[PXL_MAX_LANES];
         pxl_machine_run(&root->store, x, y, count, results);
-        if (channels)
+        if (channels) {
             kernels->pack(pxl_pixel_at(target, x, y), results, target->layout, count);
+            pxl_ahead_add(&worker->workspace.ahead, target, x, y + root->store.rows_ahead, count);
+        }
         for (int i = 0; worker->totals && i < goal->tally_count; i++)
             kernels->tally(worker->totals + pxl_totals_length(goal->tallies, i),
                            goal->tallies[i].kind, results[channels + i], count);
@@ -110,6 +112,7 @@ static bool run_pass(struct worker *worker, struct runner *runner)
     const struct pxl_rect todo = runner->todo;
     struct pxl_ring *ring = &worker->workspace.rings[runner->index];
     const int rows = runner->pass->core ? pxl_core_rows(&runner->core) : BAND_ROWS;
+    runner->store.rows_ahead = rows;
     for (int top = todo.y0; top < todo.y1; top += rows) {
         const struct pxl_rect group = {todo.x0, top, todo.x1, PXL_MIN(top + rows, todo.y1)};
         if (runner->pass->core && !pxl_core_advance(&runner->core, group))

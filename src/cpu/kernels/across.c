@@ -26,48 +26,79 @@ PXL_INLINE void transpose(eight v[8])
     }
 }
 
-/* Four neighbouring outputs, from `x` on. Those past the last repeat it, to stay inside the input.
- */
-PXL_INLINE void sum_columns(eight *sums, const struct pxl_across *job, int x)
+/* Four neighbouring outputs, given their starts and the first one's weights. */
+PXL_INLINE void sum_columns(eight *sums, const eight *columns, const int *starts,
+                            const float *weights, ptrdiff_t taps)
 {
-    const struct pxl_runs *runs = job->runs;
-    const eight *columns[4];
-    const float *weights[4];
+    const eight *from[4];
     PXL_UNROLL
     for (int j = 0; j < 4; j++) {
-        const int run = pxl_run_index(runs, job->out_x + PXL_MIN(x + j, job->out_count - 1));
-        columns[j] = (const eight *)job->scratch + (runs->starts[run] - job->in_x);
-        weights[j] = runs->weights + (ptrdiff_t)run * runs->taps;
+        from[j] = columns + starts[j];
         sums[j] = (eight){0};
     }
-    for (ptrdiff_t k = 0; k < runs->taps; k++) {
+#pragma GCC unroll 4
+    for (ptrdiff_t k = 0; k < taps; k++) {
         PXL_UNROLL
         for (int j = 0; j < 4; j++)
-            sums[j] = add_eight(sums[j], weights[j][k], columns[j][k]);
+            sums[j] = add_eight(sums[j], weights[j * taps + k], from[j][k]);
     }
 }
 
-void KERNEL(across)(float *const *out, const float *const *in, const struct pxl_across *given)
+PXL_INLINE void store_rows(float *const *out, int x, eight v[8])
 {
-    const struct pxl_runs runs = *given->runs;
-    struct pxl_across job = *given;
-    job.runs = &runs;
-    eight v[8];
-    for (int x = 0; x < job.in_count; x += 8) {
+    transpose(v);
+    PXL_UNROLL
+    for (int i = 0; i < 8; i++)
+        *(eight *)(out[i] + x) = v[i];
+}
+
+/* Eight outputs at a time, for as long as each has a run of its own. Returns where it stopped. */
+PXL_INLINE int sum_blocks(float *const *out, const struct pxl_across *job, int x, int taps)
+{
+    const struct pxl_runs runs = *job->runs;
+    const eight *columns = (const eight *)job->scratch - job->in_x;
+    const int first_run = job->out_x - runs.origin,
+              end = PXL_MIN(job->out_count, runs.length - first_run);
+    for (; x + first_run >= 0 && x + 8 <= end; x += 8) {
+        const ptrdiff_t run = first_run + x;
+        eight v[8];
+        sum_columns(v, columns, runs.starts + run, runs.weights + run * taps, taps);
+        sum_columns(v + 4, columns, runs.starts + run + 4, runs.weights + (run + 4) * taps, taps);
+        store_rows(out, x, v);
+    }
+    return x;
+}
+
+static void sum_single(float *const *out, const struct pxl_across *job, int x)
+{
+    const struct pxl_runs *runs = job->runs;
+    const ptrdiff_t run = pxl_run_index(runs, job->out_x + x);
+    const eight *from = (const eight *)job->scratch + (runs->starts[run] - job->in_x);
+    eight sum = {0};
+    for (int k = 0; k < runs->taps; k++)
+        sum = add_eight(sum, runs->weights[run * runs->taps + k], from[k]);
+    for (int i = 0; i < 8; i++)
+        out[i][x] = sum[i];
+}
+
+void KERNEL(across)(float *const *out, const float *const *in, const struct pxl_across *job)
+{
+    eight *columns = (eight *)job->scratch;
+    for (int x = 0, count = job->in_count; x < count; x += 8) {
+        eight v[8];
         PXL_UNROLL
         for (int i = 0; i < 8; i++)
             v[i] = *(const eight *)(in[i] + x);
         transpose(v);
         PXL_UNROLL
         for (int i = 0; i < 8; i++)
-            ((eight *)job.scratch)[x + i] = v[i];
+            columns[x + i] = v[i];
     }
-    for (int x = 0; x < job.out_count; x += 8) {
-        sum_columns(v, &job, x);
-        sum_columns(v + 4, &job, x + 4);
-        transpose(v);
-        PXL_UNROLL
-        for (int i = 0; i < 8; i++)
-            *(eight *)(out[i] + x) = v[i];
+    /* Every cubic enlargement has four taps, too few to hide a loop's own cost. */
+    const int taps = job->runs->taps;
+    for (int x = 0; x < job->out_count; x++) {
+        x = taps == 4 ? sum_blocks(out, job, x, 4) : sum_blocks(out, job, x, taps);
+        if (x < job->out_count)
+            sum_single(out, job, x);
     }
 }

@@ -2,11 +2,14 @@
  * keeps enough sums in registers to hide the latency of fma. */
 #include "cpu/kernels/vector.h"
 
-enum { ONE_ROW_VECTORS = 8, FOUR_ROW_VECTORS = WIDTH == 8 ? 3 : 4 };
+/* With three, AVX2's sixteen registers would not hold the sums and what is added to them. */
+enum { ONE_ROW_VECTORS = 8, FOUR_ROW_VECTORS = WIDTH == 8 ? 2 : 4 };
 
-static void sum_one(float *out, const float *const *rows, const float *weights, int taps, int count)
+static void sum_one(float *out, const float *const *rows, const float *weights, int taps, int count,
+                    struct pxl_ahead *ahead)
 {
     for (ptrdiff_t x = 0; x < count; x += (ptrdiff_t)ONE_ROW_VECTORS * WIDTH) {
+        pxl_ahead_fetch(ahead, WIDTH / 4);
         vector sums[ONE_ROW_VECTORS] = {{0}};
         for (int k = 0; k < taps; k++) {
             const vector *row = (const vector *)(rows[k] + x);
@@ -37,10 +40,10 @@ PXL_INLINE void extreme(float *out, const float *const *rows, int taps, bool lea
 }
 
 void KERNEL(fold)(float *out, const float *const *rows, const float *weights, int taps,
-                  enum pxl_fold fold, int count)
+                  enum pxl_fold fold, int count, struct pxl_ahead *ahead)
 {
     if (fold == PXL_FOLD_SUM)
-        sum_one(out, rows, weights, taps, count);
+        sum_one(out, rows, weights, taps, count, ahead);
     else if (fold == PXL_FOLD_MIN)
         extreme(out, rows, taps, true, count);
     else
@@ -68,11 +71,12 @@ PXL_INLINE void add_rows(vector sums[4][FOUR_ROW_VECTORS], const float *const *r
 }
 
 void KERNEL(sum_four)(float *const *out, const float *const *rows, const int *starts,
-                      const float *const *weights, int taps, int count)
+                      const float *const *weights, int taps, int count, struct pxl_ahead *ahead)
 {
     const int s[4] = {0, starts[1], starts[2], starts[3]};
     const float *const w[4] = {weights[0], weights[1], weights[2], weights[3]};
     for (ptrdiff_t x = 0; x < count; x += (ptrdiff_t)FOUR_ROW_VECTORS * WIDTH) {
+        pxl_ahead_fetch(ahead, FOUR_ROW_VECTORS * WIDTH / 4);
         vector sums[4][FOUR_ROW_VECTORS] = {{{0}}};
         add_rows(sums, rows, x, w, s, 0, s[1], 0, 0);
         add_rows(sums, rows, x, w, s, s[1], s[2], 0, 1);

@@ -1,0 +1,45 @@
+/* Cache lines that will be needed soon. A strip's rows lie too far apart for the processor to
+ * foresee the next, and asking for a whole row at once only stalls it sooner. So loads and stores
+ * queue the lines of later rows here, and the sums, which need no memory, ask for a few at a time.
+ */
+#ifndef PXL_CPU_AHEAD_H
+#define PXL_CPU_AHEAD_H
+
+#include "base/pixels.h"
+
+enum { PXL_CACHE_LINE = 64, PXL_AHEAD_ROWS = 64 };
+
+/* Starts as {0}. When it is full, the oldest row is forgotten. */
+struct pxl_ahead {
+    struct pxl_ahead_row {
+        const uint8_t *next, *end;
+    } rows[PXL_AHEAD_ROWS];
+    unsigned taken, added;
+};
+
+static inline void pxl_ahead_add(struct pxl_ahead *ahead, const struct pxl_pixels *pixels, int x,
+                                 int y, int count)
+{
+    if (y >= pixels->rect.y1)
+        return;
+    const uint8_t *row = pxl_pixel_at(pixels, x, y);
+    ahead->rows[ahead->added++ % PXL_AHEAD_ROWS] =
+        (struct pxl_ahead_row){row, row + (size_t)count * pxl_pixel_size(pixels->layout)};
+    ahead->taken += ahead->added - ahead->taken > PXL_AHEAD_ROWS;
+}
+
+static inline void pxl_ahead_fetch(struct pxl_ahead *ahead, int lines)
+{
+    if (ahead->taken == ahead->added)
+        return;
+    /* A queue that fell behind would only ask for rows that have been used already. */
+    lines *= 1 + (int)(ahead->added - ahead->taken) / 12;
+    struct pxl_ahead_row *row = &ahead->rows[ahead->taken % PXL_AHEAD_ROWS];
+    const ptrdiff_t left = row->end - row->next, size = (ptrdiff_t)lines * PXL_CACHE_LINE;
+    for (ptrdiff_t i = 0; i < size; i += PXL_CACHE_LINE)
+        __builtin_prefetch(row->next + PXL_MIN(i, left - 1), 0, 2);
+    row->next += PXL_MIN(size, left);
+    ahead->taken += left <= size;
+}
+
+#endif
