@@ -27,7 +27,9 @@ class Runner:
         # A child's own record of its peak starts at its parent's, so a small parent is needed.
         if not self.weigh or not shutil.which("time"):
             return None
-        return int(execute(["time", "-f", "%M", *self.weigh], statuses=range(126)).stderr.split()[-1]) / 1000
+        # The timed runs have checked its status, which for a comparison need not be 0.
+        done = execute(["time", "-f", "%M", *self.weigh], statuses=range(126))
+        return int(done.stderr.split()[-1]) / 1000
 
 
 def timed(work: Callable[[], object]) -> Callable[[], float]:

@@ -15,7 +15,7 @@ DISTINCT_PARTS = 100
 
 WORDS = """order invoice customer payment shipping warehouse quarter revenue report region team
 growth review account balance transfer supplier forecast budget product launch market the of and
-with for each after before new open total monthly average pending""".split()
+with for each after before new open total monthly average pending"""
 
 STYLE = """
 body { margin: 0; background: #f4f6fa; color: #222b3a; font: 15px/1.55 sans-serif }
@@ -38,7 +38,7 @@ def card(number: int, edited: bool) -> str:
         f'<div style="height: {height}%; background: hsl({number * 37} 60% 55%)"></div>'
         for height in heights
     )
-    title, text = (" ".join(draw.choices(WORDS, k=count)).capitalize() for count in (2, 20))
+    title, text = (" ".join(draw.choices(WORDS.split(), k=count)).capitalize() for count in (2, 20))
     colour = ' style="background: #1f9d55"' * edited
     return (
         f"<section><h3>{title}: {draw.randint(1000, 9000) + 317 * edited}</h3>"

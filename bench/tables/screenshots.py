@@ -26,7 +26,8 @@ COUNT_TOLERANCE = 0.1
 def with_half_the_memory(bar: Bar) -> Bar:
     def met(own: Timing, row: RowResult) -> bool | None:
         peaks = [peer.peak_mb for peer in row.peers.values() if peer.peak_mb]
-        return bar.met(own, row) and (2 * own.peak_mb <= min(peaks) if own.peak_mb and peaks else None)
+        small = 2 * own.peak_mb <= min(peaks) if own.peak_mb and peaks else None
+        return bar.met(own, row) and small
 
     return Bar(f"{bar.text}, half the memory", met)
 
@@ -37,8 +38,7 @@ def odiff(session: Session) -> Path:
     if not found:
         raise FileNotFoundError("odiff is not on PATH")
     package = Path(found).resolve().parents[1]
-    native = package.glob("node_modules/@odiff/*/odiff") if package.name == "odiff-bin" else iter([])
-    program = next(native, Path(found))
+    program = next(package.glob("node_modules/@odiff/*/odiff"), Path(found))
     session.note_version("odiff", [program, "--version"])
     return program
 
@@ -86,7 +86,8 @@ def pages(variant: str, draws: bool, session: Session) -> Job:
 
 
 def folders(variant: str, session: Session) -> Job:
-    """odiff has no folders, and its server always draws, so it gets a process on each core."""
+    """odiff has no folders, and its server always draws, so it gets a process on each core.
+    Its memory is that of one of them."""
     count = max(PAIRS // session.shrink**2, 4)
     old, new = (screenshots.folder(session, name, count) for name in ("baseline", variant))
     listing = session.scratch / "pairs.txt"
@@ -103,4 +104,4 @@ FILES.add("diff", PAGES, BAR, partial(pages, "edited", False))
 FILES.add("diff-picture", f"{PAGES}, picture out", BAR, partial(pages, "edited", True))
 FILES.add("diff-moved", f"{PAGES}, every row moved", None, partial(pages, "moved", False))
 FILES.add("diff-folder", FOLDERS, BAR, partial(folders, "edited"))
-FILES.add("diff-folder-moved", f"{FOLDERS}, every row moved", None, partial(folders, "moved"))
+FILES.add("diff-all-moved", f"{FOLDERS}, every row moved", None, partial(folders, "moved"))

@@ -8,7 +8,14 @@ import pytest
 from PIL import Image, ImageCms
 
 SIZES = [(1, 1), (9, 1), (1, 9), (2, 3), (67, 43)]
-AREAS = [(5, 3, 12, 9), (10, 8, 20, 4), (-4, 30, 9, 500), (60, 0, 1, 1), (40, 20, 0, 7), (66, 42, 9, 9)]
+AREAS = [
+    (5, 3, 12, 9),
+    (10, 8, 20, 4),
+    (-4, 30, 9, 500),
+    (60, 0, 1, 1),
+    (40, 20, 0, 7),
+    (66, 42, 9, 9),
+]
 IGNORE = [f"--ignore={x},{y},{w},{h}" for x, y, w, h in AREAS]
 
 
@@ -90,7 +97,9 @@ def test_colour_distances(pixcl, metric, width, height, threshold):
     candidates = find(a, b, 0.1 if threshold is None else threshold) & heeded(width, height)
     excused = reference.antialiased(a, b, candidates, alpha_breaks_ties=metric == "oklab")
     assert excused.any() or width < 10
-    options = ["--metric", metric, *IGNORE, *([f"--threshold={threshold}"] * (threshold is not None))]
+    options = ["--metric", metric, *IGNORE]
+    if threshold is not None:
+        options += ["--threshold", threshold]
     expect_pixels(diff(pixcl, a, b, *options), a, candidates & ~excused, excused)
     expect_pixels(diff(pixcl, a, b, *options, "--include-aa"), a, candidates, excused & False)
 
@@ -165,7 +174,8 @@ def test_different_sizes_share_a_canvas(pixcl, metric):
 
 
 @pytest.mark.parametrize(
-    ("allowed", "status"), [("29", "same"), ("28", "changed"), ("0.29%", "same"), ("0.28%", "changed")]
+    ("allowed", "status"),
+    [("29", "same"), ("28", "changed"), ("0.29%", "same"), ("0.28%", "changed")],
 )
 def test_allowance(pixcl, allowed, status):
     a = np.zeros((100, 100), np.uint8)
