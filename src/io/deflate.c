@@ -6,14 +6,15 @@
 #include <string.h>
 #include <zlib.h>
 
-/* On noisy data ISA-L comes within a few percent of zlib's size. On smooth or repetitive data it
- * may be twice as large, where libdeflate, at a fifth of the speed, is not. */
-enum { QUICK_LEVEL = 1, THOROUGH_LEVEL = 6, ISAL_LEVEL = 2 };
+/* ISA-L is the quick way. On noisy data it comes within a few percent of zlib's size, but on smooth
+ * data it may be twice as large, and libdeflate takes over. */
+enum { QUICK_LEVEL = 1, LEVELS = 10, ISAL_LEVEL = 2 };
+enum { LOW = 1, MIDDLE = 3, USUAL = 6, HIGH = 7 };
 enum { SAMPLE_BYTES = 1 << 15, NOISY_RATIO = 3 };
 
 struct pxl_deflater {
     int level;
-    struct libdeflate_compressor *thorough;
+    struct libdeflate_compressor *thorough[LEVELS];
     z_stream walker;
     struct isal_zstream quick;
     uint8_t scratch[ISAL_DEF_LVL2_LARGE];
@@ -22,23 +23,31 @@ struct pxl_deflater {
 struct pxl_deflater *pxl_deflater_new(int level)
 {
     struct pxl_deflater *deflater = calloc(1, sizeof *deflater);
-    if (!deflater)
+    if (!deflater || inflateInit2(&deflater->walker, -MAX_WBITS) != Z_OK) {
+        free(deflater);
         return NULL;
+    }
     deflater->level = level;
-    deflater->thorough = libdeflate_alloc_compressor(level < 0 ? THOROUGH_LEVEL : level);
-    if (deflater->thorough && inflateInit2(&deflater->walker, -MAX_WBITS) == Z_OK)
-        return deflater;
-    pxl_deflater_free(deflater);
-    return NULL;
+    return deflater;
 }
 
 void pxl_deflater_free(struct pxl_deflater *deflater)
 {
     if (!deflater)
         return;
-    libdeflate_free_compressor(deflater->thorough);
+    for (int level = 0; level < LEVELS; level++)
+        libdeflate_free_compressor(deflater->thorough[level]);
     inflateEnd(&deflater->walker);
     free(deflater);
+}
+
+static size_t deflate_thoroughly(struct pxl_deflater *deflater, int level, const uint8_t *piece,
+                                 size_t size, uint8_t *packed)
+{
+    struct libdeflate_compressor **compressor = &deflater->thorough[level];
+    if (!*compressor && !(*compressor = libdeflate_alloc_compressor(level)))
+        return 0;
+    return libdeflate_deflate_compress(*compressor, piece, size, packed, pxl_deflate_bound(size));
 }
 
 static size_t deflate_quickly(struct pxl_deflater *deflater, const uint8_t *piece, size_t size,
@@ -87,21 +96,56 @@ static size_t reopen(struct pxl_deflater *deflater, uint8_t *packed, size_t size
     return header_end + sizeof no_length;
 }
 
-static bool is_noisy(struct pxl_deflater *deflater, const uint8_t *piece, size_t size,
-                     uint8_t *packed)
+/* The part of a piece with the fewest zeros, which is what decides its size. */
+static const uint8_t *find_sample(const uint8_t *piece, size_t size)
 {
-    const size_t sample = PXL_MIN(size, SAMPLE_BYTES);
-    return deflate_quickly(deflater, piece + (size - sample) / 2, sample, true, packed) >
-           sample / NOISY_RATIO;
+    const uint8_t *busiest = piece;
+    int most = 0;
+    for (const uint8_t *part = piece; size >= SAMPLE_BYTES; size -= SAMPLE_BYTES) {
+        uint16_t busy = 0;
+        for (int i = 0; i < SAMPLE_BYTES; i++)
+            busy += part[i] != 0;
+        busiest = busy > most ? part : busiest;
+        most = PXL_MAX(most, busy);
+        part += SAMPLE_BYTES;
+    }
+    return busiest;
+}
+
+/* Levels differ up to tenfold in speed, and on most data hardly in size. This gives the lowest that
+ * does nearly as well on a sample as the usual one, or a higher one where searching longer pays. It
+ * gives -1 if memory ran out. */
+static int choose_level(struct pxl_deflater *deflater, const uint8_t *sample, uint8_t *packed)
+{
+    static const double near = 1.08, far = 1.15;
+    const double usual = (double)deflate_thoroughly(deflater, USUAL, sample, SAMPLE_BYTES, packed);
+    const double low = (double)deflate_thoroughly(deflater, LOW, sample, SAMPLE_BYTES, packed);
+    const double middle =
+        (double)deflate_thoroughly(deflater, MIDDLE, sample, SAMPLE_BYTES, packed);
+    if (usual * low * middle == 0)
+        return -1;
+    return low < near * usual      ? LOW
+           : middle < near * usual ? MIDDLE
+           : middle < far * usual  ? USUAL
+                                   : HIGH;
 }
 
 size_t pxl_deflate(struct pxl_deflater *deflater, const uint8_t *piece, size_t size, bool last,
                    uint8_t *packed)
 {
-    if (deflater->level == QUICK_LEVEL ||
-        (deflater->level < 0 && is_noisy(deflater, piece, size, packed)))
+    int level = deflater->level;
+    if (level == QUICK_LEVEL)
         return deflate_quickly(deflater, piece, size, last, packed);
-    const size_t packed_size = libdeflate_deflate_compress(deflater->thorough, piece, size, packed,
-                                                           pxl_deflate_bound(size));
-    return last ? packed_size : reopen(deflater, packed, packed_size);
+    if (level < 0 && size < 2 * (size_t)SAMPLE_BYTES) {
+        level = USUAL;
+    } else if (level < 0) {
+        const uint8_t *sample = find_sample(piece, size);
+        if (deflate_quickly(deflater, sample, SAMPLE_BYTES, true, packed) >
+            SAMPLE_BYTES / NOISY_RATIO)
+            return deflate_quickly(deflater, piece, size, last, packed);
+        level = choose_level(deflater, sample, packed);
+    }
+    const size_t packed_size =
+        level < 0 ? 0 : deflate_thoroughly(deflater, level, piece, size, packed);
+    return last || packed_size == 0 ? packed_size : reopen(deflater, packed, packed_size);
 }

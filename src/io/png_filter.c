@@ -65,15 +65,24 @@ INLINE void filter_row(uint8_t *filtered, const uint8_t *row, const uint8_t *abo
             best = costs[filter] < costs[best] ? filter : best;
     }
     filtered[0] = (uint8_t)best;
-#pragma GCC unroll 5
-    for (enum filter filter = NONE; filter <= PAETH; filter++)
-        if (filter == best)
-            apply(filter, filtered + 1, row, above, size, pixel);
+    /* Each call has a constant filter, for which its loop is specialised. */
+    if (best == PAETH)
+        apply(PAETH, filtered + 1, row, above, size, pixel);
+    else if (best == UP)
+        apply(UP, filtered + 1, row, above, size, pixel);
+    else if (best == SUB)
+        apply(SUB, filtered + 1, row, above, size, pixel);
+    else if (best == AVERAGE)
+        apply(AVERAGE, filtered + 1, row, above, size, pixel);
+    else
+        memcpy(filtered + 1, row, size);
 }
 
 /* Unfiltering needs each pixel before the next, so its vectors hold the bytes of one pixel. */
 
 enum { LANES = 8, RUN_BYTES = 24 /* a whole number of pixels of any size */ };
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a lane's low byte comes first");
 
 typedef uint8_t bytes __attribute__((vector_size(2 * LANES)));
 typedef int16_t lanes __attribute__((vector_size(2 * LANES)));

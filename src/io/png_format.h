@@ -27,7 +27,7 @@ pixcl_status pxl_png_open_rows(const struct pxl_input *input, uint64_t offset,
 
 enum { PXL_PNG_MARGIN = 32, PXL_PNG_FILTER_COUNT = 5 };
 
-/* `filtered` starts with the number of its filter. */
+/* `filtered` starts with the number of its filter. Any row that equals `above` gives the same. */
 void pxl_png_filter(uint8_t *filtered, const uint8_t *row, const uint8_t *above, size_t size,
                     size_t pixel);
 void pxl_png_unfilter(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size,

@@ -11,17 +11,21 @@
 
 enum { PIECE_BYTES = 1 << 19, PIECES_A_THREAD = 4, ZLIB_HEADER_BYTES = 2, ADLER_BYTES = 4 };
 
+/* A gap of repeated rows this long empties deflate's window, so a stream may as well restart. */
+enum { GAP_BYTES = 1 << 15, REMEMBERED_GAPS = 64 };
+
+/* Compressed rows. */
 struct piece {
-    uint8_t *chunk; /* room for the zlib header, then `size` bytes, then room for the checksum */
-    size_t size;    /* 0 if memory ran out */
-    size_t filtered_size;
+    uint8_t *bytes;
+    size_t size, filtered_size;
     uint32_t adler;
 };
 
-/* What a thread works with. */
+/* What a thread works with. Gaps are much of a screenshot, and each length is compressed once. */
 struct bench {
     struct pxl_deflater *deflater;
     uint8_t *filtered;
+    struct piece gaps[REMEMBERED_GAPS];
 };
 
 struct encoder {
@@ -34,11 +38,12 @@ struct encoder {
     /* The rows that wait to be compressed, which follow the last of those that were. */
     uint8_t *memory;
     int waiting, rows_done;
-    uint32_t adler;
+    struct piece written; /* without its bytes */
 
-    struct piece *pieces;
+    struct piece *pieces; /* with room for the zlib header before each, and the checksum after */
     struct bench *benches;
     atomic_int next_piece, next_bench;
+    atomic_bool out_of_memory;
 };
 
 static uint8_t *waiting_row(const struct encoder *e, int index)
@@ -46,29 +51,97 @@ static uint8_t *waiting_row(const struct encoder *e, int index)
     return e->memory + PXL_PNG_MARGIN + (size_t)(index + 1) * (e->row_size + PXL_PNG_MARGIN);
 }
 
-static void compress_piece(const struct encoder *e, struct bench *bench, int index)
+static void extend(struct piece *piece, const struct piece *more)
 {
-    struct piece *piece = &e->pieces[index];
-    const int first = index * e->piece_rows, end = PXL_MIN(first + e->piece_rows, e->waiting);
-    const size_t line = e->row_size + 1, most = (size_t)e->piece_rows * line;
+    piece->size += more->size;
+    piece->filtered_size += more->filtered_size;
+    piece->adler =
+        (uint32_t)adler32_combine(piece->adler, more->adler, (z_off_t)more->filtered_size);
+}
+
+/* Compresses the rows from `first` up to `end` into `part->bytes`. */
+static bool compress_rows(const struct encoder *e, struct bench *bench, int first, int end,
+                          struct piece *part)
+{
+    const size_t line = e->row_size + 1;
+    for (int y = first; y < end; y++)
+        pxl_png_filter(bench->filtered + (size_t)(y - first) * line, waiting_row(e, y),
+                       waiting_row(e, y - 1), e->row_size, pxl_pixel_size(e->encoding->layout));
+    part->filtered_size = (size_t)(end - first) * line;
+    part->adler = libdeflate_adler32(1, bench->filtered, part->filtered_size);
+    part->size = pxl_deflate(bench->deflater, bench->filtered, part->filtered_size,
+                             e->rows_done + end == e->encoding->height, part->bytes);
+    return part->size > 0;
+}
+
+static bool add_rows(const struct encoder *e, struct bench *bench, int first, int end,
+                     struct piece *piece)
+{
+    struct piece part = {piece->bytes + piece->size, .adler = 1};
+    if (first < end && !compress_rows(e, bench, first, end, &part))
+        return false;
+    extend(piece, &part);
+    return true;
+}
+
+static bool add_gap(const struct encoder *e, struct bench *bench, int first, int end,
+                    struct piece *piece)
+{
+    struct piece *gap = &bench->gaps[(end - first) % REMEMBERED_GAPS];
+    if (gap->filtered_size == (size_t)(end - first) * (e->row_size + 1)) {
+        memcpy(piece->bytes + piece->size, gap->bytes, gap->size);
+    } else {
+        struct piece part = {piece->bytes + piece->size};
+        uint8_t *copy = compress_rows(e, bench, first, end, &part) ? malloc(part.size) : NULL;
+        if (!copy)
+            return false;
+        free(gap->bytes);
+        *gap = part;
+        gap->bytes = memcpy(copy, part.bytes, part.size);
+    }
+    extend(piece, gap);
+    return true;
+}
+
+/* The picture's last row ends the stream, and so belongs to no gap. */
+static int end_of_gap(const struct encoder *e, int y, int end)
+{
+    end = PXL_MIN(end, e->encoding->height - 1 - e->rows_done);
+    while (y < end && memcmp(waiting_row(e, y), waiting_row(e, y - 1), e->row_size) == 0)
+        y++;
+    return y;
+}
+
+static bool equip(const struct encoder *e, struct bench *bench, struct piece *piece)
+{
+    const size_t most = (size_t)e->piece_rows * (e->row_size + 1);
     if (!bench->deflater)
         bench->deflater = pxl_deflater_new(e->level);
     if (!bench->filtered)
         bench->filtered = malloc(most);
-    if (!piece->chunk)
-        piece->chunk = malloc(ZLIB_HEADER_BYTES + pxl_deflate_bound(most) + ADLER_BYTES);
-    piece->size = 0;
-    if (!bench->deflater || !bench->filtered || !piece->chunk)
-        return;
+    if (!piece->bytes)
+        piece->bytes = malloc(ZLIB_HEADER_BYTES + pxl_deflate_bound(most) + ADLER_BYTES);
+    *piece = (struct piece){piece->bytes, ZLIB_HEADER_BYTES, .adler = 1};
+    return bench->deflater && bench->filtered && piece->bytes;
+}
 
-    for (int y = first; y < end; y++)
-        pxl_png_filter(bench->filtered + (size_t)(y - first) * line, waiting_row(e, y),
-                       waiting_row(e, y - 1), e->row_size, pxl_pixel_size(e->encoding->layout));
-    piece->filtered_size = (size_t)(end - first) * line;
-    piece->adler = libdeflate_adler32(1, bench->filtered, piece->filtered_size);
-    piece->size =
-        pxl_deflate(bench->deflater, bench->filtered, piece->filtered_size,
-                    e->rows_done + end == e->encoding->height, piece->chunk + ZLIB_HEADER_BYTES);
+static bool compress_piece(const struct encoder *e, struct bench *bench, int index)
+{
+    struct piece *piece = &e->pieces[index];
+    int first = index * e->piece_rows;
+    const int end = PXL_MIN(first + e->piece_rows, e->waiting);
+    if (!equip(e, bench, piece))
+        return false;
+    for (int y = first; e->level != 0 && y < end; y++) {
+        const int gap_end = end_of_gap(e, y, end);
+        if ((size_t)(gap_end - y) * e->row_size >= GAP_BYTES) {
+            if (!add_rows(e, bench, first, y, piece) || !add_gap(e, bench, y, gap_end, piece))
+                return false;
+            first = gap_end;
+        }
+        y = gap_end;
+    }
+    return add_rows(e, bench, first, end, piece);
 }
 
 static void compress_pieces(void *user)
@@ -76,21 +149,19 @@ static void compress_pieces(void *user)
     struct encoder *e = user;
     struct bench *bench = &e->benches[atomic_fetch_add(&e->next_bench, 1)];
     for (int index; (index = atomic_fetch_add(&e->next_piece, 1)) * e->piece_rows < e->waiting;)
-        compress_piece(e, bench, index);
+        if (!compress_piece(e, bench, index))
+            e->out_of_memory = true;
 }
 
 static pixcl_status write_piece(struct encoder *e, const struct piece *piece, bool first, bool last,
                                 pixcl_error *err)
 {
-    if (piece->size == 0)
-        return pxl_out_of_memory(err);
-    e->adler = (uint32_t)adler32_combine(e->adler, piece->adler, (z_off_t)piece->filtered_size);
-    uint8_t *start = piece->chunk + (first ? 0 : ZLIB_HEADER_BYTES);
-    uint8_t *end = piece->chunk + ZLIB_HEADER_BYTES + piece->size;
-    pxl_put_number(piece->chunk, ZLIB_HEADER_BYTES, true, 0x789c);
-    pxl_put_be32(end, e->adler);
-    return pxl_png_write_chunk(e->encoding->output, "IDAT", start,
-                               (size_t)(end - start) + (last ? ADLER_BYTES : 0), err);
+    const size_t start = first ? 0 : ZLIB_HEADER_BYTES,
+                 end = piece->size + (last ? ADLER_BYTES : 0);
+    extend(&e->written, piece);
+    pxl_put_number(piece->bytes, ZLIB_HEADER_BYTES, true, 0x789c);
+    pxl_put_be32(piece->bytes + piece->size, e->written.adler);
+    return pxl_png_write_chunk(e->encoding->output, "IDAT", piece->bytes + start, end - start, err);
 }
 
 static pixcl_status write_waiting(struct encoder *e, pixcl_error *err)
@@ -99,6 +170,8 @@ static pixcl_status write_waiting(struct encoder *e, pixcl_error *err)
     const bool ends = e->rows_done + e->waiting == e->encoding->height;
     e->next_piece = e->next_bench = 0;
     pxl_pool_share(e->encoding->pool, PXL_MIN(count, e->bench_count), compress_pieces, e);
+    if (e->out_of_memory)
+        return pxl_out_of_memory(err);
     for (int i = 0; i < count; i++)
         TRY(write_piece(e, &e->pieces[i], e->rows_done == 0 && i == 0, ends && i == count - 1,
                         err));
@@ -126,10 +199,12 @@ static void close_encoder(struct pxl_encoder *encoder)
 {
     struct encoder *e = (struct encoder *)encoder;
     for (int i = 0; e->pieces && i < e->piece_count; i++)
-        free(e->pieces[i].chunk);
+        free(e->pieces[i].bytes);
     for (int i = 0; e->benches && i < e->bench_count; i++) {
         pxl_deflater_free(e->benches[i].deflater);
         free(e->benches[i].filtered);
+        for (int g = 0; g < REMEMBERED_GAPS; g++)
+            free(e->benches[i].gaps[g].bytes);
     }
     pxl_arena_free(&e->arena);
     free(e->memory);
@@ -175,7 +250,7 @@ pixcl_status pxl_encode_png(const struct pxl_encoding *encoding, struct pxl_enco
         .row_size = (size_t)encoding->width * pxl_pixel_size(encoding->layout),
         .bench_count = pxl_pool_threads(encoding->pool),
         .level = level_of(encoding),
-        .adler = 1,
+        .written = {.adler = 1},
     };
     *encoder = &e->base;
     e->piece_rows = PXL_MIN((int)(PIECE_BYTES / e->row_size) + 1, encoding->height);
