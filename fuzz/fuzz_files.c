@@ -1,0 +1,85 @@
+/* Files in every format, with their tags and profiles. Whatever decodes is thumbnailed and encoded
+ * again, and the lossless formats must give its pixels back. */
+#include <libdeflate.h>
+#include <stdlib.h>
+
+#include "io/bytes.h"
+#include "pixcl.h"
+
+enum { MOST_PIXELS = 1 << 15 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static pixcl_context *context;
+
+static void require(bool condition)
+{
+    if (!condition)
+        abort();
+}
+
+/* Gives a PNG's chunks the right CRCs, so that changes reach the code behind those. */
+static void mend_checksums(uint8_t *file, size_t size)
+{
+    for (size_t at = 8; at + 12 <= size && memcmp(file, "\x89PNG", 4) == 0;) {
+        const size_t length = pxl_get_be32(file + at);
+        if (length > size - at - 12)
+            return;
+        pxl_put_be32(file + at + 8 + length, libdeflate_crc32(0, file + at + 4, length + 4));
+        at += length + 12;
+    }
+}
+
+static bool read_pixels(pixcl_image *image, uint16_t *pixels)
+{
+    return pixcl_image_read(image, pixels, 0, PIXCL_RGBA | PIXCL_U16, NULL) == PIXCL_OK;
+}
+
+static void check_round_trip(pixcl_image *image, const char *format, const uint16_t *pixels)
+{
+    static uint16_t again[4 * MOST_PIXELS];
+    void *bytes;
+    size_t size;
+    pixcl_image *copy;
+    require(pixcl_image_encode(image, format, NULL, 0, &bytes, &size, NULL) == PIXCL_OK);
+    require(pixcl_image_decode(context, bytes, size, &copy, NULL) == PIXCL_OK);
+    require(read_pixels(copy, again));
+    const size_t count = (size_t)pixcl_image_width(image) * (size_t)pixcl_image_height(image);
+    require(!pixels || memcmp(pixels, again, count * 4 * sizeof *pixels) == 0);
+    pixcl_image_release(copy);
+    pixcl_free(bytes);
+}
+
+static void exercise(pixcl_image *image, size_t choice)
+{
+    static const char *const lossless[] = {"png", "tif", "pam"};
+    static uint16_t pixels[4 * MOST_PIXELS];
+    if (!read_pixels(image, pixels))
+        return;
+    check_round_trip(image, lossless[choice % 3], NULL);
+
+    pixcl_image *small, *kept;
+    require(pixcl_apply(image, "thumbnail", &(pixcl_arg)PIXCL_TEXT("geometry", "13x13"), 1, &small,
+                        NULL) == PIXCL_OK);
+    if (pixcl_image_keep(small, 0, &kept, NULL) == PIXCL_OK && read_pixels(kept, pixels))
+        check_round_trip(kept, lossless[choice % 3], pixels);
+    pixcl_image_release(kept);
+    pixcl_image_release(small);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const pixcl_arg options[] = {PIXCL_TEXT("device", "cpu"), PIXCL_NUMBER("threads", 1),
+                                 PIXCL_NUMBER("max_pixels", MOST_PIXELS)};
+    if (!context)
+        require(pixcl_context_new(options, COUNT(options), &context, NULL) == PIXCL_OK);
+    uint8_t *file = malloc(size + 1);
+    require(file != NULL);
+    mend_checksums(memcpy(file, data, size), size);
+    pixcl_image *image;
+    if (pixcl_image_decode(context, file, size, &image, NULL) == PIXCL_OK)
+        exercise(image, size);
+    pixcl_image_release(image);
+    free(file);
+    return 0;
+}

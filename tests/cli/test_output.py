@@ -1,0 +1,117 @@
+"""An output appears whole or not at all, and memory follows the width."""
+
+import os
+import resource
+import signal
+import stat
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+from file_makers import noise, png, read_pam, tiff
+
+
+@pytest.fixture
+def pixels(tmp_path):
+    pixels = noise(300, 400, 3)
+    (tmp_path / "in.png").write_bytes(png(pixels, [0]))
+    return pixels
+
+
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def test_the_output_may_be_the_input(pixcl, tmp_path, pixels):
+    (tmp_path / "in.png").chmod(0o640)
+    pixcl("convert", "in.png", "-flip", "pam:in.png")
+    assert np.array_equal(read_pam(tmp_path / "in.png"), pixels[::-1])
+    assert stat.S_IMODE((tmp_path / "in.png").stat().st_mode) == 0o640
+    assert names(tmp_path) == ["in.png"]
+
+
+def test_a_link_survives(pixcl, tmp_path, pixels):
+    (tmp_path / "link.pam").symlink_to("target.pam")
+    for _ in range(2):
+        pixcl("convert", "in.png", "link.pam")
+        assert (tmp_path / "link.pam").is_symlink()
+        assert np.array_equal(read_pam(tmp_path / "target.pam"), pixels)
+
+
+@pytest.mark.usefixtures("pixels")
+@pytest.mark.parametrize("kind", ["png", "tif"])
+def test_a_pipe_is_written_in_place(pixcl, tmp_path, kind):
+    pipe, received = tmp_path / f"pipe.{kind}", []
+    os.mkfifo(pipe)
+    reader = threading.Thread(target=lambda: received.append(pipe.read_bytes()), daemon=True)
+    reader.start()
+    pixcl("convert", "in.png", pipe)
+    reader.join()
+    pixcl("convert", "in.png", f"file.{kind}")
+    assert pipe.is_fifo()
+    assert received == [(tmp_path / f"file.{kind}").read_bytes()]
+    assert pixcl("convert", "in.png", f"{kind}:/dev/stdout", text=False).stdout == received[0]
+
+
+@pytest.mark.usefixtures("pixels")
+@pytest.mark.parametrize("kind", ["jpg", "png", "webp", "tif", "ppm"])
+def test_a_full_disk_spares_the_old_output(pixcl, tmp_path, kind):
+    def allow_little():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
+
+    (tmp_path / f"out.{kind}").write_text("old")
+    done = pixcl("convert", "in.png", f"out.{kind}", status=2, preexec_fn=allow_little)
+    assert f"out.{kind}: cannot write: File too large" in done.stderr
+    assert (tmp_path / f"out.{kind}").read_text() == "old"
+    assert names(tmp_path) == ["in.png", f"out.{kind}"]
+
+
+@pytest.mark.usefixtures("pixels")
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [("absent/out.png", "No such file"), ("out.gif", "'gif'"), ("out", "no format"), ("png:.", "directory")],
+)
+def test_a_bad_output_is_named(pixcl, output, cause):
+    assert cause in pixcl("convert", "in.png", output, status=2).stderr
+
+
+@pytest.mark.usefixtures("pixels")
+def test_damage_sends_nothing_to_standard_output(pixcl, tmp_path):
+    pixcl("convert", "in.png", "-resize", "400%", "in.jpg")
+    data = (tmp_path / "in.jpg").read_bytes()[:-999]
+    assert pixcl("convert", "-", "ppm:-", input=data, text=False, status=2).stdout == b""
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_killed_job_leaves_nothing(pixcl, tmp_path, number):
+    try:
+        os.close(os.open(tmp_path, os.O_TMPFILE | os.O_WRONLY))
+    except OSError:
+        pytest.skip("this file system has no unnamed files")
+    slow = ["-size", "9000x9000", "xc:gray", "+noise", "Gaussian", "-blur", "0x3", "out.png"]
+    command = [pixcl.path, "convert", "--explain", *slow]
+    with subprocess.Popen(command, cwd=tmp_path, env=pixcl.env, stderr=subprocess.PIPE) as job:
+        job.stderr.readline()  # the output is open by the time that passes are explained
+        job.send_signal(number)
+    assert job.returncode == -number
+    assert names(tmp_path) == []
+
+
+def test_memory_does_not_follow_the_height(pixcl, tmp_path):
+    def peak(height):
+        (tmp_path / "in.tif").write_bytes(tiff(noise(128, 1024, 3).repeat(height // 128, 0), 128))
+        steps = ["-resize", "90%", "-unsharp", "0x1", "tif:out"]
+        command = [pixcl.path, "convert", "--threads", "2", "in.tif", *steps]
+        return peak_kilobytes(command, pixcl)
+
+    assert peak(20480) - peak(2048) < 15000  # the taller picture has 56 MB more
+
+
+def peak_kilobytes(command, pixcl):
+    """A child's record of its peak starts at its parent's, so a small process stands between."""
+    script = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
+    done = subprocess.run([sys.executable, "-S", "-c", script, *command], cwd=pixcl.folder, env=pixcl.env, capture_output=True, check=True)
+    assert (pixcl.folder / "out").exists(), done.stderr
+    return int(done.stdout)
