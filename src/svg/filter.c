@@ -59,7 +59,11 @@ static struct pxl_effect effect_in_file(struct pxl_builder *b, const char *path,
     const char *folder = slash ? first_part(b, path, (size_t)(slash + 1 - path)) : ".";
     size_t size = 0;
     const char *bytes = read_file(b, path, &size);
-    return pxl_effect_from_svg(b, bytes, size, id, strcmp(path, "-") == 0 ? NULL : folder);
+    const struct pxl_effect effect =
+        pxl_effect_from_svg(b, bytes, size, id, strcmp(path, "-") == 0 ? NULL : folder);
+    if (pxl_failed(b))
+        pxl_error_prefix(&b->error, "%s", path);
+    return effect;
 }
 
 static pxl_picture lower_svg_filter(struct pxl_builder *b, pxl_picture in, const void *given)

@@ -106,7 +106,9 @@ def test_the_background_is_transparent_with_a_warning(pixcl, tmp_path):
     text = '<filter>\n<feBlend in2="BackgroundImage"/></filter>'
     picture, said = filtered(pixcl, written(tmp_path / "f.svg", text))
     assert "line 2: BackgroundImage is transparent" in said
-    assert picture == filtered(pixcl, written(tmp_path / "g.svg", "<filter><feOffset/></filter>"))[0]
+    assert (
+        picture == filtered(pixcl, written(tmp_path / "g.svg", "<filter><feOffset/></filter>"))[0]
+    )
 
 
 def test_images_come_from_data_and_from_below_the_folder(pixcl, tmp_path):
