@@ -95,8 +95,7 @@ static double get_sample(const struct decoder *d, const uint8_t *row, size_t ind
         return d->bits == 16   ? from_half(get_integer(d, row, index))
                : d->bits == 32 ? ((const float *)row)[index]
                                : ((const double *)row)[index];
-    const uint32_t sign = d->format == SAMPLEFORMAT_INT ? 1U << (d->bits - 1) : 0;
-    return (get_integer(d, row, index) ^ sign) / (double)(UINT32_MAX >> (32 - d->bits));
+    return get_integer(d, row, index) / (double)(UINT32_MAX >> (32 - d->bits));
 }
 
 static void put_sample(const struct decoder *d, uint8_t *pixel, int channel, double value)
@@ -249,12 +248,12 @@ static pixcl_status describe_pixels(struct decoder *d, struct pxl_header *header
         return describe_rgba(d, err);
     const bool is_float = d->format == SAMPLEFORMAT_IEEEFP;
     const bool readable = is_float ? colors < 4 && (d->bits == 16 || d->bits == 32 || d->bits == 64)
-                                   : d->format <= SAMPLEFORMAT_VOID && d->bits >= 1 &&
+                                   : d->format == SAMPLEFORMAT_UINT && d->bits >= 1 &&
                                          (d->bits <= 16 || (d->bits == 32 && colors < 4));
     if (!readable || d->samples < colors || d->samples > MOST_SAMPLES)
         return pxl_fail(err, PIXCL_ERR_FORMAT,
-                        "this kind of TIFF is not supported: %d samples of %d bits, in format %d",
-                        d->samples, d->bits, d->format);
+                        "this kind of TIFF is not supported: %d samples of %d-bit %s",
+                        d->samples, d->bits, is_float ? "floats" : d->format == SAMPLEFORMAT_UINT ? "integers" : "signed or complex numbers");
     if (d->photometric == PHOTOMETRIC_PALETTE)
         TRY(find_palette(d, err));
 
@@ -355,6 +354,8 @@ pixcl_status pxl_decode_tiff(const struct pxl_decoding *decoding, struct pxl_hea
     d->bits = (uint16_t)short_field(handle, TIFFTAG_BITSPERSAMPLE);
     d->samples = (uint16_t)short_field(handle, TIFFTAG_SAMPLESPERPIXEL);
     d->format = (uint16_t)short_field(handle, TIFFTAG_SAMPLEFORMAT);
+    if (d->format == SAMPLEFORMAT_VOID)
+        d->format = SAMPLEFORMAT_UINT;
     if (!TIFFGetField(handle, TIFFTAG_PHOTOMETRIC, &d->photometric))
         d->photometric = d->samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
     TRY(describe_pixels(d, header, err));

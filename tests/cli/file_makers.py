@@ -1,4 +1,4 @@
-"""Writers of files and profiles, made from the formats' specifications and apart from the codecs."""
+"""Writers of files and profiles, made from the specifications and apart from the codecs."""
 
 import struct
 import zlib
@@ -7,8 +7,12 @@ import numpy as np
 
 D50 = np.array([0.9642, 1.0, 0.8249])
 # Each column is a primary in XYZ, adapted to D50.
-SRGB = np.array([[0.43607, 0.38515, 0.14307], [0.22249, 0.71687, 0.06061], [0.01392, 0.09708, 0.71410]])
-WIDE = np.array([[0.60974, 0.20528, 0.14919], [0.31111, 0.62567, 0.06322], [0.01947, 0.06087, 0.74457]])
+SRGB = np.array(
+    [[0.43607, 0.38515, 0.14307], [0.22249, 0.71687, 0.06061], [0.01392, 0.09708, 0.71410]]
+)
+WIDE = np.array(
+    [[0.60974, 0.20528, 0.14919], [0.31111, 0.62567, 0.06322], [0.01947, 0.06087, 0.74457]]
+)
 
 
 def noise(*shape, dtype=np.uint8, seed=0):
@@ -42,9 +46,13 @@ def png(pixels, filters, chunk_size=1 << 20, late=b""):
     kinds = np.resize(filters, height)
     rows = np.column_stack([kinds, raw - predictions[kinds, np.arange(height)]])
     data = zlib.compress(rows.astype(np.uint8).tobytes())
-    header = struct.pack(">IIBBBBB", width, height, 8 * pixels.itemsize, [0, 4, 2, 6][channels - 1], 0, 0, 0)
+    header = struct.pack(
+        ">IIBBBBB", width, height, 8 * pixels.itemsize, [0, 4, 2, 6][channels - 1], 0, 0, 0
+    )
     parts = [png_chunk(b"IDAT", data[i : i + chunk_size]) for i in range(0, len(data), chunk_size)]
-    return b"".join([b"\x89PNG\r\n\x1a\n", png_chunk(b"IHDR", header), *parts, late, png_chunk(b"IEND", b"")])
+    return b"".join(
+        [b"\x89PNG\r\n\x1a\n", png_chunk(b"IHDR", header), *parts, late, png_chunk(b"IEND", b"")]
+    )
 
 
 def tiff(pixels, block=None, planar=False, order="<", big=False, tags=None):
@@ -65,9 +73,17 @@ def tiff(pixels, block=None, planar=False, order="<", big=False, tags=None):
     sizes = [len(data) for data in blocks]
     offsets = [start + sum(sizes[:i]) for i in range(len(sizes))]
     fields = {256: [width], 257: [height], 258: [8 * pixels.itemsize] * channels, 277: [channels]}
-    fields |= {262: [1 + (channels > 2)], 284: [1 + planar], 339: [3 if pixels.dtype.kind == "f" else 1] * channels}
+    fields |= {
+        262: [1 + (channels > 2)],
+        284: [1 + planar],
+        339: [3 if pixels.dtype.kind == "f" else 1] * channels,
+    }
     fields |= {338: [2]} if channels % 2 == 0 else {}
-    fields |= {322: [block], 323: [block], 324: offsets, 325: sizes} if block else {278: [rows], 273: offsets, 279: sizes}
+    fields |= (
+        {322: [block], 323: [block], 324: offsets, 325: sizes}
+        if block
+        else {278: [rows], 273: offsets, 279: sizes}
+    )
     fields = {tag: values for tag, values in (fields | (tags or {})).items() if values}
 
     body, entries, room = b"".join(blocks), b"", struct.calcsize(word)
@@ -77,8 +93,16 @@ def tiff(pixels, block=None, planar=False, order="<", big=False, tags=None):
             data, body = struct.pack(order + word, start + len(body)), body + data
         entries += struct.pack(f"{order}HH{word}", tag, 4, len(values)) + data.ljust(room, b"\0")
     version = struct.pack(order + "HHH", 43, 8, 0) if big else struct.pack(order + "H", 42)
-    header = (b"II" if order == "<" else b"MM") + version + struct.pack(order + word, start + len(body))
-    return header + body + struct.pack(order + ("Q" if big else "H"), len(fields)) + entries + bytes(room)
+    header = (
+        (b"II" if order == "<" else b"MM") + version + struct.pack(order + word, start + len(body))
+    )
+    return (
+        header
+        + body
+        + struct.pack(order + ("Q" if big else "H"), len(fields))
+        + entries
+        + bytes(room)
+    )
 
 
 def read_pam(path):
@@ -124,7 +148,12 @@ def table_profile(space, to_xyz, side=9):
     grid = np.indices([side] * inputs).reshape(inputs, -1).T / (side - 1)
     table = np.round(to_xyz(grid) * 32768).astype(">u2").tobytes()
     line = b"\0\0\xff\xff"
-    head = b"mft2" + struct.pack(">4xBBBx", inputs, 3, side) + _fixed(np.eye(3)) + struct.pack(">HH", 2, 2)
+    head = (
+        b"mft2"
+        + struct.pack(">4xBBBx", inputs, 3, side)
+        + _fixed(np.eye(3))
+        + struct.pack(">HH", 2, 2)
+    )
     return _profile(b"scnr", space, {b"A2B0": head + line * inputs + table + line * 3})
 
 

@@ -100,7 +100,10 @@ def test_a_list_as_windows_saves_it(pixcl, tmp_path):
 def test_shards_share_the_list(pixcl, tmp_path):
     names = [f"in/{i}.png" for i in range(7)]
     put(tmp_path, *names)
-    shares = [statuses(pixcl("batch", "in", "--out", "out", "--json", "--shard", f"{i}/3")) for i in (1, 2, 3)]
+    shares = [
+        statuses(pixcl("batch", "in", "--out", "out", "--json", "--shard", f"{i}/3"))
+        for i in (1, 2, 3)
+    ]
     assert [len(share) for share in shares] == [3, 2, 2]
     assert sorted(name for share in shares for name in share) == names
 
@@ -108,14 +111,19 @@ def test_shards_share_the_list(pixcl, tmp_path):
 def test_a_killed_run_is_resumed(pixcl, tmp_path):
     put(tmp_path, *[f"in/{i}.png" for i in range(40)])
     words = ["batch", "--threads", "2", "in", "--out", "out", "-resize", "1500%", "--json"]
-    with subprocess.Popen([pixcl.path, *words], cwd=tmp_path, env=pixcl.env, stdout=subprocess.PIPE) as job:
+    with subprocess.Popen(
+        [pixcl.path, *words], cwd=tmp_path, env=pixcl.env, stdout=subprocess.PIPE
+    ) as job:
         job.stdout.readline()
         job.kill()
     finished = list((tmp_path / "out").glob("*.png"))
     for path in finished:
         Image.open(path).load()
     resumed = list(statuses(pixcl(*words, "--skip-existing")).values())
-    assert (resumed.count("exists"), resumed.count("converted")) == (len(finished), 40 - len(finished))
+    assert (resumed.count("exists"), resumed.count("converted")) == (
+        len(finished),
+        40 - len(finished),
+    )
 
 
 def test_a_terminal_gets_a_progress_bar(pixcl, tmp_path):

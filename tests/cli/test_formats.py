@@ -41,7 +41,11 @@ def blocky(height, width, channels, dtype=np.uint8):
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
 @pytest.mark.parametrize("channels", [1, 2, 3, 4])
 def test_png_filters(decoded, channels, dtype):
-    for pixels in noise(23, 37, channels, dtype=dtype), blocky(60, 211, channels, dtype), noise(7, 1, channels, dtype=dtype):
+    for pixels in (
+        noise(23, 37, channels, dtype=dtype),
+        blocky(60, 211, channels, dtype),
+        noise(7, 1, channels, dtype=dtype),
+    ):
         assert np.array_equal(decoded(png(pixels, [4, 4, 0, 1, 2, 3, 4])), pixels)
 
 
@@ -53,7 +57,12 @@ def test_png_chunks_may_split_anywhere(decoded, chunk_size):
 
 @pytest.mark.parametrize(
     ("mode", "options", "shown"),
-    [("P", {}, "RGB"), ("P", {"transparency": 3}, "RGBA"), ("1", {}, "L"), ("L", {"transparency": 127}, "LA")],
+    [
+        ("P", {}, "RGB"),
+        ("P", {"transparency": 3}, "RGBA"),
+        ("1", {}, "L"),
+        ("L", {"transparency": 127}, "LA"),
+    ],
 )
 def test_rarer_pngs(decoded, mode, options, shown):
     data = saved(Image.fromarray(waves(31, 45)).convert(mode), "PNG", **options)
@@ -70,14 +79,17 @@ def test_written_png_is_small_and_the_same_on_any_threads(pixcl, tmp_path, kind)
         "blank": np.full((900, 2000, 3), 200, np.uint8),
     }[kind]
     (tmp_path / "in.tif").write_bytes(tiff(pixels))
-    one, many = (pixcl("convert", "--threads", n, "in.tif", "png:-", text=False).stdout for n in (1, 3))
+    one, many = (
+        pixcl("convert", "--threads", n, "in.tif", "png:-", text=False).stdout for n in (1, 3)
+    )
     assert one == many
     assert np.array_equal(np.asarray(Image.open(io.BytesIO(one))), pixels)
     assert len(one) <= 1.15 * len(png(pixels, [4])) + 1000
 
 
 @pytest.mark.parametrize(
-    "options", [{"subsampling": 0}, {"subsampling": 2}, {"progressive": True}, {"restart_marker_rows": 1}]
+    "options",
+    [{"subsampling": 0}, {"subsampling": 2}, {"progressive": True}, {"restart_marker_rows": 1}],
 )
 def test_jpeg(decoded, options):
     data = saved(waves(75, 101), "JPEG", **options)
@@ -90,7 +102,12 @@ def test_jpeg(decoded, options):
 @pytest.mark.parametrize("planar", [False, True])
 @pytest.mark.parametrize("block", [None, 16])
 def test_tiff_layouts(decoded, block, planar, big):
-    for channels, dtype, order in (3, np.uint8, "<"), (4, np.uint16, ">"), (2, np.uint8, ">"), (1, np.uint16, "<"):
+    for channels, dtype, order in (
+        (3, np.uint8, "<"),
+        (4, np.uint16, ">"),
+        (2, np.uint8, ">"),
+        (1, np.uint16, "<"),
+    ):
         pixels = noise(37, 41, channels, dtype=dtype)
         assert np.array_equal(decoded(tiff(pixels, block, planar, order, big)), pixels)
 
@@ -134,7 +151,10 @@ def test_webp(decoded, options):
         (b"P4\n9 1\n\x41\x80", [255, 0, 255, 255, 255, 255, 255, 0, 0]),
         (b"P5 2 1 255\n\n#", [10, 35]),
         (b"P6 1 1 65535\n\1\2\3\4\5\6", [0x102, 0x304, 0x506]),
-        (b"P7\nWIDTH 1\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE CMYK\nENDHDR\n\xff\0\x33\x33", [0, 204, 163]),
+        (
+            b"P7\nWIDTH 1\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE CMYK\nENDHDR\n\xff\0\x33\x33",
+            [0, 204, 163],
+        ),
     ],
 )
 def test_pnm(decoded, data, expected):
@@ -176,7 +196,9 @@ def test_lossless_round_trips(pixcl, decoded, tmp_path, output, settings):
 )
 def test_pillow_reads_what_is_written(pixcl, output, settings, mean_error):
     pixels = waves(70, 90)
-    done = pixcl("convert", "-", *settings.split(), f"{output}:-", input=png(pixels, [0]), text=False)
+    done = pixcl(
+        "convert", "-", *settings.split(), f"{output}:-", input=png(pixels, [0]), text=False
+    )
     assert np.abs(by_pillow(done.stdout) - pixels.astype(int)).mean() <= mean_error
 
 
@@ -191,10 +213,15 @@ def test_jpeg_quality_is_given_or_kept(pixcl):
     for settings, quality in ([], 60), (["-quality", 83], 83):
         written = pixcl("convert", "-", *settings, "jpg:-", input=data, text=False).stdout
         wanted = saved(waves(8, 8), "JPEG", quality=quality)
-        assert Image.open(io.BytesIO(written)).quantization == Image.open(io.BytesIO(wanted)).quantization
+        assert (
+            Image.open(io.BytesIO(written)).quantization
+            == Image.open(io.BytesIO(wanted)).quantization
+        )
 
 
-@pytest.mark.parametrize(("settings", "shown"), [([], (255, 127, 127)), (["-background", "blue"], (128, 0, 127))])
+@pytest.mark.parametrize(
+    ("settings", "shown"), [([], (255, 127, 127)), (["-background", "blue"], (128, 0, 127))]
+)
 def test_alpha_is_flattened_over_the_background(pixcl, settings, shown):
     data = png(np.full((8, 8, 4), (255, 0, 0, 128), np.uint8), [0])
     written = pixcl("convert", "-", *settings, "jpg:-", input=data, text=False).stdout
@@ -204,7 +231,9 @@ def test_alpha_is_flattened_over_the_background(pixcl, settings, shown):
 @pytest.mark.parametrize("kind", ["PNG", "WEBP", "TIFF"])
 def test_only_the_first_picture_is_read(pixcl, tmp_path, kind):
     first, second = noise(9, 12, 3), Image.fromarray(noise(9, 12, 3, seed=1))
-    (tmp_path / "in").write_bytes(saved(first, kind, save_all=True, append_images=[second], lossless=True))
+    (tmp_path / "in").write_bytes(
+        saved(first, kind, save_all=True, append_images=[second], lossless=True)
+    )
     assert "in: only the first" in pixcl("convert", "in", "out.pam").stderr
     assert np.array_equal(read_pam(tmp_path / "out.pam")[..., :3], first)
 
@@ -228,7 +257,9 @@ def test_damage_is_refused(pixcl):
     good = png(noise(30, 30, 3), [1])
     assert "PNG" in refusal(pixcl, good[:500] + bytes([good[500] ^ 1]) + good[501:])
     for rows in b"\5" + bytes(91 * 30 - 1), bytes(91 * 29):
-        assert "PNG" in refusal(pixcl, good[:33] + png_chunk(b"IDAT", zlib.compress(rows)) + good[-12:])
+        assert "PNG" in refusal(
+            pixcl, good[:33] + png_chunk(b"IDAT", zlib.compress(rows)) + good[-12:]
+        )
     jpeg = saved(noise(64, 64, 3), "JPEG")
     assert "JPEG" in refusal(pixcl, jpeg[:1000] + jpeg[1500:])
     assert "JPEG" in refusal(pixcl, jpeg[:1500] + jpeg[1000:])
@@ -245,7 +276,12 @@ def test_damage_is_refused(pixcl):
         (b"Not a picture", "known format"),
         (b"P6 60000 60000 255\n", "limit"),
         (tiff(noise(1, 1, 1), 16, tags={322: [1 << 20], 323: [1 << 10]}), "TIFF"),
-        (b"\x89PNG\r\n\x1a\n" + png_chunk(b"IHDR", struct.pack(">IIB4x", 1 << 30, 1 << 30, 8)) + png_chunk(b"IDAT", b""), "limit"),
+        (
+            b"\x89PNG\r\n\x1a\n"
+            + png_chunk(b"IHDR", struct.pack(">IIB4x", 1 << 30, 1 << 30, 8))
+            + png_chunk(b"IDAT", b""),
+            "limit",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -4,7 +4,20 @@ import struct
 
 import numpy as np
 import pytest
-from file_makers import D50, SRGB, WIDE, gray_profile, matrix_profile, noise, png, png_chunk, read_pam, table_profile, to_srgb, waves
+from file_makers import (
+    D50,
+    SRGB,
+    WIDE,
+    gray_profile,
+    matrix_profile,
+    noise,
+    png,
+    png_chunk,
+    read_pam,
+    table_profile,
+    to_srgb,
+    waves,
+)
 from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 
 ORIENTATION, MAKE, CAMERA, GPS, TAKEN, PIXEL_WIDTH, XMP = 274, 271, 34665, 34853, 36867, 40962, 700
@@ -29,7 +42,11 @@ def converted(pixcl, *words):
 @pytest.mark.parametrize("kind", FORMATS)
 def test_pictures_are_put_upright(pixcl, tmp_path, kind, orientation):
     stored = Image.fromarray(waves(48, 80))
-    stored.save(tmp_path / f"in.{kind}", exif=exif_of(orientation).tobytes(), quality=95 if kind != "tif" else None)
+    stored.save(
+        tmp_path / f"in.{kind}",
+        exif=exif_of(orientation).tobytes(),
+        quality=95 if kind != "tif" else None,
+    )
     stored.getexif()[ORIENTATION] = orientation
     upright = np.asarray(ImageOps.exif_transpose(stored))
     assert np.abs(converted(pixcl, f"in.{kind}", "-auto-orient") - upright).mean() < 2
@@ -37,7 +54,9 @@ def test_pictures_are_put_upright(pixcl, tmp_path, kind, orientation):
 
 def test_exif_after_a_pngs_pixels_counts(pixcl, tmp_path):
     pixels = noise(5, 7, 3)
-    (tmp_path / "in.png").write_bytes(png(pixels, [0], late=png_chunk(b"eXIf", exif_of(3).tobytes()[6:])))
+    (tmp_path / "in.png").write_bytes(
+        png(pixels, [0], late=png_chunk(b"eXIf", exif_of(3).tobytes()[6:]))
+    )
     assert np.array_equal(converted(pixcl, "in.png"), pixels[::-1, ::-1])
 
 
@@ -60,10 +79,16 @@ def test_tags_are_carried_out_and_back(pixcl, tmp_path, tagged, kind):
         exif = image.getexif()
         assert image.size == (20, 30)
         assert image.info["icc_profile"] == WIDE_PROFILE
-        assert (exif.get(ORIENTATION, 1), exif[MAKE], exif.get_ifd(GPS)[1]) == (1, "Camera maker", "N")
+        assert (exif.get(ORIENTATION, 1), exif[MAKE], exif.get_ifd(GPS)[1]) == (
+            1,
+            "Camera maker",
+            "N",
+        )
         assert exif.get_ifd(CAMERA) == {TAKEN: "2020:01:02 03:04:05", PIXEL_WIDTH: 20}
         assert b'<x tiff:Orientation="1"/>' in (tmp_path / name).read_bytes()
-        assert kind == "webp" or np.allclose(np.array(image.info["dpi"], float), (150, 300), atol=0.1)
+        assert kind == "webp" or np.allclose(
+            np.array(image.info["dpi"], float), (150, 300), atol=0.1
+        )
 
 
 @pytest.mark.parametrize("step", [["-strip"], ["-thumbnail", "10x10"]])
@@ -120,7 +145,12 @@ def test_a_gray_profile(pixcl, tmp_path):
     Image.fromarray(ramp).save(tmp_path / "in.png", icc_profile=gray_profile(1.75))
     wanted = to_srgb((ramp[..., None] / 255) ** 1.75 * D50)[..., 1:2]
     assert np.abs(converted(pixcl, "in.png", "-strip") - wanted).max() < 1
-    assert np.abs(converted(pixcl, "in.png", "-size", "1x1", "xc:none", "-composite")[..., :1] - wanted).max() < 1
+    assert (
+        np.abs(
+            converted(pixcl, "in.png", "-size", "1x1", "xc:none", "-composite")[..., :1] - wanted
+        ).max()
+        < 1
+    )
 
 
 def test_cmyk_goes_through_its_profile_with_its_black_at_zero(pixcl, tmp_path):
@@ -134,7 +164,9 @@ def test_cmyk_goes_through_its_profile_with_its_black_at_zero(pixcl, tmp_path):
 
     inks = noise(20, 20, 4)
     inks[..., 3] //= 2
-    Image.frombytes("CMYK", (20, 20), inks.tobytes()).save(tmp_path / "in.tif", icc_profile=table_profile(b"CMYK", to_xyz))
+    Image.frombytes("CMYK", (20, 20), inks.tobytes()).save(
+        tmp_path / "in.tif", icc_profile=table_profile(b"CMYK", to_xyz)
+    )
     assert np.abs(converted(pixcl, "in.tif") - to_srgb(paper(inks / 255))).max() < 2
 
 
@@ -146,10 +178,17 @@ def test_a_damaged_profile_is_ignored_with_a_warning(pixcl, tmp_path):
 
 
 def test_profiles_are_matched_before_compositing_and_comparing(pixcl, tmp_path, wide):
-    assert np.abs(converted(pixcl, "-size", "50x40", "xc:red", "wide.png", "-composite") - wide[1]).max() < 1
+    assert (
+        np.abs(
+            converted(pixcl, "-size", "50x40", "xc:red", "wide.png", "-composite") - wide[1]
+        ).max()
+        < 1
+    )
     pixcl("convert", "wide.png", "-strip", "srgb.png")
     inside = ((wide[1] > 60) & (wide[1] < 254)).all(2)
-    assert np.abs(converted(pixcl, "wide.png", "srgb.png", "-composite") - wide[0])[inside].max() <= 1
+    assert (
+        np.abs(converted(pixcl, "wide.png", "srgb.png", "-composite") - wide[0])[inside].max() <= 1
+    )
     Image.fromarray(wide[0]).save(tmp_path / "untagged.png")
     pixcl("diff", "untagged.png", "wide.png", status=1)
     pixcl("diff", "--metric", "pixelmatch", "srgb.png", "wide.png")
@@ -158,13 +197,19 @@ def test_profiles_are_matched_before_compositing_and_comparing(pixcl, tmp_path, 
 @pytest.mark.parametrize("orientation", [1, 3, 6, 7])
 @pytest.mark.parametrize("size", ["40x40", "101x101", "300x300", "900x900"])
 def test_a_thumbnail_is_close_to_a_resize(pixcl, tmp_path, size, orientation):
-    Image.fromarray(waves(501, 803)).save(tmp_path / "in.jpg", exif=exif_of(orientation), quality=95)
-    error = converted(pixcl, "in.jpg", "-thumbnail", size) - converted(pixcl, "in.jpg", "-resize", size)
+    Image.fromarray(waves(501, 803)).save(
+        tmp_path / "in.jpg", exif=exif_of(orientation), quality=95
+    )
+    error = converted(pixcl, "in.jpg", "-thumbnail", size) - converted(
+        pixcl, "in.jpg", "-resize", size
+    )
     assert np.abs(error).mean() < 0.6
 
 
 def test_only_a_thumbnail_of_the_whole_file_shrinks_while_decoding(pixcl, tmp_path):
     Image.fromarray(noise(320, 320, 3)).save(tmp_path / "in.jpg")
     for steps in [], ["-flip"], ["-negate"], ["-crop", "300x300+0+0"], ["-flip", "-flop"]:
-        quick, exact = (converted(pixcl, "in.jpg", *steps, step, "20x20") for step in ("-thumbnail", "-resize"))
+        quick, exact = (
+            converted(pixcl, "in.jpg", *steps, step, "20x20") for step in ("-thumbnail", "-resize")
+        )
         assert np.array_equal(quick, exact) == bool(steps)

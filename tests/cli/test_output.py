@@ -71,7 +71,12 @@ def test_a_full_disk_spares_the_old_output(pixcl, tmp_path, kind):
 @pytest.mark.usefixtures("pixels")
 @pytest.mark.parametrize(
     ("output", "cause"),
-    [("absent/out.png", "No such file"), ("out.gif", "'gif'"), ("out", "no format"), ("png:.", "directory")],
+    [
+        ("absent/out.png", "No such file"),
+        ("out.gif", "'gif'"),
+        ("out", "no format"),
+        ("png:.", "directory"),
+    ],
 )
 def test_a_bad_output_is_named(pixcl, output, cause):
     assert cause in pixcl("convert", "in.png", output, status=2).stderr
@@ -111,7 +116,15 @@ def test_memory_does_not_follow_the_height(pixcl, tmp_path):
 
 def peak_kilobytes(command, pixcl):
     """A child's record of its peak starts at its parent's, so a small process stands between."""
-    script = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
-    done = subprocess.run([sys.executable, "-S", "-c", script, *command], cwd=pixcl.folder, env=pixcl.env, capture_output=True, check=True)
+    script = """import os, sys
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ)
+print(os.wait4(child, 0)[2].ru_maxrss)"""
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", script, *command],
+        cwd=pixcl.folder,
+        env=pixcl.env,
+        capture_output=True,
+        check=True,
+    )
     assert (pixcl.folder / "out").exists(), done.stderr
     return int(done.stdout)
