@@ -174,15 +174,16 @@ static void add_input(struct interpreter *it, const char *name)
 }
 
 /* Puts the step and its words before the message, and its grammar after it. */
-static void blame(struct interpreter *it, const char *const *words, int count, const char *syntax)
+static void blame(struct interpreter *it, const char *const *words, int count,
+                  const struct pxl_step *step)
 {
     pixcl_error *error = &it->b.error;
     pxl_error_prefix(error, "%.60s%s%.100s%s%.100s", words[0], count > 1 ? " " : "",
                      count > 1 ? words[1] : "", count > 2 ? " " : "", count > 2 ? words[2] : "");
     const pixcl_error cause = *error;
-    if (syntax && cause.status == PIXCL_ERR_ARGUMENT)
-        pxl_error_set(error, cause.status, "%s (usage: %.*s %s)", cause.message,
-                      (int)strcspn(words[0], ":"), words[0], syntax);
+    if (step && step->syntax && cause.status == PIXCL_ERR_ARGUMENT)
+        pxl_error_set(error, cause.status, "%s (usage: %s%s%s)", cause.message, step->name,
+                      pxl_step_is_input(step) ? "" : " ", step->syntax);
 }
 
 /* Runs the first of `left` words, and returns how many it took. */
@@ -214,7 +215,7 @@ static int run_word(struct interpreter *it, const char *const *words, int left)
     else
         run_list_word(it, (enum pxl_list_word)(step - pxl_list_words), words + 1);
     if (pxl_failed(&it->b))
-        blame(it, words, PXL_MIN(taken, left), step ? step->syntax : NULL);
+        blame(it, words, PXL_MIN(taken, left), step);
     return taken;
 }
 

@@ -13,7 +13,6 @@
 typedef uint uint32_t;
 
 #define PXL_INLINE static inline __attribute__((always_inline))
-#define PXL_CONSTANT __constant
 #define PXL_GLOBAL __global
 #define PXL_UNROLL _Pragma("unroll")
 
@@ -32,7 +31,6 @@ typedef uint uint32_t;
 #include <stdint.h>
 
 #define PXL_INLINE static inline __attribute__((always_inline))
-#define PXL_CONSTANT const
 #define PXL_GLOBAL
 /* A stage vectorises only if its own loops are unrolled away. */
 #define PXL_UNROLL _Pragma("GCC unroll 64")
@@ -95,7 +93,11 @@ PXL_INLINE float pxl_clamp(float v, float low, float high)
 
 PXL_INLINE float pxl_saturate(float v)
 {
+#ifdef __OPENCL_VERSION__
+    return fmin(fmax(v, 0.0f), 1.0f); /* free on a GPU; only the sign of a zero could differ */
+#else
     return pxl_clamp(v, 0.0f, 1.0f);
+#endif
 }
 
 PXL_INLINE float pxl_mix(float from, float to, float share)
@@ -103,10 +105,15 @@ PXL_INLINE float pxl_mix(float from, float to, float share)
     return pxl_fma(to - from, share, from);
 }
 
-/* 1 / v, or 0 where v is too small to divide by. Denormals fall on the same side as zero. */
+/* 1 / v to within an ulp, or 0 where v is too small to divide by. A guess from v's bits is refined
+ * by fma, which is faster than dividing, and the same even on a device whose division is not exact.
+ */
 PXL_INLINE float pxl_reciprocal(float v)
 {
-    const float inverse = 1.0f / v;
+    const float guess = pxl_from_bits(0x7ef311c7u - pxl_bits(v));
+    const float miss = pxl_fma(-v, guess, 1.0f);
+    const float better = pxl_fma(guess, pxl_fma(miss, miss, miss), guess);
+    const float inverse = pxl_fma(better, pxl_fma(-v, better, 1.0f), better);
     return pxl_abs(v) > 1e-30f ? inverse : 0.0f;
 }
 

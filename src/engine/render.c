@@ -9,7 +9,7 @@
 enum { STREAMED_BAND_PIXELS = 1 << 18, BAND_PIXELS = 1 << 23 };
 
 /* Enough to hide a transfer's latency, and few enough that transfers overlap. */
-enum { TRANSFERRED_BAND_PIXELS = 1 << 21 };
+enum { TRANSFERRED_BAND_PIXELS = 1 << 22 };
 
 static pixcl_status render(pixcl_context *context, const struct pxl_goal *goal,
                            struct pxl_target target, struct pxl_fetched **fetched,

@@ -27,7 +27,7 @@ PXL_STAGE(premultiply, 4, 3, 3)
     out[2] = in[2] * in[3];
 }
 
-PXL_STAGE(unpremultiply, 4, 3, 12)
+PXL_STAGE(unpremultiply, 4, 3, 11)
 {
     const float scale = pxl_reciprocal(in[3]);
     out[0] = in[0] * scale;

@@ -27,9 +27,9 @@ struct pxl_no_params {
 #define PXL_STAGE_WITH(name, inputs, outputs, cost) \
     PXL_DEFINE_STAGE(name, struct name, sizeof(struct name), inputs, outputs, cost)
 
-#ifdef __OPENCL_VERSION__
-#define PXL_DEFINE_STAGE(name, params, params_size, inputs, outputs, cost)          \
-    PXL_INLINE void name##_pixel(const float *in, float *out, __constant params *p, \
+#ifdef __OPENCL_VERSION__ /* the kernel defines where its arguments lie */
+#define PXL_DEFINE_STAGE(name, params, params_size, inputs, outputs, cost)              \
+    PXL_INLINE void name##_pixel(const float *in, float *out, ARGUMENT_SPACE params *p, \
                                  __global const float *table)
 #else
 #include "graph/stage.h"

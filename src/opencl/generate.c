@@ -16,7 +16,6 @@ struct generator {
     const struct pxl_cl_order *order;
     struct pxl_text *out;
     struct pxl_text includes;
-    struct pxl_rect area; /* where the program being written runs */
     struct written_stage *stages;
     int stage_count;
 };
@@ -47,10 +46,11 @@ static int buffer_argument(struct pxl_cl_recipe *recipe, int buffer)
     return index;
 }
 
-static void write_load(struct generator *g, const struct pxl_instruction *load)
+static void write_load(struct generator *g, const struct pxl_instruction *load,
+                       struct pxl_rect area)
 {
     struct pxl_cl_recipe *recipe = g->recipe;
-    if (!pxl_rect_contains(load->view.clip, g->area))
+    if (!pxl_rect_contains(load->view.clip, area))
         pxl_text_printf(g->out, "    if (is_inside(WORDS + %d, x, y))\n    ",
                         add_words(g, &load->view.clip, 4));
     const int word = add_words(g, (const int[2]){0}, 2);
@@ -89,7 +89,7 @@ static void write_stage(struct generator *g, const struct pxl_instruction *instr
     const int word = g->stages[written].word;
     write_inputs(g, instruction);
     pxl_text_printf(g->out,
-                    "        %s_pixel(in, r + %d, (__constant void *)(WORDS + %d), tables + "
+                    "        %s_pixel(in, r + %d, (ARGUMENT_SPACE void *)(WORDS + %d), tables + "
                     "WORDS[%d]);\n    }\n",
                     call->stage->name, instruction->first_output, word + 1, word);
 }
@@ -129,8 +129,7 @@ static void write_instruction(struct generator *g, const struct pxl_instruction 
         pxl_text_printf(g->out, "    r[%d] = is_inside(WORDS + %d, x, y) ? r[%d] : 0.0f;\n", out,
                         add_words(g, &instruction->view.clip, 4), instruction->inputs[0]);
         break;
-    case PXL_DO_LOAD:
-        write_load(g, instruction);
+    case PXL_DO_LOAD: /* written ahead of the rest */
         break;
     case PXL_DO_STAGE:
         write_stage(g, instruction);
@@ -141,13 +140,17 @@ static void write_instruction(struct generator *g, const struct pxl_instruction 
     }
 }
 
-static void write_program(struct generator *g, const char *head, const struct pxl_program *program,
-                          struct pxl_rect area)
+static void write_loads(struct generator *g, const struct pxl_program *program,
+                        struct pxl_rect area)
 {
-    g->area = area;
-    pxl_text_printf(g->out,
-                    "PXL_INLINE void %s, int x, int y, PARAMETERS)\n{\n    float r[%d] = {0};\n",
-                    head, program->register_count);
+    for (int i = 0; i < program->length; i++)
+        if (program->code[i].opcode == PXL_DO_LOAD)
+            write_load(g, &program->code[i], area);
+}
+
+/* The rest of a function whose registers hold what was loaded. */
+static void write_arithmetic(struct generator *g, const struct pxl_program *program)
+{
     for (int i = 0; i < program->length; i++)
         write_instruction(g, &program->code[i]);
     for (int i = 0; i < program->output_count; i++)
@@ -155,23 +158,45 @@ static void write_program(struct generator *g, const char *head, const struct px
     pxl_text_printf(g->out, "}\n");
 }
 
+static void open_function(struct generator *g, const char *head)
+{
+    pxl_text_printf(g->out, "PXL_INLINE void %s, int x, int y, PARAMETERS)\n{\n", head);
+}
+
+/* The load program becomes load(). The store program becomes fetch() and compute(). */
 static void write_functions(struct generator *g)
 {
     const struct pxl_pass *pass = &g->order->plan->passes[g->order->pass];
     if (pass->core) {
-        write_program(g, "load(float *out", &pass->load,
-                      pxl_core_region(pass->core, pxl_core_output(pass, g->order->area)));
+        open_function(g, "load(float *out");
+        pxl_text_printf(g->out, "    float r[%d] = {0};\n", pass->load.register_count);
+        write_loads(g, &pass->load,
+                    pxl_core_region(pass->core, pxl_core_output(pass, g->order->area)));
+        write_arithmetic(g, &pass->load);
         if (pass->core->kind == PXL_NODE_GATHER)
             include_stage(g, pass->core->gather.map.stage);
         if (!is_tiled(g->recipe))
             pxl_text_printf(g->out, "#include \"opencl/kernels/direct.cl\"\n");
     }
-    write_program(g, "compute(float *out, const float *results", &pass->store, g->order->area);
-    pxl_text_printf(g->out, "#include \"opencl/kernels/%s.cl\"\n", g->recipe->template);
+    open_function(g, "fetch(float *r");
+    write_loads(g, &pass->store, g->order->area);
+    pxl_text_printf(g->out, "}\n");
+    open_function(g, "compute(float *out, float *r, const float *results");
+    write_arithmetic(g, &pass->store);
+    pxl_text_printf(g->out,
+                    "#include \"opencl/kernels/batch.cl\"\n#include \"opencl/kernels/%s.cl\"\n",
+                    g->recipe->template);
 }
 
-static void define_buffers(struct pxl_cl_recipe *recipe)
+static void define_arguments(struct pxl_cl_recipe *recipe)
 {
+    /* What every device allows, less the fixed arguments. */
+    enum { ROOM = 1024 - 64 };
+    pxl_cl_add_words(&recipe->words, &(int){0}, 1); /* an array cannot be empty */
+    recipe->by_value =
+        sizeof(struct pxl_launch) + recipe->words.length + 8 * (size_t)recipe->buffer_count <= ROOM;
+    pxl_text_printf(&recipe->shape, "#define BY_VALUE %d\n#define WORD_COUNT %zu\n",
+                    recipe->by_value, recipe->words.length / 4);
     pxl_text_printf(&recipe->shape, "#define BUFFERS ");
     for (int i = 0; i < recipe->buffer_count; i++)
         pxl_text_printf(&recipe->shape, ", __global const uchar *restrict b%d", i);
@@ -195,7 +220,7 @@ char *pxl_cl_write_recipe(struct pxl_cl_recipe *recipe, const struct pxl_cl_orde
 
     pxl_cl_choose_shape(recipe, order);
     write_functions(&g);
-    define_buffers(recipe);
+    define_arguments(recipe);
     text.failed = recipe->shape.failed || recipe->words.failed || order->tables->failed ||
                   g.includes.failed || functions.failed;
     if (!text.failed)

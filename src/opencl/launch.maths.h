@@ -22,7 +22,6 @@ struct pxl_launch {
     int group_width;                /* the pixels that a work-group computes in a row */
     int count;                      /* of a stencil's taps, or a gather's samples */
     int table;                      /* of a stencil's taps, or a gather's map */
-    int unused[3];
 };
 
 #endif

@@ -103,18 +103,12 @@ static void place(int *base, int *stride, struct pxl_rect rect, int dx, int dy)
     *base = (int)((uint32_t)(dy - rect.y0) * (uint32_t)*stride + (uint32_t)(dx - rect.x0));
 }
 
-static pixcl_status send_constants(struct turn *turn, int index, pixcl_error *err)
+/* Fills in the launch, which has room for its words, for this piece. */
+static void describe_launch(const struct turn *turn, int index, struct pxl_launch *launch)
 {
     const struct pxl_cl_recipe *recipe = &turn->job->recipes[index];
     const struct pxl_pass *pass = &turn->job->plan->passes[index];
     const struct pxl_rect area = turn->job->regions[index];
-    struct pxl_cl_lane *lane = turn->lane;
-    const size_t size = sizeof(struct pxl_launch) + recipe->words.length;
-    struct pxl_launch *launch = pxl_arena_alloc(&lane->arena, 1, size);
-    cl_event *event = launch ? pxl_cl_event(lane, "an upload", NULL) : NULL;
-    if (!event)
-        return pxl_out_of_memory(err);
-
     const struct pxl_rect read =
         pass->core ? pxl_core_region(pass->core, pxl_core_output(pass, area)) : area;
     *launch = recipe->launch;
@@ -126,18 +120,36 @@ static pixcl_status send_constants(struct turn *turn, int index, pixcl_error *er
     launch->y.read_end = read.y1;
     place(&launch->target_base, &launch->target_stride, turn->held[index].rect, 0, 0);
     int *words = (int *)(launch + 1);
-    if (recipe->words.length)
-        memcpy(words, recipe->words.chars, recipe->words.length);
+    memcpy(words, recipe->words.chars, recipe->words.length);
     for (int i = 0; i < recipe->placement_count; i++) {
         const struct pxl_cl_placement *p = &recipe->placements[i];
         place(&words[p->word], &words[p->word + 1], turn->held[p->buffer].rect, p->dx, p->dy);
     }
+}
+
+static pixcl_status make_launch_argument(struct turn *turn, int index, struct pxl_cl_arg *argument,
+                                         pixcl_error *err)
+{
+    const struct pxl_cl_recipe *recipe = &turn->job->recipes[index];
+    struct pxl_cl_lane *lane = turn->lane;
+    const size_t size = sizeof(struct pxl_launch) + recipe->words.length;
+    struct pxl_launch *launch = pxl_arena_alloc(&lane->arena, 1, size);
+    if (!launch)
+        return pxl_out_of_memory(err);
+    describe_launch(turn, index, launch);
+    *argument =
+        recipe->by_value ? (struct pxl_cl_arg){size, launch} : PXL_CL_ARG(lane->constants.memory);
+    if (recipe->by_value)
+        return PIXCL_OK;
 
     if (lane->constants.size < size) {
         pxl_cl_free(&lane->constants);
         TRY(pxl_cl_allocate(lane->session, CL_MEM_READ_ONLY, PXL_MAX(size, LEAST_CONSTANTS),
                             &lane->constants, err));
     }
+    cl_event *event = pxl_cl_event(lane, "an upload", NULL);
+    if (!event)
+        return pxl_out_of_memory(err);
     return CL_CALL(err, EnqueueWriteBuffer, lane->queue, lane->constants.memory, CL_FALSE, 0, size,
                    launch, 0, NULL, event);
 }
@@ -192,7 +204,8 @@ static pixcl_status run_pass(struct turn *turn, int index, pixcl_error *err)
                          columns * (height / rows * pxl_ceil_div(rows, recipe->group_height) +
                                     pxl_ceil_div(height % rows, recipe->group_height)),
                          err));
-    TRY(send_constants(turn, index, err));
+    struct pxl_cl_arg launch;
+    TRY(make_launch_argument(turn, index, &launch, err));
 
     int top, bottom, first_group = 0;
     struct pxl_cl_arg *args =
@@ -204,7 +217,7 @@ static pixcl_status run_pass(struct turn *turn, int index, pixcl_error *err)
                                                       PXL_CL_ARG(turn->partials),
                                                       PXL_CL_ARG(first_group),
                                                       PXL_CL_ARG(turn->bins),
-                                                      PXL_CL_ARG(turn->lane->constants.memory),
+                                                      launch,
                                                       PXL_CL_ARG(job->tables.memory),
                                                       PXL_CL_ARG(turn->held[index].memory)};
     memcpy(args, fixed, sizeof fixed);

@@ -16,6 +16,7 @@ struct pxl_cl_recipe {
     struct pxl_text shape; /* #define lines */
     struct pxl_text words;
     struct pxl_launch launch;
+    bool by_value; /* the launch and its words are an argument, and not a buffer */
     const char *template;
     int group, group_height; /* work-items in a group, and the rows that they compute */
 

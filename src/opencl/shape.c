@@ -35,26 +35,28 @@ static bool tile_fits(const struct pxl_cl_recipe *recipe, const struct pxl_cl_or
                order->device->local_memory;
 }
 
-static void use_template(struct pxl_cl_recipe *recipe, const char *template, int rows,
+/* Each work-item runs the store program on `at_once` of the group's `rows` at a time. */
+static void use_template(struct pxl_cl_recipe *recipe, const char *template, int rows, int at_once,
                          int group_width)
 {
     recipe->template = template;
     recipe->group_height = rows;
     recipe->launch.group_width = group_width;
     define(recipe, "ROWS", rows);
+    define(recipe, "AT_ONCE", at_once);
 }
 
 /* A cheap program waits for memory, so it takes several pixels at once; a dear one would only grow.
  */
 static int pixels_at_once(int cost)
 {
-    return cost <= 40 ? 8 : cost <= 160 ? 4 : cost <= 400 ? 2 : 1;
+    return cost <= 48 ? 8 : cost <= 200 ? 4 : cost <= 400 ? 2 : 1;
 }
 
 static void use_direct_core(struct pxl_cl_recipe *recipe, const char *kind, int value, int rows)
 {
     define(recipe, kind, value);
-    use_template(recipe, "point", rows, recipe->group);
+    use_template(recipe, "point", rows, rows, recipe->group);
 }
 
 /* A short loop is part of the shape, and unrolled. A longer one takes its length as an argument. */
@@ -111,8 +113,7 @@ static void shape_separable(struct pxl_cl_recipe *recipe, const struct pxl_cl_or
     define(recipe, "TAPS_X", x->taps);
     define(recipe, "TAPS_Y", y->taps);
     define(recipe, "RUN", run);
-    define(recipe, "STORES_AT_ONCE", pixels_at_once(pass_of(order)->store.cost));
-    use_template(recipe, "separable", rows, run * runs);
+    use_template(recipe, "separable", rows, pixels_at_once(pass_of(order)->store.cost), run * runs);
 }
 
 static void add_runs(struct pxl_launch_axis *axis, const struct pxl_runs *runs,
@@ -159,6 +160,7 @@ static void shape_resample(struct pxl_cl_recipe *recipe, const struct pxl_cl_ord
     define(recipe, "SPAN", span);
     define(recipe, "SPLIT", split);
     use_template(recipe, "resample", RESAMPLED_ROWS,
+                 PXL_MIN(RESAMPLED_ROWS / split, pixels_at_once(pass_of(order)->store.cost)),
                  columns > recipe->group ? columns / recipe->group * recipe->group : columns);
 }
 
@@ -182,7 +184,8 @@ static void shape_stencil(struct pxl_cl_recipe *recipe, const struct pxl_cl_orde
         set_axis(&recipe->launch.y, height, stencil->extent.y0, 1);
         define(recipe, "TAPS_X", width);
         define(recipe, "TAPS_Y", height);
-        use_template(recipe, "stencil", ROWS, recipe->group - (width - 1));
+        use_template(recipe, "stencil", ROWS, pixels_at_once(pass->store.cost),
+                     recipe->group - (width - 1));
     } else {
         _Static_assert(sizeof(struct pxl_tap) == 3 * sizeof(int), "a tap is three words");
         recipe->launch.count = stencil->tap_count;
@@ -219,9 +222,8 @@ static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
     pxl_text_printf(&recipe->shape, "#define KINDS %uu\n", kinds);
     define(recipe, "TALLIES", goal->tally_count);
     define(recipe, "HISTOGRAMS", histograms);
-    define(recipe, "GROUP_ROWS", TALLIED_ROWS);
-    use_template(recipe, "reduce", pixels_at_once(pass_of(order)->store.cost), recipe->group);
-    recipe->group_height = TALLIED_ROWS;
+    use_template(recipe, "reduce", TALLIED_ROWS, pixels_at_once(pass_of(order)->store.cost),
+                 recipe->group);
 }
 
 void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
@@ -235,14 +237,17 @@ void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
     define(recipe, "GROUP", recipe->group);
     define(recipe, "SAMPLE", (int)layout.sample);
     define(recipe, "CHANNELS", layout.channels);
+    define(recipe, "LANES", pass->load.output_count);
+    define(recipe, "REGISTERS", pass->store.register_count);
     define(recipe, "OUTPUTS", pass->store.output_count);
 
     const struct pxl_node *core = pass->core;
     if (!core) {
+        const int at_once = pixels_at_once(pass->store.cost);
         if (pass->store.output_count > layout.channels)
             shape_reduce(recipe, order);
         else
-            use_template(recipe, "point", pixels_at_once(pass->store.cost), recipe->group);
+            use_template(recipe, "point", at_once, at_once, recipe->group);
         return;
     }
     const struct pxl_rect domain = core->border.domain;
@@ -250,7 +255,6 @@ void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
         .to_core = pass->core_dx, .domain_begin = domain.x0, .domain_end = domain.x1};
     recipe->launch.y = (struct pxl_launch_axis){
         .to_core = pass->core_dy, .domain_begin = domain.y0, .domain_end = domain.y1};
-    define(recipe, "LANES", pass->load.output_count);
     define(recipe, "EDGE_X",
            core->border.x == PXL_EDGE_OPEN ? PXL_EDGE_CLAMP : (int)core->border.x);
     define(recipe, "EDGE_Y",

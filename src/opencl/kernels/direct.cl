@@ -4,7 +4,7 @@
 #if defined(SEPARABLE) || defined(RESAMPLE)
 
 /* The first position that output `v` reads, and its weights. */
-PXL_INLINE int first_tap(__constant struct pxl_launch_axis *axis, int v,
+PXL_INLINE int first_tap(ARGUMENT_SPACE struct pxl_launch_axis *axis, int v,
                          __global const float *tables, __global const float **weights)
 {
 #ifdef RESAMPLE
@@ -68,7 +68,7 @@ PXL_INLINE void core(float *out, const float *controls, int x, int y, PARAMETERS
 
 #else /* a gather, whose stage is MAP */
 
-PXL_INLINE int sample_at(float position, __constant struct pxl_launch_axis *axis)
+PXL_INLINE int sample_at(float position, ARGUMENT_SPACE struct pxl_launch_axis *axis)
 {
     return (int)floor(pxl_clamp(position, (float)axis->read_begin, (float)(axis->read_end - 1)));
 }
@@ -84,7 +84,7 @@ PXL_INLINE void core(float *out, const float *controls, int x, int y, PARAMETERS
     for (int k = 0; k < SAMPLES; k++) {
         float mapped[3], pixel[LANES];
         in[0] = (float)k;
-        MAP(in, mapped, (__constant void *)WORDS, tables + launch->table);
+        MAP(in, mapped, (ARGUMENT_SPACE void *)WORDS, tables + launch->table);
         load(pixel, sample_at(mapped[0], &launch->x), sample_at(mapped[1], &launch->y), ARGUMENTS);
         EACH_LANE
         out[c] = fma(mapped[2], pixel[c], out[c]);

@@ -1,37 +1,50 @@
 /* What every generated kernel starts with. The generator has defined its shape: GROUP, ROWS, and
  * whichever of LANES, EDGE_X, TAPS_X and the like its template needs. */
+
+/* Numbers that fit among a kernel's own arguments reach its instructions with no load. */
+#if BY_VALUE
+#define ARGUMENT_SPACE const
+#define GIVEN const struct given given
+#define BEGIN ARGUMENT_SPACE struct pxl_launch *const launch = &given.launch
+#else
+#define ARGUMENT_SPACE __constant
+#define GIVEN __constant struct given *given
+#define BEGIN ARGUMENT_SPACE struct pxl_launch *const launch = &given->launch
+#endif
+
 #include "graph/edge.maths.h"
 #include "graph/stage.maths.h"
 #include "opencl/launch.maths.h"
 
+struct given {
+    struct pxl_launch launch;
+    int words[WORD_COUNT];
+};
+
 /* BUFFERS is the generator's list of the buffers that the pass reads, and BUFFER_NAMES their names.
  */
-#define PARAMETERS                                                                        \
-    __constant struct pxl_launch *restrict launch, __global const float *restrict tables, \
-        __global uchar *restrict target BUFFERS
+#define MEMORY __global const float *restrict tables, __global uchar *restrict target BUFFERS
+#define PARAMETERS ARGUMENT_SPACE struct pxl_launch *launch, MEMORY
 #define ARGUMENTS launch, tables, target BUFFER_NAMES
 
-/* Each launch computes the rows from `top` up to `bottom`. */
+/* Each launch computes the rows from `top` up to `bottom`. Its body starts with BEGIN. */
 #define KERNEL                                                                  \
     __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void run(       \
         int top, int bottom, __global long *restrict partials, int first_group, \
-        __global uint *restrict bins, PARAMETERS)
+        __global uint *restrict bins, GIVEN, MEMORY)
 
 /* Unrolled, the loops over a work-item's pixels keep their sums in a GPU's registers. A device that
  * runs on the CPU gains nothing from that, and takes many seconds to compile it. */
-#define PRAGMA(text) _Pragma(#text)
 #if IS_GPU
-#define UNROLLED PRAGMA(unroll)
-#define UNROLLED_BY(count) PRAGMA(unroll count)
+#define UNROLLED _Pragma("unroll")
 #else
-#define UNROLLED PRAGMA(unroll 1)
-#define UNROLLED_BY(count) UNROLLED
+#define UNROLLED _Pragma("unroll 1")
 #endif
 
-#define WORDS ((__constant int *)(launch + 1))
-#define NUMBERS ((__constant float *)(launch + 1))
+#define WORDS ((ARGUMENT_SPACE int *)(launch + 1))
+#define NUMBERS ((ARGUMENT_SPACE float *)(launch + 1))
 
-PXL_INLINE bool is_inside(__constant int *rect, int x, int y)
+PXL_INLINE bool is_inside(ARGUMENT_SPACE int *rect, int x, int y)
 {
     return (x >= rect[0]) & (y >= rect[1]) & (x < rect[2]) & (y < rect[3]);
 }
@@ -43,7 +56,7 @@ PXL_INLINE size_t pixel_number(int base, int stride, int x, int y)
 }
 
 /* Where a core's tap at `v` reads. Idle work-items are kept inside the buffers by the clamp. */
-PXL_INLINE int edge_read(enum pxl_edge edge, __constant struct pxl_launch_axis *axis, int v)
+PXL_INLINE int edge_read(enum pxl_edge edge, ARGUMENT_SPACE struct pxl_launch_axis *axis, int v)
 {
     if (edge != PXL_EDGE_OPEN && edge != PXL_EDGE_CLAMP)
         v = pxl_edge_index(edge, v, axis->domain_begin, axis->domain_end);
@@ -61,13 +74,23 @@ PXL_INLINE void spread(float *out, float4 v)
     out[3] = v.w;
 }
 
+/* Each byte times 1 / 255. GPUs convert integers at a fraction of their speed, so two of the four
+ * are put into a float's mantissa instead, and its offset is taken off exactly inside the fma. */
+PXL_INLINE float4 from_bytes(uint word)
+{
+    const float unit = 1.0f / 255;
+    const uchar4 bytes = as_uchar4(word);
+    return (float4)(fma(as_float((word & 0xff) | 0x4b000000), unit, -0x1p23f * unit),
+                    fma(as_float((word & 0xff00) | 0x47000000), unit, -0x1p15f * unit),
+                    (float)bytes.z * unit, (float)bytes.w * unit);
+}
+
 /* `sample` is the size of one in bytes. Four channels move in one access. */
 PXL_INLINE void read_pixel(float *out, __global const uchar *buffer, size_t number, int sample,
                            int channels)
 {
     if (channels == 4 && sample == 1) {
-        spread(out,
-               convert_float4(as_uchar4(((__global const uint *)buffer)[number])) * (1.0f / 255));
+        spread(out, from_bytes(((__global const uint *)buffer)[number]));
     } else if (channels == 4 && sample == 2) {
         spread(out, convert_float4(((__global const ushort4 *)buffer)[number]) * (1.0f / 65535));
     } else if (channels == 4) {
@@ -83,23 +106,17 @@ PXL_INLINE void read_pixel(float *out, __global const uchar *buffer, size_t numb
     }
 }
 
-/* As pxl_quantize(). Here a zero's sign cannot matter, so the device's own clamp will do. */
-PXL_INLINE uint quantize(float v, float full)
-{
-    return as_uint(fma(fmin(fmax(v, 0.0f), 1.0f), full, PXL_ROUNDER));
-}
-
 PXL_INLINE void write_pixel(const float *in, int x, int y, PARAMETERS)
 {
     const size_t number = pixel_number(launch->target_base, launch->target_stride, x, y);
 #if CHANNELS == 4 && SAMPLE == 1
-    ((__global uint *)target)[number] = (quantize(in[0], 255) & 0xff) +
-                                        (quantize(in[1], 255) << 8) + (quantize(in[2], 255) << 16) +
-                                        (quantize(in[3], 255) << 24);
+    ((__global uint *)target)[number] =
+        (pxl_quantize(in[0], 255) & 0xff) + (pxl_quantize(in[1], 255) << 8) +
+        (pxl_quantize(in[2], 255) << 16) + (pxl_quantize(in[3], 255) << 24);
 #elif CHANNELS == 4 && SAMPLE == 2
     ((__global uint2 *)target)[number] =
-        (uint2)((quantize(in[0], 65535) & 0xffff) + (quantize(in[1], 65535) << 16),
-                (quantize(in[2], 65535) & 0xffff) + (quantize(in[3], 65535) << 16));
+        (uint2)((pxl_quantize(in[0], 65535) & 0xffff) + (pxl_quantize(in[1], 65535) << 16),
+                (pxl_quantize(in[2], 65535) & 0xffff) + (pxl_quantize(in[3], 65535) << 16));
 #elif CHANNELS == 4
     ((__global float4 *)target)[number] = (float4)(in[0], in[1], in[2], in[3]);
 #else
@@ -107,9 +124,9 @@ PXL_INLINE void write_pixel(const float *in, int x, int y, PARAMETERS)
     for (int c = 0; c < CHANNELS; c++) {
         const size_t at = number * CHANNELS + c;
         if (SAMPLE == 1)
-            target[at] = (uchar)quantize(in[c], 255);
+            target[at] = (uchar)pxl_quantize(in[c], 255);
         else if (SAMPLE == 2)
-            ((__global ushort *)target)[at] = (ushort)quantize(in[c], 65535);
+            ((__global ushort *)target)[at] = (ushort)pxl_quantize(in[c], 65535);
         else
             ((__global float *)target)[at] = in[c];
     }
@@ -128,12 +145,12 @@ PXL_INLINE float fold(int kind, float sum, float weight, float value, int k)
     PXL_UNROLL    \
     for (int c = 0; c < LANES; c++)
 
-PXL_INLINE int run_index(__constant struct pxl_launch_axis *axis, int v)
+PXL_INLINE int run_index(ARGUMENT_SPACE struct pxl_launch_axis *axis, int v)
 {
     return clamp(v - axis->origin, 0, axis->length - 1);
 }
 
-PXL_INLINE int run_start(__constant struct pxl_launch_axis *axis, __global const float *tables,
+PXL_INLINE int run_start(ARGUMENT_SPACE struct pxl_launch_axis *axis, __global const float *tables,
                          int run)
 {
     return ((__global const int *)tables)[axis->starts + run];

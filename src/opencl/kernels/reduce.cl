@@ -22,10 +22,11 @@ PXL_INLINE void count_bin(uint bin, __local uint *owners, __local uint *counts, 
 
 KERNEL
 {
+    BEGIN;
     const int item = (int)get_local_id(0);
     const int x = launch->x.begin + (int)get_global_id(0);
-    const int first = top + (int)get_group_id(1) * GROUP_ROWS;
-    const int last = x < launch->x.end ? min(first + GROUP_ROWS, bottom) : first;
+    const int first = top + (int)get_group_id(1) * ROWS;
+    const int last = x < launch->x.end ? min(first + ROWS, bottom) : first;
 #if HISTOGRAMS
     __local uint owners[SLOTS], counts[SLOTS];
     for (int slot = item; slot < SLOTS; slot += GROUP) {
@@ -38,13 +39,11 @@ KERNEL
     /* A column's sum fits 32 bits, and rounding does not change which value is the largest. */
     int sums[TALLIES] = {0};
     float largest[TALLIES] = {0};
-    for (int y = first; y < last; y += ROWS) {
-        float out[ROWS][OUTPUTS];
+    for (int y = first; y < last; y += AT_ONCE) {
+        float out[AT_ONCE][OUTPUTS];
+        compute_batch(out, 0, x, y, 1, last, ARGUMENTS);
         UNROLLED
-        for (int j = 0; j < ROWS; j++)
-            compute(out[j], 0, x, min(y + j, last - 1), ARGUMENTS);
-        UNROLLED
-        for (int j = 0; j < ROWS; j++) {
+        for (int j = 0; j < AT_ONCE; j++) {
             const bool counted = y + j < last;
             if (CHANNELS && counted)
                 write_pixel(out[j], x, y + j, ARGUMENTS);

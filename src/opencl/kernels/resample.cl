@@ -10,9 +10,10 @@
 
 KERNEL
 {
+    BEGIN;
     __local cell tile[ROWS][GROUP + 1];
     __local float4 weights[SPAN][ROWS / 4];
-    __constant struct pxl_launch_axis *across = &launch->x, *down = &launch->y;
+    ARGUMENT_SPACE struct pxl_launch_axis *across = &launch->x, *down = &launch->y;
     const int item = (int)get_local_id(0);
     const int x0 = across->begin + (int)get_group_id(0) * launch->group_width;
     const int x1 = min(x0 + launch->group_width, across->end);
@@ -77,7 +78,7 @@ KERNEL
             }
         }
         UNROLLED
-        for (int j = 0; j < ROWS / SPLIT; j++)
-            finish_pixel(sums[j], x, y + j * SPLIT + item % SPLIT, bottom, ARGUMENTS);
+        for (int j = 0; j < ROWS / SPLIT; j += AT_ONCE)
+            finish_batch(sums[j], x, y + j * SPLIT + item % SPLIT, SPLIT, bottom, ARGUMENTS);
     }
 }

@@ -8,6 +8,7 @@
 
 KERNEL
 {
+    BEGIN;
     __local cell tile[ROWS][GROUP + 1];
     const int item = (int)get_local_id(0);
     const int x = launch->x.begin + (int)get_group_id(0) * launch->group_width + item;
@@ -53,9 +54,12 @@ KERNEL
 
     if (item >= launch->group_width || x >= launch->x.end)
         return;
-    UNROLLED_BY(STORES_AT_ONCE)
-    for (int j = 0; j < ROWS; j++) {
-        from_cell(pixel, tile[j][item]);
-        finish_pixel(pixel, x, y + j, bottom, ARGUMENTS);
+#pragma unroll 1
+    for (int j = 0; j < ROWS && y + j < bottom; j += AT_ONCE) {
+        float results[AT_ONCE][LANES];
+        UNROLLED
+        for (int k = 0; k < AT_ONCE; k++)
+            from_cell(results[k], tile[j + k][item]);
+        finish_batch(results[0], x, y + j, 1, bottom, ARGUMENTS);
     }
 }

@@ -4,6 +4,7 @@
 
 KERNEL
 {
+    BEGIN;
     __local cell tile[ROWS + TAPS_Y - 1][GROUP];
     const int item = (int)get_local_id(0);
     const int x = launch->x.begin + (int)get_group_id(0) * launch->group_width + item;
@@ -37,6 +38,6 @@ KERNEL
         }
     }
     UNROLLED
-    for (int j = 0; j < ROWS; j++)
-        finish_pixel(sums[j], x, y + j, bottom, ARGUMENTS);
+    for (int j = 0; j < ROWS; j += AT_ONCE)
+        finish_batch(sums[j], x, y + j, 1, bottom, ARGUMENTS);
 }

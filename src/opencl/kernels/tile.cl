@@ -34,13 +34,3 @@ PXL_INLINE void from_cell(float *lanes, cell v)
     lanes[2] = v.z;
 #endif
 }
-
-/* Runs the store program on the core's results for one pixel, if that is above `bottom`. The reads
- * are not skipped, so that those of several pixels can be issued together. */
-PXL_INLINE void finish_pixel(const float *results, int x, int y, int bottom, PARAMETERS)
-{
-    float out[OUTPUTS];
-    compute(out, results, x, min(y, bottom - 1), ARGUMENTS);
-    if (y < bottom)
-        write_pixel(out, x, y, ARGUMENTS);
-}
