@@ -1,52 +1,8 @@
 /* pixcl_compare() as a function. tests/cli/test_diff_metrics.py checks the metrics' values. */
 #include <math.h>
-#include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "support/contexts.h"
-
-static const char *const metrics[] = {"exact", "pixelmatch", "oklab", "perceptual", "psnr", "ssim"};
-
-/* Flat blocks with soft edges, as text has. `shift` moves the edges by a part of a pixel. */
-static struct picture blocks(int width, int height, bool has_alpha, double shift)
-{
-    const struct picture picture = new_picture(width, height, has_alpha);
-    for (int y = 0; y < height; y++) {
-        for (int x = 0; x < width; x++) {
-            const double edge = x % 14 == 7 ? 0.3 + shift : x % 14 > 7;
-            const double shade = round(255 * (y % 23 < 15 ? edge : 0.5)) / 255;
-            double *pixel = pixel_at(&picture, x, y);
-            pixel[0] = pixel[1] = shade;
-            pixel[2] = 1;
-            pixel[3] = has_alpha && y % 40 > 30 ? 0.6 : 1;
-        }
-    }
-    return picture;
-}
-
-struct pair {
-    struct picture baseline, test;
-};
-
-/* Scattered patches of moved edges and of noise, and a change in the last pixel. */
-static struct pair changed_pair(int width, int height, bool has_alpha, uint64_t seed)
-{
-    const struct pair pair = {blocks(width, height, has_alpha, 0),
-                              blocks(width, height, has_alpha, 0)};
-    const struct picture patches[] = {blocks(width, height, has_alpha, 0.4),
-                                      random_picture(width, height, has_alpha, seed)};
-    for (int patch = 0; patch < 12; patch++) {
-        const int left = (int)(next_random(&seed) * width),
-                  top = (int)(next_random(&seed) * height);
-        for (int y = top; y < top + 1 + patch; y++)
-            for (int x = left; x < left + 1 + 3 * patch; x++)
-                memcpy(pixel_at(&pair.test, x, y), pixel_at(&patches[patch % 2], x, y),
-                       sizeof *pair.test.pixels);
-    }
-    pixel_at(&pair.test, width - 1, height - 1)[2] = 0;
-    return pair;
-}
+#include "support/comparisons.h"
 
 /* Releases both images. */
 static pixcl_comparison *compare(pixcl_image *baseline, pixcl_image *test, const char *metric)
@@ -66,17 +22,6 @@ static pixcl_comparison *compare_in(int index, const struct pair *pair, pixcl_fo
     pixcl_context *context = test_context(index);
     return compare(image_of(context, &pair->baseline, PIXCL_U8),
                    image_of(context, &pair->test, test_sample), metric);
-}
-
-static bool same_numbers(const pixcl_comparison *a, const pixcl_comparison *b)
-{
-    bool same = a->different == b->different && a->different_pixels == b->different_pixels &&
-                a->antialiased_pixels == b->antialiased_pixels &&
-                (a->score == b->score || (isnan(a->score) && isnan(b->score))) && a->x == b->x &&
-                a->y == b->y && a->width == b->width && a->height == b->height;
-    for (int c = 0; c < 4; c++)
-        same &= a->max_difference[c] == b->max_difference[c];
-    return same;
 }
 
 static uint8_t *bytes_of(pixcl_image *image, size_t *size)
@@ -116,18 +61,6 @@ static void every_back_end_agrees(void **state)
             expect_same(compare_in(i, &pair, PIXCL_U8, metrics[m]), want, metrics[m]);
         pixcl_comparison_release(want);
     }
-}
-
-static pixcl_image *through_png(const struct picture *picture)
-{
-    pixcl_image *image = image_of(test_context(0), picture, PIXCL_U8), *decoded;
-    void *bytes;
-    size_t size;
-    expect_ok(pixcl_image_encode(image, "png", NULL, 0, &bytes, &size, &err));
-    expect_ok(pixcl_image_decode(test_context(0), bytes, size, &decoded, &err));
-    pixcl_free(bytes);
-    pixcl_image_release(image);
-    return decoded;
 }
 
 /* At two depths the bytes cannot be compared, so every pixel is computed. */
@@ -192,6 +125,28 @@ static void a_computed_image_equals_its_stored_pixels(void **state)
     pixcl_comparison_release(result);
 }
 
+static pixcl_image *canvas(const char *color)
+{
+    const char *const words[] = {"-size", "30x20", color};
+    pixcl_image *image;
+    expect_ok(pixcl_apply_steps(test_context(0), NULL, words, COUNT(words), NULL, 0, &image, &err));
+    return image;
+}
+
+/* Their values are constants, which no source stands behind. */
+static void plain_canvases_are_counted_too(void **state)
+{
+    (void)state;
+    for (int m = 0; m < COUNT(metrics); m++) {
+        pixcl_comparison *result = compare(canvas("xc:black"), canvas("xc:white"), metrics[m]);
+        assert_int_equal(result->different_pixels, 30 * 20 - 20 * 9);
+        pixcl_comparison_release(result);
+        result = compare(canvas("xc:teal"), canvas("xc:teal"), metrics[m]);
+        assert_false(result->different);
+        pixcl_comparison_release(result);
+    }
+}
+
 static void mistakes_are_refused(void **state)
 {
     (void)state;
@@ -239,57 +194,6 @@ static void a_cancelled_comparison_has_no_result(void **state)
     pixcl_image_release(test);
 }
 
-struct caller {
-    pthread_t thread;
-    pixcl_image *baseline, *test;
-    pixcl_arg option;
-    pixcl_comparison *want;
-    int agreed;
-};
-
-enum { CALLERS = 16, CALLS = 2 };
-
-static void *keep_comparing(void *argument)
-{
-    struct caller *c = argument;
-    for (int i = 0; i < CALLS; i++) {
-        pixcl_comparison *got;
-        c->agreed += pixcl_compare(c->baseline, c->test, &c->option, 1, &got, NULL) == PIXCL_OK &&
-                     same_numbers(got, c->want);
-        pixcl_comparison_release(got);
-    }
-    return NULL;
-}
-
-/* The images are large enough to be decoded on threads of their own. */
-static void sixteen_threads_share_two_images(void **state)
-{
-    (void)state;
-    const struct pair pair = changed_pair(420, 320, true, 7);
-    pixcl_image *baseline = through_png(&pair.baseline);
-    pixcl_image *tests[] = {through_png(&pair.test),
-                            image_of(test_context(0), &pair.test, PIXCL_U16)};
-    struct caller callers[CALLERS];
-    for (int i = 0; i < CALLERS; i++) {
-        struct caller *c = &callers[i];
-        *c = (struct caller){.baseline = baseline,
-                             .test = tests[i >= 10],
-                             .option = PIXCL_TEXT("metric", metrics[i % COUNT(metrics)])};
-        expect_ok(pixcl_compare(baseline, c->test, &c->option, 1, &c->want, &err));
-    }
-    for (int i = 0; i < CALLERS; i++)
-        assert_int_equal(pthread_create(&callers[i].thread, NULL, keep_comparing, &callers[i]), 0);
-    for (int i = 0; i < CALLERS; i++)
-        pthread_join(callers[i].thread, NULL);
-    for (int i = 0; i < CALLERS; i++) {
-        assert_int_equal(callers[i].agreed, CALLS);
-        pixcl_comparison_release(callers[i].want);
-    }
-    pixcl_image_release(baseline);
-    pixcl_image_release(tests[0]);
-    pixcl_image_release(tests[1]);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -297,9 +201,9 @@ int main(void)
         cmocka_unit_test(skipping_equal_bytes_changes_nothing),
         cmocka_unit_test(pixels_count_and_bytes_do_not),
         cmocka_unit_test(a_computed_image_equals_its_stored_pixels),
+        cmocka_unit_test(plain_canvases_are_counted_too),
         cmocka_unit_test(mistakes_are_refused),
         cmocka_unit_test(a_cancelled_comparison_has_no_result),
-        cmocka_unit_test(sixteen_threads_share_two_images),
     };
     return cmocka_run_group_tests(tests, NULL, support_teardown);
 }
