@@ -159,7 +159,10 @@ pixcl_status pxl_cmyk_to_rgb(const struct pxl_header *header, struct pxl_blob ic
     *c = (struct converter){{read_rows, close_converter},     *reader, NULL, header->layout, width,
                             header->inks == PXL_INVERTED_CMYK};
     *reader = &c->reader;
-    if (icc.size && !(c->transform = make_transform(icc, c->layout, c->inverted, 0)))
-        return pxl_out_of_memory(err);
-    return PIXCL_OK;
+    if (icc.size == 0)
+        return PIXCL_OK;
+    /* Short of memory, Little CMS may take another route, which rounds differently. */
+    errno = 0;
+    c->transform = make_transform(icc, c->layout, c->inverted, 0);
+    return c->transform && errno != ENOMEM ? PIXCL_OK : pxl_out_of_memory(err);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 #include <tiff.h>
+#include <unistd.h>
 
 #include "engine/image.h"
 #include "io/cmyk.h"
@@ -67,8 +68,6 @@ static pxl_picture picture_of(struct pxl_builder *b, struct pxl_file *file,
         pxl_refuse(b, PIXCL_ERR_FORMAT, "the picture has no pixels");
     if (!pxl_check_size(b, (double)header->width, (double)header->height))
         return placeholder;
-    if (header->has_more_pictures)
-        warn(b, file, "only the first of its pictures is read");
     take_exif(file, header);
     take_profile(b, file, header);
     file->premultiplied = header->premultiplied;
@@ -79,7 +78,8 @@ static pxl_picture picture_of(struct pxl_builder *b, struct pxl_file *file,
 }
 
 /* Releases `input`, which is NULL after a failure. */
-static pxl_picture load(struct pxl_builder *b, struct pxl_input *input, const char *name)
+static pxl_picture load(struct pxl_builder *b, struct pxl_input *input, const char *name,
+                        bool wants_first)
 {
     struct pxl_file *file = pxl_file_new(b, input, name);
     pxl_input_release(input);
@@ -87,19 +87,32 @@ static pxl_picture load(struct pxl_builder *b, struct pxl_input *input, const ch
     const pxl_picture picture = file && read_header(file, &header, &b->error) == PIXCL_OK
                                     ? picture_of(b, file, &header)
                                     : placeholder;
+    if (file && !pxl_failed(b) && header.has_more_pictures && !wants_first)
+        warn(b, file, "only the first of its pictures is read");
     pxl_tags_free(&header.tags);
     return picture;
 }
 
+/* The path without ImageMagick's "[0]" for the first picture, unless that is part of the name. */
+static const char *without_index(struct pxl_builder *b, const char *path)
+{
+    const char *index = strrchr(path, '[');
+    if (!index || strcmp(index, "[0]") != 0 || access(path, F_OK) == 0)
+        return path;
+    char *bare = PXL_SCRATCH(b, char, index - path + 1);
+    return bare ? memcpy(bare, path, (size_t)(index - path)) : path;
+}
+
 pxl_picture pxl_load_path(struct pxl_builder *b, const char *path)
 {
+    pxl_codec_for_prefix(&path);
+    const char *bare = without_index(b, path);
     if (pxl_failed(b))
         return placeholder;
-    pxl_codec_for_prefix(&path);
-    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    const char *name = strcmp(bare, "-") == 0 ? "standard input" : bare;
     struct pxl_input *input;
-    pxl_input_open(path, &input, &b->error);
-    const pxl_picture picture = load(b, input, name);
+    pxl_input_open(bare, &input, &b->error);
+    const pxl_picture picture = load(b, input, name, bare != path);
     if (pxl_failed(b))
         pxl_error_prefix(&b->error, "%s", name);
     return picture;
@@ -110,7 +123,7 @@ pxl_picture pxl_load_bytes(struct pxl_builder *b, const void *bytes, size_t size
     struct pxl_input *input = NULL;
     if (!pxl_failed(b))
         pxl_input_copy(bytes, size, &input, &b->error);
-    return load(b, input, "");
+    return load(b, input, "", false);
 }
 
 pixcl_status pixcl_image_load(pixcl_context *context, const char *path, pixcl_image **out,

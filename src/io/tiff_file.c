@@ -1,5 +1,6 @@
 #include "io/tiff_file.h"
 
+#include <errno.h>
 #include <string.h>
 
 /* Only the first failure is a cause. */
@@ -76,9 +77,13 @@ pixcl_status pxl_tiff_open(struct pxl_tiff *tiff, const char *mode, pixcl_error 
         return pxl_out_of_memory(err);
     TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, tiff);
     TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, tiff);
+    errno = 0;
     tiff->handle = TIFFClientOpenExt("TIFF", mode, tiff, read_bytes, write_bytes, seek, leave_open,
                                      size_of, NULL, NULL, options);
+    const bool out_of_memory = errno == ENOMEM; /* libtiff may only have dropped a tag */
     TIFFOpenOptionsFree(options);
+    if (out_of_memory)
+        return pxl_out_of_memory(err);
     if (tiff->handle)
         tiff->error.status = PIXCL_OK; /* libtiff passed over a tag that it can do without */
     return pxl_tiff_check(tiff, tiff->handle, err);

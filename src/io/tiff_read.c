@@ -7,7 +7,8 @@
 #include "io/tiff_file.h"
 
 /* A tile may overhang its picture, but not by any amount. */
-enum { LARGEST_SPARE_TILE = 1 << 24, MOST_SAMPLES = 64 };
+enum { LARGEST_SPARE_TILE = 1 << 24 };
+enum { LARGEST_WHOLE_STRIP = 1 << 21, MOST_SAMPLES = 64 };
 
 struct decoder {
     struct pxl_reader reader;
@@ -252,8 +253,11 @@ static pixcl_status describe_pixels(struct decoder *d, struct pxl_header *header
                                          (d->bits <= 16 || (d->bits == 32 && colors < 4));
     if (!readable || d->samples < colors || d->samples > MOST_SAMPLES)
         return pxl_fail(err, PIXCL_ERR_FORMAT,
-                        "this kind of TIFF is not supported: %d samples of %d-bit %s",
-                        d->samples, d->bits, is_float ? "floats" : d->format == SAMPLEFORMAT_UINT ? "integers" : "signed or complex numbers");
+                        "this kind of TIFF is not supported: %d samples of %d-bit %s", d->samples,
+                        d->bits,
+                        is_float                         ? "floats"
+                        : d->format == SAMPLEFORMAT_UINT ? "integers"
+                                                         : "signed or complex numbers");
     if (d->photometric == PHOTOMETRIC_PALETTE)
         TRY(find_palette(d, err));
 
@@ -269,8 +273,7 @@ static pixcl_status describe_pixels(struct decoder *d, struct pxl_header *header
     d->planes = planar ? d->used : 1;
     d->layout.channels = (d->palette[0] ? 3 : colors) + has_alpha;
     d->layout.sample = is_float || d->bits > 16 ? PXL_F32 : d->bits > 8 ? PXL_U16 : PXL_U8;
-    /* A strip may be the whole picture, so single rows are read wherever libtiff can. */
-    d->method = TIFFIsTiled(handle) ? BY_TILES : d->planes > 1 ? BY_STRIPS : BY_ROWS;
+    d->method = TIFFIsTiled(handle) ? BY_TILES : BY_STRIPS;
     if (planar && d->planes == 1)
         d->samples = 1;
     return PIXCL_OK;
@@ -291,13 +294,17 @@ static pixcl_status describe_blocks(struct decoder *d, pixcl_error *err)
     if (!(band >= 1 && band <= 4.0 * d->width * d->height + LARGEST_SPARE_TILE))
         return pxl_fail(err, PIXCL_ERR_FORMAT, "bad TIFF: blocks of %ux%u do not suit its size",
                         width, height);
+    /* Whole strips decode faster, but one may be the whole picture. */
+    if (d->method == BY_STRIPS && d->planes == 1 && band > LARGEST_WHOLE_STRIP)
+        d->method = BY_ROWS;
     d->block_width = d->method == BY_TILES ? width : d->width;
     d->block_height = d->method == BY_ROWS ? 1 : height;
     d->blocks_across = (d->width - 1) / d->block_width + 1;
     d->block_stride = ((size_t)d->block_width * (d->planes > 1 ? 1 : d->samples) * d->bits + 7) / 8;
     d->block_size = d->block_stride * d->block_height;
-    return pxl_tiff_check(&d->tiff,
-                          d->method != BY_ROWS || TIFFScanlineSize64(handle) == d->block_size, err);
+    const uint64_t stride =
+        d->method == BY_TILES ? TIFFTileRowSize64(handle) : TIFFScanlineSize64(handle);
+    return pxl_tiff_check(&d->tiff, d->method == AS_RGBA || stride == d->block_stride, err);
 }
 
 static pixcl_status read_blob(TIFF *handle, ttag_t tag, struct pxl_blob *blob, pixcl_error *err)

@@ -23,24 +23,34 @@ struct encoder {
     struct pxl_tiff tiff;
     size_t row_size;
     int strip_rows, next_row, height;
-    uint8_t *strip;
+    uint8_t *strip; /* NULL if rows are stored as they come */
 };
+
+/* Takes packed rows that lie within one strip. */
+static bool add_to_strip(struct encoder *e, const uint8_t *rows, int count)
+{
+    const uint32_t strip = (uint32_t)(e->next_row / e->strip_rows);
+    const size_t held = (size_t)(e->next_row % e->strip_rows) * e->row_size;
+    const size_t size = (size_t)count * e->row_size;
+    e->next_row += count;
+    if (!e->strip) /* libtiff appends raw bytes to the strip, with no copy */
+        return TIFFWriteRawStrip(e->tiff.handle, strip, (void *)rows, (tmsize_t)size) > 0;
+    memcpy(e->strip + held, rows, size);
+    return (e->next_row % e->strip_rows && e->next_row < e->height) ||
+           TIFFWriteEncodedStrip(e->tiff.handle, strip, e->strip, (tmsize_t)(held + size)) > 0;
+}
 
 static pixcl_status write_rows(struct pxl_writer *writer, const uint8_t *rows, size_t stride,
                                int count, pixcl_error *err)
 {
     struct encoder *e = (struct encoder *)writer;
-    TIFF *handle = e->tiff.handle;
-    for (int y = 0; y < count; y++, rows += stride) {
-        const int strip = e->next_row / e->strip_rows, held = e->next_row++ % e->strip_rows + 1;
-        const size_t size = (size_t)held * e->row_size;
-        memcpy(e->strip + size - e->row_size, rows, e->row_size);
-        if (held == e->strip_rows || e->next_row == e->height)
-            TRY(pxl_tiff_check(
-                &e->tiff,
-                TIFFWriteEncodedStrip(handle, (uint32_t)strip, e->strip, (tmsize_t)size) > 0, err));
+    for (int y = 0, run; y < count; y += run) {
+        const int room = e->strip_rows - e->next_row % e->strip_rows;
+        run = stride == e->row_size ? PXL_MIN(count - y, room) : 1;
+        TRY(pxl_tiff_check(&e->tiff, add_to_strip(e, rows + (size_t)y * stride, run), err));
     }
-    return pxl_tiff_check(&e->tiff, e->next_row < e->height || TIFFWriteDirectory(handle), err);
+    return pxl_tiff_check(&e->tiff, e->next_row < e->height || TIFFWriteDirectory(e->tiff.handle),
+                          err);
 }
 
 static void close_encoder(struct pxl_encoder *encoder)
@@ -129,15 +139,15 @@ pixcl_status pxl_encode_tiff(const struct pxl_encoding *encoding, struct pxl_enc
                           PXL_MIN(rows, encoding->height),
                           .height = encoding->height};
     *encoder = &e->base;
-    e->strip = malloc((size_t)e->strip_rows * row_size);
-    if (!e->strip)
-        return pxl_out_of_memory(err);
 
     /* Offsets have 32 bits, and LZW can make noise half as large again. */
     const bool big =
         (double)row_size * encoding->height * (scheme == COMPRESSION_NONE ? 1 : 1.5) > 0xf0000000;
     const struct pxl_blob exif = encoding->tags->exif;
     TRY(pxl_tiff_open(&e->tiff, big ? "w8" : pxl_exif_is_big_endian(exif) ? "wb" : "wl", err));
+    const bool raw = scheme == COMPRESSION_NONE && !TIFFIsByteSwapped(e->tiff.handle);
+    if (!raw && !(e->strip = malloc((size_t)e->strip_rows * row_size)))
+        return pxl_out_of_memory(err);
     set_pixel_fields(e->tiff.handle, encoding);
     set_compression(e->tiff.handle, encoding);
     TIFFSetField(e->tiff.handle, TIFFTAG_ROWSPERSTRIP, e->strip_rows);

@@ -112,6 +112,15 @@ def test_tiff_layouts(decoded, block, planar, big):
         assert np.array_equal(decoded(tiff(pixels, block, planar, order, big)), pixels)
 
 
+@pytest.mark.parametrize("settings", ["", "-compress LZW"])
+def test_a_tiff_of_one_huge_strip_and_of_many(pixcl, decoded, settings):
+    pixels = blocky(1500, 1500, 3)
+    data = saved(pixels, "TIFF", compression="tiff_adobe_deflate", strip_size=1 << 30)
+    written = pixcl("convert", "-", *settings.split(), "tif:-", input=data, text=False).stdout
+    assert np.array_equal(by_pillow(written), pixels)
+    assert np.array_equal(decoded(written), pixels)
+
+
 @pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
 def test_float_tiff(decoded, dtype):
     codes = noise(9, 11, 3)
@@ -235,6 +244,7 @@ def test_only_the_first_picture_is_read(pixcl, tmp_path, kind):
         saved(first, kind, save_all=True, append_images=[second], lossless=True)
     )
     assert "in: only the first" in pixcl("convert", "in", "out.pam").stderr
+    assert pixcl("convert", "in[0]", "out.pam").stderr == ""
     assert np.array_equal(read_pam(tmp_path / "out.pam")[..., :3], first)
 
 
