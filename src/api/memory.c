@@ -20,7 +20,7 @@ static struct pxl_pixels describe(struct pxl_builder *b, const void *data, int w
 
     const struct pxl_layout layout = pxl_format_layout(format);
     const size_t row_size = (size_t)width * pxl_pixel_size(layout);
-    if (stride && (stride < row_size || stride > PTRDIFF_MAX / (size_t)height))
+    if (stride && (stride < row_size || stride > UINT32_MAX))
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "a stride of %zu bytes does not suit rows of %zu", stride,
                    row_size);
     if (((uintptr_t)data | stride) % layout.sample)

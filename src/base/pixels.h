@@ -15,7 +15,7 @@ struct pxl_layout {
 /* A rectangle of a picture in host memory. It may be a ring that holds only the latest rows. */
 struct pxl_pixels {
     uint8_t *data;
-    size_t stride;
+    size_t stride; /* below 2^32 */
     struct pxl_layout layout;
     struct pxl_rect rect;
     int ring_rows; /* 0 if every row of `rect` is held */

@@ -4,7 +4,7 @@
 
 #include "graph/region.h"
 
-/* A gather's planes, as lanes of its scratch ring. The sums are interleaved over the last four. */
+/* A gather's planes, as lanes of its scratch ring. */
 enum { SAMPLE_NUMBER, MAP_X, MAP_Y, MAP_WEIGHT, GOING, SUMS, GATHER_PLANES = SUMS + 4 };
 
 static int most_rows_read(const struct pxl_node *node)
@@ -22,8 +22,7 @@ bool pxl_core_init(struct pxl_core *core, const struct pxl_pass *pass,
     const struct pxl_node *node = pass->core;
     *core = (struct pxl_core){.pass = pass, .workspace = workspace};
     if (node->kind == PXL_NODE_GATHER)
-        return pxl_ring_shape(&core->scratch, GATHER_PLANES, 0, PXL_BLOCK, 1) &&
-               pxl_ring_shape(&core->results, 4, 0, PXL_BLOCK, 1);
+        return pxl_ring_shape(&core->scratch, GATHER_PLANES, 0, PXL_BLOCK, 1);
     if (node->kind == PXL_NODE_STENCIL) {
         core->weights = PXL_NEW(&workspace->arena, float, node->stencil.tap_count);
         if (!core->weights)
@@ -37,7 +36,7 @@ bool pxl_core_init(struct pxl_core *core, const struct pxl_pass *pass,
 
 void pxl_core_free(struct pxl_core *core)
 {
-    free(core->inputs.data);
+    free(core->loaded.data);
     free(core->columns.data);
     free(core->results.data);
     free(core->scratch.data);
@@ -48,35 +47,62 @@ int pxl_core_rows(const struct pxl_core *core)
     return core->pass->core->kind == PXL_NODE_RESAMPLE ? PXL_ACROSS_ROWS : 4;
 }
 
-/* Fills the columns from x0 up to x1, which lie beyond the border, from those inside it. */
-static void extend_row(const struct pxl_ring *ring, struct pxl_border border, int y, int x0, int x1)
+/* Fills the columns of `row` that lie beyond the border from those inside it. `row` is at reach.x0.
+ */
+static void extend_row(float *row, struct pxl_border border, struct pxl_rect reach,
+                       struct pxl_rect read)
 {
-    for (int lane = 0; lane < ring->lanes && x0 < x1; lane++) {
-        float *row = pxl_ring_at(ring, lane, ring->x0, y);
-        for (int x = x0; x < x1; x++)
-            row[x - ring->x0] =
-                row[pxl_edge_index(border.x, x, border.domain.x0, border.domain.x1) - ring->x0];
-    }
+    const int low = border.domain.x0, high = border.domain.x1;
+    for (int x = reach.x0; x < PXL_MIN(read.x0, reach.x1); x++)
+        row[x - reach.x0] = row[pxl_edge_index(border.x, x, low, high) - reach.x0];
+    for (int x = PXL_MAX(read.x1, reach.x0); x < reach.x1; x++)
+        row[x - reach.x0] = row[pxl_edge_index(border.x, x, low, high) - reach.x0];
 }
 
-/* Runs the load program on whichever rows that `output` reads are not in the ring yet. */
+/* If the load program would only copy an earlier pass's ring, that ring; else NULL. */
+static const struct pxl_ring *ring_to_borrow(const struct pxl_core *core, struct pxl_rect reach,
+                                             struct pxl_rect read)
+{
+    const struct pxl_program *program = &core->pass->load;
+    const struct pxl_instruction *load = &program->code[0];
+    if (program->length > 1 || load->opcode != PXL_DO_LOAD || load->view.dx || load->view.dy ||
+        !pxl_rect_contains(load->view.clip, read))
+        return NULL;
+    for (int lane = 0; lane < program->output_count; lane++)
+        if (program->outputs[lane] != lane)
+            return NULL;
+    /* An extension must fit the margins, or it would overwrite what another reader needs. */
+    const struct pxl_ring *ring = &core->workspace->rings[load->buffer];
+    const bool fits =
+        (reach.x0 >= read.x0 || (read.x0 == ring->x0 && read.x0 - reach.x0 <= PXL_MARGIN)) &&
+        (reach.x1 <= read.x1 || (read.x1 == ring->x1 && reach.x1 - read.x1 <= PXL_MARGIN));
+    return ring->data && fits && read.y0 <= reach.y0 && read.y1 >= reach.y1 ? ring : NULL;
+}
+
+/* Points `inputs` at a ring that holds every row that `output` reads. */
 static bool load_rows(struct pxl_core *core, struct pxl_rect output)
 {
     const struct pxl_border border = core->pass->core->border;
     const struct pxl_rect reach = pxl_core_reach(core->pass->core, output);
     const struct pxl_rect read = pxl_border_region(border, reach);
-    struct pxl_ring *ring = &core->inputs;
-    if (!pxl_ring_shape(ring, core->pass->load.output_count, PXL_MIN(reach.x0, read.x0),
-                        PXL_MAX(reach.x1, read.x1), pxl_rect_height(reach)))
-        return false;
-    const int first = pxl_ring_advance(ring, reach.y0, reach.y1);
-    core->load.rows_ahead = reach.y1 - first;
-    for (int y = first; y < reach.y1; y++) {
-        const int from = pxl_edge_index(border.y, y, border.domain.y0, border.domain.y1);
-        pxl_machine_fill(&core->load, read.x0, from, pxl_rect_width(read), ring, y);
-        extend_row(ring, border, y, ring->x0, read.x0);
-        extend_row(ring, border, y, read.x1, ring->x1);
+    const int lanes = core->pass->load.output_count;
+    int first = reach.y0;
+    core->inputs = ring_to_borrow(core, reach, read);
+    if (!core->inputs) {
+        core->inputs = &core->loaded;
+        if (!pxl_ring_shape(&core->loaded, lanes, PXL_MIN(reach.x0, read.x0),
+                            PXL_MAX(reach.x1, read.x1), pxl_rect_height(reach)))
+            return false;
+        first = pxl_ring_advance(&core->loaded, reach.y0, reach.y1);
+        core->load.rows_ahead = reach.y1 - first;
+        for (int y = first; y < reach.y1; y++)
+            pxl_machine_fill(&core->load, read.x0,
+                             pxl_edge_index(border.y, y, border.domain.y0, border.domain.y1),
+                             pxl_rect_width(read), &core->loaded, y);
     }
+    for (int y = first; y < reach.y1 && (reach.x0 < read.x0 || reach.x1 > read.x1); y++)
+        for (int lane = 0; lane < lanes; lane++)
+            extend_row(pxl_ring_at(core->inputs, lane, reach.x0, y), border, reach, read);
     return true;
 }
 
@@ -91,7 +117,8 @@ struct row_group {
 static void list_rows(const float **rows, const struct pxl_ring *ring, int lane, int x, int y,
                       int step, int count)
 {
-    const float *end = ring->data + (ptrdiff_t)(lane + 1) * ring->rows * ring->pitch;
+    const float *end =
+        ring->data + PXL_MARGIN + (x - ring->x0) + (ptrdiff_t)(lane + 1) * ring->rows * ring->pitch;
     const float *row = pxl_ring_at(ring, lane, x, y);
     for (int k = 0; k < count; k++) {
         rows[k] = row;
@@ -109,13 +136,13 @@ static void fold_down(struct pxl_core *core, const struct row_group *group, int 
         starts[3] - starts[0] <= group->taps) {
         const int offsets[4] = {0, starts[1] - starts[0], starts[2] - starts[0],
                                 starts[3] - starts[0]};
-        list_rows(core->rows, &core->inputs, lane, x, starts[0], 1, offsets[3] + group->taps);
+        list_rows(core->rows, core->inputs, lane, x, starts[0], 1, offsets[3] + group->taps);
         kernels->sum_four(out, core->rows, offsets, group->weights, group->taps, width,
                           &core->workspace->ahead);
         return;
     }
     for (int j = 0; j < group->count; j++) {
-        list_rows(core->rows, &core->inputs, lane, x, starts[j], group->step, group->taps);
+        list_rows(core->rows, core->inputs, lane, x, starts[j], group->step, group->taps);
         kernels->fold(out[j], core->rows, group->weights[j], group->taps, group->fold, width,
                       &core->workspace->ahead);
     }
@@ -136,7 +163,7 @@ static bool run_separable(struct pxl_core *core, struct pxl_rect output)
     float *columns[4];
     pxl_ring_planes(&core->columns, reach.x0, 0, columns);
 
-    for (int lane = 0; lane < core->inputs.lanes; lane++) {
+    for (int lane = 0; lane < core->pass->load.output_count; lane++) {
         fold_down(core, &group, lane, reach.x0, pxl_rect_width(reach), columns);
         for (int j = 0; j < group.count; j++) {
             for (int k = 0; k < filter->x.taps; k++)
@@ -207,7 +234,7 @@ static void sum_dense(struct pxl_core *core, struct pxl_rect output, int lane)
     const int width = pxl_rect_width(extent);
     const float **next = core->rows;
     for (int dy = extent.y0; dy < extent.y1 + 3; dy++) {
-        const float *row = pxl_ring_at(&core->inputs, lane, output.x0 + extent.x0, output.y0 + dy);
+        const float *row = pxl_ring_at(core->inputs, lane, output.x0 + extent.x0, output.y0 + dy);
         for (int i = 0; i < width; i++)
             *next++ = row + i;
     }
@@ -224,8 +251,7 @@ static void list_taps(const struct pxl_core *core, int lane, int x, int y, const
 {
     const struct pxl_stencil *stencil = &core->pass->core->stencil;
     for (int i = 0; i < stencil->tap_count; i++)
-        rows[i] =
-            pxl_ring_at(&core->inputs, lane, x + stencil->taps[i].dx, y + stencil->taps[i].dy);
+        rows[i] = pxl_ring_at(core->inputs, lane, x + stencil->taps[i].dx, y + stencil->taps[i].dy);
 }
 
 static bool run_stencil(struct pxl_core *core, struct pxl_rect output)
@@ -235,7 +261,7 @@ static bool run_stencil(struct pxl_core *core, struct pxl_rect output)
         return false;
     const bool shares =
         stencil->dense && pxl_rect_height(stencil->extent) >= 3 && pxl_rect_height(output) == 4;
-    for (int lane = 0; lane < core->inputs.lanes; lane++) {
+    for (int lane = 0; lane < core->pass->load.output_count; lane++) {
         if (shares)
             sum_dense(core, output, lane);
         for (int y = output.y0; !shares && y < output.y1; y++) {
@@ -275,11 +301,12 @@ static void gather(struct pxl_core *core, const float *const *controls, const fl
     const struct pxl_rect region = pxl_core_region(node, core->output);
     const int padded = pxl_round_up(count, PXL_PADDING);
 
-    float *planes[GATHER_PLANES], *channels[4];
+    float *planes[GATHER_PLANES];
     pxl_ring_planes(&core->scratch, 0, 0, planes);
     const float *in[PXL_MAX_LANES] = {planes[SAMPLE_NUMBER]};
     memcpy(in + 1, controls, (size_t)(map->stage->inputs - 1) * sizeof *controls);
-    memset(planes[SUMS], 0, (size_t)count * 4 * sizeof(float));
+    for (int c = 0; c < from->layout.channels; c++)
+        memset(planes[SUMS + c], 0, (size_t)padded * sizeof(float));
     for (int i = 0; i < padded; i++)
         planes[GOING][i] = 1;
 
@@ -287,15 +314,12 @@ static void gather(struct pxl_core *core, const float *const *controls, const fl
         for (int i = 0; i < padded; i++)
             planes[SAMPLE_NUMBER][i] = (float)k;
         map->stage->loops[workspace->isa](in, &planes[MAP_X], map->params, map->table, padded);
-        if (!workspace->kernels->sample(planes[SUMS], planes[GOING], &planes[MAP_X], from, region,
+        if (!workspace->kernels->sample(&planes[SUMS], planes[GOING], &planes[MAP_X], from, region,
                                         count))
             break;
     }
-    pxl_ring_planes(&core->results, 0, 0, channels);
-    workspace->kernels->unpack(channels, (const uint8_t *)planes[SUMS],
-                               (struct pxl_layout){PXL_F32, 4}, count);
     for (int lane = 0; lane < load->output_count; lane++)
-        out[lane] = channels[load->outputs[lane]];
+        out[lane] = planes[SUMS + load->outputs[lane]];
 }
 
 void pxl_core_results(void *user, const float *const *controls, const float **out, int x, int y,
@@ -309,7 +333,7 @@ void pxl_core_results(void *user, const float *const *controls, const float **ou
         gather(core, controls, out, count);
         return;
     }
-    for (int lane = 0; lane < core->inputs.lanes; lane++) {
+    for (int lane = 0; lane < core->pass->load.output_count; lane++) {
         if (pxl_is_window(node))
             list_taps(core, lane, x, y, &out[lane * node->stencil.tap_count]);
         else

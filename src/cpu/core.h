@@ -8,8 +8,9 @@ struct pxl_core {
     const struct pxl_pass *pass;
     struct pxl_workspace *workspace;
     struct pxl_machine load;
-    struct pxl_rect output; /* the rows in `results`, in the core's coordinates */
-    struct pxl_ring inputs, columns, results, scratch;
+    struct pxl_rect output;        /* the rows in `results`, in the core's coordinates */
+    const struct pxl_ring *inputs; /* `loaded`, or an earlier pass's own ring */
+    struct pxl_ring loaded, columns, results, scratch;
     const float **rows; /* the taps' rows */
     float *weights;     /* a stencil's */
 };

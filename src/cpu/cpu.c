@@ -8,8 +8,12 @@
 #include "graph/region.h"
 
 enum {
-    /* A strip this wide keeps the rings of a few passes in the second cache. */
+    /* A wider strip gains no more from fewer calls, and rings up to this size stay in the second
+       cache. */
     STRIP_WIDTH = 1024,
+    RING_BYTES = 320 << 10,
+    /* Each pixel of such a strip reads another row, and so another page. */
+    SCATTERED_STRIP_WIDTH = 128,
     /* Past this halo, computing a buffer whole costs less than each tile computing its share. */
     WIDEST_HALO = 80,
     /* A pass that shrinks this much has a small result, and would need wide rings before it. */
@@ -101,33 +105,52 @@ static void place_passes(struct run *run)
     }
 }
 
+/* What a stream's cores ask of its tiles, in the root's pixels. */
+struct demands {
+    double halo_x, halo_y;
+    double widest;     /* strip */
+    double ring_bytes; /* for each of its columns */
+};
+
+static void add_demands(const struct run *run, const struct pxl_stream *stream, int index,
+                        struct demands *demands)
+{
+    const struct pxl_pass *pass = &run->plan->passes[index];
+    const struct pxl_node *core = pass->core;
+    if (core->kind == PXL_NODE_GATHER) {
+        const bool along_rows = core->gather.yx == 0 && core->gather.margin < PXL_FAR;
+        demands->widest = fmin(demands->widest, along_rows ? STRIP_WIDTH : SCATTERED_STRIP_WIDTH);
+        return;
+    }
+    const struct pxl_rect read = pxl_core_reach(core, pxl_core_output(pass, run->regions[index]));
+    const struct pxl_rect halo = halo_before(core, run->placements[index].halo);
+    const double scale_x = fmax(
+        (double)(pxl_rect_width(read) - pxl_rect_width(halo)) / pxl_rect_width(stream->area), 1);
+    const double scale_y = fmax(
+        (double)(pxl_rect_height(read) - pxl_rect_height(halo)) / pxl_rect_height(stream->area), 1);
+    demands->halo_x = fmax(demands->halo_x, pxl_rect_width(halo) / scale_x);
+    demands->halo_y = fmax(demands->halo_y, pxl_rect_height(halo) / scale_y);
+    demands->widest = fmin(demands->widest, STRIP_WIDTH);
+    demands->ring_bytes +=
+        scale_x * (pxl_rect_height(halo) + 4 * scale_y) * pass->load.output_count * sizeof(float);
+}
+
 /* Tiles are strips: narrow enough for the cache, and tall enough that the rows above each one,
  * which its neighbour computes too, are a small share. */
 static void shape_tiles(const struct run *run, struct pxl_stream *stream)
 {
     const int width = pxl_rect_width(stream->area), height = pxl_rect_height(stream->area);
-    double widest = 1, halo_x = 1, halo_y = 1;
-    bool has_core = false;
-    for (int i = 0; i < stream->pass_count; i++) {
-        const int index = stream->passes[i];
-        const struct pxl_pass *pass = &run->plan->passes[index];
-        has_core |= pass->core != NULL;
-        if (!pass->core || pass->core->kind == PXL_NODE_GATHER ||
-            pxl_rect_empty(run->regions[index]))
-            continue;
-        const struct pxl_rect read =
-            pxl_core_reach(pass->core, pxl_core_output(pass, run->regions[index]));
-        const struct pxl_rect halo = halo_before(pass->core, run->placements[index].halo);
-        const double scale_x =
-            fmax((double)(pxl_rect_width(read) - pxl_rect_width(halo)) / width, 1);
-        const double scale_y =
-            fmax((double)(pxl_rect_height(read) - pxl_rect_height(halo)) / height, 1);
-        widest = fmax(widest, round(scale_x));
-        halo_x = fmax(halo_x, pxl_rect_width(halo) / scale_x);
-        halo_y = fmax(halo_y, pxl_rect_height(halo) / scale_y);
-    }
-    const double strip = has_core ? fmax(STRIP_WIDTH / widest, 6 * halo_x) : 8 * STRIP_WIDTH;
-    stream->tile_width = pxl_round_up((int)fmin(strip, width), PXL_PADDING);
+    struct demands demands = {1, 1, 8 * STRIP_WIDTH, 1};
+    for (int i = 0; i < stream->pass_count; i++)
+        if (run->plan->passes[stream->passes[i]].core &&
+            !pxl_rect_empty(run->regions[stream->passes[i]]))
+            add_demands(run, stream, stream->passes[i], &demands);
+    const double halo_y = demands.halo_y;
+    const double cached = fmax(RING_BYTES / demands.ring_bytes,
+                               fmin(demands.widest / 4, 16 * RING_BYTES / demands.ring_bytes));
+    const double strip = fmax(fmin(demands.widest, cached), 6 * demands.halo_x);
+    const int strips = (int)ceil(width / strip);
+    stream->tile_width = pxl_round_up(pxl_ceil_div(width, strips), strip < 256 ? PXL_PADDING : 64);
 
     const int columns = pxl_ceil_div(width, stream->tile_width);
     const int threads = pxl_pool_threads(run->cpu->pool);

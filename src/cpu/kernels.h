@@ -36,9 +36,9 @@ struct pxl_across {
 };
 typedef void pxl_across_fn(float *const *out, const float *const *in, const struct pxl_across *job);
 
-/* Adds one sample to each of `count` sums of four interleaved channels, and returns whether any sum
- * goes on. `map` holds x, y and the weight; `going` is 0 where a sum has ended. */
-typedef bool pxl_sample_fn(float *sums, float *going, float *const *map,
+/* Adds one sample to `count` sums in each channel, and returns whether any sum goes on. `map` holds
+ * x, y and the weight; `going` is 0 where a sum has ended. */
+typedef bool pxl_sample_fn(float *const *sums, float *going, float *const *map,
                            const struct pxl_pixels *from, struct pxl_rect region, int count);
 
 typedef void pxl_tally_fn(int64_t *totals, enum pxl_tally_kind kind, const float *plane, int count);

@@ -5,6 +5,9 @@
 
 #include "cpu/kernels.h"
 
+/* A reader may write this many floats to either side of a plane, to extend it past an edge. */
+enum { PXL_MARGIN = PXL_SLACK / 2 };
+
 /* Starts as {0}; free `data`. */
 struct pxl_ring {
     float *data;
@@ -24,7 +27,8 @@ int pxl_ring_advance(struct pxl_ring *ring, int y0, int y1);
 static inline float *pxl_ring_at(const struct pxl_ring *ring, int lane, int x, int y)
 {
     const unsigned row = (unsigned)(y + 2 * PXL_FAR) % (unsigned)ring->rows;
-    return ring->data + ((ptrdiff_t)lane * ring->rows + row) * ring->pitch + (x - ring->x0);
+    return ring->data + PXL_MARGIN + ((ptrdiff_t)lane * ring->rows + row) * ring->pitch +
+           (x - ring->x0);
 }
 
 /* Each lane's plane at (x, y). */

@@ -5,7 +5,7 @@
 
 /* Past this many pixels a filter's two directions become two passes, since no tile would hold the
  * inputs of both. */
-enum { LONGEST_JOINT_REACH = 96 };
+enum { LONGEST_JOINT_FILTER = 65, LONGEST_JOINT_RUN = 96 };
 
 const struct pxl_axis pxl_identity_axis = {.taps = 1, .step = 1, .weights = (const float[]){1}};
 
@@ -95,7 +95,7 @@ void pxl_separable(struct pxl_builder *b, struct pxl_separable filter, struct px
                                    .sums = true};
     const int longer = PXL_MAX(filter.x.taps * PXL_MAX(filter.x.step, 1),
                                filter.y.taps * PXL_MAX(filter.y.step, 1));
-    if (longer > LONGEST_JOINT_REACH && filter.x.taps > 1 && filter.y.taps > 1) {
+    if (longer > LONGEST_JOINT_FILTER && filter.x.taps > 1 && filter.y.taps > 1) {
         const struct pxl_separable down = {pxl_identity_axis, filter.y, filter.fold};
         request.filter = &down;
         filter_lanes(b, &request, in, count, out);
@@ -142,8 +142,7 @@ void pxl_resample(struct pxl_builder *b, struct pxl_resample filter, struct pxl_
                                    .border = border,
                                    .sums = true};
     const struct pxl_runs x = filter.x, y = filter.y;
-    if (!pxl_failed(b) && PXL_MAX(x.taps, y.taps) > LONGEST_JOINT_REACH && x.taps > 1 &&
-        y.taps > 1) {
+    if (!pxl_failed(b) && PXL_MAX(x.taps, y.taps) > LONGEST_JOINT_RUN && x.taps > 1 && y.taps > 1) {
         const struct pxl_resample down = {
             pxl_identity_runs(b, x.starts[0], x.starts[x.length - 1] + x.taps), y};
         request.filter = &down;

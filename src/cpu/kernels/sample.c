@@ -1,80 +1,75 @@
-/* The gather primitive: pixels from computed positions. */
+/* The gather primitive. Stored pixels are copied side by side, which is all that cannot be done in
+ * vectors, and are then unpacked like any row. */
 #include "cpu/kernels/vector.h"
 
-enum { BATCH = 64 };
+enum { BATCH = 128, LARGEST_PIXEL = 16 };
 
-typedef VECTOR_OF(int, 4) four_ints;
-
-PXL_INLINE four load_pixel(const uint8_t *pixel, enum pxl_sample sample, int channels)
-{
-    four floats = {0};
-    four_ints codes = {0};
-    PXL_UNROLL
-    for (int c = 0; c < channels; c++) {
-        if (sample == PXL_F32)
-            floats[c] = ((const float *)pixel)[c];
-        else
-            codes[c] = sample == PXL_U8 ? pixel[c] : ((const uint16_t *)pixel)[c];
-    }
-    if (sample == PXL_F32)
-        return floats;
-    return __builtin_convertvector(codes, four) * (sample == PXL_U8 ? 1.0f / 255 : 1.0f / 65535);
-}
-
-PXL_INLINE void add_pixels(four *sums, const float *weights, const uint8_t *origin,
-                           const ptrdiff_t *offsets, enum pxl_sample sample, int channels,
-                           int count)
-{
-    for (int i = 0; i < count; i++)
-        sums[i] = add_four(sums[i], weights[i], load_pixel(origin + offsets[i], sample, channels));
-}
-
-PXL_INLINE void add_pixels_of(four *sums, const float *weights, const struct pxl_pixels *from,
-                              const ptrdiff_t *offsets, enum pxl_sample sample, int count)
-{
-    PXL_UNROLL
-    for (int channels = 1; channels <= 4; channels++) {
-        if (from->layout.channels == channels)
-            add_pixels(sums, weights, from->data, offsets, sample, channels, count);
-    }
-}
-
-bool KERNEL(sample)(float *sums, float *going, float *const *map, const struct pxl_pixels *from,
-                    struct pxl_rect region, int count)
+/* Finds each sample's pixel, and ends the sums whose weight is zero. Returns whether any goes on.
+ */
+PXL_INLINE bool locate(ptrdiff_t *offsets, float *going, float *const *map, int at,
+                       const struct pxl_pixels *from, struct pxl_rect region, int count)
 {
     const int rows = from->ring_rows ? from->ring_rows : pxl_rect_height(from->rect);
     const int to_row = (region.y0 - from->rect.y0) % rows - region.y0, to_column = -from->rect.x0;
-    const uint32_t size = (uint32_t)pxl_pixel_size(from->layout);
-    const size_t stride = from->stride;
+    const int size = (int)pxl_pixel_size(from->layout);
+    const uint64_t stride = (uint32_t)from->stride; /* so that one multiplication will do */
     const float left = (float)region.x0, right = (float)(region.x1 - 1);
     const float top = (float)region.y0, bottom = (float)(region.y1 - 1);
-    bool any = false;
+    const float *xs = map[0] + at, *ys = map[1] + at, *weights = map[2] + at;
+    int live = 0;
+    PXL_INDEPENDENT
+    for (int i = 0; i < BATCH; i++) {
+        const float weight = weights[i];
+        going[i] = (going[i] != 0) & (i < count) ? weight : 0;
+        live |= going[i] != 0;
+        const int column = (int)pxl_floor(pxl_clamp(xs[i], left, right)) + to_column;
+        const int row = (int)pxl_floor(pxl_clamp(ys[i], top, bottom)) + to_row;
+        offsets[i] = (ptrdiff_t)((uint32_t)(row < rows ? row : row - rows) * stride +
+                                 (uint32_t)(column * size));
+    }
+    return live;
+}
 
+PXL_INLINE void copy_pixels(uint8_t *to, const uint8_t *origin, const ptrdiff_t *offsets,
+                            size_t size, int count)
+{
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i++)
+        memcpy(to + (size_t)i * size, origin + offsets[i], size);
+}
+
+static void collect(uint8_t *to, const struct pxl_pixels *from, const ptrdiff_t *offsets, int count)
+{
+    static const size_t sizes[] = {1, 2, 3, 4, 6, 8, 12, LARGEST_PIXEL};
+    const size_t size = pxl_pixel_size(from->layout);
+    PXL_UNROLL
+    for (int i = 0; i < COUNT(sizes); i++)
+        if (size == sizes[i]) /* a constant size makes each copy one or two moves */
+            copy_pixels(to, from->data, offsets, sizes[i], count);
+}
+
+bool KERNEL(sample)(float *const *sums, float *going, float *const *map,
+                    const struct pxl_pixels *from, struct pxl_rect region, int count)
+{
+    bool any = false;
     for (int at = 0; at < count; at += BATCH) {
-        const float *xs = map[0] + at, *ys = map[1] + at, *given = map[2] + at;
-        float *weights = going + at;
+        const int some = PXL_MIN(BATCH, count - at), padded = pxl_round_up(some, PXL_PADDING);
         ptrdiff_t offsets[BATCH];
-        int live = 0;
-        const int some = PXL_MIN(BATCH, count - at);
-        PXL_INDEPENDENT
-        for (int i = 0; i < BATCH; i++) {
-            const float weight = given[i];
-            weights[i] = ((weights[i] != 0) & (i < some)) ? weight : 0;
-            live |= weights[i] != 0;
-            const int column = (int)pxl_floor(pxl_clamp(xs[i], left, right)) + to_column;
-            const int row = (int)pxl_floor(pxl_clamp(ys[i], top, bottom)) + to_row;
-            offsets[i] = (ptrdiff_t)((uint32_t)(row < rows ? row : row - rows) * stride +
-                                     (size_t)(uint32_t)column * size);
-        }
-        if (!live)
+        if (!locate(offsets, going + at, map, at, from, region, some))
             continue;
         any = true;
-        if (from->layout.sample == PXL_U8)
-            add_pixels_of((four *)sums + at, weights, from, offsets, PXL_U8, some);
-        else if (from->layout.sample == PXL_U16)
-            add_pixels_of((four *)sums + at, weights, from, offsets, PXL_U16, some);
-        else
-            add_pixels_of((four *)sums + at, weights, from, offsets, PXL_F32, some);
+        _Alignas(PXL_CACHE_LINE) uint8_t pixels[BATCH * LARGEST_PIXEL];
+        _Alignas(PXL_CACHE_LINE) float planes[4][BATCH];
+        collect(pixels, from, offsets, padded);
+        KERNEL(unpack)
+        ((float *const[]){planes[0], planes[1], planes[2], planes[3]}, pixels, from->layout,
+         padded);
+        for (int c = 0; c < from->layout.channels; c++) {
+            float *sum = sums[c] + at;
+            PXL_INDEPENDENT
+            for (int i = 0; i < padded; i++)
+                sum[i] = pxl_fma(going[at + i], planes[c][i], sum[i]);
+        }
     }
     return any;
 }

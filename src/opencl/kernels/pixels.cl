@@ -74,23 +74,13 @@ PXL_INLINE void spread(float *out, float4 v)
     out[3] = v.w;
 }
 
-/* Each byte times 1 / 255. GPUs convert integers at a fraction of their speed, so two of the four
- * are put into a float's mantissa instead, and its offset is taken off exactly inside the fma. */
-PXL_INLINE float4 from_bytes(uint word)
-{
-    const float unit = 1.0f / 255;
-    const uchar4 bytes = as_uchar4(word);
-    return (float4)(fma(as_float((word & 0xff) | 0x4b000000), unit, -0x1p23f * unit),
-                    fma(as_float((word & 0xff00) | 0x47000000), unit, -0x1p15f * unit),
-                    (float)bytes.z * unit, (float)bytes.w * unit);
-}
-
 /* `sample` is the size of one in bytes. Four channels move in one access. */
 PXL_INLINE void read_pixel(float *out, __global const uchar *buffer, size_t number, int sample,
                            int channels)
 {
     if (channels == 4 && sample == 1) {
-        spread(out, from_bytes(((__global const uint *)buffer)[number]));
+        spread(out,
+               convert_float4(as_uchar4(((__global const uint *)buffer)[number])) * (1.0f / 255));
     } else if (channels == 4 && sample == 2) {
         spread(out, convert_float4(((__global const ushort4 *)buffer)[number]) * (1.0f / 65535));
     } else if (channels == 4) {
