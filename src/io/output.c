@@ -44,8 +44,8 @@ static pixcl_status follow_links(const char *path, char **target, pixcl_error *e
             *target = NULL;
         free(from);
     }
-    errno = *target ? ELOOP : ENOMEM;
-    return pxl_fail_errno(err, "create");
+    return *target ? pxl_fail(err, PIXCL_ERR_IO, "cannot create: its symbolic links form a loop")
+                   : pxl_out_of_memory(err);
 }
 
 /* Gives the output a hidden name beside its path, by calling `make` until it finds a free one. */

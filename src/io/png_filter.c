@@ -151,7 +151,7 @@ INLINE void undo(enum filter filter, uint8_t *row, const uint8_t *filtered, cons
 INLINE void unfilter_row(uint8_t *restrict row, const uint8_t *filtered, const uint8_t *above,
                          size_t size, size_t pixel)
 {
-    switch ((enum filter) * filtered++) {
+    switch (*filtered++) {
     case NONE:
         memcpy(row, filtered, size);
         break;
@@ -177,32 +177,20 @@ INLINE void unfilter_row(uint8_t *restrict row, const uint8_t *filtered, const u
 #define WIDE
 #endif
 
-WIDE static void filter_wide(uint8_t *filtered, const uint8_t *row, const uint8_t *above,
-                             size_t size, size_t pixel)
-{
-    filter_row(filtered, row, above, size, pixel);
-}
+/* Defines `name` to run `body`, built for the widest instructions that it gains from. */
+#define DISPATCH(name, body)                                                                     \
+    WIDE static void body##_wide(uint8_t *to, const uint8_t *from, const uint8_t *above,         \
+                                 size_t size, size_t pixel)                                      \
+    {                                                                                            \
+        body(to, from, above, size, pixel);                                                      \
+    }                                                                                            \
+    void name(uint8_t *to, const uint8_t *from, const uint8_t *above, size_t size, size_t pixel) \
+    {                                                                                            \
+        if (pxl_best_isa() >= PXL_ISA_AVX2)                                                      \
+            body##_wide(to, from, above, size, pixel);                                           \
+        else                                                                                     \
+            body(to, from, above, size, pixel);                                                  \
+    }
 
-WIDE static void unfilter_wide(uint8_t *row, const uint8_t *filtered, const uint8_t *above,
-                               size_t size, size_t pixel)
-{
-    unfilter_row(row, filtered, above, size, pixel);
-}
-
-void pxl_png_filter(uint8_t *filtered, const uint8_t *row, const uint8_t *above, size_t size,
-                    size_t pixel)
-{
-    if (pxl_best_isa() >= PXL_ISA_AVX2)
-        filter_wide(filtered, row, above, size, pixel);
-    else
-        filter_row(filtered, row, above, size, pixel);
-}
-
-void pxl_png_unfilter(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size,
-                      size_t pixel)
-{
-    if (pxl_best_isa() >= PXL_ISA_AVX2)
-        unfilter_wide(row, filtered, above, size, pixel);
-    else
-        unfilter_row(row, filtered, above, size, pixel);
-}
+DISPATCH(pxl_png_filter, filter_row)
+DISPATCH(pxl_png_unfilter, unfilter_row)

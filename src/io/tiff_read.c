@@ -96,7 +96,7 @@ static double get_sample(const struct decoder *d, const uint8_t *row, size_t ind
         return d->bits == 16   ? from_half(get_integer(d, row, index))
                : d->bits == 32 ? ((const float *)row)[index]
                                : ((const double *)row)[index];
-    return get_integer(d, row, index) / (double)(UINT32_MAX >> (32 - d->bits));
+    return get_integer(d, row, index) / (double)(((uint64_t)1 << d->bits) - 1);
 }
 
 static void put_sample(const struct decoder *d, uint8_t *pixel, int channel, double value)
