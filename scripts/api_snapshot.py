@@ -43,7 +43,9 @@ def pixcl(command: str, folder: Path = ROOT) -> str:
 
 
 def c_interface() -> Iterator[str]:
-    symbols = subprocess.check_output(["nm", "-DUj", BUILD / "libpixcl.so"], text=True)
+    symbols = subprocess.check_output(
+        ["nm", "-Dj", "--defined-only", BUILD / "libpixcl.so"], text=True
+    )
     yield from (f"symbol {name}" for name in symbols.split())
 
     header = re.sub(r"/\*.*?\*/", "", (ROOT / "include/pixcl.h").read_text(), flags=re.DOTALL)
@@ -153,7 +155,7 @@ def main() -> int:
     if record:
         SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(released | present)))
     elif present - released:
-        print("Before a release, add the new ones with: scripts/api_snapshot.py --record")
+        print("Before a release, add the new ones with --record.")
     return 1 if released - present else 0
 
 

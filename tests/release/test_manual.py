@@ -74,7 +74,7 @@ def test_python(run, lay_out, tmp_path, page):
 
 @pytest.mark.parametrize(
     "program",
-    [block for page in PAGES for block in blocks(page, "c") if "int main(" in block],
+    [block for page in PAGES for block in blocks(page, "c") if "<pixcl.h>" in block],
     ids=lambda program: str(len(program)),
 )
 def test_c(run, lay_out, tmp_path, program):

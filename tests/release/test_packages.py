@@ -32,10 +32,10 @@ def test_the_debian_package_runs_the_main_job(prefix, check_main_job):
 
 def test_soname_and_symbols(run, libdir):
     assert "soname: [libpixcl.so.1]" in run("readelf", "-d", libdir / "libpixcl.so", LC_ALL="C")
-    exported = run("nm", "-DUj", libdir / "libpixcl.so").split()
+    exported = run("nm", "-Dj", "--defined-only", libdir / "libpixcl.so").split()
     assert "pixcl_apply" in exported
     assert [name for name in exported if not name.startswith("pixcl_")] == []
-    in_archive = run("nm", "-gUj", libdir / "libpixcl.a").split()
+    in_archive = run("nm", "-gj", "--defined-only", libdir / "libpixcl.a").split()
     assert [name for name in in_archive if not name.startswith(("pixcl_", "pxl_"))] == []
 
 
