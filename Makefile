@@ -18,6 +18,8 @@ BUILD := cmake --build build --parallel $(JOBS)
 
 .PHONY: all deps demo test test-deps install deb clean
 .NOTPARALLEL:
+# Only the few modules that the tests import are compiled, and those once.
+unexport PYTHONDONTWRITEBYTECODE
 
 all: deps
 	$(CONFIGURE) -DCMAKE_INSTALL_PREFIX=$(PREFIX)

@@ -1,4 +1,4 @@
-"""The package under test is the one in build/python, unless pytest's pythonpath is changed."""
+"""The package under test is the one in build/python."""
 
 import os
 from pathlib import Path

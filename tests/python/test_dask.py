@@ -17,10 +17,12 @@ from pixcl._context import or_default
 @pytest.fixture(scope="module")
 def client():
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with (
-        dask.config.set({"distributed.scheduler.allowed-failures": 1}),
-        Client(n_workers=2, **options) as client,
-    ):
+    config = {
+        "distributed.scheduler.allowed-failures": 1,
+        # On a busy machine, the cluster would give up on a worker that is still starting again.
+        "distributed.deploy.lost-worker-timeout": "5m",
+    }
+    with dask.config.set(config), Client(n_workers=2, **options) as client:
         yield client
 
 
