@@ -4,7 +4,7 @@
 #include "ops/fe_convolve.maths.h"
 #include "ops/fe_kinds.h"
 
-enum { LARGEST_ORDER = 64, WIDEST_SPACING = 1024 };
+enum { LARGEST_ORDER = 64, WIDEST_SPACING = 64 };
 
 struct kernel {
     int columns, rows;
@@ -17,8 +17,15 @@ struct pxl_tap pxl_fe_spacing(const struct pxl_fe_place *place, struct pxl_pair 
     if (length.x <= 0 || length.y <= 0)
         return (struct pxl_tap){1, 1};
     const struct pxl_pair pixels = pxl_fe_lengths(place, length.x, length.y);
-    return (struct pxl_tap){(int)PXL_CLAMP(round(pixels.x), 1, WIDEST_SPACING),
-                            (int)PXL_CLAMP(round(pixels.y), 1, WIDEST_SPACING)};
+    return (struct pxl_tap){(int)PXL_CLAMP(round(pixels.x), 1, WIDEST_SPACING + 1),
+                            (int)PXL_CLAMP(round(pixels.y), 1, WIDEST_SPACING + 1)};
+}
+
+void pxl_fe_check_spacing(struct pxl_builder *b, struct pxl_tap spacing)
+{
+    if (PXL_MAX(spacing.dx, spacing.dy) > WIDEST_SPACING)
+        pxl_refuse(b, PIXCL_ERR_LIMIT, "the kernel's unit length is past the limit of %d pixels",
+                   WIDEST_SPACING);
 }
 
 static struct kernel kernel_of(const struct pxl_fe_place *place,
@@ -94,6 +101,7 @@ static struct pxl_layer lower_convolve_matrix(struct pxl_builder *b,
 {
     const struct pxl_fe_convolve_args *args = given;
     const struct kernel kernel = kernel_of(place, args);
+    pxl_fe_check_spacing(b, kernel.spacing);
     if (pxl_rect_empty(kernel.extent) && !place->lenient)
         pxl_refuse(b, PIXCL_ERR_ARGUMENT,
                    "an order of %dx%d needs that many numbers in kernel_matrix, which has %d, and "

@@ -125,8 +125,9 @@ struct pxl_fe_surround pxl_fe_surround(struct pxl_builder *b, struct pxl_layer l
 struct pxl_rect pxl_fe_surround_reach(enum pxl_fe_edge edge, struct pxl_rect region,
                                       struct pxl_rect reach);
 
-/* The whole pixels between a kernel's taps, for a kernelUnitLength. */
+/* The whole pixels between a kernel's taps, for a kernelUnitLength; and refusing too many. */
 struct pxl_tap pxl_fe_spacing(const struct pxl_fe_place *place, struct pxl_pair length);
+void pxl_fe_check_spacing(struct pxl_builder *b, struct pxl_tap spacing);
 
 #define PXL_FE_SPACING_PARAM(args)                        \
     PXL_FE_PARAM(args, kernel_unit_length, pxl_pair, "0", \

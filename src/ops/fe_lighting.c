@@ -42,6 +42,7 @@ static pxl_value find_surface(struct pxl_builder *b, const struct pxl_fe_place *
 {
     const struct pxl_rect region = place->region;
     const struct pxl_tap spacing = pxl_fe_spacing(place, args->kernel_unit_length);
+    pxl_fe_check_spacing(b, spacing);
     struct pxl_tap taps[9];
     for (int i = 0; i < COUNT(taps); i++)
         taps[i] = (struct pxl_tap){(i % 3 - 1) * spacing.dx, (i / 3 - 1) * spacing.dy};

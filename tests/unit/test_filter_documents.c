@@ -371,6 +371,7 @@ static void limits_are_refused(void **state)
     const char *const cases[][2] = {
         {plain_filter("\n<feTurbulence numOctaves='33'/>"), "line 2: numOctaves is 33"},
         {plain_filter("<feConvolveMatrix order='3 65'/>"), "limit of 64"},
+        {plain_filter("<feConvolveMatrix kernelUnitLength='65'/>"), "limit of 64 pixels"},
         {plain_filter("<feGaussianBlur stdDeviation='10001'/>"), "limit of 10000"},
         {repeated("<filter>", "<feTile/>", 1001, "</filter>"), "1000 primitives"},
         {repeated("<filter><feMerge>", "<feMergeNode/>", 1001, "</feMerge></filter>"), "1000 feM"},
