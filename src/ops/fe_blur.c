@@ -76,7 +76,7 @@ static struct pxl_layer blurred(struct pxl_builder *b, const struct pxl_fe_place
         pxl_fe_surround(b, layer, args->edge_mode, place->region, spread(area, sigma));
     struct pxl_layer out = {around.layer.picture,
                             pxl_rect_intersect(spread(around.layer.extent, sigma), area)};
-    if (!pxl_fe_check_extent(b, place, out.extent))
+    if (!pxl_fe_check_extent(b, place, pxl_rect_union(around.layer.extent, out.extent)))
         return PXL_TRANSPARENT;
     const double tolerance =
         pxl_smooth_tolerance(place->depth) * (place->linear ? 2 / STEEPEST_SLOPE : 1);
