@@ -24,6 +24,22 @@ bool pxl_ring_shape(struct pxl_ring *ring, int lanes, int x0, int x1, int rows)
     return true;
 }
 
+bool pxl_ring_shrink(struct pxl_ring *ring, int rows)
+{
+    struct pxl_ring small = {0};
+    if (!pxl_ring_shape(&small, ring->lanes, ring->x0, ring->x1, rows))
+        return false;
+    small.begin = PXL_MAX(ring->begin, ring->end - rows);
+    small.end = ring->end;
+    for (int y = small.begin; y < small.end; y++)
+        for (int lane = 0; lane < ring->lanes; lane++)
+            memcpy(pxl_ring_at(&small, lane, ring->x0, y), pxl_ring_at(ring, lane, ring->x0, y),
+                   (size_t)(ring->x1 - ring->x0) * sizeof(float));
+    free(ring->data);
+    *ring = small;
+    return true;
+}
+
 int pxl_ring_advance(struct pxl_ring *ring, int y0, int y1)
 {
     if (y0 < ring->begin || y0 > ring->end)

@@ -21,6 +21,9 @@ struct pxl_ring {
  * false if memory ran out. */
 bool pxl_ring_shape(struct pxl_ring *ring, int lanes, int x0, int x1, int rows);
 
+/* Keeps only the latest `rows` rows, in less memory. Returns false if memory ran out. */
+bool pxl_ring_shrink(struct pxl_ring *ring, int rows);
+
 /* Prepares to hold the rows from y0 up to y1, and returns the first that the caller must write. */
 int pxl_ring_advance(struct pxl_ring *ring, int y0, int y1);
 

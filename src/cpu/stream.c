@@ -8,6 +8,9 @@
 /* The root's rows that all the passes finish before any goes further. */
 enum { BAND_ROWS = 8 };
 
+/* A resampling does not read the same number of rows for every band. */
+enum { SPARE_ROWS = 2 };
+
 /* What the threads of one stream share. */
 struct shared {
     const struct pxl_stream *stream;
@@ -134,7 +137,7 @@ static void clear_regions(struct worker *worker)
 }
 
 /* Works out from the root backwards which rows each ring lacks, and then computes them. */
-static bool run_band(struct worker *worker, struct pxl_rect band)
+static bool run_band(struct worker *worker, struct pxl_rect band, bool settling)
 {
     const int root = worker->stream->pass_count - 1;
     clear_regions(worker);
@@ -149,6 +152,11 @@ static bool run_band(struct worker *worker, struct pxl_rect band)
             continue;
         if (!pxl_ring_shape(ring, runner->pass->store.output_count, extent.x0, extent.x1,
                             pxl_rect_height(needed)))
+            return false;
+        /* A tile's first band needed every later pass's halo at once. Going round that much memory
+         * from now on would push the rings out of the cache. */
+        const int steady_rows = pxl_rect_height(needed) + SPARE_ROWS;
+        if (settling && 3 * steady_rows < 2 * ring->rows && !pxl_ring_shrink(ring, steady_rows))
             return false;
         runner->todo = (struct pxl_rect){extent.x0, pxl_ring_advance(ring, needed.y0, needed.y1),
                                          extent.x1, needed.y1};
@@ -172,7 +180,8 @@ static bool run_tile(struct worker *worker, struct pxl_rect tile)
     }
     for (int y = tile.y0; y < tile.y1; y += BAND_ROWS)
         if (!run_band(worker,
-                      (struct pxl_rect){tile.x0, y, tile.x1, PXL_MIN(y + BAND_ROWS, tile.y1)}))
+                      (struct pxl_rect){tile.x0, y, tile.x1, PXL_MIN(y + BAND_ROWS, tile.y1)},
+                      y == tile.y0 + 2 * BAND_ROWS && y + 4 * BAND_ROWS < tile.y1))
             return false;
     return true;
 }
