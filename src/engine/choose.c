@@ -3,8 +3,11 @@
 #include "opencl/opencl.h"
 
 /* What a process pays to start a driver and to leave it, and to compile one kernel. */
-#define START_SECONDS 0.55
+#define START_SECONDS 0.45
 #define BUILD_SECONDS 0.3
+
+/* How long the CPU computes before its pace is believed over the estimate. */
+#define TRIAL_SECONDS 0.03
 
 static bool use_cpu(const struct pxl_job *job, const char *reason)
 {
@@ -77,6 +80,7 @@ static bool choose_with_ready_device(struct pxl_job *job, bool just_started)
         return use_device(job, "an input or the result is kept there");
 
     const struct pxl_estimate estimate = pxl_job_estimate(job, &accelerator->session->device);
+    job->pace.expected = estimate.computing;
     if (estimate.device > 0.9 * estimate.cpu)
         return weigh(job, false, estimate, 0, "to start it");
     struct pxl_cl_job trial = {.session = accelerator->session, .plan = &job->plan};
@@ -104,6 +108,7 @@ static bool choose_automatically(struct pxl_job *job)
         break;
     }
     const struct pxl_estimate estimate = pxl_job_estimate(job, NULL);
+    job->pace.expected = estimate.computing;
     if (!worth_paying(accelerator, estimate, START_SECONDS))
         return weigh(job, false, estimate, START_SECONDS, "to start it");
     if (!pxl_cl_gpu_may_exist())
@@ -129,4 +134,22 @@ pixcl_status pxl_job_choose(struct pxl_job *job, bool *on_device, pixcl_error *e
         *on_device = use_device(job, "it was asked for");
     }
     return PIXCL_OK;
+}
+
+bool pxl_job_reconsider(struct pxl_job *job, double band_done)
+{
+    struct pxl_pace *pace = &job->pace;
+    /* Tallies and kept pixels from half a band could not be taken back. */
+    if (pace->observed || !pace->expected || job->plan.goal.tally_count || job->target.kept)
+        return false;
+    const double seconds = pace->seconds + pxl_now() - pace->band_start;
+    const double done = (job->bands_done + band_done) / job->band_count;
+    if (seconds < TRIAL_SECONDS || done == 0)
+        return false;
+    pace->observed = seconds / done;
+    pace->done = done;
+    const bool surprising =
+        pace->observed > 1.25 * pace->expected && pace->observed > 4 * TRIAL_SECONDS;
+    pace->leaves_cpu = surprising && pxl_cl_gpu_may_exist() && choose_automatically(job);
+    return pace->leaves_cpu;
 }

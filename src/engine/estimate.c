@@ -7,9 +7,9 @@
 
 /* Operations a second on one core, by instruction set. The baseline of x86-64 has no fma. */
 #ifdef __x86_64__
-static const double core_speeds[PXL_ISA_COUNT] = {3e8, 2.4e10, 3e10};
+static const double core_speeds[PXL_ISA_COUNT] = {3e8, 1.4e10, 1.6e10};
 #else
-static const double core_speeds[PXL_ISA_COUNT] = {1.2e10};
+static const double core_speeds[PXL_ISA_COUNT] = {7e9};
 #endif
 
 #define SHARE_OF_ANOTHER_THREAD 0.7 /* it may be half a core, and memory is shared */
@@ -69,11 +69,15 @@ struct pxl_estimate pxl_job_estimate(struct pxl_job *job, const struct pxl_cl_de
         traffic.host / fmin(cores * CORE_BYTES_A_SECOND, MOST_HOST_BYTES_A_SECOND);
     const double host = traffic.all_codecs / cores + copying;
 
-    const double on_cpu = work / (core_speeds[context->cpu.isa] * cores);
+    const struct pxl_pace *pace = &job->pace;
+    const double on_cpu =
+        pace->observed ? pace->observed : work / (core_speeds[context->cpu.isa] * cores);
     const double speed = device ? pxl_cl_speed(device) : UNKNOWN_DEVICE_SPEED;
     const double on_device =
         fmax(work, DEVICE_OPERATIONS_A_BYTE * (traffic.host + traffic.inner)) / speed +
         traffic.host / BUS_BYTES_A_SECOND + (job->plan.pass_count + 2) * SECONDS_A_LAUNCH;
-    return (struct pxl_estimate){fmax(traffic.slowest_codec, host + on_cpu),
-                                 fmax(traffic.slowest_codec, host + on_device)};
+    /* In a single band, computing cannot hide behind the codecs. */
+    const double hidden = job->band_count > 1 ? traffic.slowest_codec : 0, left = 1 - pace->done;
+    return (struct pxl_estimate){left * fmax(hidden, host + on_cpu),
+                                 left * fmax(hidden, host + on_device), left * on_cpu};
 }

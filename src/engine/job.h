@@ -35,6 +35,14 @@ struct pxl_job {
     int feed_count;
     struct pxl_pipe drain;
 
+    /* How the CPU is getting on, for `auto` to think again if that is slower than it expected. */
+    struct pxl_pace {
+        double seconds, band_start; /* spent computing earlier bands; when this one began */
+        double expected, observed;  /* for the whole job; `observed` is 0 until it is known */
+        double done;                /* the share of the job, by then */
+        bool leaves_cpu;
+    } pace;
+
     bool codec_failed;  /* so doing the work elsewhere would not help */
     bool avoids_device; /* it is being done again, after the device failed it */
 };
@@ -45,7 +53,8 @@ bool pxl_job_cancelled(void *job, double band_done);
 /* estimate.c */
 
 struct pxl_estimate {
-    double cpu, device; /* seconds */
+    double cpu, device; /* seconds, for what is left of the job */
+    double computing;   /* the part of `cpu` that is not codecs or copying */
 };
 
 /* `device` is NULL if none has been listed yet. */
@@ -53,6 +62,9 @@ struct pxl_estimate pxl_job_estimate(struct pxl_job *job, const struct pxl_cl_de
 
 /* choose.c. If the job is to run on the device, that is started. */
 pixcl_status pxl_job_choose(struct pxl_job *job, bool *on_device, pixcl_error *err);
+
+/* Called while the CPU computes. Returns true, at most once, if the device should take over. */
+bool pxl_job_reconsider(struct pxl_job *job, double band_done);
 
 /* offload.c: runs the bands that are not done. After a failure, the CPU can go on from
  * `bands_done`. */

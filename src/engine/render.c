@@ -62,6 +62,11 @@ bool pxl_job_cancelled(void *user, double band_done)
                                (job->bands_done + band_done) / job->band_count);
 }
 
+static bool cpu_should_stop(void *job, double band_done)
+{
+    return pxl_job_cancelled(job, band_done) || pxl_job_reconsider(job, band_done);
+}
+
 static pixcl_status run_on_cpu(struct pxl_job *job, pixcl_error *err)
 {
     for (int i = job->plan.pass_count; i < job->plan.buffer_count; i++)
@@ -69,9 +74,11 @@ static pixcl_status run_on_cpu(struct pxl_job *job, pixcl_error *err)
             TRY(pxl_job_fetch(job, i, err));
     for (; job->bands_done < job->band_count; job->bands_done++) {
         TRY(pxl_flow_enter(job, job->bands_done, err));
+        job->pace.band_start = pxl_now();
         TRY(pxl_cpu_run(&job->context->cpu, &job->plan, pxl_job_band(job, job->bands_done),
                         job->buffers, job->target.totals, job->seconds,
-                        (struct pxl_watch){pxl_job_cancelled, job}, err));
+                        (struct pxl_watch){cpu_should_stop, job}, err));
+        job->pace.seconds += pxl_now() - job->pace.band_start;
         pxl_flow_leave(job, job->bands_done);
     }
     return PIXCL_OK;
@@ -82,6 +89,7 @@ static pixcl_status run_on_device(struct pxl_job *job, pixcl_error *err)
 {
     pixcl_context *context = job->context;
     pixcl_error cause = {0};
+    job->pace.expected = 0; /* there is no going back to the device */
     if (pxl_job_offload(job, &cause) == PIXCL_OK ||
         context->settings.device.kind != PXL_DEVICE_AUTO || job->codec_failed ||
         cause.status == PIXCL_ERR_CANCELLED)
@@ -123,15 +131,18 @@ static pixcl_status run_bands(struct pxl_job *job, pixcl_error *err)
 {
     const struct pxl_goal *goal = &job->plan.goal;
     bool on_device;
+    pxl_job_cut_bands(job, band_pixels(job, false));
     TRY(pxl_job_choose(job, &on_device, err));
     if (job->target.pixels)
         job->buffers[job->plan.pass_count - 1] = *job->target.pixels;
     if (job->target.kept && !(on_device && pxl_cl_can_keep(job->context->accelerator.session,
                                                            goal->layout, goal->area)))
         TRY(keep_on_host(job, err));
-    pxl_job_cut_bands(job, band_pixels(job, on_device));
+    if (on_device)
+        pxl_job_cut_bands(job, band_pixels(job, true));
     TRY(pxl_flow_open(job, err));
-    TRY(on_device ? run_on_device(job, err) : run_on_cpu(job, err));
+    const pixcl_status status = on_device ? run_on_device(job, err) : run_on_cpu(job, err);
+    TRY(job->pace.leaves_cpu && status == PIXCL_ERR_CANCELLED ? run_on_device(job, err) : status);
     return pxl_flow_finish(job, err);
 }
 
