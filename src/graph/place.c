@@ -8,8 +8,10 @@ enum {
     CHEAP_COST = 24,
     /* A load program also runs on the halo, so a dearer one becomes a pass of its own. */
     DEAREST_LOAD = 40,
-    /* Keeps a kernel quick to compile, and its buffers within any device's limit on arguments. */
+    /* Keeps a kernel quick to compile. */
     LARGEST_PASS = 96,
+    /* Any device takes 120 buffers as arguments. This leaves room for a core's own inputs. */
+    MOST_READS = 88,
 };
 
 /* The entry of an input, or NULL if it is constant or not read. */
@@ -54,6 +56,21 @@ static void estimate(const struct pxl_planner *planner, struct pxl_entry *entry,
     }
     entry->cost = PXL_MIN(cost, 1 << 20);
     entry->cheap = cheap && cost <= CHEAP_COST;
+}
+
+/* How many more buffers a pass may read if it computes the entry instead of reading it. Those
+ * behind a cheap entry are counted when its reader is placed. */
+static int added_reads(const struct pxl_planner *planner, const struct pxl_entry *entry)
+{
+    if (entry->cheap)
+        return 0;
+    int reads = -1;
+    for (int i = 0; i < entry->node->input_count; i++) {
+        const struct pxl_entry *input = live_input(planner, entry, i);
+        if (input && !repeats_earlier_input(entry, i))
+            reads += input->cheap ? PXL_MAX(input->cost / LOAD_COST, 1) : 1;
+    }
+    return reads;
 }
 
 static void offer_site(struct pxl_entry *entry, struct pxl_site site)
@@ -111,6 +128,7 @@ static bool must_store(const struct pxl_planner *planner, const struct pxl_entry
     if (entry->cheap)
         return false;
     return !fuse || entry->site_count > 1 || draft->size > LARGEST_PASS ||
+           draft->reads + added_reads(planner, entry) > MOST_READS ||
            (core_of(entry) && !has_room_for_core(planner, entry->site));
 }
 
@@ -120,13 +138,14 @@ static void place(struct pxl_planner *planner, struct pxl_entry *entry, bool fus
     entry->stored = must_store(planner, entry, fuse, weigh_loads);
     if (entry->stored) {
         entry->pass = planner->draft_count++;
-        planner->drafts[entry->pass] = (struct pxl_draft){.result = entry};
+        planner->drafts[entry->pass] = (struct pxl_draft){.result = entry, .reads = 1};
         entry->site = (struct pxl_site){.pass = entry->pass, .view = PXL_PLAIN_VIEW};
     }
 
     struct pxl_site site = entry->site;
     struct pxl_draft *draft = &planner->drafts[site.pass];
     draft->size++;
+    draft->reads += added_reads(planner, entry);
     if (core_of(entry)) {
         draft->core = core_of(entry);
         draft->core_dx = site.view.dx;
@@ -152,7 +171,7 @@ static void place_all(struct pxl_planner *planner, bool fuse, bool weigh_loads)
         entry->site_count = 0;
         estimate(planner, entry, fuse);
     }
-    planner->drafts[0] = (struct pxl_draft){0};
+    planner->drafts[0] = (struct pxl_draft){.reads = planner->wanted_count};
     planner->draft_count = 1;
     for (int i = 0; i < planner->wanted_count; i++)
         if (planner->wanted[i].node)

@@ -35,7 +35,8 @@ struct pxl_draft {
     struct pxl_entry *result; /* NULL for the goal */
     const struct pxl_node *core;
     int core_dx, core_dy;
-    int size; /* roughly, its instructions */
+    int size;  /* roughly, its instructions */
+    int reads; /* no fewer than its buffers */
 };
 
 struct pxl_planner {
