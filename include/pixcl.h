@@ -176,9 +176,9 @@ PIXCL_API int pixcl_image_height(const pixcl_image *image);
  * type of the first image that it was made from. */
 PIXCL_API pixcl_format pixcl_image_format(const pixcl_image *image);
 
-/* Computes the image into the caller's memory, which must not overlap pixels that the image reads.
- * `stride` is as in pixcl_image_wrap(). A layout without alpha drops it, and a grey one takes
- * Rec. 709 luma. After a failure the memory's content is undefined. */
+/* Computes the image into the caller's memory, which is refused if it overlaps pixels that the
+ * image reads. `stride` is as in pixcl_image_wrap(). A layout without alpha drops it, and a grey
+ * one takes Rec. 709 luma. After a failure the memory's content is undefined. */
 PIXCL_API pixcl_status pixcl_image_read(pixcl_image *image, void *pixels, size_t stride,
                                         pixcl_format format, pixcl_error *err);
 

@@ -42,6 +42,11 @@ struct pxl_pixels pxl_pixels_alloc(struct pxl_layout layout, struct pxl_rect rec
 void pxl_pixels_copy(const struct pxl_pixels *to, const struct pxl_pixels *from,
                      struct pxl_rect rect);
 
+/* Whether any byte of the pixels in `rect` of `a` is also one of the pixels of `b`. Neither may be
+ * a ring. */
+bool pxl_pixels_overlap(const struct pxl_pixels *a, struct pxl_rect rect,
+                        const struct pxl_pixels *b);
+
 const char *pxl_sample_name(enum pxl_sample sample);
 
 #endif

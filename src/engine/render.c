@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/job.h"
+#include "graph/region.h"
 #include "opencl/resident.h"
 
 /* A band's pixels for each thread: few when codecs wait on it, so that all stages stay busy. */
@@ -146,6 +147,19 @@ static pixcl_status run_bands(struct pxl_job *job, pixcl_error *err)
     return pxl_flow_finish(job, err);
 }
 
+static pixcl_status check_overlap(struct pxl_job *job, pixcl_error *err)
+{
+    const struct pxl_plan *plan = &job->plan;
+    pxl_plan_regions(plan, plan->goal.area, job->regions);
+    for (int i = plan->pass_count; i < plan->buffer_count; i++) {
+        const struct pxl_pixels *read = &plan->buffers[i].source->pixels;
+        if (read->data && pxl_pixels_overlap(read, job->regions[i], job->target.pixels))
+            return pxl_fail(err, PIXCL_ERR_ARGUMENT,
+                            "the memory to read into overlaps pixels that the image reads");
+    }
+    return PIXCL_OK;
+}
+
 static pixcl_status run(struct pxl_job *job, const struct pxl_goal *goal, pixcl_error *err)
 {
     const struct pxl_plan *plan = &job->plan;
@@ -155,6 +169,8 @@ static pixcl_status run(struct pxl_job *job, const struct pxl_goal *goal, pixcl_
     job->seconds = PXL_NEW(&job->arena, double, plan->pass_count);
     if (!job->buffers || !job->regions || !job->seconds)
         return pxl_out_of_memory(err);
+    if (job->target.pixels)
+        TRY(check_overlap(job, err));
     for (int i = 0; i < plan->pass_count; i++) {
         TRY(fill_surveys(job, &plan->passes[i].load, err));
         TRY(fill_surveys(job, &plan->passes[i].store, err));
