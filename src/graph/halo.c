@@ -17,6 +17,21 @@ static const char *obstacle(const struct pxl_node *node)
     return NULL;
 }
 
+/* Makes the halo cover what the goal's area reads of `node` within `bounds`. */
+static void widen(int *halo, const struct pxl_planner *planner, const struct pxl_node *node,
+                  struct pxl_rect bounds)
+{
+    const struct pxl_entry *entry = pxl_planner_entry(planner, node);
+    if (!entry)
+        return;
+    const struct pxl_rect area = planner->plan->goal.area;
+    const struct pxl_rect read = pxl_rect_intersect(entry->needed, bounds);
+    const int reaches[] = {area.x0 - read.x0, read.x1 - area.x1, area.y0 - read.y0,
+                           read.y1 - area.y1};
+    for (int i = 0; i < COUNT(reaches) && !pxl_rect_empty(read); i++)
+        *halo = PXL_MAX(*halo, reaches[i]);
+}
+
 static pixcl_status measure(const struct pxl_planner *planner, const pxl_picture *input, int *halo,
                             pixcl_error *err)
 {
@@ -26,16 +41,9 @@ static pixcl_status measure(const struct pxl_planner *planner, const pxl_picture
             return pxl_fail(err, PIXCL_ERR_ARGUMENT, "it cannot be split into blocks, since %s",
                             why);
     }
-    const struct pxl_rect area = planner->plan->goal.area;
-    for (int c = PXL_R; c <= PXL_A; c++) {
-        const struct pxl_entry *entry = pxl_planner_entry(planner, input->ch[c].node);
-        const struct pxl_rect read =
-            entry ? pxl_rect_intersect(entry->needed, pxl_bounds(input)) : (struct pxl_rect){0};
-        const int reaches[] = {area.x0 - read.x0, read.x1 - area.x1, area.y0 - read.y0,
-                               read.y1 - area.y1};
-        for (int i = 0; i < COUNT(reaches) && !pxl_rect_empty(read); i++)
-            *halo = PXL_MAX(*halo, reaches[i]);
-    }
+    for (int c = PXL_R; c <= PXL_A; c++)
+        for (pxl_value value = input->ch[c]; value.node; value = pxl_before_conversion(value))
+            widen(halo, planner, value.node, pxl_bounds(input));
     return PIXCL_OK;
 }
 

@@ -152,6 +152,13 @@ pxl_picture pxl_srgb(struct pxl_builder *b, pxl_picture picture)
                           : picture;
 }
 
+pxl_value pxl_before_conversion(pxl_value value)
+{
+    const bool converted = inputs_of(value, &stage_unpremultiply) ||
+                           inputs_of(value, &stage_to_linear) || inputs_of(value, &stage_to_srgb);
+    return converted ? value.node->inputs[value.lane] : pxl_constant(0);
+}
+
 pxl_value pxl_luma(struct pxl_builder *b, const pxl_picture *picture)
 {
     return pxl_is_gray(picture) ? picture->ch[PXL_R] : pxl_point1(b, PXL_PLAIN(luma), picture->ch);

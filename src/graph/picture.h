@@ -64,6 +64,9 @@ pxl_picture pxl_premultiplied(struct pxl_builder *b, pxl_picture picture);
 pxl_picture pxl_linear(struct pxl_builder *b, pxl_picture picture);
 pxl_picture pxl_srgb(struct pxl_builder *b, pxl_picture picture);
 
+/* What `value` was converted from, if a later conversion may step back to that; else a constant. */
+pxl_value pxl_before_conversion(pxl_value value);
+
 /* Rec. 709 luma of the stored colour. */
 pxl_value pxl_luma(struct pxl_builder *b, const pxl_picture *picture);
 
