@@ -1,6 +1,7 @@
 /* The command line's interpreter: the image list, parentheses and settings. */
 #include "api/grammar.h"
 #include "engine/image.h"
+#include "ops/geometry.h"
 
 enum { MOST_WORDS = 20000, DEEPEST_NESTING = 256, MOST_SETTINGS = 32, LARGEST_FIELD = 512 };
 
@@ -36,14 +37,19 @@ static const char *setting_text(const struct interpreter *it, const char *name)
     return NULL;
 }
 
+/* Reports a mistake in text that is kept for later, even if no step comes to read it. */
+static void check_text(struct interpreter *it, const struct pxl_param *param, const char *text)
+{
+    void *field = pxl_scratch(&it->b, 1, LARGEST_FIELD);
+    if (field)
+        param->type->convert(&it->b, param, &(pixcl_arg)PIXCL_TEXT(param->name, text), field);
+}
+
 /* `text` is NULL to restore the default. */
 static void set(struct interpreter *it, const struct pxl_param *param, const char *text)
 {
-    /* Checked now, so that a mistake is reported even if no step reads the setting. */
-    void *field = text ? pxl_scratch(&it->b, 1, LARGEST_FIELD) : NULL;
-    if (field)
-        param->type->convert(&it->b, param, &(pixcl_arg)PIXCL_TEXT(param->name, text), field);
-
+    if (text)
+        check_text(it, param, text);
     int at = 0;
     while (at < it->setting_count && strcmp(it->settings[at].name, param->setting) != 0)
         at++;
@@ -128,13 +134,15 @@ static void run_step(struct interpreter *it, const struct pxl_op *op, const stru
 
 static void attach_geometry(struct interpreter *it, const char *geometry)
 {
-    const struct pxl_op *resize;
-    const struct pxl_step *step =
-        strpbrk(geometry, "+-") ? NULL : pxl_find_step("-resize", &resize);
-    if (step && it->count > it->starts[it->depth])
+    if (!strpbrk(geometry, "+-")) {
+        const struct pxl_op *resize;
+        const struct pxl_step *step = pxl_find_step("-resize", &resize);
         run_step(it, resize, step, &geometry);
-    for (int i = it->starts[it->depth]; !step && i < it->count; i++)
-        it->items[i].geometry = geometry;
+    } else if (has_images(it)) {
+        check_text(it, &(struct pxl_param){"geometry", &pxl_geometry}, geometry);
+        for (int i = it->starts[it->depth]; i < it->count; i++)
+            it->items[i].geometry = geometry;
+    }
 }
 
 static void run_list_word(struct interpreter *it, enum pxl_list_word word, const char *const *words)
@@ -164,8 +172,7 @@ static void add_input(struct interpreter *it, const char *name)
 {
     pixcl_image *image = NULL;
     for (size_t i = 0; i < it->named_count && !image; i++)
-        if (it->named[i].type == PIXCL_ARG_IMAGE && it->named[i].pointer &&
-            strcmp(it->named[i].name, name) == 0)
+        if (strcmp(it->named[i].name, name) == 0)
             image = pixcl_image_retain((pixcl_image *)it->named[i].pointer);
     if (image || pixcl_image_load(it->context, name, &image, &it->b.error) == PIXCL_OK)
         it->items[it->count++] = (struct item){image, NULL};
@@ -250,14 +257,29 @@ static bool keep_save_options(struct interpreter *it, pixcl_image *image)
     return image->save_options != NULL;
 }
 
+static pixcl_status check_arguments(const char *const *words, size_t word_count,
+                                    const pixcl_arg *images, size_t image_count, pixcl_error *err)
+{
+    if (word_count > MOST_WORDS)
+        return pxl_fail(err, PIXCL_ERR_LIMIT, "%zu words of steps are past the limit of %d",
+                        word_count, MOST_WORDS);
+    for (size_t i = 0; i < word_count; i++)
+        if (!words[i])
+            return pxl_fail(err, PIXCL_ERR_ARGUMENT, "word %zu is NULL", i + 1);
+    /* Passing over one would load a file of its name instead. */
+    for (size_t i = 0; i < image_count; i++)
+        if (!images[i].name || images[i].type != PIXCL_ARG_IMAGE || !images[i].pointer)
+            return pxl_fail(err, PIXCL_ERR_ARGUMENT, "named image %zu lacks a name or an image",
+                            i + 1);
+    return PIXCL_OK;
+}
+
 pixcl_status pixcl_apply_steps(pixcl_context *context, pixcl_image *in, const char *const *words,
                                size_t word_count, const pixcl_arg *images, size_t image_count,
                                pixcl_image **out, pixcl_error *err)
 {
     *out = NULL;
-    if (word_count > MOST_WORDS)
-        return pxl_fail(err, PIXCL_ERR_LIMIT, "%zu words of steps are past the limit of %d",
-                        word_count, MOST_WORDS);
+    TRY(check_arguments(words, word_count, images, image_count, err));
     if (in && in->context != context)
         return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the image belongs to another context");
 
