@@ -17,8 +17,8 @@ GENERATED = {"steps.md", "gallery.md"}
 PAGES = [
     page for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")] if page.name not in GENERATED
 ]
-PICTURE = re.compile(r"[\w./-]+\.(?:jpe?g|png|webp|tiff?|p[pna]m)\b")
-FOLDERS = ("photos", "baseline", "test", "expected", "actual", "scans")
+PICTURE = re.compile(r"[\w./-]+\.(?:jpe?g|png|webp|tiff?|p[pna]m)\b", re.IGNORECASE)
+FOLDER = re.compile(r"""(?<= )\w+(?=/(?:\s|$|\*))|(?<=Path\(")\w+""")
 
 
 def blocks(page, language):
@@ -47,7 +47,7 @@ def lay_out(run, tmp_path):
         shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
         (tmp_path / "build").mkdir()
         (tmp_path / "build/pixcl").symlink_to(BUILD / "pixcl")
-        for name in PICTURE.findall(text) + [f"{folder}/1.jpg" for folder in FOLDERS]:
+        for name in PICTURE.findall(text) + [f"{folder}/1.jpg" for folder in FOLDER.findall(text)]:
             path = tmp_path / name
             if not Path(name).is_absolute() and ".." not in name and not path.exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -61,7 +61,7 @@ def test_command(run, lay_out, line):
     lay_out(line)
     statuses = (0, 1) if "diff" in shlex.split(line, comments=True) else (0,)
     path = f"{BUILD}:{os.environ['PATH']}"
-    run("bash", "-o", "pipefail", "-c", line, statuses=statuses, PATH=path)
+    run("bash", "-o", "pipefail", "-c", line, statuses=statuses, PATH=path, SLURM_ARRAY_TASK_ID=1)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=str)
