@@ -14,6 +14,7 @@ struct pxl_header {
     struct pxl_layout layout; /* of the rows that the decoder delivers */
     bool premultiplied;
     enum pxl_inks { PXL_NO_INKS, PXL_CMYK, PXL_INVERTED_CMYK } inks;
+    bool lab;        /* its colours are CIELAB */
     int orientation; /* as EXIF numbers it, if the format has a field of its own for that */
     bool has_more_pictures;
     struct pxl_tags tags;

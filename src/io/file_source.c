@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/cmyk.h"
+#include "io/lab.h"
 
 /* A codec's reader, with the file's name put into its errors. */
 struct file_reader {
@@ -48,6 +49,8 @@ static pixcl_status open_decoder(const struct pxl_file *file, struct pxl_reader 
     if (header.width != pixels->rect.x1 || header.height != pixels->rect.y1 ||
         pxl_layout_format(pxl_delivered_layout(&header)) != pxl_layout_format(pixels->layout))
         return pxl_overwritten(err);
+    if (header.lab)
+        return pxl_lab_to_rgb(&header, decoder, err);
     return header.inks ? pxl_cmyk_to_rgb(&header, file->cmyk_profile, decoder, err) : PIXCL_OK;
 }
 

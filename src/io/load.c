@@ -55,6 +55,8 @@ static void take_profile(const struct pxl_builder *b, struct pxl_file *file,
     if (header->inks && pxl_cmyk_can_use(*icc)) {
         file->cmyk_profile = *icc;
         *icc = (struct pxl_blob){0};
+    } else if (header->lab) {
+        pxl_blob_clear(icc); /* those colours need none */
     } else if (icc->size && (header->inks || (channels != 1 && channels != 3))) {
         warn(b, file, "its colour profile does not suit it, and is ignored");
         pxl_blob_clear(icc);

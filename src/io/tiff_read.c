@@ -21,7 +21,7 @@ struct decoder {
     struct pxl_layout layout; /* that is delivered */
     int used;                 /* of the samples of each pixel */
 
-    /* libtiff itself turns the rarest colour spaces into RGBA. */
+    /* libtiff itself turns subsampled YCbCr into RGBA. */
     enum { BY_ROWS, BY_STRIPS, BY_TILES, AS_RGBA } method;
     TIFFRGBAImage converter;
     bool converting;
@@ -200,7 +200,7 @@ static pixcl_status find_palette(struct decoder *d, pixcl_error *err)
     return PIXCL_OK;
 }
 
-/* How many of a pixel's samples give its colour, or 0 to leave that to libtiff. */
+/* How many of a pixel's samples give its colour, or 0 if they cannot be taken as stored. */
 static int color_samples(struct decoder *d, bool planar)
 {
     TIFF *handle = d->tiff.handle;
@@ -211,6 +211,8 @@ static int color_samples(struct decoder *d, bool planar)
         return 1;
     case PHOTOMETRIC_RGB:
         return 3;
+    case PHOTOMETRIC_CIELAB:
+        return (d->bits == 8 || d->bits == 16) && d->format == SAMPLEFORMAT_UINT ? 3 : 0;
     case PHOTOMETRIC_SEPARATED:
         return short_field(handle, TIFFTAG_INKSET) == INKSET_CMYK ? 4 : 0;
     case PHOTOMETRIC_YCBCR:
@@ -225,6 +227,12 @@ static int color_samples(struct decoder *d, bool planar)
 
 static pixcl_status describe_rgba(struct decoder *d, pixcl_error *err)
 {
+    /* libtiff would take some other colour spaces too, but only approximates them. */
+    if (d->photometric != PHOTOMETRIC_YCBCR)
+        return pxl_fail(err, PIXCL_ERR_FORMAT,
+                        "this kind of TIFF is not supported: photometric interpretation %d, with "
+                        "%d-bit samples",
+                        d->photometric, d->bits);
     char cause[1024] = "";
     d->converting = TIFFRGBAImageBegin(&d->converter, d->tiff.handle, 1, cause);
     if (!d->converting)
@@ -269,6 +277,7 @@ static pixcl_status describe_pixels(struct decoder *d, struct pxl_header *header
     const bool has_alpha = d->samples == colors + 1 || (d->samples > colors && extra);
     header->premultiplied = has_alpha && extra == EXTRASAMPLE_ASSOCALPHA;
     header->inks = colors == 4 ? PXL_CMYK : PXL_NO_INKS;
+    header->lab = d->photometric == PHOTOMETRIC_CIELAB;
     d->used = colors + has_alpha;
     d->planes = planar ? d->used : 1;
     d->layout.channels = (d->palette[0] ? 3 : colors) + has_alpha;
@@ -365,6 +374,9 @@ pixcl_status pxl_decode_tiff(const struct pxl_decoding *decoding, struct pxl_hea
         d->format = SAMPLEFORMAT_UINT;
     if (!TIFFGetField(handle, TIFFTAG_PHOTOMETRIC, &d->photometric))
         d->photometric = d->samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
+    /* Lab's a* and b* are signed, whether or not a writer says so. */
+    if (d->photometric == PHOTOMETRIC_CIELAB && d->format == SAMPLEFORMAT_INT)
+        d->format = SAMPLEFORMAT_UINT;
     TRY(describe_pixels(d, header, err));
     TRY(describe_blocks(d, err));
     header->width = d->width;
