@@ -115,7 +115,7 @@ static pixcl_status compare(struct comparing *c, pixcl_comparison *result, pixcl
     c->overlap = pxl_rect_intersect(pxl_bounds(&c->sides[0]), pxl_bounds(&c->sides[1]));
     c->canvas = pxl_rect_union(pxl_bounds(&c->sides[0]), pxl_bounds(&c->sides[1]));
     check_score(c);
-    pxl_match_profiles(&c->b, &c->sides[0], &c->sides[1], 1);
+    pxl_match_widest_profile(&c->b, c->sides);
 
     struct pxl_findings findings;
     TRY(examine(c, &findings, err));
@@ -131,6 +131,8 @@ pixcl_status pixcl_compare(pixcl_image *baseline, pixcl_image *test, const pixcl
                            size_t option_count, pixcl_comparison **out, pixcl_error *err)
 {
     *out = NULL;
+    if (!baseline || !test)
+        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the baseline or the test image is NULL");
     if (baseline->context != test->context)
         return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the images belong to different contexts");
     pixcl_comparison *result = calloc(1, sizeof *result);
@@ -141,7 +143,6 @@ pixcl_status pixcl_compare(pixcl_image *baseline, pixcl_image *test, const pixcl
                           .b = pxl_context_builder(baseline->context),
                           .sides = {baseline->picture, test->picture}};
     c.options = pxl_diff_options_read(&c.b, options, option_count);
-    pxl_match_profiles(&c.b, &c.sides[0], &c.sides[1], 1);
     const pixcl_status status = compare(&c, result, err);
     pxl_source_release(c.marks);
     pxl_builder_finish(&c.b, NULL);

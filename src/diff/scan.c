@@ -44,14 +44,14 @@ struct scan {
 bool pxl_can_scan(const pixcl_context *context, const pxl_picture sides[2])
 {
     const struct pxl_device_choice device = context->settings.device;
-    const struct pxl_source *old = pxl_stored_source(&sides[0]),
-                            *new = pxl_stored_source(&sides[1]);
-    if ((device.kind != PXL_DEVICE_AUTO && device.kind != PXL_DEVICE_CPU) || !old || !new ||
-        old->resident || new->resident)
+    const struct pxl_source *first = pxl_stored_source(&sides[0]);
+    const struct pxl_source *second = pxl_stored_source(&sides[1]);
+    if ((device.kind != PXL_DEVICE_AUTO && device.kind != PXL_DEVICE_CPU) || !first || !second ||
+        first->resident || second->resident)
         return false;
-    bool alike = old->pixels.layout.sample == new->pixels.layout.sample &&
-                 old->pixels.layout.channels == new->pixels.layout.channels &&sides[0].depth ==
-                     sides[1].depth &&sides[0].premultiplied == sides[1].premultiplied;
+    bool alike =
+        pxl_layout_format(first->pixels.layout) == pxl_layout_format(second->pixels.layout) &&
+        sides[0].depth == sides[1].depth && sides[0].premultiplied == sides[1].premultiplied;
     for (int c = PXL_R; c <= PXL_A; c++)
         alike &= sides[0].ch[c].lane == sides[1].ch[c].lane &&
                  !sides[0].ch[c].node == !sides[1].ch[c].node;

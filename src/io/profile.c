@@ -253,3 +253,23 @@ void pxl_match_profiles(struct pxl_builder *b, pxl_picture *first, pxl_picture *
     for (int i = 0; i < count; i++)
         others[i] = convert(b, others[i], pxl_tags_of(first)->icc);
 }
+
+/* The volume in XYZ, or 0 for a profile without primaries, which may be unfit to convert to. */
+static double gamut_volume(struct pxl_builder *b, struct pxl_blob icc)
+{
+    errno = 0;
+    cmsHPROFILE profile = open_profile(b, icc);
+    struct shaper shaper;
+    return profile && read_shaper(profile, LCMS_USED_AS_OUTPUT, &shaper)
+               ? fabs(determinant(shaper.primaries))
+               : 0;
+}
+
+void pxl_match_widest_profile(struct pxl_builder *b, pxl_picture pair[2])
+{
+    const struct pxl_blob first = pxl_tags_of(&pair[0])->icc, second = pxl_tags_of(&pair[1])->icc;
+    if (pxl_failed(b) || same_blob(first, second))
+        return;
+    const int wider = gamut_volume(b, second) > gamut_volume(b, first);
+    pxl_match_profiles(b, &pair[wider], &pair[!wider], 1);
+}

@@ -11,8 +11,11 @@ int pxl_profile_channels(struct pxl_blob icc);
 /* The picture in sRGB, clipped to its gamut, and without its profile. */
 pxl_picture pxl_without_profile(struct pxl_builder *b, pxl_picture picture);
 
-/* Converts pictures to one profile, before they are composited or compared: to `first`'s if that is
+/* Converts pictures to one profile, before they are composited: to `first`'s if that is
  * for RGB, and else to sRGB. Pictures whose profiles all agree are left as they are. */
 void pxl_match_profiles(struct pxl_builder *b, pxl_picture *first, pxl_picture *others, int count);
+
+/* The same for two that are compared, but to the wider gamut, since clipping hides differences. */
+void pxl_match_widest_profile(struct pxl_builder *b, pxl_picture pair[2]);
 
 #endif

@@ -15,12 +15,14 @@ from file_makers import (
     png_chunk,
     read_pam,
     table_profile,
+    tiff,
     to_srgb,
     waves,
 )
 from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 
 ORIENTATION, MAKE, CAMERA, GPS, TAKEN, PIXEL_WIDTH, XMP = 274, 271, 34665, 34853, 36867, 40962, 700
+PHOTOMETRIC = 262
 FORMATS = ["jpg", "png", "webp", "tif"]
 WIDE_PROFILE = matrix_profile(WIDE, 2.25)
 
@@ -170,6 +172,20 @@ def test_cmyk_goes_through_its_profile_with_its_black_at_zero(pixcl, tmp_path):
     assert np.abs(converted(pixcl, "in.tif") - to_srgb(paper(inks / 255))).max() < 2
 
 
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+@pytest.mark.parametrize("channels", [3, 4])
+def test_lab_becomes_srgb(pixcl, tmp_path, dtype, channels):
+    samples, full = noise(20, 30, channels, dtype=dtype), np.iinfo(dtype).max
+    (tmp_path / "lab.tif").write_bytes(tiff(samples, tags={PHOTOMETRIC: [8]}))
+    signed = samples.view(f"i{samples.itemsize}") * (256 / (full + 1))
+    y = (samples[..., 0] / full * 100 + 16) / 116
+    roots = np.dstack([y + signed[..., 1] / 500, y, y - signed[..., 2] / 200])
+    xyz = D50 * np.where(roots > 6 / 29, roots**3, (roots - 4 / 29) * 108 / 841)
+    got = converted(pixcl, "lab.tif")
+    assert np.abs(got[..., :3] * 255 / full - to_srgb(xyz)).max() < 1
+    assert np.array_equal(got[..., 3:], samples[..., 3:])
+
+
 def test_a_damaged_profile_is_ignored_with_a_warning(pixcl, tmp_path):
     pixels = noise(4, 4, 3)
     Image.fromarray(pixels).save(tmp_path / "in.png", icc_profile=WIDE_PROFILE[:140])
@@ -191,7 +207,15 @@ def test_profiles_are_matched_before_compositing_and_comparing(pixcl, tmp_path, 
     )
     Image.fromarray(wide[0]).save(tmp_path / "untagged.png")
     pixcl("diff", "untagged.png", "wide.png", status=1)
-    pixcl("diff", "--metric", "pixelmatch", "srgb.png", "wide.png")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("color", "status"), [((150, 120, 90), 0), ((0, 255, 0), 1)])
+def test_clipping_to_a_gamut_is_a_difference(pixcl, tmp_path, order, color, status):
+    Image.new("RGB", (8, 8), color).save(tmp_path / "wide.png", icc_profile=WIDE_PROFILE)
+    pixcl("convert", "wide.png", "-strip", "srgb.png")
+    pair = ["srgb.png", "wide.png"][::order]
+    pixcl("diff", "--metric", "psnr", "--threshold", 45, *pair, status=status)
 
 
 @pytest.mark.parametrize("orientation", [1, 3, 6, 7])
