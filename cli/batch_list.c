@@ -25,12 +25,7 @@ static char *output_of(const struct batch *batch, const char *name)
 
 static bool is_other_kind_of_file(const struct batch *batch, const char *path)
 {
-    if (cli_names_picture(path))
-        return false;
-    pixcl_image *image;
-    const pixcl_status status = pixcl_image_load(batch->cli->context, path, &image, NULL);
-    pixcl_image_release(image);
-    return status == PIXCL_ERR_FORMAT || status == PIXCL_ERR_IO;
+    return !cli_names_picture(path) && !cli_holds_picture(batch->cli->context, path);
 }
 
 static bool add_folder(struct batch *batch, const char *folder)

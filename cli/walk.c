@@ -8,8 +8,6 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "cli.h"
-
 bool cli_paths_add(struct cli_paths *paths, char *path)
 {
     if (path && paths->count == paths->capacity) {
@@ -90,6 +88,14 @@ bool cli_names_picture(const char *path)
     /* macOS keeps a file's attributes in "._NAME". */
     return *extension && cli_is_picture_extension(extension + 1) &&
            strncmp(cli_base_name(path), "._", 2) != 0;
+}
+
+bool cli_holds_picture(pixcl_context *context, const char *path)
+{
+    pixcl_image *image;
+    const pixcl_status status = pixcl_image_load(context, path, &image, NULL);
+    pixcl_image_release(image);
+    return status != PIXCL_ERR_FORMAT && status != PIXCL_ERR_IO;
 }
 
 struct walk {

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "cli.h"
+
 /* Starts as {0}, and owns its strings. */
 struct cli_paths {
     char **items;
@@ -36,5 +38,8 @@ const char *cli_extension(const char *path);
 /* Whether pixcl reads and writes files with an extension, such as "jpg", or with such a name. */
 bool cli_is_picture_extension(const char *extension);
 bool cli_names_picture(const char *path);
+
+/* Whether the file starts like a picture that pixcl reads, whatever its name. */
+bool cli_holds_picture(pixcl_context *context, const char *path);
 
 #endif

@@ -111,9 +111,16 @@ def test_match(pixcl, globs, names, status):
     assert list(statuses(pixcl("diff", "old", "new", "--json", *options, status=status))) == names
 
 
-def test_pictures_that_cannot_be_compared_are_mentioned(pixcl, folders):
-    draw(folders[0] / "spinner.gif")
-    assert "left out: 1" in pixcl("diff", "old", "old").stderr
+def test_no_changed_picture_is_passed_over_for_its_name_or_format(pixcl):
+    for spots, side in enumerate([pixcl.folder / "old", pixcl.folder / "new"]):
+        draw(side / "still.gif")
+        draw(side / "spinner.gif", spots)
+        draw(side / "shot.png", spots)
+        (side / "shot.png").rename(side / "shot.001")
+        (side / "notes.txt").write_text(str(spots))
+    done = pixcl("diff", "old", "new", "--json", status=2)
+    assert statuses(done) == {"shot.001": "changed", "spinner.gif": "unreadable"}
+    assert "GIF files are not supported" in done.stderr
 
 
 @pytest.mark.usefixtures("folders")
