@@ -33,7 +33,10 @@ static void load(void)
         size_t offset;
     } entries[] = {PXL_CL_FUNCTIONS(ENTRY)};
 
-    void *library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    /* An OpenCL that the process already has comes first, such as the one that Oclgrind preloads.
+     */
+    const char *name = dlsym(RTLD_DEFAULT, "clGetPlatformIDs") ? NULL : "libOpenCL.so.1";
+    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     if (!library)
         pxl_error_set(&load_error, PIXCL_ERR_DEVICE, "OpenCL is not installed (%s)", dlerror());
     for (int i = 0; library && i < COUNT(entries); i++) {
