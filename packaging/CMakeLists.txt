@@ -12,8 +12,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/pixcl-config-version.cmake DESTINATION
 # Its folders are relative to the file, so that the installed tree can be moved.
 set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pc_includedir ${pc_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(TRANSFORM pixcl_link_libraries PREPEND -l OUTPUT_VARIABLE pc_private)
-list(JOIN pc_private " " pc_private)
+list(JOIN pixcl_link_flags " " pc_private)
 configure_file(pixcl.pc.in pixcl.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/pixcl.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

@@ -1,7 +1,7 @@
 # What the library's own code, and the tests that look inside it, are compiled with.
 add_library(pixcl_internal INTERFACE)
 target_include_directories(pixcl_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(pixcl_internal INTERFACE PkgConfig::PIXCL_DEPS ${pixcl_link_libraries})
+target_link_libraries(pixcl_internal INTERFACE PkgConfig::PIXCL_DEPS ${pixcl_link_flags})
 # The same bytes everywhere need contraction off. The next two let stages vectorise, and the last
 # keeps the build folder out of the library.
 target_compile_options(pixcl_internal INTERFACE -ffp-contract=off -fno-math-errno -fno-trapping-math
@@ -32,7 +32,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 add_library(pixcl_static STATIC ${objects})
-target_link_libraries(pixcl_static PRIVATE $<BUILD_INTERFACE:PkgConfig::PIXCL_DEPS> ${pixcl_link_libraries})
+target_link_libraries(pixcl_static PRIVATE ${pixcl_link_flags})
 set_target_properties(pixcl_static PROPERTIES OUTPUT_NAME pixcl EXPORT_NAME static)
 add_library(pixcl::static ALIAS pixcl_static)
 
