@@ -88,8 +88,8 @@ static void properties_cascade(void **state)
     static const char *const documents[] = {
         "<g color='red'><filter><feFlood flood-color='currentColor'/></filter></g>",
         "<filter flood-color='red'><feFlood flood-color='inherit'/></filter>",
-        "<filter><feFlood style='fill:url(#a); /* */ FLOOD-COLOR : red !important;' "
-        "flood-color='blue'/></filter>",
+        ("<filter><feFlood style='fill:url(#a); /* */ FLOOD-COLOR : red !important;' "
+         "flood-color='blue'/></filter>"),
         "<filter><feFlood style='flood-color:bad' flood-color='red'/></filter>",
     };
     for (int i = 0; i < COUNT(documents); i++)

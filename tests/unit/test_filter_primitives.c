@@ -479,8 +479,8 @@ static void lighting_matches_its_formulas_up_to_the_corners(void **state)
     (void)state;
     static const char *const lights[] = {
         "<feDistantLight azimuth='120' elevation='30'/>", "<fePointLight x='5' y='-4' z='20'/>",
-        "<feSpotLight x='5' y='-4' z='20' pointsAtX='12' pointsAtY='9' pointsAtZ='1' "
-        "specularExponent='4' limitingConeAngle='-20'/>"};
+        ("<feSpotLight x='5' y='-4' z='20' pointsAtX='12' pointsAtY='9' pointsAtZ='1' "
+         "specularExponent='4' limitingConeAngle='-20'/>")};
     const struct picture in = random_picture(23, 17, true, 11), want = blank_like(&in);
     for (int i = 0; i < 12; i++) {
         const int light = i % 3, specular = i / 3 % 2, spacing = 1 + i / 6;

@@ -119,11 +119,13 @@ PXL_INLINE void pack_any(uint8_t *pixels, const float *const *planes, enum pxl_s
 }
 
 #define LAYOUT(sample, channels) ((sample)*128 + (channels))
-#define OTHER_LAYOUTS(CASE)                                                              \
-    CASE(PXL_U8, 1)                                                                      \
-    CASE(PXL_U8, 2)                                                                      \
-    CASE(PXL_U16, 1) CASE(PXL_U16, 2) CASE(PXL_U16, 3) CASE(PXL_U16, 4) CASE(PXL_F32, 1) \
-        CASE(PXL_F32, 2) CASE(PXL_F32, 3) CASE(PXL_F32, 4)
+#define OTHER_LAYOUTS(CASE) \
+    CASE(PXL_U8, 1)         \
+    CASE(PXL_U8, 2)         \
+    CASE(PXL_U16, 1)        \
+    CASE(PXL_U16, 2)        \
+    CASE(PXL_U16, 3)        \
+    CASE(PXL_U16, 4) CASE(PXL_F32, 1) CASE(PXL_F32, 2) CASE(PXL_F32, 3) CASE(PXL_F32, 4)
 
 #define UNPACK_CASE(sample, channels)                        \
     case LAYOUT(sample, channels):                           \

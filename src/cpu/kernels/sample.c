@@ -20,7 +20,7 @@ PXL_INLINE bool locate(ptrdiff_t *offsets, float *going, float *const *map, int 
     PXL_INDEPENDENT
     for (int i = 0; i < BATCH; i++) {
         const float weight = weights[i];
-        going[i] = (going[i] != 0) & (i < count) ? weight : 0;
+        going[i] = ((going[i] != 0) & (i < count)) ? weight : 0;
         live |= going[i] != 0;
         const int column = (int)pxl_floor(pxl_clamp(xs[i], left, right)) + to_column;
         const int row = (int)pxl_floor(pxl_clamp(ys[i], top, bottom)) + to_row;
