@@ -85,6 +85,16 @@ PXL_INLINE float pxl_max3(float a, float b, float c)
     return pxl_max(a, pxl_max(b, c));
 }
 
+/* The larger magnitude. Neither may be NaN; then a GPU's one instruction gives the same bits. */
+PXL_INLINE float pxl_max_abs(float a, float b)
+{
+#ifdef __OPENCL_VERSION__
+    return fmax(fabs(a), fabs(b));
+#else
+    return pxl_max(pxl_abs(a), pxl_abs(b));
+#endif
+}
+
 /* NaN becomes `low`, so the result is safe to convert to an index. */
 PXL_INLINE float pxl_clamp(float v, float low, float high)
 {

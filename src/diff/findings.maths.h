@@ -28,11 +28,12 @@ struct diff_samples {
 /* Two RGBA pixels; whether they differ, and by how many 16-bit code values in each channel. */
 PXL_STAGE_WITH(diff_samples, 8, 5, 18)
 {
-    const float scale = pxl_max(pxl_abs(in[3]), pxl_abs(in[7])) > 0.0f ? 65535.0f : 0.0f;
+    const float scale = pxl_max_abs(in[3], in[7]) > 0.0f ? 65535.0f : 0.0f;
     PXL_UNROLL
     for (int c = 0; c < 4; c++)
         out[1 + c] = pxl_abs(in[c] - in[4 + c]) * scale;
-    out[0] = pxl_max(pxl_max(out[1], out[2]), pxl_max(out[3], out[4])) > p->slack ? 1.0f : 0.0f;
+    const float largest = pxl_max_abs(pxl_max_abs(out[1], out[2]), pxl_max_abs(out[3], out[4]));
+    out[0] = largest > p->slack ? 1.0f : 0.0f;
 }
 
 PXL_STAGE(diff_heed, 2, 1, 1)

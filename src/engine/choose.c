@@ -36,16 +36,19 @@ static bool weigh(const struct pxl_job *job, bool on_device, struct pxl_estimate
 
 /* Whether to pay `price` now. One job may not earn it back, but many do: as with renting or buying,
  * pay once what was missed so far would have covered it. */
-static bool worth_paying(struct pxl_accelerator *accelerator, struct pxl_estimate estimate,
-                         double price)
+static bool worth_paying(struct pxl_job *job, struct pxl_estimate estimate, double price)
 {
+    struct pxl_accelerator *accelerator = &job->context->accelerator;
     const double gain = estimate.cpu - estimate.device;
     if (gain <= 0.1 * estimate.cpu)
         return false;
-    const int64_t micros = (int64_t)(1e6 * gain / PXL_MAX(accelerator->jobs, 1));
-    if (atomic_fetch_add(&accelerator->missed_micros, micros) + micros < (int64_t)(1e6 * price))
+    /* A job that is weighed again replaces its own share. */
+    const int64_t share = (int64_t)(1e6 * gain / PXL_MAX(accelerator->jobs, 1));
+    const int64_t more = share - job->pace.missed_micros;
+    job->pace.missed_micros = share;
+    if (atomic_fetch_add(&accelerator->missed_micros, more) + more < (int64_t)(1e6 * price))
         return false;
-    accelerator->missed_micros = 0;
+    accelerator->missed_micros = job->pace.missed_micros = 0;
     return true;
 }
 
@@ -80,7 +83,7 @@ static bool choose_with_ready_device(struct pxl_job *job, bool just_started)
         return use_device(job, "an input or the result is kept there");
 
     const struct pxl_estimate estimate = pxl_job_estimate(job, &accelerator->session->device);
-    job->pace.expected = estimate.computing;
+    job->pace.expected = estimate.computing / (1 - job->pace.done);
     if (estimate.device > 0.9 * estimate.cpu)
         return weigh(job, false, estimate, 0, "to start it");
     struct pxl_cl_job trial = {.session = accelerator->session, .plan = &job->plan};
@@ -88,7 +91,7 @@ static bool choose_with_ready_device(struct pxl_job *job, bool just_started)
     pxl_cl_job_close(&trial);
     /* A process that started the device will run again, and then finds the kernels in the cache. */
     const bool pays = builds == 0 || (just_started && builds < estimate.cpu) ||
-                      worth_paying(accelerator, estimate, builds);
+                      worth_paying(job, estimate, builds);
     return weigh(job, pays, estimate, builds, "to build its kernels");
 }
 
@@ -108,8 +111,8 @@ static bool choose_automatically(struct pxl_job *job)
         break;
     }
     const struct pxl_estimate estimate = pxl_job_estimate(job, NULL);
-    job->pace.expected = estimate.computing;
-    if (!worth_paying(accelerator, estimate, START_SECONDS))
+    job->pace.expected = estimate.computing / (1 - job->pace.done);
+    if (!worth_paying(job, estimate, START_SECONDS))
         return weigh(job, false, estimate, START_SECONDS, "to start it");
     if (!pxl_cl_gpu_may_exist())
         return use_cpu(job, "this machine shows no GPU");
@@ -140,13 +143,14 @@ bool pxl_job_reconsider(struct pxl_job *job, double band_done)
 {
     struct pxl_pace *pace = &job->pace;
     /* Tallies and kept pixels from half a band could not be taken back. */
-    if (pace->observed || !pace->expected || job->plan.goal.tally_count || job->target.kept)
+    if (!pace->expected || job->plan.goal.tally_count || job->target.kept)
         return false;
     const double seconds = pace->seconds + pxl_now() - pace->band_start;
     const double done = (job->bands_done + band_done) / job->band_count;
-    if (seconds < TRIAL_SECONDS || done == 0)
+    if (seconds < PXL_MAX(TRIAL_SECONDS, 2 * pace->looked_at) || done == 0)
         return false;
     pace->observed = seconds / done;
+    pace->looked_at = seconds;
     pace->done = done;
     const bool surprising =
         pace->observed > 1.25 * pace->expected && pace->observed > 4 * TRIAL_SECONDS;

@@ -40,6 +40,8 @@ struct pxl_job {
         double seconds, band_start; /* spent computing earlier bands; when this one began */
         double expected, observed;  /* for the whole job; `observed` is 0 until it is known */
         double done;                /* the share of the job, by then */
+        double looked_at;           /* the seconds of computing at which it was observed */
+        int64_t missed_micros;      /* what this job has added to the accelerator's */
         bool leaves_cpu;
     } pace;
 
@@ -63,7 +65,7 @@ struct pxl_estimate pxl_job_estimate(struct pxl_job *job, const struct pxl_cl_de
 /* choose.c. If the job is to run on the device, that is started. */
 pixcl_status pxl_job_choose(struct pxl_job *job, bool *on_device, pixcl_error *err);
 
-/* Called while the CPU computes. Returns true, at most once, if the device should take over. */
+/* Called while the CPU computes. Returns true if the device should take over. */
 bool pxl_job_reconsider(struct pxl_job *job, double band_done);
 
 /* offload.c: runs the bands that are not done. After a failure, the CPU can go on from

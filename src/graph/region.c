@@ -1,5 +1,8 @@
 #include "graph/region.h"
 
+/* A pixel from a computed position, in the time of so many arithmetic operations. */
+enum { SAMPLE_COST = 80 };
+
 struct span {
     int low, high;
 };
@@ -119,7 +122,7 @@ double pxl_pass_work(const struct pxl_pass *pass, struct pxl_rect output)
     const int lanes = pass->load.output_count;
     double work = pixels * pass->store.cost;
     if (core->kind == PXL_NODE_GATHER)
-        return work + pixels * core->gather.samples * (core->gather.map.stage->cost + 32);
+        return work + pixels * core->gather.samples * (core->gather.map.stage->cost + SAMPLE_COST);
     if (core->kind == PXL_NODE_SEPARABLE)
         work += lanes * (columns * core->separable.y.taps + pixels * core->separable.x.taps);
     else if (core->kind == PXL_NODE_RESAMPLE)
