@@ -197,9 +197,9 @@ static void define_arguments(struct pxl_cl_recipe *recipe)
         sizeof(struct pxl_launch) + recipe->words.length + 8 * (size_t)recipe->buffer_count <= ROOM;
     pxl_text_printf(&recipe->shape, "#define BY_VALUE %d\n#define WORD_COUNT %zu\n",
                     recipe->by_value, recipe->words.length / 4);
-    pxl_text_printf(&recipe->shape, "#define BUFFERS ");
+    pxl_text_printf(&recipe->shape, "#define BUFFERS(only) ");
     for (int i = 0; i < recipe->buffer_count; i++)
-        pxl_text_printf(&recipe->shape, ", __global const uchar *restrict b%d", i);
+        pxl_text_printf(&recipe->shape, ", __global const uchar *only b%d", i);
     pxl_text_printf(&recipe->shape, "\n#define BUFFER_NAMES ");
     for (int i = 0; i < recipe->buffer_count; i++)
         pxl_text_printf(&recipe->shape, ", b%d", i);

@@ -22,16 +22,16 @@ struct given {
 };
 
 /* BUFFERS is the generator's list of the buffers that the pass reads, and BUFFER_NAMES their names.
- */
-#define MEMORY __global const float *restrict tables, __global uchar *restrict target BUFFERS
-#define PARAMETERS ARGUMENT_SPACE struct pxl_launch *launch, MEMORY
+ * Only the kernel says `restrict`: on an inlined function it leaves a mark that Oclgrind refuses. */
+#define MEMORY(only) __global const float *only tables, __global uchar *only target BUFFERS(only)
+#define PARAMETERS ARGUMENT_SPACE struct pxl_launch *launch, MEMORY()
 #define ARGUMENTS launch, tables, target BUFFER_NAMES
 
 /* Each launch computes the rows from `top` up to `bottom`. Its body starts with BEGIN. */
 #define KERNEL                                                                  \
     __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void run(       \
         int top, int bottom, __global long *restrict partials, int first_group, \
-        __global uint *restrict bins, GIVEN, MEMORY)
+        __global uint *restrict bins, GIVEN, MEMORY(restrict))
 
 /* Unrolled, the loops over a work-item's pixels keep their sums in a GPU's registers. A device that
  * runs on the CPU gains nothing from that, and takes many seconds to compile it. */
