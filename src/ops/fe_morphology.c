@@ -31,15 +31,18 @@ static struct pxl_axis last_pass(int radius)
     return (struct pxl_axis){2 * side + 1, -side * step, step, NULL};
 }
 
+/* `bounds` holds the layer and the final area. A shorter window whose middle is beyond it sees no
+ * more of the layer than one on its edge, so no pass need reach further. */
 static struct pxl_layer extreme(struct pxl_builder *b, struct pxl_layer layer, enum pxl_fold fold,
-                                int radius_x, int radius_y, struct pxl_rect area)
+                                struct pxl_tap radius, struct pxl_rect area, struct pxl_rect bounds)
 {
-    if (radius_x == 0 && radius_y == 0)
+    if (radius.dx == 0 && radius.dy == 0)
         return layer;
-    const struct pxl_separable pass = {last_pass(radius_x), last_pass(radius_y), fold};
+    const struct pxl_separable pass = {last_pass(radius.dx), last_pass(radius.dy), fold};
     const int across = -pass.x.first, down = -pass.y.first;
-    const struct pxl_rect reach = pxl_rect_grow(area, across, down);
-    layer = extreme(b, layer, fold, radius_x - across, radius_y - down, reach);
+    const struct pxl_rect reach = pxl_rect_intersect(pxl_rect_grow(area, across, down), bounds);
+    const struct pxl_tap rest = {radius.dx - across, radius.dy - down};
+    layer = extreme(b, layer, fold, rest, reach, bounds);
 
     const int first = pxl_fe_prepare_mix(b, &layer.picture);
     const struct pxl_fe_surround around =
@@ -64,11 +67,12 @@ static struct pxl_layer lower_morphology(struct pxl_builder *b, const struct pxl
                                          const struct pxl_fe_input *in, const void *given)
 {
     const struct morphology_args *args = given;
-    const struct pxl_tap radius = radius_of(place, args);
+    struct pxl_tap radius = radius_of(place, args);
     /* Once every window holds the whole input, a larger one changes nothing. */
     const struct pxl_rect both = pxl_rect_union(in->layer.extent, place->area);
-    return extreme(b, in->layer, args->fold, PXL_MIN(radius.dx, pxl_rect_width(both)),
-                   PXL_MIN(radius.dy, pxl_rect_height(both)), place->area);
+    radius.dx = PXL_MIN(radius.dx, pxl_rect_width(both));
+    radius.dy = PXL_MIN(radius.dy, pxl_rect_height(both));
+    return extreme(b, in->layer, args->fold, radius, place->area, both);
 }
 
 static const struct pxl_keyword operators[] = {
