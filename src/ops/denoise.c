@@ -79,10 +79,16 @@ struct despeckle_args {
 
 static void run_hull(struct pxl_builder *b, pxl_picture *codes, int dx, int dy, float sign)
 {
-    const struct pxl_tap line[] = {{-dx, -dy}, {0, 0}, {dx, dy}, {2 * dx, 2 * dy}};
-    pxl_window(b, (struct pxl_window){PXL_CALL(hull, sign), line, COUNT(line)},
-               pxl_clamped_border(pxl_bounds(codes)), codes->ch, pxl_channel_count(codes),
-               codes->ch);
+    const struct pxl_tap line[] = {{-dx, -dy},       {0, 0},  {dx, dy},
+                                   {2 * dx, 2 * dy}, {dx, 0}, {0, dy}};
+    const float first_x = dx > 0 ? 0 : (float)(codes->width - 1);
+    const float first_y = dy > 0 ? 0 : (float)(codes->height - 1);
+    const struct pxl_window window =
+        dx && dy ? (struct pxl_window){PXL_CALL(diagonal_hull, sign, first_x, first_y), line,
+                                       COUNT(line), PXL_VALUES(pxl_x(b), pxl_y(b)), 2}
+                 : (struct pxl_window){PXL_CALL(hull, sign), line, 4};
+    pxl_window(b, window, pxl_clamped_border(pxl_bounds(codes)), codes->ch,
+               pxl_channel_count(codes), codes->ch);
 }
 
 static pxl_picture lower_despeckle(struct pxl_builder *b, pxl_picture in, const void *given)

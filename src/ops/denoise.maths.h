@@ -31,22 +31,45 @@ struct hull {
     float sign;
 };
 
-/* Both passes of one hull of Crimmins's filter, on four pixels in a line, of which the second is
- * this one. Lowering pixels is raising their negatives. */
+/* The two passes of one hull of Crimmins's filter. Lowering pixels is raising their negatives. */
+
+PXL_INLINE float pxl_hull_first(float here, float ahead)
+{
+    const float raised = here + PXL_HULL_UNIT;
+    return ahead - here >= 2.0f * PXL_HULL_UNIT ? raised : here;
+}
+
+PXL_INLINE float pxl_hull_second(float behind, float here, float ahead)
+{
+    const bool in_a_dip = (behind - here >= 2.0f * PXL_HULL_UNIT) & (ahead > here);
+    const float raised = here + PXL_HULL_UNIT;
+    return in_a_dip ? raised : here;
+}
+
+/* Both passes, on four pixels in a line, of which the second is this one. `after_behind` is what
+ * the first pass sees ahead of the first pixel. */
+PXL_INLINE float pxl_hull(const float *line, float after_behind, float sign)
+{
+    return sign * pxl_hull_second(pxl_hull_first(sign * line[0], sign * after_behind),
+                                  pxl_hull_first(sign * line[1], sign * line[2]),
+                                  pxl_hull_first(sign * line[2], sign * line[3]));
+}
+
 PXL_STAGE_WITH(hull, 4, 1, 20)
 {
-    float line[4];
-    PXL_UNROLL
-    for (int i = 0; i < 4; i++)
-        line[i] = in[i] * p->sign;
-    PXL_UNROLL
-    for (int i = 0; i < 3; i++) {
-        const float raised = line[i] + PXL_HULL_UNIT;
-        line[i] = line[i + 1] - line[i] >= 2.0f * PXL_HULL_UNIT ? raised : line[i];
-    }
-    const bool in_a_dip = (line[0] - line[1] >= 2.0f * PXL_HULL_UNIT) & (line[2] > line[1]);
-    const float raised = line[1] + PXL_HULL_UNIT;
-    out[0] = (in_a_dip ? raised : line[1]) * p->sign;
+    out[0] = pxl_hull(in, in[1], p->sign);
+}
+
+struct diagonal_hull {
+    float sign, first_x, first_y; /* the column and row with nothing behind them */
+};
+
+/* The line, the pixels ahead in x alone and in y alone, x and y. Behind a pixel on the edge is its
+ * neighbour along the edge, whose own diagonal misses this pixel. In a corner nothing can move. */
+PXL_STAGE_WITH(diagonal_hull, 8, 1, 24)
+{
+    const float off_the_side = in[6] == p->first_x ? in[4] : in[1];
+    out[0] = pxl_hull(in, in[7] == p->first_y ? in[5] : off_the_side, p->sign);
 }
 
 #endif

@@ -75,9 +75,11 @@ static void wavelet_denoise_matches_the_reference(void **state)
     }
 }
 
-/* The first pass of a hull, at any position, on a picture whose edge repeats. */
+/* The first pass of a hull, at any position. Its edge repeats, as does its input's. */
 static long after_first_pass(const struct picture *in, int c, int x, int y, const int *d, int sign)
 {
+    x = PXL_CLAMP(x, 0, in->width - 1);
+    y = PXL_CLAMP(y, 0, in->height - 1);
     const long here = lround(255 * pixel_at(in, x, y)[c]);
     const long ahead = lround(255 * pixel_at(in, x + d[0], y + d[1])[c]);
     return here + (sign * (ahead - here) >= 2 ? sign : 0);
