@@ -99,12 +99,12 @@ static pxl_picture blended_source(struct pxl_builder *b, enum pxl_blend mode, px
     return source;
 }
 
-/* Whether an opaque backdrop can become anything else. */
-static bool makes_holes(enum pxl_blend mode)
+bool pxl_blend_makes_holes(enum pxl_blend mode)
 {
+    if (mode == PXL_BLEND_PLUS || mode >= PXL_BLEND_MULTIPLY)
+        return false;
     const struct porter_duff *f = &operators[mode];
-    return mode != PXL_BLEND_PLUS &&
-           (f->backdrop != 1 || f->source + f->source_by_alpha + f->backdrop_by_alpha != 0);
+    return f->backdrop != 1 || f->source + f->source_by_alpha + f->backdrop_by_alpha != 0;
 }
 
 /* A float picture may hide NaN under zero alpha, which multiplying would not remove. */
@@ -124,10 +124,12 @@ pxl_picture pxl_blend(struct pxl_builder *b, enum pxl_blend mode, pxl_picture so
     }
     source = weighted(b, source);
     pxl_picture out = backdrop = weighted(b, backdrop);
-    out.premultiplied = out.has_alpha |= makes_holes(mode);
+    const bool makes_holes = pxl_blend_makes_holes(mode);
+    out.has_alpha |= makes_holes;
+    out.premultiplied = out.has_alpha;
 
     const pxl_value alphas[] = {source.ch[PXL_A], backdrop.ch[PXL_A]};
-    const int count = pxl_is_constant(backdrop.ch[PXL_A], 1) && !makes_holes(mode) ? 3 : 4;
+    const int count = pxl_is_constant(backdrop.ch[PXL_A], 1) && !makes_holes ? 3 : 4;
     if (mode != PXL_BLEND_OVER)
         mix_channels(b, (struct pxl_call){&stage_porter_duff, &operators[mode]}, &source, &backdrop,
                      alphas, count, out.ch);
@@ -156,4 +158,12 @@ pxl_picture pxl_over_color(struct pxl_builder *b, pxl_picture picture, struct px
 {
     return picture.has_alpha ? pxl_blend(b, PXL_BLEND_OVER, picture, pxl_filled(picture, color))
                              : picture;
+}
+
+pxl_picture pxl_without_alpha(struct pxl_builder *b, pxl_picture picture)
+{
+    picture = pxl_straight(b, picture);
+    picture.ch[PXL_A] = pxl_constant(1);
+    picture.has_alpha = false;
+    return picture;
 }

@@ -50,4 +50,10 @@ void pxl_blend_values(struct pxl_builder *b, enum pxl_blend mode, const pxl_valu
 /* A picture that has alpha, over a colour. It then has alpha only if the colour does. */
 pxl_picture pxl_over_color(struct pxl_builder *b, pxl_picture picture, struct pxl_rgba color);
 
+/* The straight colour alone, so that what alpha hid shows. */
+pxl_picture pxl_without_alpha(struct pxl_builder *b, pxl_picture picture);
+
+/* Whether an opaque backdrop can become anything else. */
+bool pxl_blend_makes_holes(enum pxl_blend mode);
+
 #endif

@@ -85,8 +85,9 @@ static const struct pxl_step crop_steps[] = {
 const struct pxl_op pxl_op_crop = {
     .name = "crop",
     .help = "Keep a region, which remembers its place on the page",
-    .departures = "A region with no offset, where ImageMagick cuts tiles, is an error, and so is "
-                  "one that misses the picture. Pages are not read from files.",
+    .departures = "A region with no offset is an error where ImageMagick cuts tiles, which is "
+                  "unless it is a percentage placed by -gravity. So is one that misses the "
+                  "picture. Pages are not read from files.",
     PXL_PARAMS(struct crop_args, crop_params),
     .lower = lower_crop,
     PXL_STEPS(crop_steps),
@@ -117,12 +118,8 @@ struct alpha_args {
 static pxl_picture lower_alpha(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct alpha_args *args = given;
-    if (args->method == ALPHA_REMOVE)
-        return pxl_over_color(b, in, args->background);
-    pxl_picture out = pxl_straight(b, in);
-    out.ch[PXL_A] = pxl_constant(1);
-    out.has_alpha = false;
-    return out;
+    return args->method == ALPHA_REMOVE ? pxl_over_color(b, in, args->background)
+                                        : pxl_without_alpha(b, in);
 }
 
 static const struct pxl_keyword alpha_methods[] = {

@@ -73,6 +73,23 @@ static pxl_picture lower_flatten(struct pxl_builder *b, pxl_picture in, const vo
     return out;
 }
 
+/* `picture` inside `rect`, and `color` around it. */
+static pxl_picture framed(struct pxl_builder *b, pxl_picture picture, struct pxl_rect rect,
+                          struct pxl_rgba color)
+{
+    picture = pxl_straight(b, picture);
+    pxl_value mask = pxl_constant(1), triples[4][3];
+    pxl_clip(b, rect, &mask, 1, &mask);
+    for (int c = PXL_R; c <= PXL_A; c++) {
+        triples[c][0] = picture.ch[c];
+        triples[c][1] = mask;
+        triples[c][2] = pxl_constant(color.ch[c]);
+    }
+    pxl_point_each(b, PXL_PLAIN(choose_masked), (const pxl_value *)triples,
+                   pxl_channel_count(&picture), picture.ch);
+    return picture;
+}
+
 static pxl_picture lower_extent(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct composite_args *args = given;
@@ -81,7 +98,12 @@ static pxl_picture lower_extent(struct pxl_builder *b, pxl_picture in, const voi
         pxl_geometry_place(&args->geometry, args->gravity, size, in.width, in.height);
     pxl_picture canvas = pxl_resized(b, pxl_filled(in, args->background), size.width, size.height);
     canvas.has_alpha |= in.has_alpha;
-    return placed(b, canvas, in, -rect.x0, -rect.y0, args);
+    pxl_picture out = placed(b, canvas, in, -rect.x0, -rect.y0, args);
+    if (!pxl_blend_makes_holes(args->mode))
+        return out;
+    /* The padding is the background, even for an operator that clears beyond its source. */
+    out = framed(b, out, pxl_rect_shift(pxl_bounds(&in), -rect.x0, -rect.y0), args->background);
+    return canvas.has_alpha ? out : pxl_without_alpha(b, out);
 }
 
 static const struct pxl_keyword modes[] = {
@@ -204,7 +226,7 @@ static const struct pxl_step extent_steps[] = {
 
 const struct pxl_op pxl_op_extent = {
     .name = "extent",
-    .help = "Cut or pad to a region, on a background",
+    .help = "Cut or pad to a region, on a background; the operator works only under the picture",
     .departures = "The page is reset.",
     PXL_PARAMS(struct composite_args, extent_params),
     .lower = lower_extent,

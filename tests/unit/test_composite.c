@@ -336,6 +336,30 @@ static void backgrounds_show_through(void **state)
     }
 }
 
+static void extent_pads_with_the_background_under_any_operator(void **state)
+{
+    (void)state;
+    for (int has_alpha = 0; has_alpha < 2; has_alpha++) {
+        const struct picture in = random_picture(13, 7, has_alpha, 8);
+        for (int m = 0; m < COUNT(modes); m++) {
+            char steps[80];
+            snprintf(steps, sizeof steps, "-background red -compose %s -extent 16x9-2-1",
+                     modes[m].name);
+            const struct picture canvas = filled(16, 9, (double[]){1, 0, 0, 1});
+            const struct picture want = reference(&modes[m], &canvas, &in, 2, 1);
+            for (int i = 0; i < 16 * 9; i++) {
+                if (i % 16 < 2 || i % 16 >= 15 || i / 16 < 1 || i / 16 >= 8)
+                    memcpy(want.pixels[i], canvas.pixels[i], sizeof *want.pixels);
+                if (!has_alpha)
+                    want.pixels[i][3] = 1;
+            }
+            const struct picture got = run_steps_on_cpu(&in, 1, steps);
+            expect_close(&got, &want, 1e-5, steps);
+            assert_int_equal(format_after(&in, 1, steps), has_alpha ? PIXCL_RGBA : PIXCL_RGB);
+        }
+    }
+}
+
 static void flatten_puts_crops_back_on_their_page(void **state)
 {
     (void)state;
@@ -384,6 +408,7 @@ int main(void)
         cmocka_unit_test(the_step_clamps_only_under_the_source),
         cmocka_unit_test(over_takes_premultiplied_floats_as_they_are),
         cmocka_unit_test(backgrounds_show_through),
+        cmocka_unit_test(extent_pads_with_the_background_under_any_operator),
         cmocka_unit_test(flatten_puts_crops_back_on_their_page),
         cmocka_unit_test(gray_stays_gray_until_color_comes),
         cmocka_unit_test(mistakes_are_refused),
