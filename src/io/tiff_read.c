@@ -5,6 +5,7 @@
 
 #include "io/exif.h"
 #include "io/tiff_file.h"
+#include "io/zlib_check.h"
 
 /* A tile may overhang its picture, but not by any amount. */
 enum { LARGEST_SPARE_TILE = 1 << 24 };
@@ -32,6 +33,8 @@ struct decoder {
     size_t block_stride, block_size;
     uint8_t *band;
     uint32_t next_row;
+
+    bool deflated;
 };
 
 static uint8_t *block_at(const struct decoder *d, int plane, uint32_t across)
@@ -39,21 +42,42 @@ static uint8_t *block_at(const struct decoder *d, int plane, uint32_t across)
     return d->band + ((size_t)plane * d->blocks_across + across) * d->block_size;
 }
 
+/* libtiff's number for the strip or tile that holds the pixel at `x` in row `y`. */
+static uint32_t block_number(const struct decoder *d, int plane, uint32_t x, uint32_t y)
+{
+    TIFF *handle = d->tiff.handle;
+    return TIFFIsTiled(handle) ? TIFFComputeTile(handle, x, y, 0, (uint16_t)plane)
+                               : TIFFComputeStrip(handle, y, (uint16_t)plane);
+}
+
+/* libtiff stops inflating once it has enough pixels, so damage that makes more of them never meets
+ * the checksum. */
+static pixcl_status check_deflated(const struct decoder *d, int plane, uint32_t across,
+                                   pixcl_error *err)
+{
+    TIFF *handle = d->tiff.handle;
+    const uint32_t x = across * d->block_width, y = d->next_row;
+    const uint32_t number = block_number(d, plane, x, y);
+    bool sound = y > 0 && number == block_number(d, plane, x, y - 1); /* and so checked already */
+    if (!sound)
+        TRY(pxl_zlib_check(d->tiff.input, TIFFGetStrileOffset(handle, number),
+                           TIFFGetStrileByteCount(handle, number), &sound, err));
+    return pxl_tiff_check(&d->tiff, sound, err);
+}
+
 static bool read_block(struct decoder *d, int plane, uint32_t across)
 {
     TIFF *handle = d->tiff.handle;
     uint8_t *block = block_at(d, plane, across);
     const uint32_t y = d->next_row, rows = PXL_MIN(d->block_height, d->height - y);
+    const uint32_t number = block_number(d, plane, across * d->block_width, y);
     switch (d->method) {
     case BY_ROWS:
         return TIFFReadScanline(handle, block, y, 0) > 0;
     case BY_STRIPS:
-        return TIFFReadEncodedStrip(handle, TIFFComputeStrip(handle, y, (uint16_t)plane), block,
-                                    (tmsize_t)(rows * d->block_stride)) > 0;
+        return TIFFReadEncodedStrip(handle, number, block, (tmsize_t)(rows * d->block_stride)) > 0;
     case BY_TILES:
-        return TIFFReadEncodedTile(
-                   handle, TIFFComputeTile(handle, across * d->block_width, y, 0, (uint16_t)plane),
-                   block, (tmsize_t)d->block_size) > 0;
+        return TIFFReadEncodedTile(handle, number, block, (tmsize_t)d->block_size) > 0;
     default:
         d->converter.row_offset = (int)y;
         return TIFFRGBAImageGet(&d->converter, (uint32_t *)block, d->width, rows);
@@ -64,9 +88,13 @@ static pixcl_status read_band(struct decoder *d, pixcl_error *err)
 {
     if (!d->band && !(d->band = calloc((size_t)d->planes * d->blocks_across, d->block_size)))
         return pxl_out_of_memory(err);
-    for (int plane = 0; plane < d->planes; plane++)
-        for (uint32_t across = 0; across < d->blocks_across; across++)
+    for (int plane = 0; plane < d->planes; plane++) {
+        for (uint32_t across = 0; across < d->blocks_across; across++) {
             TRY(pxl_tiff_check(&d->tiff, read_block(d, plane, across), err));
+            if (d->deflated)
+                TRY(check_deflated(d, plane, across, err));
+        }
+    }
     return PIXCL_OK;
 }
 
@@ -311,6 +339,9 @@ static pixcl_status describe_blocks(struct decoder *d, pixcl_error *err)
     d->blocks_across = (d->width - 1) / d->block_width + 1;
     d->block_stride = ((size_t)d->block_width * (d->planes > 1 ? 1 : d->samples) * d->bits + 7) / 8;
     d->block_size = d->block_stride * d->block_height;
+    const unsigned scheme = short_field(handle, TIFFTAG_COMPRESSION);
+    d->deflated = (scheme == COMPRESSION_ADOBE_DEFLATE || scheme == COMPRESSION_DEFLATE) &&
+                  short_field(handle, TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB;
     const uint64_t stride =
         d->method == BY_TILES ? TIFFTileRowSize64(handle) : TIFFScanlineSize64(handle);
     return pxl_tiff_check(&d->tiff, d->method == AS_RGBA || stride == d->block_stride, err);

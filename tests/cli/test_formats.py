@@ -263,6 +263,21 @@ def test_a_truncated_file_is_refused(pixcl, kind):
         assert "truncated" in refusal(pixcl, data[:size])
 
 
+@pytest.mark.parametrize("rows", [20, 20000])
+def test_a_tiff_whose_deflated_strip_fails_its_checksum(pixcl, tmp_path, rows):
+    pixels = noise(rows, 120, 1)
+    stream = zlib.compress(pixels.tobytes() + b"surplus" * 9)
+    tags = {259: [8], 273: [8], 278: [rows], 279: [len(stream)]}
+    room = np.frombuffer(stream + bytes(-len(stream) % 120), np.uint8).reshape(-1, 120, 1)
+    data = bytearray(tiff(room, tags={**tags, 257: [rows]}))
+    (tmp_path / "in.tif").write_bytes(data)
+    pixcl("convert", "in.tif", "out.pam")
+    assert np.array_equal(read_pam(tmp_path / "out.pam"), pixels)
+    data[8 + len(stream) - 1] ^= 1
+    (tmp_path / "in.tif").write_bytes(data)
+    assert "in.tif: bad TIFF" in pixcl("convert", "in.tif", "out.pam", status=2).stderr
+
+
 def test_damage_is_refused(pixcl):
     good = png(noise(30, 30, 3), [1])
     assert "PNG" in refusal(pixcl, good[:500] + bytes([good[500] ^ 1]) + good[501:])
