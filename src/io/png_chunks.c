@@ -11,6 +11,7 @@ static const double inches_a_metre = 1 / 0.0254;
 /* An iTXt chunk's keyword, and then no compression, language or translation. */
 static const char xmp_keyword[] = "XML:com.adobe.xmp";
 static const char xmp_label[] = "XML:com.adobe.xmp\0\0\0\0";
+static const char raw_xmp_keyword[] = "Raw profile type xmp";
 static const char icc_label[] = "ICC profile\0";
 
 /* Leaves the blob empty if the data is damaged or too large. */
@@ -63,6 +64,51 @@ static pixcl_status take_xmp(struct pxl_blob data, struct pxl_header *header, pi
                       : pxl_blob_set(&header->tags.xmp, text.bytes, text.size, err);
 }
 
+static pixcl_status take_plain_xmp(struct pxl_blob data, struct pxl_header *header,
+                                   pixcl_error *err)
+{
+    const struct pxl_blob text = after_text(data);
+    return pxl_blob_set(&header->tags.xmp, text.bytes, text.size, err);
+}
+
+static pixcl_status take_deflated_xmp(struct pxl_blob data, struct pxl_header *header,
+                                      pixcl_error *err)
+{
+    return inflate_tag(after_bytes(after_text(data), 1), &header->tags.xmp, err);
+}
+
+/* ImageMagick's form is an empty line, a name, a size, and then lines of hexadecimal digits. */
+static void decode_raw_profile(struct pxl_blob *blob)
+{
+    static const char digits[16] = "0123456789abcdef";
+    size_t count = 0;
+    unsigned byte = 0;
+    for (size_t i = 0, lines = 0; i < blob->size; i++) {
+        const char *digit = memchr(digits, blob->bytes[i], sizeof digits);
+        lines += blob->bytes[i] == '\n';
+        if (digit && lines >= 3) {
+            byte = byte << 4 | (unsigned)(digit - digits);
+            blob->bytes[count++ / 2] = (uint8_t)byte;
+        }
+    }
+    blob->size = count / 2;
+}
+
+static pixcl_status take_raw_xmp(struct pxl_blob data, struct pxl_header *header, pixcl_error *err)
+{
+    TRY(take_plain_xmp(data, header, err));
+    decode_raw_profile(&header->tags.xmp);
+    return PIXCL_OK;
+}
+
+static pixcl_status take_deflated_raw_xmp(struct pxl_blob data, struct pxl_header *header,
+                                          pixcl_error *err)
+{
+    TRY(take_deflated_xmp(data, header, err));
+    decode_raw_profile(&header->tags.xmp);
+    return PIXCL_OK;
+}
+
 static pixcl_status take_density(struct pxl_blob data, struct pxl_header *header, pixcl_error *err)
 {
     (void)err;
@@ -82,10 +128,17 @@ static pixcl_status take_frames(struct pxl_blob data, struct pxl_header *header,
 static const struct tag_chunk {
     const char *type;
     pixcl_status (*take)(struct pxl_blob data, struct pxl_header *header, pixcl_error *err);
-    const char *keyword; /* that its data must start with, or NULL */
+    const char *keyword; /* that starts a text chunk with XMP in it; else NULL */
 } tag_chunks[] = {
-    {"iCCP", take_icc},     {"eXIf", take_exif},   {"iTXt", take_xmp, xmp_keyword},
-    {"pHYs", take_density}, {"acTL", take_frames},
+    {"iCCP", take_icc},
+    {"eXIf", take_exif},
+    {"iTXt", take_xmp, xmp_keyword},
+    {"pHYs", take_density},
+    {"acTL", take_frames},
+    {"tEXt", take_plain_xmp, xmp_keyword},
+    {"zTXt", take_deflated_xmp, xmp_keyword},
+    {"tEXt", take_raw_xmp, raw_xmp_keyword},
+    {"zTXt", take_deflated_raw_xmp, raw_xmp_keyword},
 };
 
 static pixcl_status read_tag(const struct pxl_input *input, uint64_t offset, size_t size,
@@ -123,10 +176,11 @@ pixcl_status pxl_png_read_tags(const struct pxl_input *input, struct pxl_header 
         if (offset > end)
             return memcmp(head + 4, "IDAT", 4) == 0 ? pxl_truncated(err) : PIXCL_OK;
         for (int i = 0; i < COUNT(tag_chunks); i++) {
-            if (seen[i] || size > PXL_MAX_TAG_BYTES || memcmp(head + 4, tag_chunks[i].type, 4) != 0)
+            const bool found = tag_chunks[i].keyword ? header->tags.xmp.size > 0 : seen[i];
+            if (found || size > PXL_MAX_TAG_BYTES || memcmp(head + 4, tag_chunks[i].type, 4) != 0)
                 continue;
             TRY(read_tag(input, data, size, &tag_chunks[i], header, err));
-            seen[i] = !tag_chunks[i].keyword || header->tags.xmp.size;
+            seen[i] = true;
         }
     }
     return PIXCL_OK;

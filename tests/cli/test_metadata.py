@@ -1,6 +1,7 @@
 """Orientation, tags, colour profiles and thumbnails."""
 
 import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -97,6 +98,26 @@ def test_tags_are_carried_out_and_back(pixcl, tmp_path, tagged, kind):
 def test_stripping_leaves_no_tags(pixcl, tagged, step):
     data = pixcl("convert", tagged, *step, "png:-", text=False).stdout
     assert not any(chunk in data for chunk in (b"iCCP", b"eXIf", b"iTXt"))
+
+
+PACKET = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"/>'
+RAW_PACKET = f"\nxmp\n{len(PACKET):8}\n{PACKET[:20].hex()}\n{PACKET[20:].hex()}\n".encode()
+
+
+@pytest.mark.parametrize(
+    "chunk",
+    [
+        png_chunk(b"tEXt", b"XML:com.adobe.xmp\0" + PACKET),
+        png_chunk(b"zTXt", b"XML:com.adobe.xmp\0\0" + zlib.compress(PACKET)),
+        png_chunk(b"tEXt", b"Raw profile type xmp\0" + RAW_PACKET),
+        png_chunk(b"zTXt", b"Raw profile type xmp\0\0" + zlib.compress(RAW_PACKET)),
+    ],
+    ids=["plain", "deflated", "raw", "deflated raw"],
+)
+def test_xmp_as_other_programs_put_it_in_png(pixcl, tmp_path, chunk):
+    (tmp_path / "in.png").write_bytes(png(noise(4, 4, 3), [0], late=chunk))
+    pixcl("convert", "in.png", "out.webp")
+    assert Image.open(tmp_path / "out.webp").info["xmp"] == PACKET
 
 
 def test_the_exif_thumbnail_is_erased(pixcl, tmp_path):
