@@ -131,6 +131,21 @@ pixcl_status pxl_codec_for_extension(const char *extension, const struct pxl_cod
                           "cannot write the format '%.40s'; pixcl writes %s", extension, supported);
 }
 
+pixcl_status pxl_check_prefix(const char *path, pixcl_error *err)
+{
+    static const char *const lacking[] = {
+        "png8:",   "png00:", "png24:", "png32:", "png48:", "png64:", "pjpeg:", "ptif:",
+        "tiff64:", "gif:",   "bmp:",   "ico:",   "avif:",  "heic:",  "jxl:",   "pdf:",
+        "rgb:",    "rgba:",  "gray:",  "txt:",   "info:",  "null:"};
+    char prefix[8] = "";
+    memcpy(prefix, path, strnlen(path, PXL_MIN(strcspn(path, ":") + 1, sizeof prefix - 1)));
+    for (int i = 0; i < COUNT(lacking); i++)
+        if (pxl_same_keyword(prefix, lacking[i]))
+            return pxl_fail(err, PIXCL_ERR_ARGUMENT,
+                            "cannot write the format '%s'; pixcl writes %s", prefix, supported);
+    return PIXCL_OK;
+}
+
 const struct pxl_codec *pxl_codec_for_prefix(const char **path)
 {
     char prefix[8] = "";

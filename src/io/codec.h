@@ -97,4 +97,7 @@ pixcl_status pxl_codec_for_extension(const char *extension, const struct pxl_cod
 /* Moves `*path` past a prefix such as "png:" and returns its codec, or returns NULL. */
 const struct pxl_codec *pxl_codec_for_prefix(const char **path);
 
+/* Refuses an output with another of ImageMagick's prefixes, rather than take it for a name. */
+pixcl_status pxl_check_prefix(const char *path, pixcl_error *err);
+
 #endif

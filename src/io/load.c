@@ -107,7 +107,9 @@ static const char *without_index(struct pxl_builder *b, const char *path)
 
 pxl_picture pxl_load_path(struct pxl_builder *b, const char *path)
 {
-    pxl_codec_for_prefix(&path);
+    const char *unprefixed = path;
+    if (pxl_codec_for_prefix(&unprefixed) && access(path, F_OK) != 0)
+        path = unprefixed;
     const char *bare = without_index(b, path);
     if (pxl_failed(b))
         return placeholder;

@@ -200,6 +200,7 @@ static pixcl_status choose_codec(const char **path, const struct pxl_codec **cod
     *codec = pxl_codec_for_prefix(path);
     if (*codec)
         return PIXCL_OK;
+    TRY(pxl_check_prefix(*path, err));
     const char *dot = strrchr(*path, '.');
     if (!dot || strchr(dot, '/'))
         return pxl_fail(err, PIXCL_ERR_ARGUMENT,

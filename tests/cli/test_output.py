@@ -128,3 +128,17 @@ print(os.wait4(child, 0)[2].ru_maxrss)"""
     )
     assert (pixcl.folder / "out").exists(), done.stderr
     return int(done.stdout)
+
+
+@pytest.mark.parametrize("prefix", ["PNG32:", "gif:"])
+def test_a_prefix_that_pixcl_lacks_is_not_taken_for_a_name(pixcl, tmp_path, prefix):
+    done = pixcl("convert", "xc:red", f"{prefix}out.png", status=2)
+    assert f"cannot write the format '{prefix}'" in done.stderr
+    assert not list(tmp_path.glob("*out.png"))
+
+
+def test_a_name_may_look_like_a_prefix(pixcl):
+    pixcl("convert", "xc:red", "./png:a.png")
+    pixcl("convert", "xc:blue", "a.png")
+    pixcl("diff", "png:a.png", "a.png", status=1)
+    pixcl("convert", "xc:red", "shot:1.png")
