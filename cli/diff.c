@@ -104,6 +104,11 @@ static bool check_outputs(const struct diff_run *run)
         const bool is_picture = path && (path == run->mask || path == run->output);
         if (path && !*path)
             return !cli_fail("%s needs a path", option);
+        for (int j = 0; path && j < i; j++) {
+            const char *other = cli_value(run->cli, file_options[j]);
+            if (other && strcmp(path, other) == 0)
+                return !cli_fail("%s and %s are both %s", file_options[j], option, path);
+        }
         if (run->folders && is_picture && is_standard_stream(path))
             return !cli_fail("%s needs a folder, since two folders are compared", option);
         for (int side = 0; path && (is_picture || !run->folders) && side < DIFF_SIDES; side++)
@@ -111,8 +116,6 @@ static bool check_outputs(const struct diff_run *run)
                 return !cli_fail("%s: %s would write into the input %s", option, path,
                                  run->roots[side]);
     }
-    if (run->mask && run->output && strcmp(run->mask, run->output) == 0)
-        return !cli_fail("--mask and --output are both %s", run->mask);
     if (run->report && !*run->report)
         return !cli_fail("--report needs a folder");
     for (int side = 0; run->report && run->folders && side < DIFF_SIDES; side++)

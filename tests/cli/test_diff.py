@@ -226,6 +226,7 @@ def test_a_progress_bar_is_for_terminals(pixcl):
         ("old new --output old", "would write into the input"),
         ("old new --mask new/masks", "would write into the input"),
         ("old new --report new", "one of the folders"),
+        ("old new --csv r --junit r", "--csv and --junit are both r"),
         ("old new --json --csv -", "only one result"),
         ("old/same.png new/same.png --output ./old/same.png", "would write into the input"),
         ("old/same.png new/notes.txt --update", "same extension"),
