@@ -66,6 +66,9 @@ pixcl_log_fn cli_log;
 
 /* profile.c */
 
+/* Seconds on a clock that never goes back. */
+double cli_now(void);
+
 void cli_profile_start(void);
 void cli_profile_add(const char *phase, double seconds);
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <time.h>
 
 #include "progress.h"
 #include "walk.h"
@@ -152,21 +151,14 @@ static bool examine_item(void *user, size_t index)
     return true;
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static void examine_all(struct diff_run *run)
 {
-    const double start = now();
+    const double start = cli_now();
     if (run->folders)
         cli_progress_start(run->pair_count, "pairs");
     cli_workers_run(run->cli, run->pair_count, examine_item, run);
     cli_progress_hide();
-    run->seconds = now() - start;
+    run->seconds = cli_now() - start;
     for (size_t i = 0; i < run->pair_count; i++)
         run->counts[run->pairs[i].status]++;
 }

@@ -12,7 +12,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cJSON *phases;
 static double started;
 
-static double now(void)
+double cli_now(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -21,7 +21,7 @@ static double now(void)
 
 void cli_profile_start(void)
 {
-    started = now();
+    started = cli_now();
 }
 
 void cli_profile_add(const char *phase, double seconds)
@@ -48,7 +48,7 @@ static int save(const char *path)
 
 int cli_profile_report(const char *path)
 {
-    cli_profile_add("total", now() - started);
+    cli_profile_add("total", cli_now() - started);
     pthread_mutex_lock(&lock);
     const int status = *path ? save(path) : EXIT_DONE;
     for (const cJSON *entry = phases && !*path ? phases->child : NULL; entry; entry = entry->next)

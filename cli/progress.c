@@ -3,8 +3,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "cli.h"
 
 enum { BAR_WIDTH = 24, USUAL_COLUMNS = 80 };
 static const double redraw_seconds = 0.1;
@@ -17,13 +18,6 @@ static struct {
     bool on_terminal, showing;
 } bar;
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static void draw(void)
 {
     char cells[BAR_WIDTH + 1] = "", line[160];
@@ -31,7 +25,7 @@ static void draw(void)
         cells[i] = i * bar.total < bar.done * BAR_WIDTH ? '#' : '.';
     const int length = snprintf(line, sizeof line, "[%s] %zu/%zu", cells, bar.done, bar.total);
     if (bar.done) {
-        const double rate = (double)bar.done / (now() - bar.started);
+        const double rate = (double)bar.done / (cli_now() - bar.started);
         const long left = (long)((double)(bar.total - bar.done) / rate);
         snprintf(line + length, sizeof line - (size_t)length, "  %.1f %s/s  %ld:%02ld:%02ld left",
                  rate, bar.unit, left / 3600, left / 60 % 60, left % 60);
@@ -40,7 +34,7 @@ static void draw(void)
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     fprintf(stderr, "\r%.*s\033[K", (window.ws_col ? window.ws_col : USUAL_COLUMNS) - 1, line);
-    bar.drawn = now();
+    bar.drawn = cli_now();
     bar.showing = true;
 }
 
@@ -50,7 +44,7 @@ void cli_progress_start(size_t total, const char *unit)
     bar.total = total;
     bar.done = 0;
     bar.unit = unit;
-    bar.started = now();
+    bar.started = cli_now();
     bar.on_terminal = isatty(STDERR_FILENO);
     if (bar.on_terminal && total)
         draw();
@@ -61,7 +55,7 @@ void cli_progress_step(void)
 {
     flockfile(stderr);
     bar.done++;
-    if (bar.on_terminal && (!bar.showing || now() - bar.drawn >= redraw_seconds))
+    if (bar.on_terminal && (!bar.showing || cli_now() - bar.drawn >= redraw_seconds))
         draw();
     funlockfile(stderr);
 }
