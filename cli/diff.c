@@ -77,10 +77,20 @@ static bool try_options(const struct diff_run *run)
     return fine || !cli_fail("%s%s", err.status == PIXCL_ERR_MEMORY ? "" : "--", err.message);
 }
 
+/* What follows a prefix such as "png:", or else the whole path. */
+static const char *without_format(const char *path)
+{
+    char format[8] = "";
+    const size_t length = strcspn(path, ":");
+    const bool prefixed = path[length] && length < sizeof format &&
+                          cli_is_picture_extension(memcpy(format, path, length));
+    return prefixed ? path + length + 1 : path;
+}
+
 static bool is_standard_stream(const char *path)
 {
-    const char *colon = path ? strchr(path, ':') : NULL;
-    return path && (strcmp(colon ? colon + 1 : path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+    return path && (strcmp(without_format(path), "-") == 0 ||
+                    strcmp(without_format(path), "/dev/stdout") == 0);
 }
 
 static const char *const file_options[] = {"--mask", "--output", "--csv", "--junit"};
@@ -111,7 +121,7 @@ static bool check_outputs(const struct diff_run *run)
         if (run->folders && is_picture && is_standard_stream(path))
             return !cli_fail("%s needs a folder, since two folders are compared", option);
         for (int side = 0; path && (is_picture || !run->folders) && side < DIFF_SIDES; side++)
-            if (cli_lies_within(path, run->roots[side]))
+            if (cli_lies_within(without_format(path), without_format(run->roots[side])))
                 return !cli_fail("%s: %s would write into the input %s", option, path,
                                  run->roots[side]);
     }

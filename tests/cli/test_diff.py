@@ -229,6 +229,7 @@ def test_a_progress_bar_is_for_terminals(pixcl):
         ("old new --csv r --junit r", "--csv and --junit are both r"),
         ("old new --json --csv -", "only one result"),
         ("old/same.png new/same.png --output ./old/same.png", "would write into the input"),
+        ("old/same.png new/same.png --mask png:old/same.png", "would write into the input"),
         ("old/same.png new/notes.txt --update", "same extension"),
         ("old/same.png new/same.png --csv new/notes.txt/r.csv", "r.csv: cannot write"),
     ],
