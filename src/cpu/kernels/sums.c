@@ -3,7 +3,7 @@
 #include "cpu/kernels/vector.h"
 
 /* With three, AVX2's sixteen registers would not hold the sums and what is added to them. */
-enum { ONE_ROW_VECTORS = 8, FOUR_ROW_VECTORS = WIDTH == 8 ? 2 : 4 };
+enum { ONE_ROW_VECTORS = 8, FOUR_ROW_VECTORS = WIDTH == 8 ? 2 : 4, EXTREME_VECTORS = 4 };
 
 static void sum_one(float *out, const float *const *rows, const float *weights, int taps, int count,
                     struct pxl_ahead *ahead)
@@ -23,19 +23,29 @@ static void sum_one(float *out, const float *const *rows, const float *weights, 
     }
 }
 
+typedef VECTOR_OF(int32_t, WIDTH) mask;
+
+PXL_INLINE vector choose(mask first, vector a, vector b)
+{
+    return (vector)((first & (mask)a) | (~first & (mask)b));
+}
+
 PXL_INLINE void extreme(float *out, const float *const *rows, int taps, bool least, int count)
 {
-    enum { BLOCK = 4 * WIDTH };
-    for (ptrdiff_t x = 0; x < count; x += BLOCK) {
-        float best[BLOCK];
-        memcpy(best, rows[0] + x, sizeof best);
+    for (ptrdiff_t x = 0; x < count; x += (ptrdiff_t)EXTREME_VECTORS * WIDTH) {
+        vector best[EXTREME_VECTORS];
+        PXL_UNROLL
+        for (int v = 0; v < EXTREME_VECTORS; v++)
+            best[v] = ((const vector *)(rows[0] + x))[v];
         for (int k = 1; k < taps; k++) {
-            const float *row = rows[k] + x;
-            PXL_INDEPENDENT
-            for (int i = 0; i < BLOCK; i++)
-                best[i] = least ? pxl_min(best[i], row[i]) : pxl_max(best[i], row[i]);
+            const vector *row = (const vector *)(rows[k] + x);
+            PXL_UNROLL
+            for (int v = 0; v < EXTREME_VECTORS; v++)
+                best[v] = choose(least ? best[v] < row[v] : best[v] > row[v], best[v], row[v]);
         }
-        memcpy(out + x, best, sizeof best);
+        PXL_UNROLL
+        for (int v = 0; v < EXTREME_VECTORS; v++)
+            ((vector *)(out + x))[v] = best[v];
     }
 }
 
