@@ -48,8 +48,9 @@ static struct pxl_layer extreme(struct pxl_builder *b, struct pxl_layer layer, e
     const struct pxl_fe_surround around =
         pxl_fe_surround(b, layer, PXL_FE_EDGE_NONE, PXL_EVERYWHERE, reach);
     layer = around.layer;
-    pxl_separable(b, pass, around.border, layer.picture.ch + first, 4 - first,
-                  layer.picture.ch + first);
+    pxl_value *ch = layer.picture.ch;
+    const int count = ch[PXL_A].node ? 4 : 3; /* a constant is its own extreme */
+    pxl_separable(b, pass, around.border, ch + first, count - first, ch + first);
     const int sign = fold == PXL_FOLD_MAX ? 1 : -1;
     layer.extent = pxl_rect_grow(layer.extent, sign * across, sign * down);
     return layer;
@@ -72,7 +73,9 @@ static struct pxl_layer lower_morphology(struct pxl_builder *b, const struct pxl
     const struct pxl_rect both = pxl_rect_union(in->layer.extent, place->area);
     radius.dx = PXL_MIN(radius.dx, pxl_rect_width(both));
     radius.dy = PXL_MIN(radius.dy, pxl_rect_height(both));
-    return extreme(b, in->layer, args->fold, radius, place->area, both);
+    /* Without partial alpha, either colour space ranks the pixels alike. */
+    const bool opaque = pxl_is_constant(in->layer.picture.ch[PXL_A], 1);
+    return extreme(b, opaque ? in->unconverted : in->layer, args->fold, radius, place->area, both);
 }
 
 static const struct pxl_keyword operators[] = {

@@ -136,8 +136,8 @@ static void wide_blurs_in_linear_light_stay_within_a_code_value(void **state)
 static void morphology_takes_the_extreme_of_its_window(void **state)
 {
     (void)state;
-    const struct picture in = random_picture(131, 9, false, 3);
     for (int radius = 1; radius < 200; radius += 1 + radius / 12) {
+        const struct picture in = random_picture(131, 9, radius % 5 == 0, 3);
         const int down = radius % 6;
         for (int dilate = 0; dilate < 2; dilate++) {
             const struct picture want = blank_like(&in);
@@ -157,6 +157,16 @@ static void morphology_takes_the_extreme_of_its_window(void **state)
                           radius == 9 && dilate, &want, 1e-6);
         }
     }
+}
+
+static void opaque_morphology_is_the_same_in_either_space(void **state)
+{
+    (void)state;
+    const struct picture in = random_picture(37, 19, false, 4);
+    const struct picture want =
+        filter_on_cpu(&in, plain_filter("<feMorphology operator='dilate' radius='6 2'/>"));
+    expect_filter(&in, "<filter><feMorphology operator='dilate' radius='6 2'/></filter>", true,
+                  &want, 1e-6);
 }
 
 enum { NONE, DUPLICATE, WRAP };
@@ -519,6 +529,7 @@ int main(void)
         cmocka_unit_test(blurs_are_three_boxes_from_a_sigma_of_two),
         cmocka_unit_test(wide_blurs_in_linear_light_stay_within_a_code_value),
         cmocka_unit_test(morphology_takes_the_extreme_of_its_window),
+        cmocka_unit_test(opaque_morphology_is_the_same_in_either_space),
         cmocka_unit_test(convolution_turns_its_kernel_and_obeys_its_edge_mode),
         cmocka_unit_test(offsets_interpolate),
         cmocka_unit_test(tiles_repeat_from_where_they_lie),
