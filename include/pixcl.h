@@ -125,7 +125,8 @@ PIXCL_API pixcl_status pixcl_list_operations(char **json, pixcl_error *err);
 
 /* One layout and one sample type joined by |, such as PIXCL_RGBA | PIXCL_U8. Colour is straight
  * unless PIXCL_PREMULTIPLIED is added. Samples are in the machine's byte order and aligned to their
- * size. Floats have 1 as full scale, and are not clamped. */
+ * size. Floats have 1 as full scale, and are not clamped to it. A result is always finite: NaN
+ * becomes 0, and infinity +-1e9. */
 typedef uint32_t pixcl_format;
 
 enum {
