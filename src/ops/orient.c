@@ -52,7 +52,7 @@ static pxl_picture lower_flop(struct pxl_builder *b, pxl_picture in, const void 
 }
 
 struct rotate_args {
-    double degrees;
+    double angle;
 };
 
 static pxl_picture lower_rotate(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -60,9 +60,9 @@ static pxl_picture lower_rotate(struct pxl_builder *b, pxl_picture in, const voi
     static const enum pxl_orientation turns[] = {PXL_UPRIGHT, PXL_TURN_90, PXL_TURN_180,
                                                  PXL_TURN_270};
     const struct rotate_args *args = given;
-    if (fmod(args->degrees, 90) != 0)
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%.10g degrees is not a multiple of 90", args->degrees);
-    return pxl_orient(b, in, turns[((int)(args->degrees / 90) % 4 + 4) % 4]);
+    if (fmod(args->angle, 90) != 0)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%.10g degrees is not a multiple of 90", args->angle);
+    return pxl_orient(b, in, turns[((int)(args->angle / 90) % 4 + 4) % 4]);
 }
 
 #define RESETS_PAGE "The page is reset, where ImageMagick transforms it."
@@ -88,12 +88,12 @@ const struct pxl_op pxl_op_flop = {
 };
 
 static const struct pxl_param rotate_params[] = {
-    {"degrees", &pxl_number, offsetof(struct rotate_args, degrees), .min = -36000, .max = 36000,
-     .required = true, .help = "Clockwise, in multiples of 90"},
+    {"angle", &pxl_number, offsetof(struct rotate_args, angle), .min = -36000, .max = 36000,
+     .required = true, .help = "Degrees clockwise, in multiples of 90"},
 };
 
 static const struct pxl_step rotate_steps[] = {
-    {"-rotate", "DEGREES", .gives = {"degrees"}, .example = "-rotate 90"},
+    {"-rotate", "ANGLE", .gives = {"angle"}, .example = "-rotate 90"},
 };
 
 const struct pxl_op pxl_op_rotate = {
