@@ -83,15 +83,17 @@ static const struct pxl_ring *ring_to_borrow(const struct pxl_core *core, struct
 static bool load_rows(struct pxl_core *core, struct pxl_rect output)
 {
     const struct pxl_border border = core->pass->core->border;
-    const struct pxl_rect reach = pxl_core_reach(core->pass->core, output);
+    struct pxl_rect reach = pxl_core_reach(core->pass->core, output);
     const struct pxl_rect read = pxl_border_region(border, reach);
     const int lanes = core->pass->load.output_count;
     int first = reach.y0;
     core->inputs = ring_to_borrow(core, reach, read);
     if (!core->inputs) {
         core->inputs = &core->loaded;
-        if (!pxl_ring_shape(&core->loaded, lanes, PXL_MIN(reach.x0, read.x0),
-                            PXL_MAX(reach.x1, read.x1), pxl_rect_height(reach)))
+        /* Every column is filled, since the next tile keeps the rows if it has the same shape. */
+        reach.x0 = PXL_MIN(reach.x0, read.x0);
+        reach.x1 = PXL_MAX(reach.x1, read.x1);
+        if (!pxl_ring_shape(&core->loaded, lanes, reach.x0, reach.x1, pxl_rect_height(reach)))
             return false;
         first = pxl_ring_advance(&core->loaded, reach.y0, reach.y1);
         core->load.rows_ahead = reach.y1 - first;
