@@ -1,6 +1,7 @@
 #include "isolated.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,7 +66,7 @@ cJSON *cli_ask_isolated(cli_query_fn *query, pixcl_context *context, unsigned se
     *err = (pixcl_error){0};
     signal(SIGCHLD, SIG_DFL);
     int ends[2];
-    const pid_t child = pipe(ends) == 0 ? fork() : -1;
+    const pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (child < 0) {
         err->status = PIXCL_ERR_IO;
         snprintf(err->message, sizeof err->message, "cannot start a process: %s", strerror(errno));

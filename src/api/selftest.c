@@ -1,5 +1,6 @@
 /* The whole self-test: the primitives' known answers, and then every operation in the registry. */
 #include <math.h>
+#include <stdio.h>
 
 #include "api/registry.h"
 #include "base/json.h"
@@ -17,6 +18,7 @@ struct selftest {
     struct pxl_json json;
     cJSON *checks;
     int failures;
+    struct pxl_verdict verdict;
 };
 
 static void report(void *user, const char *check, const char *fault)
@@ -27,6 +29,18 @@ static void report(void *user, const char *check, const char *fault)
     pxl_json_bool(&test->json, entry, "passed", !fault);
     pxl_json_text(&test->json, entry, "fault", fault);
     test->failures += fault != NULL;
+}
+
+/* A driver that runs kernels out of order can spoil any job, as a wrong point kernel can. Image
+ * objects are not used for jobs, so their faults are only reported. */
+static void report_multipass(void *user, const char *check, const char *fault)
+{
+    struct selftest *test = user;
+    char *kept = test->verdict.faults[PXL_PRIMITIVE_POINT];
+    if (fault && !*kept && strstr(check, "buffers"))
+        snprintf(kept, sizeof test->verdict.faults[0], "the device failed its '%s' check: %s",
+                 check, fault);
+    report(test, check, fault);
 }
 
 static const float *compute(struct pxl_builder *b, pixcl_context *context,
@@ -134,11 +148,12 @@ static pixcl_status run_checks(struct selftest *test, pixcl_error *err)
 {
     const struct pxl_examiner examiner = {report, test};
     struct pxl_cl_session *session = test->tested->accelerator.session;
-    struct pxl_verdict verdict;
-    TRY(pxl_check_primitives(test->tested, true, examiner, &verdict, err));
+    TRY(pxl_check_primitives(test->tested, true, examiner, &test->verdict, err));
     if (session) {
-        pxl_verdict_write(&session->device, &verdict);
-        TRY(pxl_check_multipass(session, examiner, err));
+        const pixcl_status status =
+            pxl_check_multipass(session, (struct pxl_examiner){report_multipass, test}, err);
+        pxl_verdict_write(&session->device, &test->verdict);
+        TRY(status);
     }
     for (int i = 0; i < pxl_op_count; i++)
         if (pxl_ops[i]->lower)

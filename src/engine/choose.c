@@ -34,6 +34,13 @@ static bool weigh(const struct pxl_job *job, bool on_device, struct pxl_estimate
     return on_device ? use_device(job, reason.message) : use_cpu(job, reason.message);
 }
 
+static struct pxl_estimate estimate_for(struct pxl_job *job, const struct pxl_cl_device *device)
+{
+    struct pxl_estimate estimate = pxl_job_estimate(job, device);
+    estimate.cpu += job->context->cpu_handicap;
+    return estimate;
+}
+
 /* Whether to pay `price` now. One job may not earn it back, but many do: as with renting or buying,
  * pay once what was missed so far would have covered it. */
 static bool worth_paying(struct pxl_job *job, struct pxl_estimate estimate, double price)
@@ -77,12 +84,14 @@ static bool choose_with_ready_device(struct pxl_job *job, bool just_started)
     struct pxl_accelerator *accelerator = &job->context->accelerator;
     if (accelerator->session->lost)
         return use_cpu(job, "the GPU failed earlier");
+    if (accelerator->session->exhausted)
+        return use_cpu(job, "the GPU ran out of memory earlier");
     if (known_fault(job))
         return use_cpu(job, known_fault(job));
     if (reads_resident(&job->plan) || job->target.kept)
         return use_device(job, "an input or the result is kept there");
 
-    const struct pxl_estimate estimate = pxl_job_estimate(job, &accelerator->session->device);
+    const struct pxl_estimate estimate = estimate_for(job, &accelerator->session->device);
     job->pace.expected = estimate.computing / (1 - job->pace.done);
     if (estimate.device > 0.9 * estimate.cpu)
         return weigh(job, false, estimate, 0, "to start it");
@@ -110,7 +119,7 @@ static bool choose_automatically(struct pxl_job *job)
     default:
         break;
     }
-    const struct pxl_estimate estimate = pxl_job_estimate(job, NULL);
+    const struct pxl_estimate estimate = estimate_for(job, NULL);
     job->pace.expected = estimate.computing / (1 - job->pace.done);
     if (!worth_paying(job, estimate, START_SECONDS))
         return weigh(job, false, estimate, START_SECONDS, "to start it");

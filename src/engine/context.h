@@ -29,6 +29,7 @@ struct pixcl_context {
     /* No result depends on these, which tests prove by changing them. */
     bool unfused;
     int band_rows, launch_rows; /* 0 to let the engine choose */
+    double cpu_handicap;        /* seconds that `auto` adds to the CPU's estimate */
 
     struct pxl_callbacks callbacks;
 };

@@ -107,15 +107,19 @@ static pixcl_status send_bands(struct offload *o, pixcl_error *err)
 static pixcl_status send_with_retries(struct offload *o, pixcl_error *err)
 {
     struct pxl_cl_session *session = o->cl.session;
+    const int64_t budget = session->budget;
     for (int retries = 0;; retries++) {
         const pixcl_status status = send_bands(o, err);
         while (o->flight_count)
             drop_oldest(o);
-        if (status != PIXCL_ERR_LIMIT || o->job->codec_failed || o->not_the_device ||
-            retries == MOST_RETRIES)
+        if (status != PIXCL_ERR_LIMIT || o->job->codec_failed)
             return status;
-        const int64_t budget = session->budget;
-        session->budget = PXL_MIN(budget, (int64_t)1 << 30) / 4;
+        if (o->not_the_device || retries == MOST_RETRIES) {
+            if (retries) /* smaller pieces did not help, and would only slow later jobs */
+                session->budget = budget;
+            return status;
+        }
+        pxl_cl_session_shrink(session);
     }
 }
 
@@ -169,7 +173,7 @@ pixcl_status pxl_job_offload(struct pxl_job *job, pixcl_error *err)
 
     const bool device_fault = error.status == PIXCL_ERR_DEVICE || error.status == PIXCL_ERR_LIMIT;
     if (device_fault && !job->codec_failed && !o.not_the_device) {
-        session->lost = true;
+        *(error.status == PIXCL_ERR_LIMIT ? &session->exhausted : &session->lost) = true;
         error.status = PIXCL_ERR_DEVICE;
         pxl_error_prefix(&error, "%s", session->device.name);
     }

@@ -16,7 +16,10 @@ static bool is_switched_off(const char *name)
     while (list && *(list += strspn(list, ", "))) {
         char part[PXL_CL_NAME_SIZE] = "";
         const size_t length = strcspn(list, ",");
-        memcpy(part, list, PXL_MIN(length, sizeof part - 1));
+        size_t trimmed = length;
+        while (list[trimmed - 1] == ' ')
+            trimmed--;
+        memcpy(part, list, PXL_MIN(trimmed, sizeof part - 1));
         for (const char *from = name; *from; from++)
             if (pxl_starts_with(from, part))
                 return true;
@@ -91,21 +94,25 @@ static bool is_better(const struct pxl_cl_device *a, const struct pxl_cl_device 
     return pxl_cl_speed(a) > pxl_cl_speed(b);
 }
 
-static pixcl_status add_platform(cl_platform_id platform, struct pxl_cl_device *devices, int *count,
-                                 pixcl_error *err)
+/* A platform or device that fails is left out, and must not hide the others. */
+static void add_platform(cl_platform_id platform, struct pxl_cl_device *devices, int *count,
+                         pixcl_error *cause)
 {
     cl_device_id ids[PXL_CL_MOST_DEVICES];
-    cl_uint found;
-    TRY(CL_CALL(err, GetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, COUNT(ids), ids, &found));
-    for (cl_uint i = 0; i < found && *count < PXL_CL_MOST_DEVICES; i++) {
+    cl_uint found = 0;
+    const cl_int code = pxl_cl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, COUNT(ids), ids, &found);
+    if (code == CL_DEVICE_NOT_FOUND || pxl_cl_check(code, "clGetDeviceIDs", cause) != PIXCL_OK)
+        return;
+    for (cl_uint i = 0; i < PXL_MIN(found, PXL_CL_MOST_DEVICES) && *count < PXL_CL_MOST_DEVICES;
+         i++) {
         struct pxl_cl_device device = {.platform = platform, .id = ids[i]};
-        TRY(describe(&device, err));
+        if (describe(&device, cause) != PIXCL_OK)
+            continue;
         int place = (*count)++;
         for (; place > 0 && is_better(&device, &devices[place - 1]); place--)
             devices[place] = devices[place - 1];
         devices[place] = device;
     }
-    return PIXCL_OK;
 }
 
 pixcl_status pxl_cl_list_devices(struct pxl_cl_device *devices, int *count, pixcl_error *err)
@@ -120,10 +127,11 @@ pixcl_status pxl_cl_list_devices(struct pxl_cl_device *devices, int *count, pixc
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint found = 0;
     const cl_int code = pxl_cl.GetPlatformIDs(MOST_PLATFORMS, platforms, &found);
-    pixcl_error cause = {.message = "no driver is installed"};
+    pixcl_error cause;
+    pxl_error_set(&cause, PIXCL_ERR_DEVICE,
+                  found ? "no driver finds one" : "no driver is installed");
     if (code != NO_PLATFORM)
         pxl_cl_check(code, "clGetPlatformIDs", &cause);
-    /* One platform's failure must not hide the others' devices. */
     for (cl_uint i = 0; code == CL_SUCCESS && i < PXL_MIN(found, MOST_PLATFORMS); i++)
         add_platform(platforms[i], devices, count, &cause);
     pthread_mutex_unlock(&lock);

@@ -263,11 +263,13 @@ pixcl_status pxl_cl_download(struct pxl_cl_lane *lane, const struct pxl_pixels *
 
 void pxl_cl_lane_reset(struct pxl_cl_lane *lane)
 {
-    /* After a failure, commands may still be reading the arena. */
-    if (lane->commands)
-        pxl_cl.Finish(lane->queue);
+    /* After a failure, commands may still be using the arena. If they cannot even be waited for, it
+     * stays for as long as the queue does. */
+    if (lane->commands && pxl_cl.Finish(lane->queue) != CL_SUCCESS)
+        lane->stuck = lane->session->lost = true;
     release_commands(lane);
-    pxl_arena_free(&lane->arena);
+    if (!lane->stuck)
+        pxl_arena_free(&lane->arena);
     lane->arrival = (struct pxl_cl_arrival){0};
     lane->staged = 0;
     for (int i = 0; i < lane->buffer_count; i++)
@@ -284,4 +286,5 @@ void pxl_cl_lane_close(struct pxl_cl_lane *lane)
     pxl_cl_free(&lane->constants);
     if (lane->queue)
         pxl_cl.ReleaseCommandQueue(lane->queue);
+    pxl_arena_free(&lane->arena);
 }

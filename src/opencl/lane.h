@@ -22,7 +22,7 @@ struct pxl_cl_arrival {
 
 struct pxl_cl_lane {
     struct pxl_cl_session *session;
-    bool taken;
+    bool taken, stuck;
     cl_command_queue queue;
 
     struct pxl_cl_buffer *buffers;

@@ -78,11 +78,12 @@ static pixcl_status send_tables(struct pxl_cl_job *job, struct pxl_cl_lane *lane
                              err));
     if (!tables->length)
         return PIXCL_OK;
-    cl_event *event = pxl_cl_event(lane, "an upload", NULL);
+    const void *copy = pxl_arena_copy(&lane->arena, tables->chars, tables->length, 1);
+    cl_event *event = copy ? pxl_cl_event(lane, "an upload", NULL) : NULL;
     if (!event)
         return pxl_out_of_memory(err);
     TRY(CL_CALL(err, EnqueueWriteBuffer, lane->queue, job->tables.memory, CL_FALSE, 0,
-                tables->length, tables->chars, 0, NULL, event));
+                tables->length, copy, 0, NULL, event));
     return pxl_cl_lane_wait(lane, err);
 }
 

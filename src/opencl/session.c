@@ -49,6 +49,19 @@ void pxl_cl_session_release(struct pxl_cl_session *session)
     free(session);
 }
 
+void pxl_cl_session_shrink(struct pxl_cl_session *session)
+{
+    pthread_mutex_lock(&session->lock);
+    const int64_t budget = session->budget;
+    session->budget = PXL_MIN(budget, (int64_t)1 << 30) / 4;
+    for (int i = 0; i < PXL_CL_LANES; i++)
+        if (!session->lanes[i].taken)
+            pxl_cl_lane_reset(&session->lanes[i]);
+    for (int i = 0; i < PXL_CL_IDLE_RESIDENTS; i++)
+        pxl_cl_free(&session->idle_residents[i]);
+    pthread_mutex_unlock(&session->lock);
+}
+
 struct pxl_cl_lane *pxl_cl_take_lane(struct pxl_cl_session *session, bool wait)
 {
     struct pxl_cl_lane *lane = NULL;

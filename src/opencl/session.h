@@ -18,6 +18,8 @@ struct pxl_cl_session {
 
     /* After a failure the context may be unusable, so nothing is sent to it again. */
     atomic_bool lost;
+    /* It ran out of memory even for small pieces. What is kept on it can still be read. */
+    atomic_bool exhausted;
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t lane_returned;
@@ -32,6 +34,9 @@ pixcl_status pxl_cl_session_open(const struct pxl_cl_device *device, int64_t bud
                                  struct pxl_cl_session **out, pixcl_error *err);
 struct pxl_cl_session *pxl_cl_session_retain(struct pxl_cl_session *session);
 void pxl_cl_session_release(struct pxl_cl_session *session);
+
+/* Lowers the budget, and frees what lies idle beyond it. */
+void pxl_cl_session_shrink(struct pxl_cl_session *session);
 
 /* A lane for the caller alone. Without `wait`, NULL if all are in use. */
 struct pxl_cl_lane *pxl_cl_take_lane(struct pxl_cl_session *session, bool wait);
