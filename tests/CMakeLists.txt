@@ -17,3 +17,5 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endforeach()
+
+add_subdirectory(faults)

@@ -1,0 +1,388 @@
+/* How a device is chosen, trusted and used, and what its limits change. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/embedded.h"
+#include "faults/rig.h"
+#include "opencl/session.h"
+#include "selftest/selftest.h"
+
+/* The resize's weights, which no piece can do without. */
+enum { MOST_TABLE_BYTES = 1 << 15 };
+
+static void expect_right_once(const char *device, int width, int height, const char *steps)
+{
+    pixcl_context *context = open_context(device);
+    start_counting();
+    expect_right(context, width, height, steps);
+    pixcl_context_release(context);
+}
+
+static void expect_failure(pixcl_context *context, int side, const char *steps, pixcl_status status,
+                           const char *message)
+{
+    pixcl_error err;
+    assert_int_equal(try_job(context, side, side, steps, &(uint64_t){0}, &err), status);
+    expect_text(err.message, message);
+}
+
+/* Limits */
+
+DEVICE_TEST(small_groups_and_little_local_memory_change_nothing)
+{
+    const struct fake_cl_settings limits[] = {{.group = 64},
+                                              {.kernel_group = 64},
+                                              {.group = 1},
+                                              {.kernel_group = 1},
+                                              {.local_memory = 1024}};
+    for (int i = 0; i < COUNT(limits); i++) {
+        fake_cl = limits[i];
+        expect_right_once("opencl", WIDTH, HEIGHT, TWO_PASSES);
+    }
+}
+
+DEVICE_TEST(exact_division_and_images_are_optional)
+{
+    fake_cl.inexact = fake_cl.no_images = true;
+    expect_right_once("opencl", WIDTH, HEIGHT, ONE_PASS);
+}
+
+DEVICE_TEST(pieces_fit_the_largest_buffer)
+{
+    fake_cl.largest_buffer = 100000;
+    expect_right_once("opencl", LARGE, LARGE, TWO_PASSES);
+    assert_true(fake_cl_counts.launches > 20);
+}
+
+DEVICE_TEST(pieces_fit_the_budget)
+{
+    for (int64_t budget = 1 << 16; budget <= 1 << 22; budget *= 8) {
+        pixcl_context *context = open_context("opencl");
+        context->settings.device_memory = budget;
+        start_counting();
+        expect_right(context, LARGE, LARGE, TWO_PASSES);
+        assert_in_range(fake_cl_counts.most_bytes, budget / 16, budget + MOST_TABLE_BYTES);
+        pixcl_context_release(context);
+    }
+}
+
+DEVICE_TEST(a_budget_below_one_pixels_needs_is_a_limit)
+{
+    pixcl_context *context = open_context("opencl");
+    context->settings.device_memory = 1 << 8;
+    expect_failure(context, WIDTH, TWO_PASSES, PIXCL_ERR_LIMIT, "device-memory");
+    expect_right(context, 8, 8, ONE_PASS);
+    pixcl_context_release(context);
+}
+
+DEVICE_TEST(a_late_shortage_shrinks_the_pieces)
+{
+    pixcl_context *context = open_context("opencl");
+    context->settings.device_memory = 16 << 20;
+    expect_right(context, LARGE, LARGE, TWO_PASSES);
+    context->band_rows = 100;
+    expect_right(context, LARGE, LARGE, TWO_PASSES); /* several lanes now hold buffers */
+    fake_cl.free_memory = 400000;
+    expect_right(context, LARGE, LARGE, TWO_PASSES);
+    pixcl_context_release(context);
+}
+
+DEVICE_TEST(a_full_device_still_gives_back_kept_images)
+{
+    fake_cl.gpu = true;
+    pixcl_context *context = open_context("auto");
+    pixcl_image *image, *first, *second;
+    uint64_t hashes[3];
+    expect_ok(try_steps(context, WIDTH, HEIGHT, ONE_PASS, &image, &err));
+    expect_ok(try_read(image, &hashes[0], &err));
+    expect_ok(pixcl_image_keep(image, 0, &first, &err));
+    fake_cl.free_memory = 1;
+    expect_ok(pixcl_image_keep(image, 0, &second, &err));
+    expect_ok(try_read(first, &hashes[1], &err));
+    expect_ok(try_read(second, &hashes[2], &err));
+    assert_true(hashes[0] == hashes[1] && hashes[0] == hashes[2]);
+    assert_int_equal(heard.warnings, 1);
+    expect_text(heard.warning, "CL_MEM_OBJECT_ALLOCATION_FAILURE");
+    pixcl_image_release(second);
+    pixcl_image_release(first);
+    pixcl_image_release(image);
+    pixcl_context_release(context);
+}
+
+DEVICE_TEST(a_forced_device_works_again_once_it_has_room)
+{
+    pixcl_context *context = open_context("opencl");
+    fake_cl.free_memory = 1;
+    for (int i = 0; i < 8; i++)
+        expect_failure(context, WIDTH, ONE_PASS, PIXCL_ERR_DEVICE,
+                       "CL_MEM_OBJECT_ALLOCATION_FAILURE");
+    fake_cl.free_memory = 0;
+    expect_right(context, WIDTH, HEIGHT, ONE_PASS);
+    assert_int_equal(fake_cl_counts.launches, 1);
+    pixcl_context_release(context);
+}
+
+DEVICE_TEST(more_work_makes_more_launches_and_not_longer_ones)
+{
+    /* A device that does 10^8 operations a second, and so 10^7 in 100 ms. */
+    fake_cl.megahertz = 100;
+    expect_right_once("opencl", LARGE, LARGE, TWO_PASSES);
+    assert_true(fake_cl_counts.launches > 2);
+
+    fake_cl.dead_kernels = true;
+    static const int radii[] = {40, 80, 160};
+    for (int i = 0; i < COUNT(radii); i++) {
+        char steps[32];
+        snprintf(steps, sizeof steps, "-motion-blur %dx%d+30", radii[i], radii[i]);
+        pixcl_context *context = open_context("opencl");
+        start_counting();
+        expect_ok(try_job(context, LARGE, LARGE, steps, &(uint64_t){0}, &err));
+        assert_in_range(fake_cl_counts.most_items * 4 * radii[i], 1, 10000000);
+        assert_true(fake_cl_counts.flushes >= fake_cl_counts.launches);
+        pixcl_context_release(context);
+    }
+}
+
+DEVICE_TEST(nothing_empty_is_sent)
+{
+    /* The pieces on the right read none of the picture. */
+    pixcl_context *context = open_context("opencl");
+    context->settings.device_memory = 1 << 16;
+    expect_right(context, 8, 8, "-background none -extent 300x200");
+    pixcl_context_release(context);
+}
+
+/* Economy */
+
+DEVICE_TEST(a_repeated_call_builds_and_allocates_nothing)
+{
+    pixcl_context *context = open_context("opencl");
+    expect_right(context, WIDTH, HEIGHT, TWO_PASSES);
+    assert_int_equal(fake_cl_counts.sources, 2);
+    start_counting();
+    expect_right(context, WIDTH, HEIGHT, "-resize 75% -blur 1x0.7");
+    assert_int_equal(fake_cl_counts.sources + fake_cl_counts.binaries + fake_cl_counts.buffers, 0);
+    assert_int_equal(fake_cl_counts.launches, 2);
+    pixcl_context_release(context);
+}
+
+DEVICE_TEST(a_chain_goes_up_once_and_comes_down_once)
+{
+    expect_right_once("opencl", LARGE, LARGE, TWO_PASSES);
+    assert_int_equal(fake_cl_counts.uploads, 2); /* the other is the resize's weights */
+    assert_in_range(fake_cl_counts.uploaded_bytes - 4 * LARGE * LARGE, 1, MOST_TABLE_BYTES);
+    assert_int_equal(fake_cl_counts.downloads, 1);
+    assert_int_equal(fake_cl_counts.downloaded_bytes, 4 * LARGE * LARGE * 9 / 16);
+}
+
+DEVICE_TEST(padded_and_unaligned_rows_are_respected)
+{
+    enum { STRIDE = 4 * WIDTH + 7, SIZE = 1 + HEIGHT * STRIDE };
+    static uint8_t rows[2][SIZE];
+    memset(rows, 0x55, sizeof rows);
+    for (int i = 0; i < 2; i++) {
+        pixcl_context *context = open_context(i ? "opencl" : "cpu");
+        pixcl_image *image;
+        expect_ok(try_steps(context, WIDTH, HEIGHT, ONE_PASS, &image, &err));
+        expect_ok(pixcl_image_read(image, rows[i] + 1, STRIDE, PIXCL_RGBA | PIXCL_U8, &err));
+        pixcl_image_release(image);
+        pixcl_context_release(context);
+    }
+    assert_memory_equal(rows[0], rows[1], SIZE);
+    assert_int_equal(rows[1][STRIDE], 0x55);
+}
+
+/* Choosing */
+
+static void expect_absent(const char *reason)
+{
+    expect_right_once("auto", WIDTH, HEIGHT, ONE_PASS);
+    expect_text(heard.choice, "device: cpu");
+    expect_text(heard.choice, reason);
+    assert_int_equal(heard.warnings, 0);
+    pixcl_context *context = open_context("gpu");
+    expect_failure(context, 8, ONE_PASS, PIXCL_ERR_DEVICE, reason);
+    pixcl_context_release(context);
+}
+
+DEVICE_TEST(auto_uses_the_cpu_when_there_is_no_gpu)
+{
+    expect_absent("there is no GPU");
+    fake_cl = (struct fake_cl_settings){.no_platform = true};
+    expect_absent("no driver is installed");
+    fake_cl = (struct fake_cl_settings){.no_device = true};
+    expect_absent("no driver finds one");
+}
+
+DEVICE_TEST(a_device_can_be_switched_off_by_name)
+{
+    fake_cl = (struct fake_cl_settings){.gpu = true, .name = "Acme Painter 9"};
+    static const char *const lists[] = {"Acme Painter 9", "other,painter", " other , er 9 , more"};
+    for (int i = 0; i < COUNT(lists); i++) {
+        setenv("PIXCL_DISABLE_DEVICES", lists[i], 1);
+        expect_absent("switched off by PIXCL_DISABLE_DEVICES");
+    }
+    setenv("PIXCL_DISABLE_DEVICES", "Painter 8,, ", 1);
+    expect_right_once("auto", WIDTH, HEIGHT, ONE_PASS);
+    expect_text(heard.choice, "device: Acme Painter 9: an estimated");
+}
+
+DEVICE_TEST(auto_starts_the_gpu_only_once_it_would_have_paid)
+{
+    fake_cl.gpu = true;
+    pixcl_context *context = open_context("auto");
+    context->cpu_handicap = 0;
+    expect_right(context, WIDTH, HEIGHT, ONE_PASS);
+    expect_text(heard.choice, "to start it");
+    context->cpu_handicap = 0.02;
+    expect_right(context, WIDTH, HEIGHT, ONE_PASS);
+    assert_int_equal(fake_cl_counts.calls, 0);
+    for (int i = 0; i < 200 && !fake_cl_counts.launches; i++)
+        expect_right(context, WIDTH, HEIGHT, ONE_PASS);
+    assert_int_equal(fake_cl_counts.launches, 1);
+    pixcl_context_release(context);
+}
+
+/* Trusting */
+
+static pixcl_context *open_wary_context(void)
+{
+    pixcl_context *context = open_context("auto");
+    context->settings.vet = pxl_vet_device;
+    start_counting();
+    return context;
+}
+
+DEVICE_TEST(a_wrong_primitive_runs_on_the_cpu_until_the_driver_changes)
+{
+    use_cache();
+    fake_cl = (struct fake_cl_settings){.gpu = true, .driver = "1", .corrupt = "#define MAP "};
+    for (int process = 0; process < 2; process++) {
+        pixcl_context *context = open_wary_context();
+        expect_right(context, WIDTH, HEIGHT, "-rotational-blur 5");
+        expect_text(heard.choice, "device: cpu");
+        expect_text(heard.choice, "'gather' check: channel 0 of the pixel (5, 0)");
+        assert_int_equal(fake_cl_counts.launches > 0, process == 0);
+        expect_right(context, WIDTH, HEIGHT, ONE_PASS);
+        assert_null(strstr(heard.choice, "device: cpu"));
+        pixcl_context_release(context);
+    }
+    fake_cl = (struct fake_cl_settings){.gpu = true, .driver = "2"};
+    pixcl_context *context = open_wary_context();
+    expect_right(context, WIDTH, HEIGHT, ONE_PASS);
+    assert_true(fake_cl_counts.launches > PXL_PRIMITIVE_COUNT);
+    assert_string_equal(context->accelerator.verdict.faults[PXL_PRIMITIVE_GATHER], "");
+    pixcl_context_release(context);
+}
+
+DEVICE_TEST(a_driver_that_draws_nothing_is_not_used)
+{
+    fake_cl.gpu = fake_cl.dead_kernels = true;
+    pixcl_context *context = open_wary_context();
+    expect_right(context, WIDTH, HEIGHT, TWO_PASSES);
+    expect_text(heard.choice, "the device failed its");
+    pixcl_context_release(context);
+}
+
+DEVICE_TEST(a_check_that_was_cut_short_leaves_no_verdict)
+{
+    use_cache();
+    fake_cl = (struct fake_cl_settings){.gpu = true, .dead_kernels = true, .fail_command = 5};
+    pixcl_context *context = open_wary_context();
+    expect_right(context, WIDTH, HEIGHT, ONE_PASS);
+    assert_int_equal(heard.warnings, 1);
+    struct pxl_cl_device device;
+    expect_ok(pxl_pick_device(context->settings.device, &device, &err));
+    assert_false(pxl_verdict_read(&device, &(struct pxl_verdict){0}));
+    pixcl_context_release(context);
+}
+
+static void note_check(void *user, const char *check, const char *fault)
+{
+    char *notes = user;
+    sprintf(notes + strlen(notes), "%s: %s\n", check, fault ? fault : "right");
+}
+
+static const char *check_multipass(void)
+{
+    static char notes[1024];
+    *notes = '\0';
+    pixcl_context *context = open_context("opencl");
+    expect_ok(pxl_accelerator_start(context, &(struct pxl_log){0}, &err));
+    expect_ok(pxl_check_multipass(context->accelerator.session,
+                                  (struct pxl_examiner){note_check, notes}, &err));
+    pixcl_context_release(context);
+    return notes;
+}
+
+DEVICE_TEST(the_multipass_check_finds_a_wrong_sum)
+{
+    assert_string_equal(check_multipass(), "multipass, buffers: right\n"
+                                           "multipass, images at integer coordinates: right\n"
+                                           "multipass, images at float coordinates: right\n");
+    fake_cl = (struct fake_cl_settings){.no_images = true, .corrupt = "#define VARIANT"};
+    const char *notes = check_multipass();
+    expect_text(notes, "multipass, buffers: channel 0 of the pixel (20, 0) is 68, not");
+    assert_null(strstr(notes, "images"));
+}
+
+/* Sources */
+
+DEVICE_TEST(a_broken_kernel_shows_its_line)
+{
+    fake_cl = (struct fake_cl_settings){.dead_kernels = true, .append = "\n\nnonsense x;"};
+    pixcl_context *context = open_context("opencl");
+    pixcl_error err;
+    assert_int_equal(try_job(context, 8, 8, ONE_PASS, &(uint64_t){0}, &err), PIXCL_ERR_DEVICE);
+    expect_text(err.message, "clBuildProgram failed with CL_BUILD_PROGRAM_FAILURE");
+    expect_text(err.message, ":3:1:");
+    expect_text(err.message, "nonsense");
+    pixcl_context_release(context);
+}
+
+static void no_source_uses_inexact_arithmetic(void **state)
+{
+    (void)state;
+    static const char *const banned[] = {
+        "native_",        "mad(",          "mad24(",      "mul24(",           "half_exp",
+        "half_log",       "half_pow",      "half_sqrt",   "half_rsqrt",       "half_recip",
+        "half_divide",    "half_sin",      "half_cos",    "half_tan",         "fast_length",
+        "fast_normalize", "fast_distance", "cl_khr_fp64", "CLK_FILTER_LINEAR"};
+    bool contraction_is_off = false;
+    for (const struct pxl_embedded_file *file = pxl_embedded_files; file->path; file++) {
+        for (int i = 0; i < COUNT(banned); i++)
+            if (strstr(file->text, banned[i]))
+                fail_msg("%s has %s", file->path, banned[i]);
+        contraction_is_off |= strstr(file->text, "#pragma OPENCL FP_CONTRACT OFF") != NULL;
+    }
+    assert_true(contraction_is_off);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(small_groups_and_little_local_memory_change_nothing),
+        RIG_TEST(exact_division_and_images_are_optional),
+        RIG_TEST(pieces_fit_the_largest_buffer),
+        RIG_TEST(pieces_fit_the_budget),
+        RIG_TEST(a_budget_below_one_pixels_needs_is_a_limit),
+        RIG_TEST(a_late_shortage_shrinks_the_pieces),
+        RIG_TEST(a_full_device_still_gives_back_kept_images),
+        RIG_TEST(a_forced_device_works_again_once_it_has_room),
+        RIG_TEST(more_work_makes_more_launches_and_not_longer_ones),
+        RIG_TEST(nothing_empty_is_sent),
+        RIG_TEST(a_repeated_call_builds_and_allocates_nothing),
+        RIG_TEST(a_chain_goes_up_once_and_comes_down_once),
+        RIG_TEST(padded_and_unaligned_rows_are_respected),
+        RIG_TEST(auto_uses_the_cpu_when_there_is_no_gpu),
+        RIG_TEST(a_device_can_be_switched_off_by_name),
+        RIG_TEST(auto_starts_the_gpu_only_once_it_would_have_paid),
+        RIG_TEST(a_wrong_primitive_runs_on_the_cpu_until_the_driver_changes),
+        RIG_TEST(a_driver_that_draws_nothing_is_not_used),
+        RIG_TEST(a_check_that_was_cut_short_leaves_no_verdict),
+        RIG_TEST(the_multipass_check_finds_a_wrong_sum),
+        RIG_TEST(a_broken_kernel_shows_its_line),
+        cmocka_unit_test(no_source_uses_inexact_arithmetic),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
