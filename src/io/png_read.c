@@ -38,6 +38,12 @@ static void *allocate(png_structp png, size_t size)
     return memory;
 }
 
+static void deallocate(png_structp png, void *memory)
+{
+    (void)png;
+    free(memory);
+}
+
 static void read_bytes(png_structp png, png_bytep bytes, size_t size)
 {
     struct decoder *d = png_get_io_ptr(png);
@@ -98,8 +104,8 @@ static void close_decoder(struct pxl_reader *reader)
 
 static pixcl_status read_info(struct decoder *d, pixcl_error *err)
 {
-    d->png =
-        png_create_read_struct_2(PNG_LIBPNG_VER_STRING, d, on_error, on_warning, d, allocate, NULL);
+    d->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, d, on_error, on_warning, d, allocate,
+                                      deallocate);
     d->info = png_create_info_struct(d->png);
     if (!d->info)
         return pxl_out_of_memory(err);
