@@ -86,7 +86,9 @@ def test_tiling_gives_the_same_bytes(pixcl, expected):
 @pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="that build tears down, to look for leaks")
 def test_a_driver_that_hangs_at_exit_holds_nothing_up(pixcl, fake, expected):
     env = fake(hang_at_exit=1)
-    assert pixcl("convert", "--device=opencl", *JOB, "pam:-", env=env, text=False).stdout == expected
+    assert (
+        pixcl("convert", "--device=opencl", *JOB, "pam:-", env=env, text=False).stdout == expected
+    )
 
 
 def test_processes_race_for_the_cache(pixcl, tmp_path, expected):

@@ -26,7 +26,7 @@ def one_second():
         ([*SMALL, "-blur", "0x1e9"], "outside the limits"),
         ([*SMALL, "-morphology", "Convolve", "300x300:1"], "limit of 65536"),
         ([*SMALL, *["-negate"] * 20000], "limit of 20000"),
-        ([*SMALL, *["-blur", "1x1"] * 9000], "stages"),
+        ([*SMALL, *["-despeckle"] * 9000], "limit of 100000 stages"),
         ([*["("] * 257, *SMALL, *[")"] * 257], "256 nested parentheses"),
         (["--device-memory", "1K", *SMALL], "limits of 65536"),
         (["--threads", "5000", *SMALL], "limits of 1 to 1024"),

@@ -67,6 +67,7 @@ static void race(const char *device)
     expect_ok(pixcl_context_new(options, COUNT(options), &context, &err));
     context->band_rows = 16;
     context->cpu.tile_width = 29;
+    context->cpu.tile_height = 11;
     const struct picture common = random_picture(WIDTH, HEIGHT, true, 1);
     pixcl_image *shared = image_of(context, &common, PIXCL_U8);
     pthread_barrier_t start;
