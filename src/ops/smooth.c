@@ -65,7 +65,8 @@ static double spread(const struct pxl_axis *axis)
     return sqrt(fmax(square - mean * mean, 0));
 }
 
-/* Solves the normal equations for m, by Gauss-Seidel. */
+/* Solves the normal equations for m, by Gauss-Seidel. No weight may be negative: a result would
+ * then leave its inputs' range, and colour under a faint alpha could be anything. */
 static struct pxl_axis fit(struct pxl_builder *b, const struct pxl_axis *axis, int factor)
 {
     double overlap[SPLINE_TAPS * 4 + 1], gram[GRAM_REACH + 1] = {0};
@@ -94,13 +95,18 @@ static struct pxl_axis fit(struct pxl_builder *b, const struct pxl_axis *axis, i
             double residual = wanted[j];
             for (int i = PXL_MAX(j - GRAM_REACH, 0); i <= PXL_MIN(j + GRAM_REACH, taps - 1); i++)
                 residual -= gram[abs(i - j)] * m[i];
-            m[j] += residual / gram[0];
+            m[j] = fmax(m[j] + residual / gram[0], 0);
             total += m[j];
         }
     }
     for (int j = 0; j < taps; j++)
         weights[j] = (float)(m[j] / total);
-    return (struct pxl_axis){taps, first, 1, weights};
+    struct pxl_axis small = {taps, first, 1, weights};
+    while (small.taps > 1 && small.weights[small.taps - 1] == 0)
+        small.taps--;
+    for (; small.taps > 1 && small.weights[0] == 0; small.weights++, small.first++)
+        small.taps--;
+    return small;
 }
 
 /* The most that any picture's result can be off. Both filters sum to 1, so that is half the sum of

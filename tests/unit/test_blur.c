@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "support/contexts.h"
 
@@ -103,6 +104,19 @@ static void wide_blurs_keep_their_bound_on_hard_edges(void **state)
     }
 }
 
+static void a_wide_blur_keeps_colour_under_faint_alpha(void **state)
+{
+    (void)state;
+    struct blur_case c = {"blur", 0, 8, .in = new_picture(151, 139, true)};
+    for (int y = 60; y < 80; y++)
+        for (int x = 60; x < 90; x++)
+            memcpy(pixel_at(&c.in, x, y), (const double[]){x < 75, 0.2, y < 70, 1},
+                   sizeof(double[4]));
+    const struct picture got = compute_in(0, apply_case, &c);
+    for (int i = 0; i < 4 * got.width * got.height; i++)
+        assert_true(got.pixels[i / 4][i % 4] >= 0 && got.pixels[i / 4][i % 4] <= 1.0001);
+}
+
 static void unsharp_matches_the_reference(void **state)
 {
     (void)state;
@@ -130,6 +144,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blurs_match_the_reference),
         cmocka_unit_test(wide_blurs_keep_their_bound_on_hard_edges),
+        cmocka_unit_test(a_wide_blur_keeps_colour_under_faint_alpha),
         cmocka_unit_test(unsharp_matches_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, support_teardown);
