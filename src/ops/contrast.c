@@ -93,6 +93,7 @@ static pxl_picture lower_local_contrast(struct pxl_builder *b, pxl_picture in, c
         .border = {pxl_bounds(&in), PXL_EDGE_MIRROR, PXL_EDGE_CLAMP},
         .area = pxl_bounds(&in),
         .tolerance = pxl_smooth_tolerance(in.depth) / fmax(amplification, 1),
+        .may_ring = true,
     };
     in = pxl_straight(b, in);
     const pxl_value luma = pxl_luma(b, &in);

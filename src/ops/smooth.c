@@ -65,9 +65,9 @@ static double spread(const struct pxl_axis *axis)
     return sqrt(fmax(square - mean * mean, 0));
 }
 
-/* Solves the normal equations for m, by Gauss-Seidel. No weight may be negative: a result would
- * then leave its inputs' range, and colour under a faint alpha could be anything. */
-static struct pxl_axis fit(struct pxl_builder *b, const struct pxl_axis *axis, int factor)
+/* Solves the normal equations for m, by Gauss-Seidel, with no weight below `least`. */
+static struct pxl_axis fit(struct pxl_builder *b, const struct pxl_axis *axis, int factor,
+                           double least)
 {
     double overlap[SPLINE_TAPS * 4 + 1], gram[GRAM_REACH + 1] = {0};
     overlaps(factor, overlap);
@@ -95,7 +95,7 @@ static struct pxl_axis fit(struct pxl_builder *b, const struct pxl_axis *axis, i
             double residual = wanted[j];
             for (int i = PXL_MAX(j - GRAM_REACH, 0); i <= PXL_MIN(j + GRAM_REACH, taps - 1); i++)
                 residual -= gram[abs(i - j)] * m[i];
-            m[j] = fmax(m[j] + residual / gram[0], 0);
+            m[j] = fmax(m[j] + residual / gram[0], least);
             total += m[j];
         }
     }
@@ -135,14 +135,15 @@ static double worst_error(const struct pxl_axis *axis, const struct pxl_axis *sm
     return worst;
 }
 
-static struct reduction reduce(struct pxl_builder *b, const struct pxl_axis *axis, double tolerance)
+static struct reduction reduce(struct pxl_builder *b, const struct pxl_smooth *filter,
+                               const struct pxl_axis *axis)
 {
     for (int factor = 4; factor > 1 && axis->taps >= LEAST_TAPS; factor--) {
         if (spread(axis) < LEAST_SPREAD * factor)
             continue;
-        const struct pxl_axis small = fit(b, axis, factor);
+        const struct pxl_axis small = fit(b, axis, factor, filter->may_ring ? -INFINITY : 0);
         const double error = worst_error(axis, &small, factor);
-        if (error <= tolerance)
+        if (error <= filter->tolerance / 2)
             return (struct reduction){factor, small, error};
     }
     return (struct reduction){1, *axis, 0};
@@ -204,8 +205,8 @@ static struct direction lay_out(struct pxl_builder *b, const struct reduction *r
 void pxl_smooth(struct pxl_builder *b, struct pxl_smooth filter, const pxl_value *in, int count,
                 pxl_value *out)
 {
-    const struct reduction x = reduce(b, &filter.x, filter.tolerance / 2);
-    const struct reduction y = reduce(b, &filter.y, filter.tolerance / 2);
+    const struct reduction x = reduce(b, &filter, &filter.x);
+    const struct reduction y = reduce(b, &filter, &filter.y);
     const struct pxl_rect area = filter.area, domain = filter.border.domain;
     if ((x.factor == 1 && y.factor == 1) || pxl_rect_empty(area) || pxl_failed(b)) {
         pxl_separable(b, (struct pxl_separable){filter.x, filter.y, PXL_FOLD_SUM}, filter.border,
@@ -225,6 +226,7 @@ void pxl_smooth(struct pxl_builder *b, struct pxl_smooth filter, const pxl_value
         .border = pxl_clamped_border(shrunk),
         .area = {across.low, down.low, across.high, down.high},
         .tolerance = filter.tolerance - x.error - y.error,
+        .may_ring = filter.may_ring,
     };
     pxl_resample(b, (struct pxl_resample){across.down, down.down}, filter.border, in, count, out);
     pxl_smooth(b, small, out, count, out);

@@ -11,6 +11,9 @@ struct pxl_smooth {
     struct pxl_border border;
     struct pxl_rect area; /* where the result is defined */
     double tolerance;     /* the most that a result may be off, for inputs from 0 to 1 */
+    /* Negative weights fit a filter with corners better. They let a result leave its inputs' range,
+     * so they must not be used on colour that is later divided by a faint alpha. */
+    bool may_ring;
 };
 
 /* Half a code value at the picture's depth, for 16 bits a little more. Rounded, a result is then
