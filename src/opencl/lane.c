@@ -265,8 +265,10 @@ void pxl_cl_lane_reset(struct pxl_cl_lane *lane)
 {
     /* After a failure, commands may still be using the arena. If they cannot even be waited for, it
      * stays for as long as the queue does. */
-    if (lane->commands && pxl_cl.Finish(lane->queue) != CL_SUCCESS)
-        lane->stuck = lane->session->lost = true;
+    if (lane->commands && pxl_cl.Finish(lane->queue) != CL_SUCCESS) {
+        lane->stuck = true;
+        lane->session->lost = true;
+    }
     release_commands(lane);
     if (!lane->stuck)
         pxl_arena_free(&lane->arena);
