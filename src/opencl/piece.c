@@ -308,7 +308,9 @@ pixcl_status pxl_cl_collect(struct pxl_cl_job *job, struct pxl_cl_piece *piece, 
         for (ptrdiff_t group = 0; kind != PXL_TALLY_HISTOGRAM && group < piece->group_count;
              group++) {
             const int64_t partial = piece->partials[group * goal->tally_count + i];
-            *total = kind == PXL_TALLY_SUM ? *total + partial : PXL_MAX(*total, partial);
+            /* Unsigned, since a faulty device that is being checked may return anything. */
+            const int64_t sum = (int64_t)((uint64_t)*total + (uint64_t)partial);
+            *total = kind == PXL_TALLY_SUM ? sum : PXL_MAX(*total, partial);
         }
     }
     return PIXCL_OK;
