@@ -310,7 +310,7 @@ static void gather(struct pxl_core *core, const float *const *controls, const fl
     for (int c = 0; c < from->layout.channels; c++)
         memset(planes[SUMS + c], 0, (size_t)padded * sizeof(float));
     for (int i = 0; i < padded; i++)
-        planes[GOING][i] = 1;
+        planes[GOING][i] = 1; /* NOLINT(clang-analyzer-core.NullDereference): all are set above */
 
     for (int k = 0; k < node->gather.samples; k++) {
         for (int i = 0; i < padded; i++)

@@ -29,6 +29,7 @@ int pxl_ring_advance(struct pxl_ring *ring, int y0, int y1);
 
 static inline float *pxl_ring_at(const struct pxl_ring *ring, int lane, int x, int y)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a ring in use has rows */
     const unsigned row = (unsigned)(y + 2 * PXL_FAR) % (unsigned)ring->rows;
     return ring->data + PXL_MARGIN + ((ptrdiff_t)lane * ring->rows + row) * ring->pitch +
            (x - ring->x0);

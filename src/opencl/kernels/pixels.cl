@@ -22,7 +22,8 @@ struct given {
 };
 
 /* BUFFERS is the generator's list of the buffers that the pass reads, and BUFFER_NAMES their names.
- * Only the kernel says `restrict`: on an inlined function it leaves a mark that Oclgrind refuses. */
+ * Only the kernel says `restrict`: on an inlined function it leaves a mark that Oclgrind refuses.
+ */
 #define MEMORY(only) __global const float *only tables, __global uchar *only target BUFFERS(only)
 #define PARAMETERS ARGUMENT_SPACE struct pxl_launch *launch, MEMORY()
 #define ARGUMENTS launch, tables, target BUFFER_NAMES
