@@ -17,7 +17,7 @@
     X(CreateKernel) X(GetKernelWorkGroupInfo) X(SetKernelArg) X(ReleaseKernel)                     \
     X(EnqueueNDRangeKernel) X(EnqueueWriteBuffer) X(EnqueueReadBuffer) X(EnqueueFillBuffer)        \
     X(EnqueueReadImage) X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) X(Flush) X(Finish)            \
-    X(GetEventInfo) X(GetEventProfilingInfo) X(ReleaseEvent)
+    X(WaitForEvents) X(GetEventInfo) X(GetEventProfilingInfo) X(ReleaseEvent)
 /* clang-format on */
 
 #define PXL_CL_POINTER(name) __typeof__(cl##name) *name;

@@ -126,12 +126,23 @@ static void copy_rows(struct pxl_pool *pool, const struct pxl_pixels *to,
     pxl_pool_for(pool, pxl_ceil_div(pxl_rect_height(rect), copy.rows), copy_some_rows, &copy);
 }
 
+static pixcl_status ask_outcome(cl_event event, cl_int *outcome, pixcl_error *err)
+{
+    return CL_CALL(err, GetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *outcome,
+                   outcome, NULL);
+}
+
 /* A command that failed still counts as finished, so each one's status is asked for. */
 static pixcl_status check_command(const struct pxl_cl_command *command, pixcl_error *err)
 {
     cl_int outcome;
-    TRY(CL_CALL(err, GetEventInfo, command->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
-                sizeof outcome, &outcome, NULL));
+    TRY(ask_outcome(command->event, &outcome, err));
+    /* With several threads at work, NVIDIA's clFinish can return before an event says that it is
+     * done. */
+    if (outcome > CL_COMPLETE) {
+        TRY(CL_CALL(err, WaitForEvents, 1, &command->event));
+        TRY(ask_outcome(command->event, &outcome, err));
+    }
     TRY(pxl_cl_check(outcome, command->what, err));
     if (command->seconds) {
         cl_ulong start, end;

@@ -47,6 +47,12 @@ DEVICE_TEST(exact_division_and_images_are_optional)
     expect_right_once("opencl", WIDTH, HEIGHT, ONE_PASS);
 }
 
+DEVICE_TEST(an_event_that_lags_is_waited_for)
+{
+    fake_cl.late_events = true;
+    expect_right_once("opencl", WIDTH, HEIGHT, ONE_PASS);
+}
+
 DEVICE_TEST(pieces_fit_the_largest_buffer)
 {
     fake_cl.largest_buffer = 100000;
@@ -363,6 +369,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(small_groups_and_little_local_memory_change_nothing),
         RIG_TEST(exact_division_and_images_are_optional),
+        RIG_TEST(an_event_that_lags_is_waited_for),
         RIG_TEST(pieces_fit_the_largest_buffer),
         RIG_TEST(pieces_fit_the_budget),
         RIG_TEST(a_budget_below_one_pixels_needs_is_a_limit),

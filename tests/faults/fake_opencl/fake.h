@@ -22,6 +22,7 @@ extern struct fake_cl_settings {
     const char *corrupt; /* kernels with this in their source spoil bytes 80 to 83 of the output */
     const char *append;  /* to every source */
     long refuse_binaries;
+    long late_events; /* their status lags behind clFinish, until they are waited for */
 
     long abort_on_load, abort_on_call, abort_on_launch, hang_at_exit;
 } fake_cl;

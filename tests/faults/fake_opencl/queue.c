@@ -20,6 +20,7 @@ struct _cl_event {
     cl_command_queue queue;
     long number;
     cl_int outcome;
+    bool waited_for;
 };
 
 static cl_command_queue queues;
@@ -244,8 +245,21 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void *val
 {
     ENTER;
     CHECK(name == CL_EVENT_COMMAND_EXECUTION_STATUS ? CL_SUCCESS : CL_INVALID_VALUE);
-    const cl_int status = event->number > event->queue->finished ? CL_QUEUED : event->outcome;
+    const bool late = fake_cl.late_events && !event->waited_for;
+    const cl_int status = event->number > event->queue->finished ? CL_QUEUED
+                          : late                                 ? CL_SUBMITTED
+                                                                 : event->outcome;
     return fake_answer(&status, sizeof status, room, value, size);
+}
+
+cl_int clWaitForEvents(cl_uint count, const cl_event *events)
+{
+    ENTER;
+    for (cl_uint i = 0; i < count; i++) {
+        end_transfers(events[i]->queue, true);
+        events[i]->waited_for = true;
+    }
+    return CL_SUCCESS;
 }
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void *value,
