@@ -41,21 +41,24 @@ static struct pxl_estimate estimate_for(struct pxl_job *job, const struct pxl_cl
     return estimate;
 }
 
+/* Sets the job's share of what a ready device would have saved, and returns all jobs' total. */
+static double note_missed(struct pxl_job *job, struct pxl_estimate estimate)
+{
+    struct pxl_accelerator *accelerator = &job->context->accelerator;
+    const double gain = estimate.device < 0.9 * estimate.cpu ? estimate.cpu - estimate.device : 0;
+    const int64_t share = (int64_t)(1e6 * gain / PXL_MAX(accelerator->jobs, 1));
+    const int64_t more = share - job->pace.missed_micros;
+    job->pace.missed_micros = share;
+    return 1e-6 * (double)(atomic_fetch_add(&accelerator->missed_micros, more) + more);
+}
+
 /* Whether to pay `price` now. One job may not earn it back, but many do: as with renting or buying,
  * pay once what was missed so far would have covered it. */
 static bool worth_paying(struct pxl_job *job, struct pxl_estimate estimate, double price)
 {
-    struct pxl_accelerator *accelerator = &job->context->accelerator;
-    const double gain = estimate.cpu - estimate.device;
-    if (gain <= 0.1 * estimate.cpu)
+    if (note_missed(job, estimate) < price || job->pace.missed_micros == 0)
         return false;
-    /* A job that is weighed again replaces its own share. */
-    const int64_t share = (int64_t)(1e6 * gain / PXL_MAX(accelerator->jobs, 1));
-    const int64_t more = share - job->pace.missed_micros;
-    job->pace.missed_micros = share;
-    if (atomic_fetch_add(&accelerator->missed_micros, more) + more < (int64_t)(1e6 * price))
-        return false;
-    accelerator->missed_micros = job->pace.missed_micros = 0;
+    job->context->accelerator.missed_micros = job->pace.missed_micros = 0;
     return true;
 }
 
@@ -165,4 +168,13 @@ bool pxl_job_reconsider(struct pxl_job *job, double band_done)
         pace->observed > 1.25 * pace->expected && pace->observed > 4 * TRIAL_SECONDS;
     pace->leaves_cpu = surprising && pxl_cl_gpu_may_exist() && choose_automatically(job);
     return pace->leaves_cpu;
+}
+
+void pxl_job_settle(struct pxl_job *job)
+{
+    if (!job->pace.expected || !job->pace.seconds)
+        return;
+    job->pace.observed = job->pace.seconds;
+    job->pace.done = 0;
+    note_missed(job, pxl_job_estimate(job, NULL));
 }

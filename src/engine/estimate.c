@@ -67,17 +67,17 @@ struct pxl_estimate pxl_job_estimate(struct pxl_job *job, const struct pxl_cl_de
     const double cores = fmax(all_cores / PXL_MAX(context->accelerator.jobs, 1), 1);
     const double copying =
         traffic.host / fmin(cores * CORE_BYTES_A_SECOND, MOST_HOST_BYTES_A_SECOND);
-    const double host = traffic.all_codecs / cores + copying;
+    const double codecs = traffic.all_codecs / cores;
 
     const struct pxl_pace *pace = &job->pace;
     const double on_cpu =
-        pace->observed ? pace->observed : work / (core_speeds[context->cpu.isa] * cores);
+        pace->observed ? pace->observed : work / (core_speeds[context->cpu.isa] * cores) + copying;
     const double speed = device ? pxl_cl_speed(device) : UNKNOWN_DEVICE_SPEED;
     const double on_device =
-        fmax(work, DEVICE_OPERATIONS_A_BYTE * (traffic.host + traffic.inner)) / speed +
+        fmax(work, DEVICE_OPERATIONS_A_BYTE * (traffic.host + traffic.inner)) / speed + copying +
         traffic.host / BUS_BYTES_A_SECOND + (job->plan.pass_count + 2) * SECONDS_A_LAUNCH;
     /* In a single band, computing cannot hide behind the codecs. */
     const double hidden = job->band_count > 1 ? traffic.slowest_codec : 0, left = 1 - pace->done;
-    return (struct pxl_estimate){left * fmax(hidden, host + on_cpu),
-                                 left * fmax(hidden, host + on_device), left * on_cpu};
+    return (struct pxl_estimate){left * fmax(hidden, codecs + on_cpu),
+                                 left * fmax(hidden, codecs + on_device), left * on_cpu};
 }

@@ -56,7 +56,7 @@ bool pxl_job_cancelled(void *job, double band_done);
 
 struct pxl_estimate {
     double cpu, device; /* seconds, for what is left of the job */
-    double computing;   /* the part of `cpu` that is not codecs or copying */
+    double computing;   /* the part of `cpu` that is not codecs */
 };
 
 /* `device` is NULL if none has been listed yet. */
@@ -67,6 +67,9 @@ pixcl_status pxl_job_choose(struct pxl_job *job, bool *on_device, pixcl_error *e
 
 /* Called while the CPU computes. Returns true if the device should take over. */
 bool pxl_job_reconsider(struct pxl_job *job, double band_done);
+
+/* Once the CPU has done a job, corrects what a ready device would have saved on it. */
+void pxl_job_settle(struct pxl_job *job);
 
 /* offload.c: runs the bands that are not done. After a failure, the CPU can go on from
  * `bands_done`. */

@@ -144,6 +144,7 @@ static pixcl_status run_bands(struct pxl_job *job, pixcl_error *err)
     TRY(pxl_flow_open(job, err));
     const pixcl_status status = on_device ? run_on_device(job, err) : run_on_cpu(job, err);
     TRY(job->pace.leaves_cpu && status == PIXCL_ERR_CANCELLED ? run_on_device(job, err) : status);
+    pxl_job_settle(job);
     return pxl_flow_finish(job, err);
 }
 
