@@ -108,11 +108,12 @@ class Session:
     def on_gpu(self, steps: Sequence[str], *images: Pixels) -> Runner:
         """The passes' time from images on the device to an image on the device."""
         context = self.profiled_gpu
-        chain = context.steps(steps, [context.wrap(pixels).keep() for pixels in images])
+        kept = [context.wrap(pixels).keep() for pixels in images]
         last: list[library.Image] = []
 
         def run() -> float:
             last.clear()
+            chain = context.steps(steps, kept)  # anew, or its histograms would be taken only once
             return self.time_passes(lambda: last.append(chain.keep()))
 
         return Runner(run, lambda: last[0].read(), passes=lambda: len(context.pass_seconds))
