@@ -115,8 +115,9 @@ PXL_INLINE float pxl_mix(float from, float to, float share)
     return pxl_fma(to - from, share, from);
 }
 
-/* 1 / v to within an ulp, or 0 where v is too small to divide by. A guess from v's bits is refined
- * by fma, which is faster than dividing, and the same even on a device whose division is not exact.
+/* 1 / v to within an ulp, or 0 where v is too small or too large to divide by. A guess from v's
+ * bits is refined by fma, which is faster than dividing, and the same even on a device whose
+ * division is not exact.
  */
 PXL_INLINE float pxl_reciprocal(float v)
 {
@@ -124,7 +125,7 @@ PXL_INLINE float pxl_reciprocal(float v)
     const float miss = pxl_fma(-v, guess, 1.0f);
     const float better = pxl_fma(guess, pxl_fma(miss, miss, miss), guess);
     const float inverse = pxl_fma(better, pxl_fma(-v, better, 1.0f), better);
-    return pxl_abs(v) > 1e-30f ? inverse : 0.0f;
+    return (pxl_abs(v) > 1e-30f) & (pxl_abs(v) < 1e30f) ? inverse : 0.0f;
 }
 
 /* The code value nearest to v, from 0 to `full`, in the low 16 bits; the high ones are not zero. */
