@@ -16,13 +16,15 @@ enum {
     SCATTERED_STRIP_WIDTH = 128,
     /* Past this halo, computing a buffer whole costs less than each tile computing its share. */
     WIDEST_HALO = 80,
-    /* A pass that shrinks this much has a small result, and would need wide rings before it. */
-    STRONG_SHRINK = 3,
     LONGEST_STREAM = 48,
     TILES_PER_THREAD = 4,
     /* Less work than this does not pay for waking a thread. */
     LEAST_TILE_WORK = 1 << 20,
 };
+
+/* A buffer this much smaller than its neighbour is cheap to hold whole. In a stream, the rings on
+ * the large side would be wide, and a band would be only a row or two of the small side. */
+#define STRONG_SCALING 2.5
 
 struct placement {
     int root;             /* of the stream that writes this buffer; -1 until a reader is seen */
@@ -51,7 +53,12 @@ static double runs_scale(const struct pxl_runs *runs)
 static bool shrinks_strongly(const struct pxl_node *core)
 {
     return core && core->kind == PXL_NODE_RESAMPLE &&
-           fmax(runs_scale(&core->resample.x), runs_scale(&core->resample.y)) >= STRONG_SHRINK;
+           fmax(runs_scale(&core->resample.x), runs_scale(&core->resample.y)) >= STRONG_SCALING;
+}
+
+static bool enlarges_strongly(const struct pxl_node *core)
+{
+    return core->kind == PXL_NODE_RESAMPLE && runs_scale(&core->resample.y) * STRONG_SCALING <= 1;
 }
 
 /* What `halo` of a core's output reads. Only its size matters. */
@@ -66,14 +73,14 @@ static struct pxl_rect halo_before(const struct pxl_node *core, struct pxl_rect 
 }
 
 static void note_reads(struct run *run, const struct pxl_program *program, int root,
-                       struct pxl_rect halo, bool in_any_order)
+                       struct pxl_rect halo, bool whole)
 {
     for (int i = 0; i < program->length; i++) {
         const struct pxl_instruction *load = &program->code[i];
         if (load->opcode != PXL_DO_LOAD)
             continue;
         struct placement *read = &run->placements[load->buffer];
-        read->whole |= in_any_order || (read->root >= 0 && read->root != root);
+        read->whole |= whole || (read->root >= 0 && read->root != root);
         read->root = root;
         read->last_root = PXL_MAX(read->last_root, root);
         read->halo = pxl_rect_union(read->halo, pxl_rect_shift(halo, load->view.dx, load->view.dy));
@@ -101,7 +108,7 @@ static void place_passes(struct run *run)
         if (pass->core)
             note_reads(run, &pass->load, own->root,
                        halo_before(pass->core, pxl_core_output(pass, own->halo)),
-                       pass->core->kind == PXL_NODE_GATHER);
+                       pass->core->kind == PXL_NODE_GATHER || enlarges_strongly(pass->core));
     }
 }
 
