@@ -116,6 +116,8 @@ static bool choose_automatically(struct pxl_job *job)
     case PXL_READY:
         return choose_with_ready_device(job, false);
     case PXL_STARTING:
+        job->pace.expected = estimate_for(job, NULL).computing / (1 - job->pace.done);
+        job->pace.awaits_device = true;
         return use_cpu(job, "the GPU is still starting");
     case PXL_ABSENT:
         return use_cpu(job, accelerator->absence.message);
@@ -159,14 +161,18 @@ bool pxl_job_reconsider(struct pxl_job *job, double band_done)
         return false;
     const double seconds = pace->seconds + pxl_now() - pace->band_start;
     const double done = (job->bands_done + band_done) / job->band_count;
-    if (seconds < PXL_MAX(TRIAL_SECONDS, 2 * pace->looked_at) || done == 0)
+    if (seconds < pace->looked_at + TRIAL_SECONDS || done == 0)
         return false;
     pace->observed = seconds / done;
     pace->looked_at = seconds;
     pace->done = done;
-    const bool surprising =
-        pace->observed > 1.25 * pace->expected && pace->observed > 4 * TRIAL_SECONDS;
-    pace->leaves_cpu = surprising && pxl_cl_gpu_may_exist() && choose_automatically(job);
+    const bool surprising = pace->observed > 1.25 * pace->expected;
+    const bool has_arrived = (pace->awaits_device || pace->missed_micros) &&
+                             job->context->accelerator.state == PXL_READY;
+    if (!(surprising || has_arrived) || pace->observed - seconds < 3 * TRIAL_SECONDS)
+        return false;
+    pace->awaits_device = false;
+    pace->leaves_cpu = pxl_cl_gpu_may_exist() && choose_automatically(job);
     return pace->leaves_cpu;
 }
 
@@ -176,5 +182,5 @@ void pxl_job_settle(struct pxl_job *job)
         return;
     job->pace.observed = job->pace.seconds;
     job->pace.done = 0;
-    note_missed(job, pxl_job_estimate(job, NULL));
+    note_missed(job, estimate_for(job, NULL));
 }

@@ -42,6 +42,7 @@ struct pxl_job {
         double done;                /* the share of the job, by then */
         double looked_at;           /* the seconds of computing at which it was observed */
         int64_t missed_micros;      /* what this job has added to the accelerator's */
+        bool awaits_device;         /* which another job is starting */
         bool leaves_cpu;
     } pace;
 
