@@ -125,7 +125,8 @@ PXL_INLINE float pxl_reciprocal(float v)
     const float miss = pxl_fma(-v, guess, 1.0f);
     const float better = pxl_fma(guess, pxl_fma(miss, miss, miss), guess);
     const float inverse = pxl_fma(better, pxl_fma(-v, better, 1.0f), better);
-    return (pxl_abs(v) > 1e-30f) & (pxl_abs(v) < 1e30f) ? inverse : 0.0f;
+    const bool in_range = (pxl_abs(v) > 1e-30f) & (pxl_abs(v) < 1e30f);
+    return in_range ? inverse : 0.0f;
 }
 
 /* The code value nearest to v, from 0 to `full`, in the low 16 bits; the high ones are not zero. */
