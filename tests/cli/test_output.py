@@ -97,9 +97,12 @@ def test_a_killed_job_leaves_nothing(pixcl, tmp_path, number):
         pytest.skip("this file system has no unnamed files")
     slow = ["-size", "9000x9000", "xc:gray", "+noise", "Gaussian", "-blur", "0x3", "out.png"]
     command = [pixcl.path, "convert", "--explain", *slow]
+    # A shell makes its background jobs ignore Ctrl-C, and their children would inherit that.
+    command = ["env", "--default-signal=INT", *command]
     with subprocess.Popen(command, cwd=tmp_path, env=pixcl.env, stderr=subprocess.PIPE) as job:
         job.stderr.readline()  # the output is open by the time that passes are explained
         job.send_signal(number)
+        job.wait()
     assert job.returncode == -number
     assert names(tmp_path) == []
 
