@@ -222,8 +222,9 @@ static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
     pxl_text_printf(&recipe->shape, "#define KINDS %uu\n", kinds);
     define(recipe, "TALLIES", goal->tally_count);
     define(recipe, "HISTOGRAMS", histograms);
-    define(recipe, "IS_CHEAP", pixels_at_once(pass_of(order)->store.cost) >= 4);
-    use_template(recipe, "reduce", TALLIED_ROWS, 1, recipe->group);
+    const int at_once =
+        PXL_MIN(pixels_at_once(pass_of(order)->store.cost), 2); /* it loops anyway */
+    use_template(recipe, "reduce", TALLIED_ROWS, at_once, recipe->group);
 }
 
 void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)

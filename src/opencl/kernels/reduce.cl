@@ -5,13 +5,6 @@ enum { SUM, MAX, HISTOGRAM };
 
 #define KIND(i) (int)(KINDS >> 2 * (i)&3)
 
-#define PARTS 8
-
-PXL_INLINE long join(int kind, long total, long more)
-{
-    return kind == SUM ? total + more : max(total, more);
-}
-
 /* All the bins would not fit in local memory, so it holds the first to claim each slot. That takes
  * the frequent ones, whose atomics would otherwise queue up in global memory. */
 #define SLOTS 2048
@@ -46,51 +39,46 @@ KERNEL
     /* A column's sum fits 32 bits, and rounding does not change which value is the largest. */
     int sums[TALLIES] = {0};
     float largest[TALLIES] = {0};
-#if IS_GPU && IS_CHEAP
-#pragma unroll 4
-#endif
-    for (int y = first; y < last; y++) {
+    for (int y = first; y < last; y += AT_ONCE) {
         float out[AT_ONCE][OUTPUTS];
         compute_batch(out, 0, x, y, 1, last, ARGUMENTS);
-        if (CHANNELS)
-            write_pixel(out[0], x, y, ARGUMENTS);
-        uint first_bin = 0;
-        PXL_UNROLL
-        for (int i = 0; i < TALLIES; i++) {
-            const float value = out[0][CHANNELS + i];
-            if (KIND(i) == SUM)
-                sums[i] += pxl_whole(value);
-            else if (KIND(i) == MAX)
-                largest[i] = fmax(largest[i], value);
+        UNROLLED
+        for (int j = 0; j < AT_ONCE; j++) {
+            const bool counted = y + j < last;
+            if (CHANNELS && counted)
+                write_pixel(out[j], x, y + j, ARGUMENTS);
+            uint first_bin = 0;
+            PXL_UNROLL
+            for (int i = 0; i < TALLIES; i++) {
+                const float value = out[j][CHANNELS + i];
+                if (KIND(i) == SUM)
+                    sums[i] += counted ? pxl_whole(value) : 0;
+                else if (KIND(i) == MAX)
+                    largest[i] = fmax(largest[i], value);
 #if HISTOGRAMS
-            else
-                count_bin(first_bin + pxl_whole(pxl_clamp(value, 0, 65535)), owners, counts, bins);
-            first_bin += KIND(i) == HISTOGRAM ? 65536 : 0;
+                else if (counted)
+                    count_bin(first_bin + pxl_whole(pxl_clamp(value, 0, 65535)), owners, counts,
+                              bins);
+                first_bin += KIND(i) == HISTOGRAM ? 65536 : 0;
 #endif
+            }
         }
     }
 
-    /* The columns are joined in two steps, since the whole group waits for the longest. */
-    __local int columns[TALLIES][GROUP + PARTS];
-    __local long parts[TALLIES][PARTS];
+    __local int columns[TALLIES][GROUP + 1];
     PXL_UNROLL
     for (int i = 0; i < TALLIES; i++)
         columns[i][item] = KIND(i) == SUM ? sums[i] : pxl_whole(largest[i]);
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int task = item; task < TALLIES * PARTS; task += GROUP) {
-        const int i = task / PARTS;
-        long total = 0;
-        for (int k = task % PARTS; k < GROUP; k += PARTS)
-            total = join(KIND(i), total, columns[i][k]);
-        parts[i][task % PARTS] = total;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
     const size_t group = first_group + get_group_id(1) * get_num_groups(0) + get_group_id(0);
     for (int i = item; i < TALLIES; i += GROUP) {
         long total = 0;
-        for (int k = 0; k < PARTS; k++)
-            total = join(KIND(i), total, parts[i][k]);
-        partials[group * TALLIES + i] = total;
+        int most = 0;
+        for (int k = 0; k < GROUP; k++) {
+            total += columns[i][k];
+            most = max(most, columns[i][k]);
+        }
+        partials[group * TALLIES + i] = KIND(i) == SUM ? total : most;
     }
 #if HISTOGRAMS
     for (int slot = item; slot < SLOTS; slot += GROUP)
