@@ -3,7 +3,7 @@
 import ctypes
 import logging
 import weakref
-from typing import Any
+from typing import Any, NoReturn
 
 from pixcl._library import arguments, c, make, make_json
 
@@ -34,6 +34,8 @@ class Context:
         max_pixels: The largest image to accept; by default 2^30.
     """
 
+    _refusal = ""  # if set, why its images must not be computed
+
     def __init__(
         self,
         device: str | None = None,
@@ -51,6 +53,9 @@ class Context:
         self._handle = make(c.pixcl_context_new, *arguments(options.items()))
         release_with(self, c.pixcl_context_release, self._handle)
         c.pixcl_context_set_log(self._handle, _LOG_WARNING, _log, None)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a context cannot be copied or pickled; make one in each process")
 
     def devices(self) -> Any:
         """What `pixcl devices --json` prints. This loads OpenCL."""

@@ -115,6 +115,8 @@ class Image(Operations):
             c.pixcl_free(data)
 
     def _format(self, dtype: DTypeLike | None, channels: int | None) -> int:
+        if self._context._refusal:
+            raise ArgumentError(self._context._refusal)
         if channels not in (None, 1, 2, 3, 4):
             raise ArgumentError(f"channels must be from 1 to 4, not {channels}")
         sample = _arrays.sample_type(self.dtype if dtype is None else np.dtype(dtype))

@@ -66,7 +66,7 @@ def map_files(
     def outcome(path: Path, future: Any) -> Outcome[Value]:
         try:
             result: Outcome[Value] = future.result()
-        except distributed.KilledWorker as error:
+        except Exception as error:  # its workers died, or its outcome could not be sent
             return Outcome(path, error=error)
         return result
 
@@ -128,15 +128,26 @@ def _block_context() -> Context:
     return Context(max_pixels=_MOST_PIXELS)
 
 
+def _probe_context() -> Context:
+    """For the trial that finds the halo. Pixels computed on the way would hide what they read."""
+    context = Context(max_pixels=_MOST_PIXELS)
+    context._refusal = (
+        "steps that compute their pixels, as keep() does, cannot be split into blocks"
+    )
+    return context
+
+
 def _place(image: Any, size: Sequence[int], corner: Sequence[int]) -> Image:
     """Both are given as arrays have them, with y first."""
     placed: Image = image.place(width=size[1], height=size[0], x=corner[1], y=corner[0])
     return placed
 
 
-def _in_whole(block: NDArray[Any], size: Sequence[int], corner: Sequence[int]) -> Image:
+def _in_whole(
+    context: Context, block: NDArray[Any], size: Sequence[int], corner: Sequence[int]
+) -> Image:
     """Steps then see the whole picture's size, its edges and each pixel's true position."""
-    return _place(from_array(block, context=_block_context()), size, corner)
+    return _place(from_array(block, context=context), size, corner)
 
 
 def _run_block(
@@ -145,7 +156,8 @@ def _run_block(
     """`edges` has where each axis is cut, from 0 to its length, before the overlap is added."""
     starts = [edges[axis][block_id[axis]] for axis in (0, 1)]
     size = [edges[axis][block_id[axis] + 1] - starts[axis] for axis in (0, 1)]
-    whole = _in_whole(block, [cuts[-1] for cuts in edges], [max(at - halo, 0) for at in starts])
+    corner = [max(at - halo, 0) for at in starts]
+    whole = _in_whole(_block_context(), block, [cuts[-1] for cuts in edges], corner)
     return _place(_apply(steps, whole), size, [-at for at in starts]).to_array()
 
 
@@ -159,7 +171,8 @@ def map_overlap(steps: Steps, array: dask.array.Array) -> dask.array.Array:
     blocks: Any = array[:, :, None] if array.ndim == 2 else array
     if blocks.ndim != 3:
         raise ArgumentError(f"the shape {array.shape} is not height x width [x channels]")
-    source = _in_whole(np.zeros((1, 1, blocks.shape[2]), blocks.dtype), blocks.shape, (0, 0))
+    pixel = np.zeros((1, 1, blocks.shape[2]), blocks.dtype)
+    source = _in_whole(_probe_context(), pixel, blocks.shape, (0, 0))
     sample = _apply(steps, source)
     halo = _halo_or_refusal(steps, sample, source)
 

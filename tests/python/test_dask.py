@@ -136,3 +136,9 @@ def test_a_block_of_an_array_past_the_limit_on_pixels():
     huge = dask.array.full((100_000, 200_000), 200, chunks=(100, 20_000), dtype=np.uint8)
     block = pixcl.dask.map_overlap("-blur 0x2 -negate", huge).blocks[700, 9]
     assert_array_equal(block.compute(scheduler="synchronous"), np.full((100, 20_000, 1), 55))
+
+
+def test_steps_that_compute_on_the_way_are_refused():
+    array = dask.array.zeros((64, 64, 3), dtype="uint8", chunks=(32, 32, 3))
+    with pytest.raises(pixcl.ArgumentError, match="cannot be split into blocks"):
+        pixcl.dask.map_overlap(lambda image: image.blur(sigma=2).keep(), array)
