@@ -76,10 +76,10 @@ typedef struct pixcl_arg {
 /* Makes a context: the threads, the device and the compiled kernels that its images share. This is
  * cheap, since none of them is started before a job needs it. The options are:
  *
- *   device         "auto", "cpu", "gpu", "opencl" or "opencl:N"; by default $PIXCL_DEVICE, or
- * "auto" threads        by default, the processors that this process may use device_memory  the
- * most bytes to hold on the device, as a number or as text like "64M" max_pixels     the largest
- * image to accept; by default 2^30 */
+ * - device: "auto", "cpu", "gpu", "opencl" or "opencl:N"; by default $PIXCL_DEVICE, or "auto".
+ * - threads: by default, the processors that this process may use.
+ * - device_memory: the most bytes to hold on the device, as a number or as text like "64M".
+ * - max_pixels: the largest image to accept; by default 2^30. */
 PIXCL_API pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option_count,
                                          pixcl_context **out, pixcl_error *err);
 

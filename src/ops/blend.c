@@ -140,20 +140,6 @@ pxl_picture pxl_blend(struct pxl_builder *b, enum pxl_blend mode, pxl_picture so
     return out;
 }
 
-static pxl_picture of_values(const pxl_value values[4])
-{
-    pxl_picture picture = {.has_alpha = true, .premultiplied = true};
-    memcpy(picture.ch, values, sizeof picture.ch);
-    return picture;
-}
-
-void pxl_blend_values(struct pxl_builder *b, enum pxl_blend mode, const pxl_value source[4],
-                      const pxl_value backdrop[4], pxl_value out[4])
-{
-    const pxl_picture result = pxl_blend(b, mode, of_values(source), of_values(backdrop));
-    memcpy(out, result.ch, sizeof result.ch);
-}
-
 pxl_picture pxl_over_color(struct pxl_builder *b, pxl_picture picture, struct pxl_rgba color)
 {
     return picture.has_alpha ? pxl_blend(b, PXL_BLEND_OVER, picture, pxl_filled(picture, color))

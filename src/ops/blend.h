@@ -43,10 +43,6 @@ enum pxl_blend {
 pxl_picture pxl_blend(struct pxl_builder *b, enum pxl_blend mode, pxl_picture source,
                       pxl_picture backdrop);
 
-/* The same on premultiplied RGBA values. `out` may be either input. */
-void pxl_blend_values(struct pxl_builder *b, enum pxl_blend mode, const pxl_value source[4],
-                      const pxl_value backdrop[4], pxl_value out[4]);
-
 /* A picture that has alpha, over a colour. It then has alpha only if the colour does. */
 pxl_picture pxl_over_color(struct pxl_builder *b, pxl_picture picture, struct pxl_rgba color);
 
