@@ -69,11 +69,11 @@ static pixcl_status compare(struct selftest *test, const char *check, const pixc
         int i = 0;
         while (i < count && fabsf(got[i] - wanted[i]) <= tolerance)
             i++;
-        pixcl_error fault; /* for its room */
+        char fault[160];
         if (i < count)
-            pxl_error_set(&fault, PIXCL_OK, "channel %d of the pixel (%d, %d) is %.9g, not %.9g",
-                          i % 4, i / 4 % width, i / 4 / width, 255.0 * got[i], 255.0 * wanted[i]);
-        report(test, check, i < count ? fault.message : NULL);
+            pxl_format(fault, sizeof fault, "channel %d of the pixel (%d, %d) is %.9g, not %.9g",
+                       i % 4, i / 4 % width, i / 4 / width, 255.0 * got[i], 255.0 * wanted[i]);
+        report(test, check, i < count ? fault : NULL);
     }
     return pxl_builder_finish(&b, err);
 }

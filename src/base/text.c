@@ -27,6 +27,14 @@ int pxl_vformat(char *buffer, size_t size, const char *format, va_list args)
     return length;
 }
 
+void pxl_format(char *buffer, size_t size, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    pxl_vformat(buffer, size, format, args);
+    va_end(args);
+}
+
 static bool make_room(struct pxl_text *text, size_t extra)
 {
     if (!text->failed && text->length + extra >= text->capacity) {

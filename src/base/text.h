@@ -6,7 +6,8 @@
 
 #include "base/common.h"
 
-/* vsnprintf() with a decimal point. */
+/* snprintf() and vsnprintf() with a decimal point. */
+void pxl_format(char *buffer, size_t size, const char *format, ...) PXL_PRINTF(3);
 int pxl_vformat(char *buffer, size_t size, const char *format, va_list args);
 
 /* A growing string that starts as {0}. Once memory runs out, `failed` is set and nothing more is

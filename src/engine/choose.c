@@ -27,11 +27,11 @@ static bool use_device(const struct pxl_job *job, const char *reason)
 static bool weigh(const struct pxl_job *job, bool on_device, struct pxl_estimate estimate,
                   double extra, const char *extra_for)
 {
-    pixcl_error reason; /* for its room */
-    pxl_error_set(&reason, PIXCL_OK,
-                  "an estimated %.1f ms on the CPU, against %.1f ms on a GPU and %.0f ms %s",
-                  1e3 * estimate.cpu, 1e3 * estimate.device, 1e3 * extra, extra_for);
-    return on_device ? use_device(job, reason.message) : use_cpu(job, reason.message);
+    char reason[256];
+    pxl_format(reason, sizeof reason,
+               "an estimated %.1f ms on the CPU, against %.1f ms on a GPU and %.0f ms %s",
+               1e3 * estimate.cpu, 1e3 * estimate.device, 1e3 * extra, extra_for);
+    return on_device ? use_device(job, reason) : use_cpu(job, reason);
 }
 
 static struct pxl_estimate estimate_for(struct pxl_job *job, const struct pxl_cl_device *device)

@@ -127,9 +127,9 @@ static void check_format(struct exam *exam, struct pxl_layout layout)
                   y = i / layout.channels / PXL_TEST_WIDTH;
         expect(exam, x, y, c, read_sample(&got, x, y, c), pxl_test_sample(x, y, c), TOLERANCE);
     }
-    pixcl_error name; /* for its room */
-    pxl_error_set(&name, PIXCL_OK, "format %sx%d", pxl_sample_name(layout.sample), layout.channels);
-    conclude(exam, name.message, PXL_PRIMITIVE_POINT);
+    char name[32];
+    pxl_format(name, sizeof name, "format %sx%d", pxl_sample_name(layout.sample), layout.channels);
+    conclude(exam, name, PXL_PRIMITIVE_POINT);
 }
 
 /* To the bit, against this file's own unvectorised build of the stage. */
