@@ -64,15 +64,26 @@ PXL_INLINE float pxl_from_bits(uint32_t bits)
 /* Adding this to a number from 0 to 2^23 leaves the nearest integer in the low bits. */
 #define PXL_ROUNDER 8388608.0f
 
+/* GCC makes one x86 instruction of a minimum or maximum only if neither side is a constant, and
+ * up to five otherwise. So a constant is hidden behind a zero that it cannot see. */
+#if defined(__x86_64__) && !defined(__clang__)
+extern const uint32_t pxl_unseen_zero __attribute__((visibility("hidden")));
+#define PXL_UNSEEN(v) (__builtin_constant_p(v) ? pxl_from_bits(pxl_bits(v) | pxl_unseen_zero) : (v))
+#else
+#define PXL_UNSEEN(v) (v)
+#endif
+
 /* Both give `b` if `a` is NaN. */
 PXL_INLINE float pxl_min(float a, float b)
 {
-    return a < b ? a : b;
+    const float limit = PXL_UNSEEN(b);
+    return a < limit ? a : limit;
 }
 
 PXL_INLINE float pxl_max(float a, float b)
 {
-    return a > b ? a : b;
+    const float limit = PXL_UNSEEN(b);
+    return a > limit ? a : limit;
 }
 
 PXL_INLINE float pxl_min3(float a, float b, float c)

@@ -1,0 +1,3 @@
+#include "base/scalar.maths.h"
+
+const uint32_t pxl_unseen_zero = 0;
