@@ -12,8 +12,8 @@ enum { PXL_CACHE_LINE = 64, PXL_AHEAD_ROWS = 64 };
 /* Starts as {0}. When it is full, the oldest row is forgotten. */
 struct pxl_ahead {
     struct pxl_ahead_row {
-        const uint8_t *next, *end;
-    } rows[PXL_AHEAD_ROWS];
+        uintptr_t next, end;
+    } row, rows[PXL_AHEAD_ROWS];
     unsigned taken, added;
 };
 
@@ -22,24 +22,21 @@ static inline void pxl_ahead_add(struct pxl_ahead *ahead, const struct pxl_pixel
 {
     if (y >= pixels->rect.y1)
         return;
-    const uint8_t *row = pxl_pixel_at(pixels, x, y);
-    ahead->rows[ahead->added++ % PXL_AHEAD_ROWS] =
-        (struct pxl_ahead_row){row, row + (size_t)count * pxl_pixel_size(pixels->layout)};
+    const uintptr_t row = (uintptr_t)pxl_pixel_at(pixels, x, y);
+    ahead->rows[ahead->added++ % PXL_AHEAD_ROWS] = (struct pxl_ahead_row){
+        row & -(uintptr_t)PXL_CACHE_LINE, row + (size_t)count * pxl_pixel_size(pixels->layout)};
     ahead->taken += ahead->added - ahead->taken > PXL_AHEAD_ROWS;
 }
 
 static inline void pxl_ahead_fetch(struct pxl_ahead *ahead, int lines)
 {
-    if (ahead->taken == ahead->added)
-        return;
-    /* A queue that fell behind would only ask for rows that have been used already. */
-    lines *= 1 + (int)(ahead->added - ahead->taken) / 12;
-    struct pxl_ahead_row *row = &ahead->rows[ahead->taken % PXL_AHEAD_ROWS];
-    const ptrdiff_t left = row->end - row->next, size = (ptrdiff_t)lines * PXL_CACHE_LINE;
-    for (ptrdiff_t i = 0; i < size; i += PXL_CACHE_LINE)
-        __builtin_prefetch(row->next + PXL_MIN(i, left - 1), 0, 2);
-    row->next += PXL_MIN(size, left);
-    ahead->taken += left <= size;
+    if (ahead->row.next >= ahead->row.end) {
+        if (ahead->taken == ahead->added)
+            return;
+        ahead->row = ahead->rows[ahead->taken++ % PXL_AHEAD_ROWS];
+    }
+    for (int i = 0; i < lines; i++, ahead->row.next += PXL_CACHE_LINE)
+        __builtin_prefetch((const void *)ahead->row.next, 0, 2);
 }
 
 #endif

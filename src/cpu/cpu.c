@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "cpu/kernels.h"
 #include "cpu/stream.h"
 #include "graph/region.h"
 
@@ -138,8 +139,8 @@ static void add_demands(const struct run *run, const struct pxl_stream *stream, 
     demands->halo_x = fmax(demands->halo_x, pxl_rect_width(halo) / scale_x);
     demands->halo_y = fmax(demands->halo_y, pxl_rect_height(halo) / scale_y);
     demands->widest = fmin(demands->widest, STRIP_WIDTH);
-    demands->ring_bytes +=
-        scale_x * (pxl_rect_height(halo) + 4 * scale_y) * pass->load.output_count * sizeof(float);
+    demands->ring_bytes += scale_x * (pxl_rect_height(halo) + 2 * PXL_GROUP_ROWS * scale_y) *
+                           pass->load.output_count * sizeof(float);
 }
 
 /* Tiles are strips: narrow enough for the cache, and tall enough that the rows above each one,

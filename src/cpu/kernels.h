@@ -10,11 +10,18 @@
  */
 enum { PXL_SLACK = 128 };
 
-/* Stored pixels to planes and back. These touch exactly `count` stored pixels. */
+/* The most pixels in a block: half a strip and a modest halo. */
+enum { PXL_BLOCK = 576 };
+
+/* Up to a block of stored pixels to planes, and back. These touch exactly `count` stored pixels. */
 typedef void pxl_unpack_fn(float *const *planes, const uint8_t *pixels, struct pxl_layout layout,
                            int count);
 typedef void pxl_pack_fn(uint8_t *pixels, const float *const *planes, struct pxl_layout layout,
                          int count);
+
+/* The same between straight 8-bit RGBA and premultiplied planes. */
+typedef void pxl_unpack_premultiplied_fn(float *const *planes, const uint8_t *pixels, int count);
+typedef void pxl_pack_premultiplied_fn(uint8_t *pixels, const float *const *planes, int count);
 
 /* out = the sum of weights[k] * rows[k], or the least or greatest of the rows. */
 typedef void pxl_fold_fn(float *out, const float *const *rows, const float *weights, int taps,
@@ -26,9 +33,20 @@ typedef void pxl_sum_four_fn(float *const *out, const float *const *rows, const 
                              const float *const *weights, int taps, int count,
                              struct pxl_ahead *ahead);
 
-enum { PXL_ACROSS_ROWS = 8 };
+/* A core gives this many rows at a time. */
+enum { PXL_GROUP_ROWS = 8 };
 
-/* Resamples PXL_ACROSS_ROWS rows along x. `scratch` has room for all of `in`, slack included. */
+/* Four neighbouring rows' sums of a rectangle of taps, whose weights go column by column. */
+typedef void pxl_dense_fn(float *const *out, const float *const *rows, const float *weights,
+                          int width, int height, int count, struct pxl_ahead *ahead);
+
+/* The sums of a paired axis: down the columns for up to a group of rows, and along one row. */
+typedef void pxl_pairs_down_fn(float *const *out, int height, const float *const *rows,
+                               const struct pxl_axis *axis, int count, struct pxl_ahead *ahead);
+typedef void pxl_pairs_along_fn(float *out, const float *row, const struct pxl_axis *axis,
+                                int count, struct pxl_ahead *ahead);
+
+/* Resamples a group of rows along x. `scratch` has room for all of `in`, slack included. */
 struct pxl_across {
     const struct pxl_runs *runs;
     int in_x, in_count, out_x, out_count;
@@ -46,8 +64,13 @@ typedef void pxl_tally_fn(int64_t *totals, enum pxl_tally_kind kind, const float
 struct pxl_kernels {
     pxl_unpack_fn *unpack;
     pxl_pack_fn *pack;
+    pxl_unpack_premultiplied_fn *unpack_premultiplied;
+    pxl_pack_premultiplied_fn *pack_premultiplied;
     pxl_fold_fn *fold;
     pxl_sum_four_fn *sum_four;
+    pxl_dense_fn *dense;
+    pxl_pairs_down_fn *pairs_down;
+    pxl_pairs_along_fn *pairs_along;
     pxl_across_fn *across;
     pxl_sample_fn *sample;
     pxl_tally_fn *tally;

@@ -2,6 +2,9 @@
 
 enum { SLOT_SIZE = PXL_BLOCK + PXL_SLACK + PXL_PADDING };
 
+/* About as many as a core can wait for at once. They arrive while the stage computes. */
+enum { LINES_A_STAGE = 14 };
+
 static _Alignas(PXL_CACHE_LINE) const float zeros[SLOT_SIZE];
 
 /* For each register, the last instruction that reads it; the program's length for an output. */
@@ -46,11 +49,16 @@ static bool set_constant(struct pxl_machine *machine, const struct pxl_instructi
 }
 
 bool pxl_machine_init(struct pxl_machine *machine, const struct pxl_program *program,
-                      struct pxl_workspace *workspace)
+                      const struct pxl_pixels *target, struct pxl_workspace *workspace)
 {
     struct pxl_arena *arena = &workspace->arena;
+    struct pxl_folded *folded = PXL_NEW(arena, struct pxl_folded, 1);
+    if (!folded || !pxl_fold_alpha(folded, program, workspace->pixels, target, arena))
+        return false;
+    program = &folded->program;
     const int registers = program->register_count;
     *machine = (struct pxl_machine){.program = program,
+                                    .folded = folded,
                                     .workspace = workspace,
                                     .values = PXL_NEW(arena, const float *, registers),
                                     .homes = PXL_NEW(arena, float *, registers),
@@ -128,7 +136,11 @@ static void load(struct pxl_machine *machine, const struct pxl_instruction *inst
         clear_outside(homes[c], block);
     }
     pxl_ahead_add(&workspace->ahead, pixels, x, y + machine->rows_ahead, count);
-    workspace->kernels->unpack(planes, pxl_pixel_at(pixels, x, y), pixels->layout, count);
+    const struct pxl_kernels *kernels = workspace->kernels;
+    if (machine->folded->premultiplies[instruction - machine->program->code])
+        kernels->unpack_premultiplied(planes, pxl_pixel_at(pixels, x, y), count);
+    else
+        kernels->unpack(planes, pxl_pixel_at(pixels, x, y), pixels->layout, count);
 }
 
 static void set_position(float *const *planes, int x, int y, int count)
@@ -140,12 +152,11 @@ static void set_position(float *const *planes, int x, int y, int count)
     }
 }
 
-static void execute(struct pxl_machine *machine, const struct pxl_instruction *instruction,
-                    struct block block)
+static void execute(struct pxl_machine *machine, const struct pxl_instruction *instruction, int x,
+                    int y, int count)
 {
     const struct pxl_rect clip = instruction->view.clip;
-    block.begin = PXL_MAX(clip.x0 - block.x, 0);
-    block.end = PXL_MIN(clip.x1 - block.x, block.count);
+    const struct block block = {x, y, count, PXL_MAX(clip.x0 - x, 0), PXL_MIN(clip.x1 - x, count)};
     const bool outside = block.begin >= block.end || block.y < clip.y0 || block.y >= clip.y1;
 
     const float *in[PXL_MAX_LANES];
@@ -161,6 +172,7 @@ static void execute(struct pxl_machine *machine, const struct pxl_instruction *i
     const int padded = (block.count + PXL_PADDING - 1) & -PXL_PADDING;
     switch (instruction->opcode) {
     case PXL_DO_STAGE: {
+        pxl_ahead_fetch(&machine->workspace->ahead, LINES_A_STAGE);
         const struct pxl_call *call = &instruction->node->call;
         call->stage->loops[machine->workspace->isa](in, out, call->params,
                                                     pxl_node_table(instruction->node), padded);
@@ -185,7 +197,7 @@ void pxl_machine_run(struct pxl_machine *machine, int x, int y, int count, const
     const struct pxl_program *program = machine->program;
     for (int i = 0; i < program->length; i++)
         if (program->code[i].opcode != PXL_DO_SET)
-            execute(machine, &program->code[i], (struct block){.x = x, .y = y, .count = count});
+            execute(machine, &program->code[i], x, y, count);
     for (int i = 0; i < program->output_count; i++)
         results[i] = machine->values[program->outputs[i]];
 }

@@ -3,11 +3,9 @@
 #ifndef PXL_CPU_MACHINE_H
 #define PXL_CPU_MACHINE_H
 
+#include "cpu/peephole.h"
 #include "cpu/ring.h"
 #include "graph/plan.h"
-
-/* The most pixels in a block: half a strip and a modest halo. */
-enum { PXL_BLOCK = 576 };
 
 /* What one thread's programs read: a buffer is in its ring if that has data, and else in `pixels`.
  */
@@ -22,6 +20,7 @@ struct pxl_workspace {
 
 struct pxl_machine {
     const struct pxl_program *program;
+    const struct pxl_folded *folded;
     struct pxl_workspace *workspace;
     const float **values; /* where each register's value is now */
     float **homes;        /* where each register is written */
@@ -34,9 +33,9 @@ struct pxl_machine {
     void *user;
 };
 
-/* Returns false if memory ran out. */
+/* `target` is what the results are packed into, or NULL. Returns false if memory ran out. */
 bool pxl_machine_init(struct pxl_machine *machine, const struct pxl_program *program,
-                      struct pxl_workspace *workspace);
+                      const struct pxl_pixels *target, struct pxl_workspace *workspace);
 
 /* Computes at most PXL_BLOCK pixels, and points `results` at the program's outputs. */
 void pxl_machine_run(struct pxl_machine *machine, int x, int y, int count, const float **results);

@@ -35,6 +35,20 @@ static inline float *pxl_ring_at(const struct pxl_ring *ring, int lane, int x, i
            (x - ring->x0);
 }
 
+/* One lane's planes at x, in `count` rows that are `step` apart. No step passes all the ring's
+ * rows. */
+static inline void pxl_ring_rows(const struct pxl_ring *ring, int lane, int x, int y, int step,
+                                 int count, float **rows)
+{
+    const ptrdiff_t stride = step * ring->pitch, lane_size = ring->rows * ring->pitch;
+    const float *end = ring->data + PXL_MARGIN + (x - ring->x0) + (lane + 1) * lane_size;
+    float *row = pxl_ring_at(ring, lane, x, y);
+    for (int k = 0; k < count; k++) {
+        rows[k] = row;
+        row += end - row > stride ? stride : stride - lane_size;
+    }
+}
+
 /* Each lane's plane at (x, y). */
 static inline void pxl_ring_planes(const struct pxl_ring *ring, int x, int y, float **planes)
 {

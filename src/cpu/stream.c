@@ -6,7 +6,7 @@
 #include "graph/region.h"
 
 /* The root's rows that all the passes finish before any goes further. */
-enum { BAND_ROWS = 8 };
+enum { BAND_ROWS = PXL_GROUP_ROWS };
 
 /* A resampling does not read the same number of rows for every band. */
 enum { SPARE_ROWS = 2 };
@@ -72,9 +72,13 @@ static bool worker_init(struct worker *worker, const struct pxl_stream *stream)
         struct runner *runner = &worker->runners[i];
         runner->index = stream->passes[i];
         runner->pass = &plan->passes[runner->index];
-        if (!pxl_machine_init(&runner->store, &runner->pass->store, &worker->workspace) ||
+        if (!pxl_machine_init(&runner->store, &runner->pass->store, &stream->buffers[runner->index],
+                              &worker->workspace) ||
             (runner->pass->core && !pxl_core_init(&runner->core, runner->pass, &worker->workspace)))
             return false;
+        /* Without cores the strip is wide, and the next row is far enough. */
+        runner->store.rows_ahead =
+            runner->pass->core || stream->pass_count > 1 ? PXL_GROUP_ROWS : 1;
         runner->store.core = pxl_core_results;
         runner->store.user = &runner->core;
     }
@@ -101,7 +105,10 @@ static void write_root_row(struct worker *worker, struct runner *root, int y)
         const float *results[PXL_MAX_LANES];
         pxl_machine_run(&root->store, x, y, count, results);
         if (channels) {
-            kernels->pack(pxl_pixel_at(target, x, y), results, target->layout, count);
+            if (root->store.folded->unpremultiplies)
+                kernels->pack_premultiplied(pxl_pixel_at(target, x, y), results, count);
+            else
+                kernels->pack(pxl_pixel_at(target, x, y), results, target->layout, count);
             pxl_ahead_add(&worker->workspace.ahead, target, x, y + root->store.rows_ahead, count);
         }
         for (int i = 0; worker->totals && i < goal->tally_count; i++)
@@ -114,10 +121,9 @@ static bool run_pass(struct worker *worker, struct runner *runner)
 {
     const struct pxl_rect todo = runner->todo;
     struct pxl_ring *ring = &worker->workspace.rings[runner->index];
-    const int rows = runner->pass->core ? pxl_core_rows(&runner->core) : BAND_ROWS;
-    runner->store.rows_ahead = rows;
-    for (int top = todo.y0; top < todo.y1; top += rows) {
-        const struct pxl_rect group = {todo.x0, top, todo.x1, PXL_MIN(top + rows, todo.y1)};
+    for (int top = todo.y0; top < todo.y1; top += PXL_GROUP_ROWS) {
+        const struct pxl_rect group = {todo.x0, top, todo.x1,
+                                       PXL_MIN(top + PXL_GROUP_ROWS, todo.y1)};
         if (runner->pass->core && !pxl_core_advance(&runner->core, group))
             return false;
         for (int y = group.y0; y < group.y1; y++) {

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* Past this many pixels a filter's two directions become two passes, since no tile would hold the
  * inputs of both. */
@@ -68,6 +69,16 @@ static bool averages(const float *weights, int count)
     return weights && total < 1.0001;
 }
 
+static bool pairs_up(const struct pxl_axis *axis)
+{
+    const int radius = axis->taps / 2;
+    bool paired = axis->weights && axis->step == 1 && axis->taps % 2 && radius >= 1 &&
+                  radius <= PXL_WIDEST_PAIR;
+    for (int k = 0; paired && k < radius; k++)
+        paired = axis->weights[k] == axis->weights[2 * radius - k];
+    return paired;
+}
+
 static void describe_separable(struct pxl_builder *b, struct pxl_node *node, const void *filter)
 {
     struct pxl_separable *separable = &node->separable;
@@ -81,6 +92,7 @@ static void describe_separable(struct pxl_builder *b, struct pxl_node *node, con
             separable->fold != PXL_FOLD_SUM
                 ? NULL
                 : pxl_node_copy(b, node, axis->weights, (size_t)axis->taps, sizeof(float));
+        axis->paired = pairs_up(axis);
         node->finite &= !axis->weights || averages(axis->weights, axis->taps);
     }
 }
@@ -155,21 +167,35 @@ void pxl_resample(struct pxl_builder *b, struct pxl_resample filter, struct pxl_
     filter_lanes(b, &request, in, count, out);
 }
 
+static int by_column(const void *a, const void *b)
+{
+    const struct pxl_tap *first = a, *second = b;
+    return first->dx != second->dx ? first->dx - second->dx
+           : first->dy != second->dy
+               ? first->dy - second->dy
+               : (first->weight > second->weight) - (first->weight < second->weight);
+}
+
 static void describe_stencil(struct pxl_builder *b, struct pxl_node *node, const void *filter)
 {
     struct pxl_stencil *stencil = &node->stencil;
     *stencil = *(const struct pxl_stencil *)filter;
-    const struct pxl_tap *taps = stencil->taps;
+    const size_t count = (size_t)stencil->tap_count;
+    struct pxl_tap *taps = pxl_node_copy(b, node, stencil->taps, count, sizeof *taps);
+    stencil->taps = taps;
+    if (!taps)
+        return;
+    if (!stencil->window)
+        qsort(taps, count, sizeof *taps, by_column);
     for (int i = 0; i < stencil->tap_count; i++) {
         const struct pxl_rect pixel = {taps[i].dx, taps[i].dy, taps[i].dx + 1, taps[i].dy + 1};
         stencil->extent = pxl_rect_union(stencil->extent, pixel);
     }
-    const int width = pxl_rect_width(stencil->extent);
+    const int height = pxl_rect_height(stencil->extent);
     stencil->dense = pxl_rect_area(stencil->extent) == stencil->tap_count;
     for (int i = 0; i < stencil->tap_count; i++)
-        stencil->dense &= taps[i].dx == stencil->extent.x0 + i % width &&
-                          taps[i].dy == stencil->extent.y0 + i / width;
-    stencil->taps = pxl_node_copy(b, node, taps, (size_t)stencil->tap_count, sizeof *taps);
+        stencil->dense &= taps[i].dx == stencil->extent.x0 + i / height &&
+                          taps[i].dy == stencil->extent.y0 + i % height;
 }
 
 void pxl_stencil(struct pxl_builder *b, const struct pxl_tap *taps, int tap_count,

@@ -27,7 +27,7 @@ struct pxl_runs pxl_identity_runs(struct pxl_builder *b, int low, int high);
 void pxl_resample(struct pxl_builder *b, struct pxl_resample filter, struct pxl_border border,
                   const pxl_value *in, int count, pxl_value *out);
 
-/* The weighted sum of `taps`. It is fastest when they fill a rectangle row by row. */
+/* The weighted sum of `taps`. It is fastest when they fill a rectangle. */
 void pxl_stencil(struct pxl_builder *b, const struct pxl_tap *taps, int tap_count,
                  struct pxl_border border, const pxl_value *in, int count, pxl_value *out);
 

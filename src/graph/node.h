@@ -74,10 +74,16 @@ struct pxl_border {
     enum pxl_edge x, y;
 };
 
+enum { PXL_WIDEST_PAIR = 8 };
+
 /* One direction of a separable filter: output i reads the inputs i + first + k * step. */
 struct pxl_axis {
     int taps, first, step;
     const float *weights; /* only for PXL_FOLD_SUM */
+    /* Set by the builder, for a symmetric sum of neighbours that reaches from 1 to PXL_WIDEST_PAIR
+     * to each side of its middle. Two taps with one weight are then added before they are weighted,
+     * from the outermost pair inwards, and the sum starts as the first product. */
+    bool paired;
 };
 
 enum pxl_fold { PXL_FOLD_SUM, PXL_FOLD_MIN, PXL_FOLD_MAX };
@@ -107,12 +113,13 @@ struct pxl_tap {
     float weight;
 };
 
+/* The builder puts a sum's taps in order: column by column, and each from the top. */
 struct pxl_stencil {
     const struct pxl_tap *taps;
     int tap_count;
     /* Set by the builder */
     struct pxl_rect extent; /* what the pixel (0, 0) reads */
-    bool dense;             /* the taps are all of `extent`, row by row */
+    bool dense;             /* the taps are all of `extent` */
     bool window;            /* each tap is an output of its own, for one stage to read */
 };
 

@@ -91,13 +91,21 @@ static void set_axis(struct pxl_launch_axis *to, int taps, int first, int step)
     to->step = step;
 }
 
+static void define_fold(struct pxl_cl_recipe *recipe, enum pxl_fold fold, bool paired_x,
+                        bool paired_y)
+{
+    define(recipe, "FOLD", (int)fold);
+    define(recipe, "PAIRED_X", paired_x);
+    define(recipe, "PAIRED_Y", paired_y);
+}
+
 static void shape_separable(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
 {
     const struct pxl_separable *filter = &pass_of(order)->core->separable;
     const struct pxl_axis *x = &filter->x, *y = &filter->y;
     set_axis(&recipe->launch.x, x->taps, x->first, x->step);
     set_axis(&recipe->launch.y, y->taps, y->first, y->step);
-    define(recipe, "FOLD", (int)filter->fold);
+    define_fold(recipe, filter->fold, x->paired, y->paired);
 
     const int rows = tile_fits(recipe, order, 16, 0) && x->taps * y->taps > 9 ? 16 : 8;
     if (x->step > 1 || y->step > 1 || x->taps > recipe->group / 2 + 1 ||
@@ -150,7 +158,7 @@ static void shape_resample(struct pxl_cl_recipe *recipe, const struct pxl_cl_ord
     const int columns = outputs_within(&filter->x, recipe->group, 4 * recipe->group);
     if (columns == 0 || outputs_within(&filter->y, span, RESAMPLED_ROWS) < RESAMPLED_ROWS ||
         !tile_fits(recipe, order, RESAMPLED_ROWS, (size_t)span * RESAMPLED_ROWS * sizeof(float))) {
-        define(recipe, "FOLD", PXL_FOLD_SUM);
+        define_fold(recipe, PXL_FOLD_SUM, false, false);
         use_direct_filter(recipe, "RESAMPLE");
         return;
     }

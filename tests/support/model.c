@@ -267,15 +267,45 @@ static float column(const struct term *term, int lane, int x, int y)
     return model_value((struct plane){.term = term->columns, .lane = lane}, x, y);
 }
 
+static float axis_tap(const struct term *term, int lane, int x, int y, bool across, int k)
+{
+    const struct pxl_axis *axis = across ? &term->separable.x : &term->separable.y;
+    const int offset = axis->first + k * axis->step;
+    return across ? column(term, lane, x + offset, y) : tap(term, lane, x, y + offset);
+}
+
+static bool is_paired(const struct pxl_axis *axis)
+{
+    if (axis->step != 1 || axis->taps % 2 == 0 || axis->taps < 3 || axis->taps > 17)
+        return false;
+    for (int k = 0; k < axis->taps; k++)
+        if (axis->weights[k] != axis->weights[axis->taps - 1 - k])
+            return false;
+    return true;
+}
+
+static float sum_pairs(const struct term *term, int lane, int x, int y, bool across)
+{
+    const struct pxl_axis *axis = across ? &term->separable.x : &term->separable.y;
+    float sum = -0.0f; /* which leaves the first product as it is */
+    for (int k = 0, mirror = axis->taps - 1; k <= mirror; k++, mirror--) {
+        float value = axis_tap(term, lane, x, y, across, k);
+        if (k < mirror)
+            value += axis_tap(term, lane, x, y, across, mirror);
+        sum = fmaf(axis->weights[k], value, sum);
+    }
+    return sum;
+}
+
 static float fold_axis(const struct term *term, int lane, int x, int y, bool across)
 {
     const struct pxl_axis *axis = across ? &term->separable.x : &term->separable.y;
     const enum pxl_fold fold = term->separable.fold;
+    if (fold == PXL_FOLD_SUM && is_paired(axis))
+        return sum_pairs(term, lane, x, y, across);
     float result = fold == PXL_FOLD_SUM ? 0 : fold == PXL_FOLD_MIN ? INFINITY : -INFINITY;
     for (int k = 0; k < axis->taps; k++) {
-        const int offset = axis->first + k * axis->step;
-        const float value =
-            across ? column(term, lane, x + offset, y) : tap(term, lane, x, y + offset);
+        const float value = axis_tap(term, lane, x, y, across, k);
         result = fold == PXL_FOLD_SUM   ? fmaf(axis->weights[k], value, result)
                  : fold == PXL_FOLD_MIN ? fminf(result, value)
                                         : fmaxf(result, value);
@@ -338,11 +368,28 @@ static float stencil_at(const struct term *term, int lane, int x, int y)
     return sum;
 }
 
+static bool comes_before(struct pxl_tap a, struct pxl_tap b)
+{
+    return a.dx != b.dx ? a.dx < b.dx : a.dy != b.dy ? a.dy < b.dy : a.weight < b.weight;
+}
+
+static const struct pxl_tap *in_order(const struct pxl_tap *taps, int count)
+{
+    struct pxl_tap *sorted = test_memory((size_t)count, sizeof *sorted);
+    for (int i = 0; i < count; i++) {
+        int at = i;
+        for (; at > 0 && comes_before(taps[i], sorted[at - 1]); at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = taps[i];
+    }
+    return sorted;
+}
+
 struct planes model_stencil(struct pxl_builder *b, const struct pxl_tap *taps, int tap_count,
                             struct pxl_border border, struct planes in)
 {
     struct term *term = new_term(stencil_at, in);
-    term->stencil = (struct pxl_stencil){.taps = taps, .tap_count = tap_count};
+    term->stencil = (struct pxl_stencil){.taps = in_order(taps, tap_count), .tap_count = tap_count};
     term->border = border;
     pxl_stencil(b, taps, tap_count, border, term->values, in.count, term->values);
     return results(term, in.count);

@@ -67,6 +67,7 @@ struct planes model_scatter(struct pxl_builder *b, int samples, struct planes co
 
 /* Random filters. The runs' starts advance by `scale` on average. */
 struct pxl_axis random_axis(int taps, int first, int step, uint64_t *seed);
+struct pxl_axis symmetric_axis(int taps, int first, int step, uint64_t *seed);
 struct pxl_runs random_runs(int origin, int length, int taps, double scale, uint64_t *seed);
 const struct pxl_tap *random_taps(int count, int reach, uint64_t *seed);
 const struct pxl_tap *dense_taps(struct pxl_rect extent, uint64_t *seed);

@@ -67,6 +67,14 @@ struct pxl_axis random_axis(int taps, int first, int step, uint64_t *seed)
     return (struct pxl_axis){taps, first, step, random_weights(taps, taps, seed)};
 }
 
+struct pxl_axis symmetric_axis(int taps, int first, int step, uint64_t *seed)
+{
+    float *weights = test_memory((size_t)taps, sizeof *weights);
+    for (int k = 0; 2 * k < taps; k++)
+        weights[k] = weights[taps - 1 - k] = random_weight(taps, seed);
+    return (struct pxl_axis){taps, first, step, weights};
+}
+
 struct pxl_runs random_runs(int origin, int length, int taps, double scale, uint64_t *seed)
 {
     int *starts = test_memory((size_t)length, sizeof *starts);

@@ -93,6 +93,10 @@ static int any_length(struct graph *g)
 
 static struct pxl_axis any_axis(struct graph *g)
 {
+    if (one_in(g, 3)) { /* mostly paired, and some that nearly are */
+        const int taps = 2 * between(g, 0, 10) + !one_in(g, 8), step = 1 + one_in(g, 8);
+        return symmetric_axis(PXL_MAX(taps, 1), between(g, -taps - 1, 2), step, &g->seed);
+    }
     const int taps = any_length(g), step = taps < 10 && one_in(g, 4) ? between(g, 2, 5) : 1;
     return random_axis(taps, between(g, -taps * step - 1, 2), step, &g->seed);
 }

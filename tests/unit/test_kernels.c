@@ -69,6 +69,22 @@ VARIANT(tiled_sum)
     return separable(b, border, in, seed, 5, 4, 1, PXL_FOLD_SUM);
 }
 
+VARIANT(tiled_pairs)
+{
+    const struct pxl_separable filter = {symmetric_axis(7, -3, 1, seed),
+                                         symmetric_axis(5, -1, 1, seed)};
+    return model_separable(b, filter, border, in);
+}
+
+/* The spaced axis makes each of these too large for a tile. */
+VARIANT(direct_pairs)
+{
+    const struct pxl_axis paired = symmetric_axis(7, -3, 1, seed),
+                          spaced = random_axis(2, -1, 3, seed);
+    in = model_separable(b, (struct pxl_separable){paired, spaced}, border, in);
+    return model_separable(b, (struct pxl_separable){spaced, paired}, border, in);
+}
+
 VARIANT(tiled_minimum)
 {
     return separable(b, border, in, seed, 3, 3, 1, PXL_FOLD_MIN);
@@ -135,6 +151,8 @@ static const struct variant variants[] = {
     {NAMED(point_with_views), {PXL_U8, 3}, PXL_U16},
     {NAMED(long_point), {PXL_U16, 1}, PXL_F32},
     {NAMED(tiled_sum), {PXL_F32, 3}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_MIRROR},
+    {NAMED(tiled_pairs), {PXL_U8, 4}, PXL_F32, PXL_EDGE_MIRROR, PXL_EDGE_CLAMP},
+    {NAMED(direct_pairs), {PXL_U8, 1}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_FOLD},
     {NAMED(tiled_minimum), {PXL_U8, 1}, PXL_U8, PXL_EDGE_MIRROR, PXL_EDGE_FOLD},
     {NAMED(direct_maximum), {PXL_U16, 2}, PXL_U8, PXL_EDGE_FOLD, PXL_EDGE_CLAMP},
     {NAMED(direct_long_sum), {PXL_F32, 1}, PXL_U16, PXL_EDGE_CLAMP, PXL_EDGE_MIRROR},

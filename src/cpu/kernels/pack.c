@@ -1,5 +1,6 @@
 /* Between stored pixels and planes of floats. */
 #include "cpu/kernels/vector.h"
+#include "graph/picture.maths.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "Pixels are unpacked from little-endian words."
@@ -7,73 +8,102 @@
 
 typedef uint32_t word __attribute__((aligned(1), may_alias));
 
-/* Packed RGB goes through words, this many pixels at a time, since three-byte strides do not
- * vectorise well. */
-enum { RGB_BATCH = 256 };
+enum form { RGB, RGBA, PREMULTIPLIED }; /* of the planes */
 
-PXL_INLINE void unpack_words(float *const *planes, int at, const word *words, int channels,
-                             int count)
+PXL_INLINE void unpack_words(float *const *planes, const word *words, enum form form, int count)
 {
-    float *r = planes[0] + at, *g = planes[1] + at, *b = planes[2] + at;
-    float *a = channels == 4 ? planes[3] + at : NULL;
+    float *r = planes[0], *g = planes[1], *b = planes[2];
+    float *a = form == RGB ? NULL : planes[3];
     PXL_INDEPENDENT
     for (ptrdiff_t i = 0; i < count; i++) {
-        const uint32_t pixel = words[i];
-        r[i] = (float)(int)(pixel & 0xff) * (1.0f / 255);
-        g[i] = (float)(int)(pixel >> 8 & 0xff) * (1.0f / 255);
-        b[i] = (float)(int)(pixel >> 16 & 0xff) * (1.0f / 255);
-        if (channels == 4)
-            a[i] = (float)(int)(pixel >> 24) * (1.0f / 255);
+        float v[4];
+        PXL_UNROLL
+        for (int c = 0; c < 4; c++)
+            v[c] = (float)(int)(words[i] >> 8 * c & 0xff) * (1.0f / 255);
+        if (form == PREMULTIPLIED)
+            premultiply_pixel(v, v, NULL, NULL);
+        r[i] = v[0];
+        g[i] = v[1];
+        b[i] = v[2];
+        if (form != RGB)
+            a[i] = v[3];
     }
 }
 
-PXL_INLINE void pack_words(word *words, const float *const *planes, int at, int channels, int count)
+PXL_INLINE void pack_words(word *words, const float *const *planes, enum form form, int count)
 {
-    const float *r = planes[0] + at, *g = planes[1] + at, *b = planes[2] + at;
-    const float *a = channels == 4 ? planes[3] + at : NULL;
+    const float *r = planes[0], *g = planes[1], *b = planes[2];
+    const float *a = form == RGB ? NULL : planes[3];
     PXL_INDEPENDENT
     for (ptrdiff_t i = 0; i < count; i++) {
+        float v[4] = {r[i], g[i], b[i], form == RGB ? 0 : a[i]};
+        if (form == PREMULTIPLIED)
+            unpremultiply_pixel(v, v, NULL, NULL);
         /* What lies above a code value's eight bits is shifted out, or in red's case masked. */
-        words[i] = (pxl_quantize(r[i], 255) & 0xff) | pxl_quantize(g[i], 255) << 8 |
-                   pxl_quantize(b[i], 255) << 16 |
-                   (channels == 4 ? pxl_quantize(a[i], 255) << 24 : 0);
+        words[i] = (pxl_quantize(v[0], 255) & 0xff) | pxl_quantize(v[1], 255) << 8 |
+                   pxl_quantize(v[2], 255) << 16 |
+                   (form == RGB ? 0 : pxl_quantize(v[3], 255) << 24);
     }
 }
 
+/* A vector holds a third more bytes than the RGB pixels that it moves. */
+PXL_INLINE bool vector_fits(ptrdiff_t pixels_left)
+{
+    return 3 * pixels_left >= (ptrdiff_t)sizeof(bytes);
+}
+
+#define TRIPLE(q, i) 16 * (q) + (i), 16 * (q) + (i) + 1, 16 * (q) + (i) + 2
+
+PXL_INLINE bytes to_words(integers packed)
+{
+#define THREE_WORDS(q) 3 * (q), 3 * (q) + 1, 3 * (q) + 2, 3 * (q) + 3
+#define SPREAD(q) \
+    TRIPLE(q, 0), 16 * (q), TRIPLE(q, 3), 16 * (q), TRIPLE(q, 6), 16 * (q), TRIPLE(q, 9), 16 * (q)
+    const bytes quads = (bytes)SHUFFLE(integers, packed, packed, EACH_QUAD(THREE_WORDS));
+    return SHUFFLE(bytes, quads, quads, EACH_QUAD(SPREAD));
+}
+
+PXL_INLINE integers from_words(bytes words)
+{
+#define CLOSE_UP(q) TRIPLE(q, 0), TRIPLE(q, 4), TRIPLE(q, 8), TRIPLE(q, 12), TRIPLE(q, 0), 16 * (q)
+#define FILLED_WORDS(q) 4 * (q), 4 * (q) + 1, 4 * (q) + 2
+#define SPARE_WORD(q) 4 * (q) + 3
+    const integers quads = (integers)SHUFFLE(bytes, words, words, EACH_QUAD(CLOSE_UP));
+    return SHUFFLE(integers, quads, quads, EACH_QUAD(FILLED_WORDS), EACH_QUAD(SPARE_WORD));
+}
+
+/* Packed RGB goes through words, since three-byte strides do not vectorise well. */
 static void unpack_rgb(float *const *planes, const uint8_t *pixels, int count)
 {
-    word words[RGB_BATCH];
-    for (int at = 0; at < count; at += RGB_BATCH) {
-        const int some = PXL_MIN(RGB_BATCH, count - at);
-        const uint8_t *from = pixels + 3 * (ptrdiff_t)at;
-        int i = 0;
-        for (; i + 4 <= some && at + i + 6 <= count; i += 4, from += 12) {
-            const bytes16 v = *(const bytes16 *)from;
-            *(bytes16 *)&words[i] =
-                SHUFFLE(bytes16, v, v, 0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11);
-        }
-        for (; i < some; i++, from += 3)
-            words[i] = from[0] | (uint32_t)from[1] << 8 | (uint32_t)from[2] << 16;
-        unpack_words(planes, at, words, 3, some);
-    }
+    _Alignas(PXL_CACHE_LINE) word words[PXL_BLOCK];
+    ptrdiff_t i = 0;
+    for (; vector_fits(count - i); i += WIDTH)
+        *(bytes *)&words[i] = to_words(*(const integers *)(pixels + 3 * i));
+    for (; i < count; i++)
+        words[i] =
+            pixels[3 * i] | (uint32_t)pixels[3 * i + 1] << 8 | (uint32_t)pixels[3 * i + 2] << 16;
+    unpack_words(planes, words, RGB, count);
 }
 
 static void pack_rgb(uint8_t *pixels, const float *const *planes, int count)
 {
-    word words[RGB_BATCH];
-    for (int at = 0; at < count; at += RGB_BATCH) {
-        const int some = PXL_MIN(RGB_BATCH, count - at);
-        pack_words(words, planes, at, 3, pxl_round_up(some, PXL_PADDING));
-        uint8_t *to = pixels + 3 * (ptrdiff_t)at;
-        int i = 0;
-        for (; i + 4 <= some && at + i + 6 <= count; i += 4, to += 12) {
-            const bytes16 v = *(const bytes16 *)&words[i];
-            *(bytes16 *)to =
-                SHUFFLE(bytes16, v, v, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 3, 7, 11, 15);
-        }
-        for (; i < some; i++, to += 3)
-            memcpy(to, &words[i], 3);
-    }
+    _Alignas(PXL_CACHE_LINE) word words[PXL_BLOCK];
+    pack_words(words, planes, RGB, pxl_round_up(count, PXL_PADDING));
+    ptrdiff_t i = 0;
+    for (; vector_fits(count - i); i += WIDTH)
+        *(integers *)(pixels + 3 * i) = from_words(*(const bytes *)&words[i]);
+    for (; i < count; i++)
+        memcpy(pixels + 3 * i, &words[i], 3);
+}
+
+void KERNEL(unpack_premultiplied)(float *const *planes, const uint8_t *pixels, int count)
+{
+    unpack_words(planes, (const word *)pixels, PREMULTIPLIED, count);
+}
+
+void KERNEL(pack_premultiplied)(uint8_t *pixels, const float *const *planes, int count)
+{
+    pack_words((word *)pixels, planes, PREMULTIPLIED, count);
 }
 
 /* With a constant sample type and channel count, the compiler vectorises these. */
@@ -146,7 +176,7 @@ void KERNEL(unpack)(float *const *planes, const uint8_t *pixels, struct pxl_layo
         unpack_rgb(planes, pixels, count);
         break;
     case LAYOUT(PXL_U8, 4):
-        unpack_words(planes, 0, (const word *)pixels, 4, count);
+        unpack_words(planes, (const word *)pixels, RGBA, count);
         break;
     default: /* only a pass's own floats have more channels */
         for (int c = 0; c < layout.channels; c++)
@@ -163,7 +193,7 @@ void KERNEL(pack)(uint8_t *pixels, const float *const *planes, struct pxl_layout
         pack_rgb(pixels, planes, count);
         break;
     case LAYOUT(PXL_U8, 4):
-        pack_words((word *)pixels, planes, 0, 4, count);
+        pack_words((word *)pixels, planes, RGBA, count);
         break;
     default:
         for (int c = 0; c < layout.channels; c++)

@@ -23,11 +23,9 @@ static void sum_one(float *out, const float *const *rows, const float *weights, 
     }
 }
 
-typedef VECTOR_OF(int32_t, WIDTH) mask;
-
-PXL_INLINE vector choose(mask first, vector a, vector b)
+PXL_INLINE vector choose(integers first, vector a, vector b)
 {
-    return (vector)((first & (mask)a) | (~first & (mask)b));
+    return (vector)((first & (integers)a) | (~first & (integers)b));
 }
 
 PXL_INLINE void extreme(float *out, const float *const *rows, int taps, bool least, int count)

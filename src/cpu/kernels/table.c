@@ -3,8 +3,13 @@
 const struct pxl_kernels KERNEL(kernels) = {
     .unpack = KERNEL(unpack),
     .pack = KERNEL(pack),
+    .unpack_premultiplied = KERNEL(unpack_premultiplied),
+    .pack_premultiplied = KERNEL(pack_premultiplied),
     .fold = KERNEL(fold),
     .sum_four = KERNEL(sum_four),
+    .dense = KERNEL(dense),
+    .pairs_down = KERNEL(pairs_down),
+    .pairs_along = KERNEL(pairs_along),
     .across = KERNEL(across),
     .sample = KERNEL(sample),
     .tally = KERNEL(tally),

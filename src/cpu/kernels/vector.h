@@ -10,8 +10,13 @@
 
 pxl_unpack_fn KERNEL(unpack);
 pxl_pack_fn KERNEL(pack);
+pxl_unpack_premultiplied_fn KERNEL(unpack_premultiplied);
+pxl_pack_premultiplied_fn KERNEL(pack_premultiplied);
 pxl_fold_fn KERNEL(fold);
 pxl_sum_four_fn KERNEL(sum_four);
+pxl_dense_fn KERNEL(dense);
+pxl_pairs_down_fn KERNEL(pairs_down);
+pxl_pairs_along_fn KERNEL(pairs_along);
 pxl_across_fn KERNEL(across);
 pxl_sample_fn KERNEL(sample);
 pxl_tally_fn KERNEL(tally);
@@ -29,8 +34,6 @@ pxl_tally_fn KERNEL(tally);
     type __attribute__((vector_size((count) * sizeof(type)), aligned(1), may_alias))
 typedef VECTOR_OF(float, WIDTH) vector;
 typedef VECTOR_OF(float, 8) eight;
-typedef VECTOR_OF(float, 4) four;
-typedef VECTOR_OF(uint8_t, 16) bytes16;
 
 #ifdef __clang__
 #define SHUFFLE(index_type, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
@@ -38,36 +41,67 @@ typedef VECTOR_OF(uint8_t, 16) bytes16;
 #define SHUFFLE(index_type, a, b, ...) __builtin_shuffle(a, b, (index_type){__VA_ARGS__})
 #endif
 
-/* sum + weight * v, rounded once. */
+typedef VECTOR_OF(int32_t, WIDTH) integers;
+typedef VECTOR_OF(uint8_t, 4 * WIDTH) bytes;
+
+/* Lists a shuffle's indices for each 16 bytes of a vector. Within those, shuffles are cheapest. */
+#if WIDTH == 16
+#define EACH_QUAD(INDICES) INDICES(0), INDICES(1), INDICES(2), INDICES(3)
+#elif WIDTH == 8
+#define EACH_QUAD(INDICES) INDICES(0), INDICES(1)
+#else
+#define EACH_QUAD(INDICES) INDICES(0)
+#endif
+
+/* If `b` lies four floats after `a` in a row, the vector halfway between them. */
+PXL_INLINE vector halfway(vector a, vector b)
+{
+#define HALVES(q) 4 * (q) + 2, 4 * (q) + 3, 4 * (q) + WIDTH, 4 * (q) + WIDTH + 1
+    return SHUFFLE(integers, a, b, EACH_QUAD(HALVES));
+}
+
+/* A load into a register. x86 compilers would rather repeat it in each instruction that uses it. */
+PXL_INLINE vector load_once(const float *from)
+{
+    vector v = *(const vector *)from;
+#ifdef __AVX2__
+    __asm__("" : "+v"(v));
+#endif
+    return v;
+}
+
+/* a * b + c, rounded once. */
 #ifdef __AVX2__
 #include <immintrin.h>
-#define add_four(sum, weight, v) _mm_fmadd_ps(_mm_set1_ps(weight), v, sum)
-#define add_eight(sum, weight, v) _mm256_fmadd_ps(_mm256_set1_ps(weight), v, sum)
+#define fma_eight _mm256_fmadd_ps
 #else
-#ifdef __ARM_NEON
-#include <arm_neon.h>
-#define add_four(sum, weight, v) vfmaq_n_f32(sum, v, weight)
-#else
-#define add_four(sum, weight, v) ADD_EACH(four, 4, sum, weight, v)
-#endif
-#define add_eight(sum, weight, v) ADD_EACH(eight, 8, sum, weight, v)
-#define ADD_EACH(type, count, sum, weight, v)             \
-    __extension__({                                       \
-        type sum_ = (sum);                                \
-        const type v_ = (v);                              \
-        PXL_UNROLL                                        \
-        for (int i_ = 0; i_ < (count); i_++)              \
-            sum_[i_] = pxl_fma(weight, v_[i_], sum_[i_]); \
-        sum_;                                             \
-    })
+#define FMA_EACH(name, type)                                  \
+    PXL_INLINE type name(type a, type b, type c)              \
+    {                                                         \
+        PXL_UNROLL                                            \
+        for (size_t i = 0; i < sizeof c / sizeof(float); i++) \
+            c[i] = pxl_fma(a[i], b[i], c[i]);                 \
+        return c;                                             \
+    }
+FMA_EACH(fma_eight, eight)
 #endif
 
 #if WIDTH == 16
-#define add_vector(sum, weight, v) _mm512_fmadd_ps(_mm512_set1_ps(weight), v, sum)
+#define fma_vector _mm512_fmadd_ps
 #elif WIDTH == 8
-#define add_vector add_eight
+#define fma_vector fma_eight
+#elif defined(__ARM_NEON)
+#include <arm_neon.h>
+#define fma_vector(a, b, c) vfmaq_f32(c, a, b)
 #else
-#define add_vector add_four
+FMA_EACH(fma_vector, vector)
 #endif
+
+/* A float in every element. Taking zero away changes none, not even a negative zero. */
+#define ALL(type, number) ((number) - (type){0})
+
+/* sum + weight * v */
+#define add_vector(sum, weight, v) fma_vector(ALL(vector, weight), v, sum)
+#define add_eight(sum, weight, v) fma_eight(ALL(eight, weight), v, sum)
 
 #endif

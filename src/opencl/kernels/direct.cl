@@ -17,25 +17,48 @@ PXL_INLINE int first_tap(ARGUMENT_SPACE struct pxl_launch_axis *axis, int v,
 #endif
 }
 
+/* A paired axis has a term for each pair of taps, and one for the middle. */
+PXL_INLINE int terms(int taps, bool paired)
+{
+    return paired ? taps / 2 + 1 : taps;
+}
+
+PXL_INLINE void fold_column(float *sums, int x, int upper, __global const float *weights,
+                            PARAMETERS)
+{
+    const int from_x = READ_X(x);
+    for (int k = 0; k < terms(TAPS_Y, PAIRED_Y); k++) {
+        float term[LANES], twin[LANES];
+        load(term, from_x, READ_Y(upper + k * launch->y.step), ARGUMENTS);
+        if (PAIRED_Y && k < TAPS_Y / 2) {
+            load(twin, from_x, READ_Y(upper + TAPS_Y - 1 - k), ARGUMENTS);
+            EACH_LANE
+            term[c] += twin[c];
+        }
+        EACH_LANE
+        sums[c] = fold(PAIRED_Y ? PAIRS : FOLD, sums[c], weights[k], term[c], k);
+    }
+}
+
 PXL_INLINE void core(float *out, const float *controls, int x, int y, PARAMETERS)
 {
     __global const float *weights_x, *weights_y;
     const int left = first_tap(&launch->x, x, tables, &weights_x);
     const int upper = first_tap(&launch->y, y, tables, &weights_y);
-    float column[LANES] = {0}, row[LANES] = {0};
-    for (int i = 0; i < TAPS_X; i++) {
-        const int from_x = READ_X(left + i * launch->x.step);
-        for (int k = 0; k < TAPS_Y; k++) {
-            float pixel[LANES];
-            load(pixel, from_x, READ_Y(upper + k * launch->y.step), ARGUMENTS);
+    float sums[LANES] = {0};
+    for (int k = 0; k < terms(TAPS_X, PAIRED_X); k++) {
+        float term[LANES] = {0}, twin[LANES] = {0};
+        fold_column(term, left + k * launch->x.step, upper, weights_y, ARGUMENTS);
+        if (PAIRED_X && k < TAPS_X / 2) {
+            fold_column(twin, left + TAPS_X - 1 - k, upper, weights_y, ARGUMENTS);
             EACH_LANE
-            column[c] = fold(FOLD, column[c], weights_y[k], pixel[c], k);
+            term[c] += twin[c];
         }
         EACH_LANE
-        row[c] = fold(FOLD, row[c], weights_x[i], column[c], i);
+        sums[c] = fold(PAIRED_X ? PAIRS : FOLD, sums[c], weights_x[k], term[c], k);
     }
     EACH_LANE
-    out[c] = row[c];
+    out[c] = sums[c];
 }
 
 #elif defined(WINDOW)

@@ -124,12 +124,17 @@ PXL_INLINE void write_pixel(const float *in, int x, int y, PARAMETERS)
 #endif
 }
 
-/* Folds the tap `k` into `sum`. FOLD is an enum pxl_fold: a sum, the least or the greatest. */
+/* An enum pxl_fold, or the sum of a paired axis. */
+enum { WEIGHTED, LEAST, GREATEST, PAIRS };
+
+/* Folds the term `k` into `sum`. */
 PXL_INLINE float fold(int kind, float sum, float weight, float value, int k)
 {
-    if (kind == 0)
+    if (kind == PAIRS && k == 0)
+        return weight * value;
+    if (kind == WEIGHTED || kind == PAIRS)
         return fma(weight, value, k == 0 ? 0.0f : sum);
-    return k == 0 ? value : kind == 1 ? pxl_min(sum, value) : pxl_max(sum, value);
+    return k == 0 ? value : kind == LEAST ? pxl_min(sum, value) : pxl_max(sum, value);
 }
 
 #define EACH_LANE \

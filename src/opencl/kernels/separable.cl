@@ -6,6 +6,29 @@
  * the tile, so that the store program again runs on neighbouring pixels. */
 #include "opencl/kernels/tile.cl"
 
+/* Takes in[i], the latest pixel of a line, into the `count` results that slide along it. */
+PXL_INLINE void slide(float results[][LANES], int count, float in[][LANES], int i,
+                      ARGUMENT_SPACE float *weights, int taps, bool paired)
+{
+    if (!paired) {
+        UNROLLED
+        for (int j = 0; j < count; j++) {
+            if (i >= j && i - j < taps) {
+                EACH_LANE
+                results[j][c] = fold(FOLD, results[j][c], weights[i - j], in[i][c], i - j);
+            }
+        }
+    } else if (i >= taps - 1) {
+        const int j = i - (taps - 1);
+        UNROLLED
+        for (int k = 0; k <= taps / 2; k++) {
+            EACH_LANE
+            results[j][c] = fold(PAIRS, results[j][c], weights[k],
+                                 k < taps / 2 ? in[j + k][c] + in[i - k][c] : in[j + k][c], k);
+        }
+    }
+}
+
 KERNEL
 {
     BEGIN;
@@ -13,38 +36,25 @@ KERNEL
     const int item = (int)get_local_id(0);
     const int x = launch->x.begin + (int)get_group_id(0) * launch->group_width + item;
     const int y = top + (int)get_group_id(1) * ROWS;
-    float pixel[LANES];
 
-    float down[ROWS][LANES];
+    float column[ROWS + TAPS_Y - 1][LANES], down[ROWS][LANES];
     const int from_x = READ_X(x + launch->x.to_core + launch->x.first);
     const int upper = y + launch->y.to_core + launch->y.first;
     UNROLLED
     for (int i = 0; i < ROWS + TAPS_Y - 1; i++) {
-        load(pixel, from_x, READ_Y(upper + i), ARGUMENTS);
-        UNROLLED
-        for (int j = 0; j < ROWS; j++) {
-            if (i >= j && i - j < TAPS_Y) {
-                EACH_LANE
-                down[j][c] = fold(FOLD, down[j][c], NUMBERS[TAPS_X + i - j], pixel[c], i - j);
-            }
-        }
+        load(column[i], from_x, READ_Y(upper + i), ARGUMENTS);
+        slide(down, ROWS, column, i, NUMBERS + TAPS_X, TAPS_Y, PAIRED_Y);
         if (i >= TAPS_Y - 1)
             tile[i - (TAPS_Y - 1)][item] = to_cell(down[i - (TAPS_Y - 1)]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    float along[RUN][LANES];
+    float row[RUN + TAPS_X - 1][LANES], along[RUN][LANES];
     __local cell *run = &tile[item % ROWS][item / ROWS * RUN];
     UNROLLED
     for (int i = 0; i < RUN + TAPS_X - 1; i++) {
-        from_cell(pixel, run[i]);
-        UNROLLED
-        for (int j = 0; j < RUN; j++) {
-            if (i >= j && i - j < TAPS_X) {
-                EACH_LANE
-                along[j][c] = fold(FOLD, along[j][c], NUMBERS[i - j], pixel[c], i - j);
-            }
-        }
+        from_cell(row[i], run[i]);
+        slide(along, RUN, row, i, NUMBERS, TAPS_X, PAIRED_X);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLLED

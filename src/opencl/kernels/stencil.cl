@@ -24,15 +24,15 @@ KERNEL
 
     float sums[ROWS][LANES] = {{0}};
     UNROLLED
-    for (int i = 0; i < ROWS + TAPS_Y - 1; i++) {
+    for (int k = 0; k < TAPS_X; k++) {
         UNROLLED
-        for (int k = 0; k < TAPS_X; k++) {
+        for (int i = 0; i < ROWS + TAPS_Y - 1; i++) {
             from_cell(pixel, tile[i][item + k]);
             UNROLLED
             for (int j = 0; j < ROWS; j++) {
                 if (i >= j && i - j < TAPS_Y) {
                     EACH_LANE
-                    sums[j][c] = fma(NUMBERS[(i - j) * TAPS_X + k], pixel[c], sums[j][c]);
+                    sums[j][c] = fma(NUMBERS[k * TAPS_Y + i - j], pixel[c], sums[j][c]);
                 }
             }
         }

@@ -1,0 +1,79 @@
+/* The stencil primitive: a weighted sum, or a window, which only points a stage at its taps. */
+#include "cpu/core.h"
+
+int pxl_core_sum_dense(struct pxl_core *core, const struct pxl_ring *to, int lane,
+                       struct pxl_rect area, struct pxl_rect extent, const float *weights)
+{
+    const int height = pxl_rect_height(extent);
+    int y = area.y0;
+    for (; y + 4 <= area.y1; y += 4) {
+        float *out[4];
+        pxl_ring_rows(to, lane, area.x0, y, 1, 4, out);
+        const float *const *rows =
+            pxl_core_rows(core, lane, area.x0 + extent.x0, y + extent.y0, 1, height + 3);
+        core->workspace->kernels->dense(out, rows, weights, pxl_rect_width(extent), height,
+                                        pxl_rect_width(area), &core->workspace->ahead);
+    }
+    return y;
+}
+
+static void list_taps(const struct pxl_core *core, int lane, int x, int y, const float **rows)
+{
+    const struct pxl_stencil *stencil = &core->pass->core->stencil;
+    for (int i = 0; i < stencil->tap_count; i++)
+        rows[i] = pxl_ring_at(core->inputs, lane, x + stencil->taps[i].dx, y + stencil->taps[i].dy);
+}
+
+static bool init_sum(struct pxl_core *core)
+{
+    const struct pxl_stencil *stencil = &core->pass->core->stencil;
+    core->weights = PXL_NEW(&core->workspace->arena, float, stencil->tap_count);
+    for (int i = 0; core->weights && i < stencil->tap_count; i++)
+        core->weights[i] = stencil->taps[i].weight;
+    return core->weights && pxl_core_init_inputs(core, stencil->tap_count + 3);
+}
+
+static bool advance_sum(struct pxl_core *core)
+{
+    const struct pxl_stencil *stencil = &core->pass->core->stencil;
+    const struct pxl_rect output = core->output;
+    if (!pxl_core_load(core, output) ||
+        !pxl_ring_shape(&core->results, pxl_core_lanes(core), output.x0, output.x1, PXL_GROUP_ROWS))
+        return false;
+    const float **rows = (const float **)core->rows;
+    for (int lane = 0; lane < pxl_core_lanes(core); lane++) {
+        int y = output.y0;
+        if (stencil->dense)
+            y = pxl_core_sum_dense(core, &core->results, lane, output, stencil->extent,
+                                   core->weights);
+        for (; y < output.y1; y++) {
+            list_taps(core, lane, output.x0, y, rows);
+            core->workspace->kernels->fold(pxl_ring_at(&core->results, lane, output.x0, y), rows,
+                                           core->weights, stencil->tap_count, PXL_FOLD_SUM,
+                                           pxl_rect_width(output), &core->workspace->ahead);
+        }
+    }
+    return true;
+}
+
+const struct pxl_core_kind pxl_stencil_core = {init_sum, advance_sum, pxl_core_give_results};
+
+static bool init_window(struct pxl_core *core)
+{
+    return pxl_core_init_inputs(core, 0);
+}
+
+static bool advance_window(struct pxl_core *core)
+{
+    return pxl_core_load(core, core->output);
+}
+
+static void give_window(struct pxl_core *core, const float *const *controls, const float **out,
+                        int x, int y, int count)
+{
+    (void)controls, (void)count;
+    for (int lane = 0; lane < pxl_core_lanes(core); lane++)
+        list_taps(core, lane, x, y, &out[lane * core->pass->core->stencil.tap_count]);
+}
+
+const struct pxl_core_kind pxl_window_core = {init_window, advance_window, give_window};
