@@ -126,7 +126,7 @@ static void add_demands(const struct run *run, const struct pxl_stream *stream, 
     const struct pxl_pass *pass = &run->plan->passes[index];
     const struct pxl_node *core = pass->core;
     if (core->kind == PXL_NODE_GATHER) {
-        const bool along_rows = core->gather.yx == 0 && core->gather.margin < PXL_FAR;
+        const bool along_rows = pxl_gather_keeps_to_rows(&core->gather);
         demands->widest = fmin(demands->widest, along_rows ? STRIP_WIDTH : SCATTERED_STRIP_WIDTH);
         return;
     }

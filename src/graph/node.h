@@ -134,6 +134,12 @@ struct pxl_gather {
     int xx, xy, x0, yx, yy, y0, margin;
 };
 
+/* Whether a row of its output reads along rows, rather than across them. */
+static inline bool pxl_gather_keeps_to_rows(const struct pxl_gather *gather)
+{
+    return gather->yx == 0 && gather->margin < PXL_FAR;
+}
+
 enum pxl_node_kind {
     PXL_NODE_SOURCE,   /* zero outside its rectangle */
     PXL_NODE_POSITION, /* x and y */

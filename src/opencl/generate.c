@@ -46,8 +46,8 @@ static int buffer_argument(struct pxl_cl_recipe *recipe, int buffer)
     return index;
 }
 
-static void write_load(struct generator *g, const struct pxl_instruction *load,
-                       struct pxl_rect area)
+static void write_load(struct generator *g, const char *function,
+                       const struct pxl_instruction *load, struct pxl_rect area)
 {
     struct pxl_cl_recipe *recipe = g->recipe;
     if (!pxl_rect_contains(load->view.clip, area))
@@ -57,10 +57,10 @@ static void write_load(struct generator *g, const struct pxl_instruction *load,
     recipe->placements[recipe->placement_count++] =
         (struct pxl_cl_placement){word, load->buffer, load->view.dx, load->view.dy};
     const struct pxl_layout layout = g->order->plan->buffers[load->buffer].layout;
-    pxl_text_printf(
-        g->out, "    read_pixel(r + %d, b%d, pixel_number(WORDS[%d], WORDS[%d], x, y), %d, %d);\n",
-        load->first_output, buffer_argument(recipe, load->buffer), word, word + 1,
-        (int)layout.sample, layout.channels);
+    pxl_text_printf(g->out,
+                    "    %s(r + %d, b%d, pixel_number(WORDS[%d], WORDS[%d], x, y), %d, %d);\n",
+                    function, load->first_output, buffer_argument(recipe, load->buffer), word,
+                    word + 1, (int)layout.sample, layout.channels);
 }
 
 static void write_inputs(struct generator *g, const struct pxl_instruction *instruction)
@@ -140,12 +140,12 @@ static void write_instruction(struct generator *g, const struct pxl_instruction 
     }
 }
 
-static void write_loads(struct generator *g, const struct pxl_program *program,
-                        struct pxl_rect area)
+static void write_loads(struct generator *g, const char *function,
+                        const struct pxl_program *program, struct pxl_rect area)
 {
     for (int i = 0; i < program->length; i++)
         if (program->code[i].opcode == PXL_DO_LOAD)
-            write_load(g, &program->code[i], area);
+            write_load(g, function, &program->code[i], area);
 }
 
 /* The rest of a function whose registers hold what was loaded. */
@@ -170,7 +170,7 @@ static void write_functions(struct generator *g)
     if (pass->core) {
         open_function(g, "load(float *out");
         pxl_text_printf(g->out, "    float r[%d] = {0};\n", pass->load.register_count);
-        write_loads(g, &pass->load,
+        write_loads(g, "read_pixel", &pass->load,
                     pxl_core_region(pass->core, pxl_core_output(pass, g->order->area)));
         write_arithmetic(g, &pass->load);
         if (pass->core->kind == PXL_NODE_GATHER)
@@ -179,7 +179,7 @@ static void write_functions(struct generator *g)
             pxl_text_printf(g->out, "#include \"opencl/kernels/direct.cl\"\n");
     }
     open_function(g, "fetch(float *r");
-    write_loads(g, &pass->store, g->order->area);
+    write_loads(g, pass->core ? "read_pixel" : "fetch_pixel", &pass->store, g->order->area);
     pxl_text_printf(g->out, "}\n");
     open_function(g, "compute(float *out, float *r, const float *results");
     write_arithmetic(g, &pass->store);

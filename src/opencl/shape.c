@@ -2,11 +2,16 @@
 #include "opencl/recipe.h"
 
 enum {
-    /* Four warps or two wavefronts: enough for a tile's halo to be a small share of it. */
-    WIDEST_GROUP = 128,
+    /* Wider groups gain nothing, and leave a small picture too few of them. */
+    WIDEST_GROUP = 256,
+    /* In a narrower tile, most of the columns would be halo. */
     NARROWEST_TILED_GROUP = 64,
+    /* A gather that reads across rows stays within fewer cache lines if its groups are patches. */
+    PATCH_COLUMNS = 8,
     /* A column of 2^24 each in this many rows fits an int. */
     TALLIED_ROWS = 64,
+    /* Its columns' tallies and a histogram's slots fit the least local memory that a device has. */
+    WIDEST_TALLYING_GROUP = 128,
     /* Past these, an unrolled kernel would take too long to compile. */
     LONGEST_UNROLLED_FILTER = 65,
     LARGEST_UNROLLED_STENCIL = 121,
@@ -25,14 +30,17 @@ static const struct pxl_pass *pass_of(const struct pxl_cl_order *order)
     return &order->plan->passes[order->pass];
 }
 
-static bool tile_fits(const struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order,
-                      int rows, size_t more_bytes)
+/* The widest group whose tile of `rows` fits the device's local memory, or 0 if that is too narrow.
+ */
+static int tiled_group(const struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order,
+                       int rows, size_t more_bytes)
 {
     const int lanes = pass_of(order)->load.output_count;
-    const size_t cell = sizeof(float) * (size_t)(lanes == 3 ? 4 : lanes);
-    return recipe->group >= NARROWEST_TILED_GROUP &&
-           (size_t)rows * (size_t)(recipe->group + 1) * cell + more_bytes <=
-               order->device->local_memory;
+    const size_t column = (size_t)rows * sizeof(float) * (size_t)(lanes == 3 ? 4 : lanes);
+    for (int group = recipe->group; group >= NARROWEST_TILED_GROUP; group /= 2)
+        if (column * (size_t)(group + 1) + more_bytes <= order->device->local_memory)
+            return group;
+    return 0;
 }
 
 /* Each work-item runs the store program on `at_once` of the group's `rows` at a time. */
@@ -42,6 +50,7 @@ static void use_template(struct pxl_cl_recipe *recipe, const char *template, int
     recipe->template = template;
     recipe->group_height = rows;
     recipe->launch.group_width = group_width;
+    define(recipe, "GROUP", recipe->group);
     define(recipe, "ROWS", rows);
     define(recipe, "AT_ONCE", at_once);
 }
@@ -53,10 +62,16 @@ static int pixels_at_once(int cost)
     return cost <= 48 ? 8 : cost <= 200 ? 4 : cost <= 400 ? 2 : 1;
 }
 
-static void use_direct_core(struct pxl_cl_recipe *recipe, const char *kind, int value, int rows)
+static void use_points(struct pxl_cl_recipe *recipe, int at_once, int columns)
+{
+    define(recipe, "COLUMNS", columns);
+    use_template(recipe, "point", at_once * recipe->group / columns, at_once, columns);
+}
+
+static void use_direct_core(struct pxl_cl_recipe *recipe, const char *kind, int value, int at_once)
 {
     define(recipe, kind, value);
-    use_template(recipe, "point", rows, rows, recipe->group);
+    use_points(recipe, at_once, recipe->group);
 }
 
 /* A short loop is part of the shape, and unrolled. A longer one takes its length as an argument. */
@@ -107,15 +122,18 @@ static void shape_separable(struct pxl_cl_recipe *recipe, const struct pxl_cl_or
     set_axis(&recipe->launch.y, y->taps, y->first, y->step);
     define_fold(recipe, filter->fold, x->paired, y->paired);
 
-    const int rows = tile_fits(recipe, order, 16, 0) && x->taps * y->taps > 9 ? 16 : 8;
-    if (x->step > 1 || y->step > 1 || x->taps > recipe->group / 2 + 1 ||
-        y->taps > LONGEST_UNROLLED_FILTER || !tile_fits(recipe, order, rows, 0)) {
+    const int needed = PXL_MAX(2 * (x->taps - 1), 1); /* so that at most half is halo */
+    const int rows = tiled_group(recipe, order, 16, 0) >= needed && x->taps * y->taps > 9 ? 16 : 8;
+    const int group = tiled_group(recipe, order, rows, 0);
+    if (x->step > 1 || y->step > 1 || PXL_MAX(x->taps, y->taps) > LONGEST_UNROLLED_FILTER ||
+        group < needed) {
         recipe->launch.x.weights = add_weights(order->tables, x);
         recipe->launch.y.weights = add_weights(order->tables, y);
         use_direct_filter(recipe, "SEPARABLE");
         return;
     }
-    const int runs = recipe->group / rows, run = (recipe->group - (x->taps - 1)) / runs;
+    recipe->group = group;
+    const int runs = group / rows, run = (group - (x->taps - 1)) / runs;
     add_weights(&recipe->words, x);
     add_weights(&recipe->words, y);
     define(recipe, "TAPS_X", x->taps);
@@ -155,13 +173,15 @@ static void shape_resample(struct pxl_cl_recipe *recipe, const struct pxl_cl_ord
 
     const int span =
         outputs_within(&filter->y, 64, RESAMPLED_ROWS) == RESAMPLED_ROWS ? 64 : MOST_RESAMPLED_SPAN;
-    const int columns = outputs_within(&filter->x, recipe->group, 4 * recipe->group);
-    if (columns == 0 || outputs_within(&filter->y, span, RESAMPLED_ROWS) < RESAMPLED_ROWS ||
-        !tile_fits(recipe, order, RESAMPLED_ROWS, (size_t)span * RESAMPLED_ROWS * sizeof(float))) {
+    const int group =
+        tiled_group(recipe, order, RESAMPLED_ROWS, (size_t)span * RESAMPLED_ROWS * sizeof(float));
+    const int columns = outputs_within(&filter->x, group, 4 * group);
+    if (columns == 0 || outputs_within(&filter->y, span, RESAMPLED_ROWS) < RESAMPLED_ROWS) {
         define_fold(recipe, PXL_FOLD_SUM, false, false);
         use_direct_filter(recipe, "RESAMPLE");
         return;
     }
+    recipe->group = group;
     int split = 1;
     while (split < RESAMPLED_ROWS && 2 * split * columns <= recipe->group)
         split *= 2;
@@ -178,6 +198,7 @@ static void shape_stencil(struct pxl_cl_recipe *recipe, const struct pxl_cl_orde
     const struct pxl_pass *pass = pass_of(order);
     const struct pxl_stencil *stencil = &pass->core->stencil;
     const int width = pxl_rect_width(stencil->extent), height = pxl_rect_height(stencil->extent);
+    const int group = tiled_group(recipe, order, ROWS + height - 1, 0);
     if (stencil->window) {
         for (int k = 0; k < stencil->tap_count; k++)
             pxl_cl_add_words(&recipe->words,
@@ -185,7 +206,8 @@ static void shape_stencil(struct pxl_cl_recipe *recipe, const struct pxl_cl_orde
         use_direct_core(recipe, "WINDOW", stencil->tap_count,
                         pixels_at_once(pass->store.cost + stencil->tap_count * pass->load.cost));
     } else if (stencil->dense && stencil->tap_count <= LARGEST_UNROLLED_STENCIL &&
-               width <= recipe->group / 4 && tile_fits(recipe, order, ROWS + height - 1, 0)) {
+               width <= group / 4) {
+        recipe->group = group;
         for (int k = 0; k < stencil->tap_count; k++)
             pxl_cl_add_words(&recipe->words, &stencil->taps[k].weight, 1);
         set_axis(&recipe->launch.x, width, stencil->extent.x0, 1);
@@ -214,8 +236,10 @@ static void shape_gather(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
         pxl_cl_add_words(order->tables, gather->map.table, gather->map.table_length);
     pxl_text_printf(&recipe->shape, "#define MAP %s_pixel\n", map->name);
     define_length(recipe, "SAMPLES", gather->samples, "count");
-    use_direct_core(recipe, "CONTROLS", map->inputs - 1,
-                    gather->samples > 1 ? 1 : pixels_at_once(pass->store.cost + map->cost));
+    define(recipe, "CONTROLS", map->inputs - 1);
+    use_points(recipe, gather->samples > 1 ? 1 : pixels_at_once(pass->store.cost + map->cost),
+               pxl_gather_keeps_to_rows(gather) ? recipe->group
+                                                : PXL_MIN(recipe->group, PATCH_COLUMNS));
 }
 
 static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
@@ -231,7 +255,8 @@ static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
     define(recipe, "TALLIES", goal->tally_count);
     define(recipe, "HISTOGRAMS", histograms);
     const int at_once =
-        PXL_MIN(pixels_at_once(pass_of(order)->store.cost), 2); /* it loops anyway */
+        PXL_MIN(pixels_at_once(pass_of(order)->store.cost), 4); /* it loops anyway */
+    recipe->group = PXL_MIN(recipe->group, WIDEST_TALLYING_GROUP);
     use_template(recipe, "reduce", TALLIED_ROWS, at_once, recipe->group);
 }
 
@@ -243,7 +268,6 @@ void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
     while (recipe->group > 1 && recipe->group > order->largest_group)
         recipe->group /= 2;
     define(recipe, "IS_GPU", pxl_cl_is_gpu(order->device));
-    define(recipe, "GROUP", recipe->group);
     define(recipe, "SAMPLE", (int)layout.sample);
     define(recipe, "CHANNELS", layout.channels);
     define(recipe, "LANES", pass->load.output_count);
@@ -252,11 +276,10 @@ void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
 
     const struct pxl_node *core = pass->core;
     if (!core) {
-        const int at_once = pixels_at_once(pass->store.cost);
         if (pass->store.output_count > layout.channels)
             shape_reduce(recipe, order);
         else
-            use_template(recipe, "point", at_once, at_once, recipe->group);
+            use_points(recipe, pixels_at_once(pass->store.cost), recipe->group);
         return;
     }
     const struct pxl_rect domain = core->border.domain;

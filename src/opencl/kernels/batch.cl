@@ -1,16 +1,16 @@
-/* Running the store program on AT_ONCE pixels of a column, `step` rows apart. All their reads are
- * issued before any arithmetic, which keeps enough loads in flight to fill the memory bus. */
+/* Running the store program on up to AT_ONCE pixels of a column, `step` rows apart. All their reads
+ * are issued before any arithmetic, which keeps enough loads in flight to fill the memory bus. */
 
 /* `results` holds the core's lanes for each pixel, where a tile gives them. */
-PXL_INLINE void compute_batch(float out[AT_ONCE][OUTPUTS], const float *results, int x, int y,
-                              int step, int bottom, PARAMETERS)
+PXL_INLINE void compute_batch(float out[AT_ONCE][OUTPUTS], int count, const float *results, int x,
+                              int y, int step, int bottom, PARAMETERS)
 {
     float registers[AT_ONCE][REGISTERS] = {{0}};
     UNROLLED
-    for (int j = 0; j < AT_ONCE; j++)
+    for (int j = 0; j < count; j++)
         fetch(registers[j], x, min(y + j * step, bottom - 1), ARGUMENTS);
     UNROLLED
-    for (int j = 0; j < AT_ONCE; j++)
+    for (int j = 0; j < count; j++)
         compute(out[j], registers[j], results + j * LANES, x, min(y + j * step, bottom - 1),
                 ARGUMENTS);
 }
@@ -18,7 +18,7 @@ PXL_INLINE void compute_batch(float out[AT_ONCE][OUTPUTS], const float *results,
 PXL_INLINE void finish_batch(const float *results, int x, int y, int step, int bottom, PARAMETERS)
 {
     float out[AT_ONCE][OUTPUTS];
-    compute_batch(out, results, x, y, step, bottom, ARGUMENTS);
+    compute_batch(out, AT_ONCE, results, x, y, step, bottom, ARGUMENTS);
     UNROLLED
     for (int j = 0; j < AT_ONCE; j++)
         if (y + j * step < bottom)

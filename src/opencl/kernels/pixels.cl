@@ -97,6 +97,23 @@ PXL_INLINE void read_pixel(float *out, __global const uchar *buffer, size_t numb
     }
 }
 
+/* As read_pixel(), but 8-bit RGB is cut from the one or two words that hold it. That pays where
+ * memory is the limit, and not in a core, whose arithmetic is. Buffers are whole words long. */
+PXL_INLINE void fetch_pixel(float *out, __global const uchar *buffer, size_t number, int sample,
+                            int channels)
+{
+    if (channels != 3 || sample != 1) {
+        read_pixel(out, buffer, number, sample, channels);
+        return;
+    }
+    __global const uint *words = (__global const uint *)buffer;
+    const size_t at = 3 * number;
+    const uint pixel = (uint)(upsample(words[(at + 2) / 4], words[at / 4]) >> 8 * ((uint)at % 4));
+    PXL_UNROLL
+    for (int c = 0; c < 3; c++)
+        out[c] = (float)(pixel >> 8 * c & 0xff) * (1.0f / 255);
+}
+
 PXL_INLINE void write_pixel(const float *in, int x, int y, PARAMETERS)
 {
     const size_t number = pixel_number(launch->target_base, launch->target_stride, x, y);

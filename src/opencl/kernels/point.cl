@@ -1,9 +1,12 @@
-/* The kernel of a pass whose work-items share nothing. Each takes one column of pixels. */
+/* The kernel of a pass whose work-items share nothing. They lie in rows of COLUMNS, and each takes
+ * some pixels of one column. */
 
 KERNEL
 {
     BEGIN;
-    const int x = launch->x.begin + (int)get_global_id(0);
+    const int item = (int)get_local_id(0);
+    const int x = launch->x.begin + (int)get_group_id(0) * COLUMNS + item % COLUMNS;
+    const int y = top + (int)get_group_id(1) * ROWS + (COLUMNS < GROUP ? item / COLUMNS : 0);
     if (x < launch->x.end)
-        finish_batch(0, x, top + (int)get_group_id(1) * ROWS, 1, bottom, ARGUMENTS);
+        finish_batch(0, x, y, GROUP / COLUMNS, bottom, ARGUMENTS);
 }
