@@ -7,7 +7,7 @@ enum {
     /* In a narrower tile, most of the columns would be halo. */
     NARROWEST_TILED_GROUP = 64,
     /* A gather that reads across rows stays within fewer cache lines if its groups are patches. */
-    PATCH_COLUMNS = 8,
+    PATCH_COLUMNS = 16,
     /* A column of 2^24 each in this many rows fits an int. */
     TALLIED_ROWS = 64,
     /* Its columns' tallies and a histogram's slots fit the least local memory that a device has. */

@@ -93,7 +93,7 @@ KERNEL
     float out[AT_ONCE][OUTPUTS];
 #pragma unroll 1
     for (; AT_ONCE > 1 && y + AT_ONCE <= last; y += AT_ONCE) {
-        compute_batch(out, AT_ONCE, 0, x, y, 1, INT_MAX, ARGUMENTS);
+        compute_batch(out, AT_ONCE, 0, x, y, 1, y + AT_ONCE, ARGUMENTS);
         UNROLLED
         for (int j = 0; j < AT_ONCE; j++) {
             write_pixel(out[j], x, y + j, ARGUMENTS);
@@ -102,7 +102,7 @@ KERNEL
     }
 #pragma unroll 1
     for (; y < last; y++) {
-        compute_batch(out, 1, 0, x, y, 1, INT_MAX, ARGUMENTS);
+        compute_batch(out, 1, 0, x, y, 1, y + 1, ARGUMENTS);
         write_pixel(out[0], x, y, ARGUMENTS);
         take_pixel(&column, out[0], owners, counts, bins);
     }

@@ -49,17 +49,22 @@ KERNEL
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    /* Each result replaces the last cell that it reads. The cells before the first are other
+     * work-items' to replace, so all read those before any goes on. */
     float row[RUN + TAPS_X - 1][LANES], along[RUN][LANES];
     __local cell *run = &tile[item % ROWS][item / ROWS * RUN];
     UNROLLED
-    for (int i = 0; i < RUN + TAPS_X - 1; i++) {
+    for (int i = 0; i < TAPS_X - 1; i++) {
         from_cell(row[i], run[i]);
         slide(along, RUN, row, i, NUMBERS, TAPS_X, PAIRED_X);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLLED
-    for (int j = 0; j < RUN; j++)
-        run[j] = to_cell(along[j]);
+    for (int i = TAPS_X - 1; i < RUN + TAPS_X - 1; i++) {
+        from_cell(row[i], run[i]);
+        slide(along, RUN, row, i, NUMBERS, TAPS_X, PAIRED_X);
+        run[i] = to_cell(along[i - (TAPS_X - 1)]);
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (item >= launch->group_width || x >= launch->x.end)
@@ -69,7 +74,7 @@ KERNEL
         float results[AT_ONCE][LANES];
         UNROLLED
         for (int k = 0; k < AT_ONCE; k++)
-            from_cell(results[k], tile[j + k][item]);
+            from_cell(results[k], tile[j + k][item + TAPS_X - 1]);
         finish_batch(results[0], x, y + j, 1, bottom, ARGUMENTS);
     }
 }
