@@ -254,8 +254,8 @@ static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
     pxl_text_printf(&recipe->shape, "#define KINDS %uu\n", kinds);
     define(recipe, "TALLIES", goal->tally_count);
     define(recipe, "HISTOGRAMS", histograms);
-    const int at_once =
-        PXL_MIN(pixels_at_once(pass_of(order)->store.cost), 4); /* it loops anyway */
+    /* It stores nothing, so its loads alone must keep the bus busy. */
+    const int at_once = pixels_at_once(pass_of(order)->store.cost / 2);
     recipe->group = PXL_MIN(recipe->group, WIDEST_TALLYING_GROUP);
     use_template(recipe, "reduce", TALLIED_ROWS, at_once, recipe->group);
 }
