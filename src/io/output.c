@@ -14,7 +14,7 @@
 
 /* What a stream has taken cannot be taken back, so it gets nothing until much has gone well. */
 enum { FILE_BUFFER_BYTES = 1 << 17, STREAM_BUFFER_BYTES = 1 << 24 };
-enum { MOST_LINKS = 40 };
+enum { MOST_LINKS = 40, STORED_AT_ONCE = 1 << 23 };
 
 static const char descriptor_folder[] = "/proc/self/fd";
 
@@ -98,6 +98,7 @@ static pixcl_status create_replacement(struct pxl_output *output, const struct s
     if (faccessat(AT_FDCWD, output->path, W_OK, AT_EACCESS) != 0)
         return pxl_fail_errno(err, "replace");
     TRY(create_file(output, err));
+    output->replaces = true;
     /* Only root may keep another's ownership, and some file systems have no permissions. */
     const bool same_group = fchown(output->descriptor, old->st_uid, old->st_gid) == 0 ||
                             fchown(output->descriptor, (uid_t)-1, old->st_gid) == 0;
@@ -128,6 +129,16 @@ pixcl_status pxl_output_open(struct pxl_output *output, const char *path, bool p
     return output->descriptor >= 0 ? PIXCL_OK : pxl_fail_errno(err, "open");
 }
 
+/* File systems start to store a file before they let it replace another. Starting as it is written
+ * overlaps that with the rest of the job. */
+static void start_storing(const struct pxl_output *output, uint64_t from, uint64_t to)
+{
+    from -= from % STORED_AT_ONCE;
+    to -= to % STORED_AT_ONCE;
+    if (output->replaces && from < to)
+        sync_file_range(output->descriptor, (off_t)from, (off_t)(to - from), SYNC_FILE_RANGE_WRITE);
+}
+
 static pixcl_status write_out(const struct pxl_output *output, uint64_t offset,
                               const uint8_t *bytes, size_t size, pixcl_error *err)
 {
@@ -140,6 +151,7 @@ static pixcl_status write_out(const struct pxl_output *output, uint64_t offset,
         else if (errno != EINTR)
             return pxl_fail_errno(err, "write");
     }
+    start_storing(output, offset, offset + size);
     return PIXCL_OK;
 }
 

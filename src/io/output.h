@@ -13,6 +13,7 @@ struct pxl_output {
     int descriptor;  /* or -1, for memory */
     char *path;      /* that the file takes once it is whole; NULL for a stream */
     char *temporary; /* its name until then, if it has one */
+    bool replaces;   /* a file of that name */
 };
 
 #define PXL_OUTPUT_TO_MEMORY ((struct pxl_output){.flush_at = SIZE_MAX, .descriptor = -1})

@@ -1,205 +1,17 @@
-/* Reading TIFF. A band of rows is decoded at a time: a row of tiles, a strip, or a single row. */
+/* Reading a TIFF's header: what its pixels are, how they are stored, and its tags. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "io/exif.h"
-#include "io/tiff_file.h"
-#include "io/zlib_check.h"
+#include "io/tiff_decoder.h"
 
 /* A tile may overhang its picture, but not by any amount. */
 enum { LARGEST_SPARE_TILE = 1 << 24 };
 enum { LARGEST_WHOLE_STRIP = 1 << 21, MOST_SAMPLES = 64 };
 
-struct decoder {
-    struct pxl_reader reader;
-    struct pxl_tiff tiff;
-
-    uint32_t width, height;
-    uint16_t bits, samples, format, photometric;
-    const uint16_t *palette[3];
-    int palette_shift;
-    struct pxl_layout layout; /* that is delivered */
-    int used;                 /* of the samples of each pixel */
-
-    /* libtiff itself turns subsampled YCbCr into RGBA. */
-    enum { BY_ROWS, BY_STRIPS, BY_TILES, AS_RGBA } method;
-    TIFFRGBAImage converter;
-    bool converting;
-
-    /* The band holds each plane's blocks, from left to right. */
-    uint32_t block_width, block_height, blocks_across;
-    int planes;
-    size_t block_stride, block_size;
-    uint8_t *band;
-    uint32_t next_row;
-
-    bool deflated;
-};
-
-static uint8_t *block_at(const struct decoder *d, int plane, uint32_t across)
-{
-    return d->band + ((size_t)plane * d->blocks_across + across) * d->block_size;
-}
-
-/* libtiff's number for the strip or tile that holds the pixel at `x` in row `y`. */
-static uint32_t block_number(const struct decoder *d, int plane, uint32_t x, uint32_t y)
-{
-    TIFF *handle = d->tiff.handle;
-    return TIFFIsTiled(handle) ? TIFFComputeTile(handle, x, y, 0, (uint16_t)plane)
-                               : TIFFComputeStrip(handle, y, (uint16_t)plane);
-}
-
-/* libtiff stops inflating once it has enough pixels, so damage that makes more of them never meets
- * the checksum. */
-static pixcl_status check_deflated(const struct decoder *d, int plane, uint32_t across,
-                                   pixcl_error *err)
-{
-    TIFF *handle = d->tiff.handle;
-    const uint32_t x = across * d->block_width, y = d->next_row;
-    const uint32_t number = block_number(d, plane, x, y);
-    bool sound = y > 0 && number == block_number(d, plane, x, y - 1); /* and so checked already */
-    if (!sound)
-        TRY(pxl_zlib_check(d->tiff.input, TIFFGetStrileOffset(handle, number),
-                           TIFFGetStrileByteCount(handle, number), &sound, err));
-    return pxl_tiff_check(&d->tiff, sound, err);
-}
-
-static bool read_block(struct decoder *d, int plane, uint32_t across)
-{
-    TIFF *handle = d->tiff.handle;
-    uint8_t *block = block_at(d, plane, across);
-    const uint32_t y = d->next_row, rows = PXL_MIN(d->block_height, d->height - y);
-    const uint32_t number = block_number(d, plane, across * d->block_width, y);
-    switch (d->method) {
-    case BY_ROWS:
-        return TIFFReadScanline(handle, block, y, 0) > 0;
-    case BY_STRIPS:
-        return TIFFReadEncodedStrip(handle, number, block, (tmsize_t)(rows * d->block_stride)) > 0;
-    case BY_TILES:
-        return TIFFReadEncodedTile(handle, number, block, (tmsize_t)d->block_size) > 0;
-    default:
-        d->converter.row_offset = (int)y;
-        return TIFFRGBAImageGet(&d->converter, (uint32_t *)block, d->width, rows);
-    }
-}
-
-static pixcl_status read_band(struct decoder *d, pixcl_error *err)
-{
-    if (!d->band && !(d->band = calloc((size_t)d->planes * d->blocks_across, d->block_size)))
-        return pxl_out_of_memory(err);
-    for (int plane = 0; plane < d->planes; plane++) {
-        for (uint32_t across = 0; across < d->blocks_across; across++) {
-            TRY(pxl_tiff_check(&d->tiff, read_block(d, plane, across), err));
-            if (d->deflated)
-                TRY(check_deflated(d, plane, across, err));
-        }
-    }
-    return PIXCL_OK;
-}
-
-static uint32_t get_integer(const struct decoder *d, const uint8_t *row, size_t index)
-{
-    if (d->bits == 8 || d->bits == 16 || d->bits == 32)
-        return d->bits == 8    ? row[index]
-               : d->bits == 16 ? ((const uint16_t *)row)[index]
-                               : ((const uint32_t *)row)[index];
-    uint32_t value = 0;
-    for (size_t bit = index * d->bits; bit < (index + 1) * d->bits; bit++)
-        value = value << 1 | (row[bit / 8] >> (7 - bit % 8) & 1);
-    return value;
-}
-
-static double from_half(uint32_t half)
-{
-    const int exponent = (int)(half >> 10 & 31), fraction = (int)(half & 1023);
-    const double magnitude = ldexp(fraction + (exponent ? 1024 : 0), PXL_MAX(exponent, 1) - 25);
-    return half >> 15 ? -magnitude : magnitude;
-}
-
-/* With 1 as full scale. */
-static double get_sample(const struct decoder *d, const uint8_t *row, size_t index)
-{
-    if (d->format == SAMPLEFORMAT_IEEEFP)
-        return d->bits == 16   ? from_half(get_integer(d, row, index))
-               : d->bits == 32 ? ((const float *)row)[index]
-                               : ((const double *)row)[index];
-    return get_integer(d, row, index) / (double)(((uint64_t)1 << d->bits) - 1);
-}
-
-static void put_sample(const struct decoder *d, uint8_t *pixel, int channel, double value)
-{
-    if (d->layout.sample == PXL_F32)
-        ((float *)pixel)[channel] = (float)value;
-    else if (d->layout.sample == PXL_U16)
-        ((uint16_t *)pixel)[channel] = (uint16_t)lrint(value * UINT16_MAX);
-    else
-        pixel[channel] = (uint8_t)lrint(value * UINT8_MAX);
-}
-
-/* Moves the `c`th sample of `count` pixels, which lie `step` samples apart from `first` on. */
-static void unpack(const struct decoder *d, uint8_t *to, int c, const uint8_t *row, size_t first,
-                   size_t step, size_t count)
-{
-    const size_t pixel_size = pxl_pixel_size(d->layout), end = first + count * step;
-    const bool inverted = c == 0 && d->photometric == PHOTOMETRIC_MINISWHITE;
-    const int channel = c && d->palette[0] ? 3 : c;
-    const bool is_byte = d->bits == 8 && d->format == SAMPLEFORMAT_UINT && !inverted;
-    for (size_t i = first; i < end; i += step, to += pixel_size) {
-        if (c == 0 && d->palette[0])
-            for (int p = 0; p < 3; p++)
-                put_sample(d, to, p,
-                           (uint16_t)(d->palette[p][get_integer(d, row, i)] << d->palette_shift) /
-                               (double)(UINT16_MAX >> d->palette_shift << d->palette_shift));
-        else if (is_byte)
-            to[channel] = row[i];
-        else
-            put_sample(d, to, channel,
-                       inverted ? 1 - get_sample(d, row, i) : get_sample(d, row, i));
-    }
-}
-
-static bool is_stored_as_delivered(const struct decoder *d)
-{
-    return d->planes == 1 && d->samples == d->layout.channels && d->bits == 8 * d->layout.sample &&
-           d->format == (d->bits == 32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT) &&
-           d->photometric != PHOTOMETRIC_MINISWHITE && !d->palette[0];
-}
-
-static void deliver_row(const struct decoder *d, uint8_t *to)
-{
-    const size_t offset = d->next_row % d->block_height * d->block_stride;
-    const size_t pixel_size = pxl_pixel_size(d->layout);
-    for (uint32_t across = 0; across < d->blocks_across; across++) {
-        const size_t count = PXL_MIN(d->block_width, d->width - across * d->block_width);
-        const uint8_t *row = block_at(d, 0, across) + offset;
-        if (is_stored_as_delivered(d))
-            memcpy(to, row, count * pixel_size);
-        else if (d->planes > 1)
-            for (int c = 0; c < d->used; c++)
-                unpack(d, to, c, block_at(d, c, across) + offset, 0, 1, count);
-        else
-            for (int c = 0; c < d->used; c++)
-                unpack(d, to, c, row, (size_t)c, d->samples, count);
-        to += count * pixel_size;
-    }
-}
-
-static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
-                              pixcl_error *err)
-{
-    struct decoder *d = (struct decoder *)reader;
-    for (int y = 0; y < count; y++, d->next_row++, rows += stride) {
-        if (d->next_row % d->block_height == 0)
-            TRY(read_band(d, err));
-        deliver_row(d, rows);
-    }
-    return PIXCL_OK;
-}
-
 static void close_decoder(struct pxl_reader *reader)
 {
-    struct decoder *d = (struct decoder *)reader;
+    struct pxl_tiff_decoder *d = (struct pxl_tiff_decoder *)reader;
     if (d->converting)
         TIFFRGBAImageEnd(&d->converter);
     pxl_tiff_close(&d->tiff);
@@ -214,7 +26,7 @@ static unsigned short_field(TIFF *handle, ttag_t tag)
     return value;
 }
 
-static pixcl_status find_palette(struct decoder *d, pixcl_error *err)
+static pixcl_status find_palette(struct pxl_tiff_decoder *d, pixcl_error *err)
 {
     if (d->bits > 16 || d->format != SAMPLEFORMAT_UINT ||
         !TIFFGetField(d->tiff.handle, TIFFTAG_COLORMAP, &d->palette[0], &d->palette[1],
@@ -229,7 +41,7 @@ static pixcl_status find_palette(struct decoder *d, pixcl_error *err)
 }
 
 /* How many of a pixel's samples give its colour, or 0 if they cannot be taken as stored. */
-static int color_samples(struct decoder *d, bool planar)
+static int color_samples(struct pxl_tiff_decoder *d, bool planar)
 {
     TIFF *handle = d->tiff.handle;
     switch (d->photometric) {
@@ -253,7 +65,7 @@ static int color_samples(struct decoder *d, bool planar)
     }
 }
 
-static pixcl_status describe_rgba(struct decoder *d, pixcl_error *err)
+static pixcl_status describe_rgba(struct pxl_tiff_decoder *d, pixcl_error *err)
 {
     /* libtiff would take some other colour spaces too, but only approximates them. */
     if (d->photometric != PHOTOMETRIC_YCBCR)
@@ -276,7 +88,8 @@ static pixcl_status describe_rgba(struct decoder *d, pixcl_error *err)
     return PIXCL_OK;
 }
 
-static pixcl_status describe_pixels(struct decoder *d, struct pxl_header *header, pixcl_error *err)
+static pixcl_status describe_pixels(struct pxl_tiff_decoder *d, struct pxl_header *header,
+                                    pixcl_error *err)
 {
     TIFF *handle = d->tiff.handle;
     const bool planar = short_field(handle, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
@@ -316,7 +129,7 @@ static pixcl_status describe_pixels(struct decoder *d, struct pxl_header *header
     return PIXCL_OK;
 }
 
-static pixcl_status describe_blocks(struct decoder *d, pixcl_error *err)
+static pixcl_status describe_blocks(struct pxl_tiff_decoder *d, pixcl_error *err)
 {
     TIFF *handle = d->tiff.handle;
     uint32_t width = d->width, height = 0;
@@ -347,6 +160,23 @@ static pixcl_status describe_blocks(struct decoder *d, pixcl_error *err)
     return pxl_tiff_check(&d->tiff, d->method == AS_RGBA || stride == d->block_stride, err);
 }
 
+/* Anything odd is left to libtiff, which knows what to forgive. */
+static bool has_plain_tiles(const struct pxl_tiff_decoder *d)
+{
+    TIFF *handle = d->tiff.handle;
+    bool plain = d->method == BY_TILES && pxl_tiff_is_stored_as_delivered(d) &&
+                 short_field(handle, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+                 short_field(handle, TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB &&
+                 (d->bits == 8 || !TIFFIsByteSwapped(handle));
+    const uint64_t size = pxl_input_size(d->tiff.input);
+    for (uint32_t tile = 0, tiles = TIFFNumberOfTiles(handle); plain && tile < tiles; tile++) {
+        const uint64_t offset = TIFFGetStrileOffset(handle, tile);
+        plain = TIFFGetStrileByteCount(handle, tile) == d->block_size && offset > 0 &&
+                offset < size && d->block_size <= size - offset;
+    }
+    return plain;
+}
+
 static pixcl_status read_blob(TIFF *handle, ttag_t tag, struct pxl_blob *blob, pixcl_error *err)
 {
     uint32_t size = 0;
@@ -356,7 +186,8 @@ static pixcl_status read_blob(TIFF *handle, ttag_t tag, struct pxl_blob *blob, p
                : PIXCL_OK;
 }
 
-static pixcl_status read_tags(const struct decoder *d, struct pxl_header *header, pixcl_error *err)
+static pixcl_status read_tags(const struct pxl_tiff_decoder *d, struct pxl_header *header,
+                              pixcl_error *err)
 {
     TIFF *handle = d->tiff.handle;
     float x = 0, y = 0;
@@ -385,10 +216,10 @@ static bool is_camera_raw(TIFF *handle)
 pixcl_status pxl_decode_tiff(const struct pxl_decoding *decoding, struct pxl_header *header,
                              struct pxl_reader **reader, pixcl_error *err)
 {
-    struct decoder *d = calloc(1, sizeof *d);
+    struct pxl_tiff_decoder *d = calloc(1, sizeof *d);
     if (!d)
         return pxl_out_of_memory(err);
-    d->reader = (struct pxl_reader){read_rows, close_decoder};
+    d->reader = (struct pxl_reader){pxl_tiff_read_rows, close_decoder};
     d->tiff.input = decoding->input;
     *reader = &d->reader;
     TRY(pxl_tiff_open(&d->tiff, "rm", err));
@@ -410,6 +241,7 @@ pixcl_status pxl_decode_tiff(const struct pxl_decoding *decoding, struct pxl_hea
         d->format = SAMPLEFORMAT_UINT;
     TRY(describe_pixels(d, header, err));
     TRY(describe_blocks(d, err));
+    d->plain = !decoding->only_header && has_plain_tiles(d);
     header->width = d->width;
     header->height = d->height;
     header->layout = d->layout;
