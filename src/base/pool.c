@@ -24,6 +24,7 @@ struct crew {
     struct offer *offers;
     bool closing;
     int size;
+    int spare; /* how many more threads may work; below 0 if too many do */
     pthread_t threads[];
 };
 
@@ -31,6 +32,9 @@ struct pxl_pool {
     int threads;
     _Atomic(struct crew *) crew;
 };
+
+/* A thread that is at work already takes no second place when it shares some. */
+static _Thread_local int depth;
 
 bool pxl_thread_start(pthread_t *thread, void *(*main)(void *), void *argument)
 {
@@ -50,6 +54,20 @@ int pxl_processor_count(void)
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
+/* These two are called with the lock held. */
+
+static void begin_work(struct crew *crew)
+{
+    crew->spare -= depth++ == 0;
+}
+
+static void end_work(struct crew *crew)
+{
+    crew->spare += --depth == 0;
+    if (crew->spare > 0 && crew->offers)
+        pthread_cond_signal(&crew->offered);
+}
+
 static void *serve(void *argument)
 {
     struct crew *crew = argument;
@@ -58,16 +76,18 @@ static void *serve(void *argument)
         struct offer *offer = crew->offers;
         while (offer && offer->places == 0)
             offer = offer->next;
-        if (!offer) {
+        if (!offer || crew->spare <= 0) {
             pthread_cond_wait(&crew->offered, &crew->lock);
             continue;
         }
         offer->places--;
         offer->running++;
+        begin_work(crew);
         pthread_mutex_unlock(&crew->lock);
         offer->work(offer->user);
         pthread_mutex_lock(&crew->lock);
         offer->places = 0; /* it returned, so nothing is left to take */
+        end_work(crew);
         if (--offer->running == 0)
             pthread_cond_broadcast(&crew->finished);
     }
@@ -86,6 +106,7 @@ static struct crew *this_process_crew(struct pxl_pool *pool)
         return NULL;
     crew->process = getpid();
     crew->inherited = current;
+    crew->spare = pool->threads;
     pthread_mutex_init(&crew->lock, NULL);
     pthread_cond_init(&crew->offered, NULL);
     pthread_cond_init(&crew->finished, NULL);
@@ -143,6 +164,7 @@ void pxl_pool_share(struct pxl_pool *pool, int most, void (*work)(void *user), v
     pthread_mutex_lock(&crew->lock);
     struct offer offer = {.next = crew->offers, .work = work, .user = user, .places = helpers};
     crew->offers = &offer;
+    begin_work(crew);
     while (crew->size < helpers && pxl_thread_start(&crew->threads[crew->size], serve, crew))
         crew->size++;
     pthread_mutex_unlock(&crew->lock);
@@ -155,9 +177,26 @@ void pxl_pool_share(struct pxl_pool *pool, int most, void (*work)(void *user), v
     while (*link != &offer)
         link = &(*link)->next;
     *link = offer.next;
+    end_work(crew);
     while (offer.running)
         pthread_cond_wait(&crew->finished, &crew->lock);
     pthread_mutex_unlock(&crew->lock);
+}
+
+void pxl_pool_run(struct pxl_pool *pool, void (*work)(void *user), void *user)
+{
+    struct crew *crew = pool->threads > 1 ? this_process_crew(pool) : NULL;
+    if (crew) {
+        pthread_mutex_lock(&crew->lock);
+        begin_work(crew);
+        pthread_mutex_unlock(&crew->lock);
+    }
+    work(user);
+    if (crew) {
+        pthread_mutex_lock(&crew->lock);
+        end_work(crew);
+        pthread_mutex_unlock(&crew->lock);
+    }
 }
 
 struct loop {

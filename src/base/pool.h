@@ -19,6 +19,10 @@ int pxl_pool_threads(const struct pxl_pool *pool);
  * counter until none is left. Any number of threads may call this at once, even from `work`. */
 void pxl_pool_share(struct pxl_pool *pool, int most, void (*work)(void *user), void *user);
 
+/* Runs `work(user)` on the calling thread alone. Meanwhile one worker fewer joins shared work, so
+ * that work which cannot be shared, such as a codec's, keeps a processor to itself. */
+void pxl_pool_run(struct pxl_pool *pool, void (*work)(void *user), void *user);
+
 /* Calls `item(user, i)` for each i below `count`, in parallel. */
 void pxl_pool_for(struct pxl_pool *pool, int count, void (*item)(void *user, int index),
                   void *user);

@@ -13,8 +13,6 @@ enum {
     BAND_PIXELS = 1 << 15,
     ROWS_PER_REACH = 6,
     ROW_GROUP = 32,
-    /* A smaller picture is decoded before a thread would have started. */
-    LEAST_THREADED_PIXELS = 1 << 17,
 };
 
 struct side {
@@ -69,8 +67,7 @@ static pixcl_status open_side(struct scan *scan, struct side *side, pixcl_error 
     if (!side->pixels.data)
         return pxl_out_of_memory(err);
     TRY(side->source->open(side->source, &side->pipe.reader, err));
-    pxl_pipe_start(&side->pipe, pxl_pool_threads(scan->context->cpu.pool) > 1 &&
-                                    pxl_rect_area(side->pixels.rect) >= LEAST_THREADED_PIXELS);
+    pxl_pipe_start(&side->pipe, scan->context->cpu.pool);
     return PIXCL_OK;
 }
 

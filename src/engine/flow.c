@@ -5,8 +5,8 @@
 #include "graph/region.h"
 #include "opencl/resident.h"
 
-/* A smaller picture is coded before a thread would have started. */
-enum { LEAST_THREADED_PIXELS = 1 << 17 };
+/* A decoder may be this far ahead. With only one band, each hiccup of the engine would stop it. */
+enum { BANDS_AHEAD = 2 };
 
 static const struct pxl_pixels *in_memory(const struct pxl_job *job,
                                           const struct pxl_source *source)
@@ -70,8 +70,7 @@ static pixcl_status start_pipe(struct pxl_job *job, struct pxl_pipe *pipe, int b
         pxl_pixels_alloc(job->plan.buffers[buffer].layout, rect, rows);
     if (!pipe->ring.data)
         return pxl_out_of_memory(err);
-    pxl_pipe_start(pipe, pxl_pool_threads(job->context->cpu.pool) > 1 &&
-                             pxl_rect_area(rect) >= LEAST_THREADED_PIXELS);
+    pxl_pipe_start(pipe, job->context->cpu.pool);
     return PIXCL_OK;
 }
 
@@ -96,10 +95,9 @@ static void chart_feeds(struct pxl_job *job)
 
 static pixcl_status start_feed(struct pxl_job *job, struct pxl_feed *feed, pixcl_error *err)
 {
-    /* One band more than is in use, for the decoder to work on meanwhile. */
     int rows = 1;
     for (int band = 0; band < job->band_count; band++)
-        rows = PXL_MAX(rows, feed->need_to[band] - feed->keep_from[PXL_MAX(band - 1, 0)]);
+        rows = PXL_MAX(rows, feed->need_to[band] - feed->keep_from[PXL_MAX(band - BANDS_AHEAD, 0)]);
     struct pxl_source *source = job->plan.buffers[feed->buffer].source;
     TRY(source->open(source, &feed->pipe.reader, err));
     TRY(start_pipe(job, &feed->pipe, feed->buffer, source->pixels.rect, pxl_round_up(rows, 32),

@@ -1,10 +1,12 @@
 #include "engine/pipe.h"
 
 #include "base/log.h"
-#include "base/pool.h"
 
 /* A decoder hands over this many rows at a time, so that the engine can start early. */
 enum { DECODED_ROWS = 32 };
+
+/* A smaller picture is coded before a thread would have started. */
+enum { LEAST_THREADED_PIXELS = 1 << 17 };
 
 static int capacity(const struct pxl_pipe *pipe)
 {
@@ -22,20 +24,36 @@ static int rows_ready(const struct pxl_pipe *pipe)
     return PXL_MIN(PXL_MIN(end, pipe->ring.rect.y1) - pipe->codec_row, before_wrap);
 }
 
+struct turn {
+    const struct pxl_pipe *pipe;
+    uint8_t *rows;
+    int count;
+    pixcl_error error;
+};
+
+static void take_turn(void *user)
+{
+    struct turn *turn = user;
+    struct pxl_reader *reader = turn->pipe->reader;
+    struct pxl_writer *writer = turn->pipe->writer;
+    const size_t stride = turn->pipe->ring.stride;
+    turn->error.status = reader
+                             ? reader->read(reader, turn->rows, stride, turn->count, &turn->error)
+                             : writer->write(writer, turn->rows, stride, turn->count, &turn->error);
+}
+
 /* Called with the lock held, which it gives up while the codec works. */
 static void run_codec(struct pxl_pipe *pipe, int count)
 {
-    uint8_t *rows = pxl_pixel_at(&pipe->ring, pipe->ring.rect.x0, pipe->codec_row);
+    struct turn turn = {pipe, pxl_pixel_at(&pipe->ring, pipe->ring.rect.x0, pipe->codec_row),
+                        count};
     pthread_mutex_unlock(&pipe->lock);
-    pixcl_error error = {0};
     const double start = pxl_now();
-    error.status = pipe->reader
-                       ? pipe->reader->read(pipe->reader, rows, pipe->ring.stride, count, &error)
-                       : pipe->writer->write(pipe->writer, rows, pipe->ring.stride, count, &error);
+    pxl_pool_run(pipe->pool, take_turn, &turn);
     const double seconds = pxl_now() - start;
     pthread_mutex_lock(&pipe->lock);
     pipe->seconds += seconds;
-    if (pxl_error_copy(&pipe->error, &error) == PIXCL_OK)
+    if (pxl_error_copy(&pipe->error, &turn.error) == PIXCL_OK)
         pipe->codec_row += count;
     pthread_cond_broadcast(&pipe->moved);
 }
@@ -56,12 +74,15 @@ static void *serve(void *argument)
     return NULL;
 }
 
-void pxl_pipe_start(struct pxl_pipe *pipe, bool threaded)
+void pxl_pipe_start(struct pxl_pipe *pipe, struct pxl_pool *pool)
 {
+    pipe->pool = pool;
     pipe->engine_row = pipe->codec_row = pipe->ring.rect.y0;
     pthread_mutex_init(&pipe->lock, NULL);
     pthread_cond_init(&pipe->moved, NULL);
-    pipe->threaded = threaded && pxl_thread_start(&pipe->thread, serve, pipe);
+    pipe->threaded = pxl_pool_threads(pool) > 1 &&
+                     pxl_rect_area(pipe->ring.rect) >= LEAST_THREADED_PIXELS &&
+                     pxl_thread_start(&pipe->thread, serve, pipe);
 }
 
 static pixcl_status wait_for_codec(struct pxl_pipe *pipe, int row, pixcl_error *err)

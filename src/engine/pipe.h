@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 
+#include "base/pool.h"
 #include "graph/source.h"
 
 /* Takes a picture's rows, from the top. */
@@ -19,6 +20,7 @@ struct pxl_pipe {
     struct pxl_writer *writer;
     struct pxl_pixels ring;
 
+    struct pxl_pool *pool;
     int engine_row, codec_row; /* each side is done with the rows above its own */
     bool threaded, stopping;
     pthread_t thread;
@@ -28,8 +30,9 @@ struct pxl_pipe {
     double seconds; /* spent in the codec */
 };
 
-/* Without a thread, the codec runs inside pxl_pipe_wait(). */
-void pxl_pipe_start(struct pxl_pipe *pipe, bool threaded);
+/* A small picture gets no thread, nor does any if the pool has only one. Then the codec runs inside
+ * pxl_pipe_wait(). */
+void pxl_pipe_start(struct pxl_pipe *pipe, struct pxl_pool *pool);
 
 /* Waits until the rows up to `end` are decoded, or may be written. */
 pixcl_status pxl_pipe_wait(struct pxl_pipe *pipe, int end, pixcl_error *err);
