@@ -139,6 +139,31 @@ static void unsharp_matches_the_reference(void **state)
     }
 }
 
+/* The CPU folds weighting by alpha into reading and writing 8-bit RGBA, and not into floats. */
+static void bytes_are_the_rounded_floats(void **state)
+{
+    (void)state;
+    enum { WIDTH = 45, HEIGHT = 11 };
+    static const char *const steps[] = {"-blur 0x1", "-unsharp 0x1", "-channel RA -blur 0x1"};
+    const struct picture in = random_picture(WIDTH, HEIGHT, true, 3);
+    for (int s = 0; s < COUNT(steps); s++) {
+        const struct picture floats = run_steps_on_cpu(&in, 1, steps[s]);
+        for (int c = 0; c < 2 * test_context_count(); c++) {
+            const bool reversed = c % 2;
+            uint8_t bytes[WIDTH * HEIGHT][4];
+            pixcl_image *image = image_from_steps(test_context(c / 2), &in, 1, steps[s]);
+            expect_ok(pixcl_image_read(image, bytes, 0,
+                                       (reversed ? PIXCL_BGRA : PIXCL_RGBA) | PIXCL_U8, &err));
+            pixcl_image_release(image);
+            for (int i = 0; i < 4 * WIDTH * HEIGHT; i++) {
+                const int channel = reversed && i % 4 < 3 ? 2 - i % 4 : i % 4;
+                const double value = fmin(fmax(floats.pixels[i / 4][channel], 0), 1);
+                assert_int_equal(bytes[i / 4][i % 4], lrint(255 * value));
+            }
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +171,7 @@ int main(void)
         cmocka_unit_test(wide_blurs_keep_their_bound_on_hard_edges),
         cmocka_unit_test(a_wide_blur_keeps_colour_under_faint_alpha),
         cmocka_unit_test(unsharp_matches_the_reference),
+        cmocka_unit_test(bytes_are_the_rounded_floats),
     };
     return cmocka_run_group_tests(tests, NULL, support_teardown);
 }
