@@ -112,21 +112,20 @@ static bool choose_automatically(struct pxl_job *job)
     struct pxl_accelerator *accelerator = &job->context->accelerator;
     if (pxl_cl_inherited())
         return use_cpu(job, "this process was forked from one that used OpenCL");
-    switch (atomic_load(&accelerator->state)) {
-    case PXL_READY:
+    const int state = accelerator->state;
+    if (state == PXL_READY)
         return choose_with_ready_device(job, false);
-    case PXL_STARTING:
-        job->pace.expected = estimate_for(job, NULL).computing / (1 - job->pace.done);
-        job->pace.awaits_device = true;
-        return use_cpu(job, "the GPU is still starting");
-    case PXL_ABSENT:
+    if (state == PXL_ABSENT)
         return use_cpu(job, accelerator->absence.message);
-    default:
-        break;
-    }
     const struct pxl_estimate estimate = estimate_for(job, NULL);
     job->pace.expected = estimate.computing / (1 - job->pace.done);
-    if (!worth_paying(job, estimate, START_SECONDS))
+    /* A job that would have started the device itself waits for it, and leaves it the processors.
+     */
+    if (state == PXL_STARTING && estimate.cpu < estimate.device + START_SECONDS) {
+        job->pace.awaits_device = true;
+        return use_cpu(job, "the GPU is still starting");
+    }
+    if (state == PXL_COLD && !worth_paying(job, estimate, START_SECONDS))
         return weigh(job, false, estimate, START_SECONDS, "to start it");
     if (!pxl_cl_gpu_may_exist())
         return use_cpu(job, "this machine shows no GPU");
