@@ -9,10 +9,11 @@
 #include "graph/region.h"
 
 enum {
-    /* A wider strip gains no more from fewer calls, and rings up to this size stay in the second
-       cache. */
+    /* A wider strip gains no more from fewer calls, and one pass's rings leave the second cache. */
     STRIP_WIDTH = 1024,
-    RING_BYTES = 320 << 10,
+    /* Narrower ones would keep a long chain's rings there too, but their calls cost more than that
+       saves. So only a thread's memory narrows them. */
+    MOST_RING_BYTES = 5 << 20,
     /* Each pixel of such a strip reads another row, and so another page. */
     SCATTERED_STRIP_WIDTH = 128,
     /* Past this halo, computing a buffer whole costs less than each tile computing its share. */
@@ -138,7 +139,7 @@ static void add_demands(const struct run *run, const struct pxl_stream *stream, 
         (double)(pxl_rect_height(read) - pxl_rect_height(halo)) / pxl_rect_height(stream->area), 1);
     demands->halo_x = fmax(demands->halo_x, pxl_rect_width(halo) / scale_x);
     demands->halo_y = fmax(demands->halo_y, pxl_rect_height(halo) / scale_y);
-    demands->widest = fmin(demands->widest, STRIP_WIDTH);
+    demands->widest = fmin(demands->widest, STRIP_WIDTH / fmin(scale_x, 4));
     demands->ring_bytes += scale_x * (pxl_rect_height(halo) + 2 * PXL_GROUP_ROWS * scale_y) *
                            pass->load.output_count * sizeof(float);
 }
@@ -154,9 +155,8 @@ static void shape_tiles(const struct run *run, struct pxl_stream *stream)
             !pxl_rect_empty(run->regions[stream->passes[i]]))
             add_demands(run, stream, stream->passes[i], &demands);
     const double halo_y = demands.halo_y;
-    const double cached = fmax(RING_BYTES / demands.ring_bytes,
-                               fmin(demands.widest / 4, 16 * RING_BYTES / demands.ring_bytes));
-    const double strip = fmax(fmin(demands.widest, cached), 6 * demands.halo_x);
+    const double strip =
+        fmax(fmin(demands.widest, MOST_RING_BYTES / demands.ring_bytes), 6 * demands.halo_x);
     const int strips = (int)ceil(width / strip);
     stream->tile_width = pxl_round_up(pxl_ceil_div(width, strips), strip < 256 ? PXL_PADDING : 64);
 

@@ -16,28 +16,21 @@ static bool advance(struct pxl_core *core)
     return true;
 }
 
-static void give(struct pxl_core *core, const float *const *controls, const float **out, int x,
-                 int y, int count)
+static void sum_samples(struct pxl_core *core, float *const *planes, const float *const *controls,
+                        const struct pxl_pixels *from, struct pxl_rect region, int count)
 {
-    (void)x, (void)y;
-    const struct pxl_node *node = core->pass->core;
-    const struct pxl_call *map = &node->gather.map;
-    const struct pxl_program *load = &core->pass->load;
+    const struct pxl_gather *gather = &core->pass->core->gather;
+    const struct pxl_call *map = &gather->map;
     const struct pxl_workspace *workspace = core->workspace;
-    const struct pxl_pixels *from = &workspace->pixels[load->code[0].buffer];
-    const struct pxl_rect region = pxl_core_region(node, core->output);
     const int padded = pxl_round_up(count, PXL_PADDING);
-
-    float *planes[GATHER_PLANES];
-    pxl_ring_planes(&core->scratch, 0, 0, planes);
     const float *in[PXL_MAX_LANES] = {planes[SAMPLE_NUMBER]};
     memcpy(in + 1, controls, (size_t)(map->stage->inputs - 1) * sizeof *controls);
     for (int c = 0; c < from->layout.channels; c++)
         memset(planes[SUMS + c], 0, (size_t)padded * sizeof(float));
     for (int i = 0; i < padded; i++)
-        planes[GOING][i] = 1; /* NOLINT(clang-analyzer-core.NullDereference): all are set above */
+        planes[GOING][i] = 1; /* NOLINT(clang-analyzer-core.NullDereference): all are set */
 
-    for (int k = 0; k < node->gather.samples; k++) {
+    for (int k = 0; k < gather->samples; k++) {
         for (int i = 0; i < padded; i++)
             planes[SAMPLE_NUMBER][i] = (float)k;
         map->stage->loops[workspace->isa](in, &planes[MAP_X], map->params, map->table, padded);
@@ -45,6 +38,43 @@ static void give(struct pxl_core *core, const float *const *controls, const floa
                                         count))
             break;
     }
+}
+
+/* A block of a picture that is only turned or mirrored lies on a line, and needs no map. Returns
+ * false if the line leaves the region, or wraps round a ring of rows. */
+static bool copy_line(struct pxl_core *core, float *const *planes, const struct pxl_pixels *from,
+                      struct pxl_rect region, struct pxl_rect block)
+{
+    const struct pxl_gather *g = &core->pass->core->gather;
+    if (!pxl_rect_contains(region, pxl_core_reach(core->pass->core, block)))
+        return false;
+    const int x = g->xx * block.x0 + g->xy * block.y0 + g->x0;
+    const int y = g->yx * block.x0 + g->yy * block.y0 + g->y0;
+    const int last = pxl_rect_width(block) - 1;
+    const uint8_t *first = pxl_pixel_at(from, x, y);
+    const ptrdiff_t step =
+        g->xx * (ptrdiff_t)pxl_pixel_size(from->layout) + g->yx * (ptrdiff_t)from->stride;
+    if (pxl_pixel_at(from, x + g->xx * last, y + g->yx * last) - first != last * step)
+        return false;
+    if (g->yx == 0 && y + g->yy * PXL_GROUP_ROWS >= from->rect.y0)
+        pxl_ahead_add(&core->workspace->ahead, from, PXL_MIN(x, x + g->xx * last),
+                      y + g->yy * PXL_GROUP_ROWS, last + 1);
+    core->workspace->kernels->stride(planes, first, step, from, region, last + 1);
+    return true;
+}
+
+static void give(struct pxl_core *core, const float *const *controls, const float **out, int x,
+                 int y, int count)
+{
+    const struct pxl_node *node = core->pass->core;
+    const struct pxl_program *load = &core->pass->load;
+    const struct pxl_pixels *from = &core->workspace->pixels[load->code[0].buffer];
+    const struct pxl_rect region = pxl_core_region(node, core->output);
+    float *planes[GATHER_PLANES];
+    pxl_ring_planes(&core->scratch, 0, 0, planes);
+    if (!node->gather.only_moves ||
+        !copy_line(core, &planes[SUMS], from, region, (struct pxl_rect){x, y, x + count, y + 1}))
+        sum_samples(core, planes, controls, from, region, count);
     for (int lane = 0; lane < load->output_count; lane++)
         out[lane] = planes[SUMS + load->outputs[lane]];
 }

@@ -59,6 +59,11 @@ typedef void pxl_across_fn(float *const *out, const float *const *in, const stru
 typedef bool pxl_sample_fn(float *const *sums, float *going, float *const *map,
                            const struct pxl_pixels *from, struct pxl_rect region, int count);
 
+/* Unpacks up to a block of pixels that lie `step` bytes apart, as sums of one sample each.
+ * They are inside `region`, and there are always four planes. */
+typedef void pxl_stride_fn(float *const *planes, const uint8_t *first, ptrdiff_t step,
+                           const struct pxl_pixels *from, struct pxl_rect region, int count);
+
 typedef void pxl_tally_fn(int64_t *totals, enum pxl_tally_kind kind, const float *plane, int count);
 
 struct pxl_kernels {
@@ -73,6 +78,7 @@ struct pxl_kernels {
     pxl_pairs_along_fn *pairs_along;
     pxl_across_fn *across;
     pxl_sample_fn *sample;
+    pxl_stride_fn *stride;
     pxl_tally_fn *tally;
 };
 

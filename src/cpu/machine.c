@@ -182,6 +182,7 @@ static void execute(struct pxl_machine *machine, const struct pxl_instruction *i
         load(machine, instruction, &block);
         break;
     case PXL_DO_CORE:
+        pxl_ahead_fetch(&machine->workspace->ahead, LINES_A_STAGE);
         machine->core(machine->user, in, values, block.x, block.y, block.count);
         break;
     case PXL_DO_CLIP:

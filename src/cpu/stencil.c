@@ -72,8 +72,11 @@ static void give_window(struct pxl_core *core, const float *const *controls, con
                         int x, int y, int count)
 {
     (void)controls, (void)count;
-    for (int lane = 0; lane < pxl_core_lanes(core); lane++)
-        list_taps(core, lane, x, y, &out[lane * core->pass->core->stencil.tap_count]);
+    const struct pxl_stencil *stencil = &core->pass->core->stencil;
+    const ptrdiff_t lane_size = core->inputs->rows * core->inputs->pitch;
+    list_taps(core, 0, x, y, out);
+    for (int i = stencil->tap_count; i < pxl_core_lanes(core) * stencil->tap_count; i++)
+        out[i] = out[i - stencil->tap_count] + lane_size;
 }
 
 const struct pxl_core_kind pxl_window_core = {init_window, advance_window, give_window};

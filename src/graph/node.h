@@ -132,6 +132,7 @@ struct pxl_gather {
     /* The pixel (x, y) reads only within `margin` of (xx x + xy y + x0, yx x + yy y + y0). A margin
      * of PXL_FAR stands for anywhere. */
     int xx, xy, x0, yx, yy, y0, margin;
+    bool only_moves; /* the map gives that very position once, with a weight of 1 */
 };
 
 /* Whether a row of its output reads along rows, rather than across them. */

@@ -26,6 +26,7 @@ pxl_picture pxl_orient(struct pxl_builder *b, pxl_picture in, enum pxl_orientati
         return out;
 
     struct pxl_gather g = {.samples = 1,
+                           .only_moves = true,
                            .xx = directions[orientation].xx,
                            .xy = directions[orientation].xy,
                            .yx = directions[orientation].yx,

@@ -124,6 +124,7 @@ static struct planes any_gather(struct graph *g, struct planes in)
     *(transposes ? &turn.xy : &turn.xx) = flops ? -1 : 1;
     *(transposes ? &turn.yx : &turn.yy) = flips ? -1 : 1;
     turn.margin = between(g, 0, 1);
+    turn.only_moves = one_in(g, 2);
     return model_turn(&g->b, turn, domain, in);
 }
 

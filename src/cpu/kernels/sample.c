@@ -30,27 +30,74 @@ PXL_INLINE bool locate(ptrdiff_t *offsets, float *going, float *const *map, int 
     return live;
 }
 
-PXL_INLINE void copy_pixels(uint8_t *to, const uint8_t *origin, const ptrdiff_t *offsets,
-                            size_t size, int count)
+/* Pixel i is at offsets[i], or without those at i * step. */
+struct places {
+    const uint8_t *origin;
+    const ptrdiff_t *offsets;
+    ptrdiff_t step;
+};
+
+PXL_INLINE void copy_pixels(uint8_t *to, struct places from, size_t size, int count)
 {
 #pragma GCC unroll 4
-    for (int i = 0; i < count; i++)
-        memcpy(to + (size_t)i * size, origin + offsets[i], size);
+    for (ptrdiff_t i = 0; i < count; i++)
+        memcpy(to + (size_t)i * size,
+               from.origin + (from.offsets ? from.offsets[i] : i * from.step), size);
 }
 
-static void collect(uint8_t *to, const struct pxl_pixels *from, const ptrdiff_t *offsets, int count)
+PXL_INLINE void collect(uint8_t *to, struct places from, struct pxl_layout layout, int count)
 {
     static const size_t sizes[] = {1, 2, 3, 4, 6, 8, 12, LARGEST_PIXEL};
-    const size_t size = pxl_pixel_size(from->layout);
+    const size_t size = pxl_pixel_size(layout);
     PXL_UNROLL
     for (int i = 0; i < COUNT(sizes); i++)
         if (size == sizes[i]) /* a constant size makes each copy one or two moves */
-            copy_pixels(to, from->data, offsets, sizes[i], count);
+            copy_pixels(to, from, sizes[i], count);
+}
+
+/* Three bytes take two moves and four take one, so RGB is copied with the byte after it wherever
+ * there is one. */
+static struct pxl_layout as_copied(const struct pxl_pixels *from, struct pxl_rect region)
+{
+    const bool widened = pxl_pixel_size(from->layout) == 3 && region.x1 < from->rect.x1;
+    return widened ? (struct pxl_layout){PXL_U8, 4} : from->layout;
+}
+
+static void reverse(float *plane, int count)
+{
+    float *restrict low = plane, *restrict high = plane + count - 1;
+    for (ptrdiff_t i = 0; i < count / 2; i++) {
+        const float swapped = low[i];
+        low[i] = high[-i];
+        high[-i] = swapped;
+    }
+}
+
+void KERNEL(stride)(float *const *planes, const uint8_t *first, ptrdiff_t step,
+                    const struct pxl_pixels *from, struct pxl_rect region, int count)
+{
+    struct pxl_layout layout = from->layout;
+    const ptrdiff_t size = (ptrdiff_t)pxl_pixel_size(layout);
+    _Alignas(PXL_CACHE_LINE) uint8_t pixels[PXL_BLOCK * LARGEST_PIXEL];
+    const uint8_t *row = step == size ? first : step == -size ? first + (count - 1) * step : pixels;
+    if (row == pixels) {
+        layout = as_copied(from, region);
+        collect(pixels, (struct places){first, .step = step}, layout, count);
+    }
+    KERNEL(unpack)(planes, row, layout, count);
+    for (int c = 0; c < layout.channels; c++) {
+        float *plane = planes[c];
+        if (step == -size)
+            reverse(plane, count);
+        for (int i = 0; layout.sample == PXL_F32 && i < count; i++)
+            plane[i] += 0.0f; /* as in a sum, a negative zero turns positive */
+    }
 }
 
 bool KERNEL(sample)(float *const *sums, float *going, float *const *map,
                     const struct pxl_pixels *from, struct pxl_rect region, int count)
 {
+    const struct pxl_layout layout = as_copied(from, region);
     bool any = false;
     for (int at = 0; at < count; at += BATCH) {
         const int some = PXL_MIN(BATCH, count - at), padded = pxl_round_up(some, PXL_PADDING);
@@ -60,10 +107,9 @@ bool KERNEL(sample)(float *const *sums, float *going, float *const *map,
         any = true;
         _Alignas(PXL_CACHE_LINE) uint8_t pixels[BATCH * LARGEST_PIXEL];
         _Alignas(PXL_CACHE_LINE) float planes[4][BATCH];
-        collect(pixels, from, offsets, padded);
+        collect(pixels, (struct places){from->data, offsets}, layout, padded);
         KERNEL(unpack)
-        ((float *const[]){planes[0], planes[1], planes[2], planes[3]}, pixels, from->layout,
-         padded);
+        ((float *const[]){planes[0], planes[1], planes[2], planes[3]}, pixels, layout, padded);
         for (int c = 0; c < from->layout.channels; c++) {
             float *sum = sums[c] + at;
             PXL_INDEPENDENT

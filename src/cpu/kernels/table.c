@@ -12,5 +12,6 @@ const struct pxl_kernels KERNEL(kernels) = {
     .pairs_along = KERNEL(pairs_along),
     .across = KERNEL(across),
     .sample = KERNEL(sample),
+    .stride = KERNEL(stride),
     .tally = KERNEL(tally),
 };
