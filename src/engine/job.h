@@ -53,6 +53,13 @@ struct pxl_job {
 /* Reports progress, and returns whether the caller wants the job ended. */
 bool pxl_job_cancelled(void *job, double band_done);
 
+/* Runs another job that this one needs, with which it shares what is fetched. */
+pixcl_status pxl_job_render(const struct pxl_job *job, const struct pxl_goal *goal,
+                            struct pxl_target target, pixcl_error *err);
+
+/* prelude.c: computes the checkpoints and surveys that the plan reads. */
+pixcl_status pxl_job_prelude(struct pxl_job *job, pixcl_error *err);
+
 /* estimate.c */
 
 struct pxl_estimate {

@@ -12,48 +12,6 @@ enum { STREAMED_BAND_PIXELS = 1 << 18, BAND_PIXELS = 1 << 23 };
 /* Enough to hide a transfer's latency, and few enough that transfers overlap. */
 enum { TRANSFERRED_BAND_PIXELS = 1 << 22 };
 
-static pixcl_status render(pixcl_context *context, const struct pxl_goal *goal,
-                           struct pxl_target target, struct pxl_fetched **fetched,
-                           pixcl_error *err);
-
-static pixcl_status fill_survey(struct pxl_job *job, struct pxl_node *node, pixcl_error *err)
-{
-    /* The sources are about to be read twice. */
-    for (int i = job->plan.pass_count; i < job->plan.buffer_count; i++)
-        if (job->plan.buffers[i].source->open)
-            TRY(pxl_job_fetch(job, i, err));
-
-    const struct pxl_survey *survey = node->call.survey;
-    struct pxl_goal goal = {.area = survey->area, .tally_count = survey->tally_count};
-    memcpy(goal.tallies, survey->tallies, sizeof survey->tallies);
-    int64_t *totals = malloc(pxl_totals_length(goal.tallies, goal.tally_count) * sizeof *totals);
-    float *table = calloc(node->call.table_length, sizeof *table);
-    const pixcl_status status =
-        totals && table
-            ? render(job->context, &goal, (struct pxl_target){.totals = totals}, job->fetched, err)
-            : pxl_out_of_memory(err);
-    if (status == PIXCL_OK) {
-        survey->fill(survey, totals, table);
-        float *unset = NULL;
-        if (atomic_compare_exchange_strong(&node->surveyed, &unset, table))
-            table = NULL;
-    }
-    free(totals);
-    free(table);
-    return status;
-}
-
-static pixcl_status fill_surveys(struct pxl_job *job, const struct pxl_program *program,
-                                 pixcl_error *err)
-{
-    for (int i = 0; i < program->length; i++) {
-        struct pxl_node *node = (struct pxl_node *)program->code[i].node;
-        if (program->code[i].opcode == PXL_DO_STAGE && node->call.survey && !node->surveyed)
-            TRY(fill_survey(job, node, err));
-    }
-    return PIXCL_OK;
-}
-
 bool pxl_job_cancelled(void *user, double band_done)
 {
     const struct pxl_job *job = user;
@@ -172,10 +130,7 @@ static pixcl_status run(struct pxl_job *job, const struct pxl_goal *goal, pixcl_
         return pxl_out_of_memory(err);
     if (job->target.pixels)
         TRY(check_overlap(job, err));
-    for (int i = 0; i < plan->pass_count; i++) {
-        TRY(fill_surveys(job, &plan->passes[i].load, err));
-        TRY(fill_surveys(job, &plan->passes[i].store, err));
-    }
+    TRY(pxl_job_prelude(job, err));
     pxl_plan_explain(plan, &job->callbacks.log);
 
     job->context->accelerator.jobs++;
@@ -214,6 +169,12 @@ static pixcl_status render(pixcl_context *context, const struct pxl_goal *goal,
         if (again || !job.avoids_device)
             return pxl_error_copy(err, &error);
     }
+}
+
+pixcl_status pxl_job_render(const struct pxl_job *job, const struct pxl_goal *goal,
+                            struct pxl_target target, pixcl_error *err)
+{
+    return render(job->context, goal, target, job->fetched, err);
 }
 
 pixcl_status pxl_render(pixcl_context *context, const struct pxl_goal *goal,

@@ -106,8 +106,10 @@ struct pxl_node *pxl_node_new(struct pxl_builder *b, enum pxl_node_kind kind, in
     node->input_count = input_count;
     for (int i = 0; i < input_count; i++) {
         pxl_node_retain(inputs[i].node);
-        if (inputs[i].node)
+        if (inputs[i].node) {
             node->depth = PXL_MAX(node->depth, inputs[i].node->depth + 1);
+            node->surveys = PXL_MAX(node->surveys, inputs[i].node->surveys);
+        }
     }
     if (node->depth > PXL_MAX_DEPTH)
         pxl_refuse(b, PIXCL_ERR_LIMIT, "the chain is past the limit of %d stages", PXL_MAX_DEPTH);
@@ -130,6 +132,7 @@ void pxl_node_set_call(struct pxl_builder *b, struct pxl_node *node, struct pxl_
         to->table = pxl_node_copy(b, node, call.table, call.table_length, sizeof(float));
     if (call.survey)
         to->survey = pxl_node_copy(b, node, call.survey, 1, sizeof *call.survey);
+    node->surveys += call.survey != NULL;
     for (int i = 0; to->survey && i < to->survey->tally_count; i++)
         pxl_node_retain(to->survey->tallies[i].value.node);
 }

@@ -167,6 +167,7 @@ struct pxl_node {
     enum pxl_node_kind kind;
     int lanes;
     int depth;   /* of the longest chain of nodes that ends here */
+    int surveys; /* the most on any such chain */
     bool finite; /* its values are known to be far from overflowing */
 
     /* A core's first `filtered` inputs are the lanes of a view made for it alone, which gives the

@@ -1,6 +1,7 @@
 /* The reference sorts the pixels, and so needs no histogram. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/support.h"
 
@@ -129,6 +130,78 @@ static void a_later_crop_does_not_narrow_the_histogram(void **state)
     assert_memory_equal(part.pixels, pixel_at(&whole, 40, 9), 3 * sizeof *part.pixels);
 }
 
+static const char *const rounds[][12] = {
+    {"-blur", "0x1", "-normalize"},
+    {"-channel", "GA", "-equalize", "+channel", "-flip"},
+    {"(", "+clone", "-flop", "-equalize", ")", "-compose", "Multiply", "-composite", "-normalize"},
+};
+
+struct chain {
+    struct picture input;
+    const char *const *words;
+    int length;
+    bool kept; /* after each round, so that no chain forms */
+};
+
+static pixcl_image *chained(pixcl_context *context, const void *user)
+{
+    const struct chain *chain = user;
+    size_t count = 0;
+    while (chain->words[count])
+        count++;
+    pixcl_image *image = image_of(context, &chain->input, PIXCL_F32), *next;
+    for (int i = 0; i < chain->length * (1 + chain->kept); i++, image = next) {
+        if (chain->kept && i % 2)
+            expect_ok(pixcl_image_keep(image, 0, &next, &err));
+        else
+            expect_ok(pixcl_apply_steps(context, image, chain->words, count, NULL, 0, &next, &err));
+        pixcl_image_release(image);
+    }
+    return image;
+}
+
+static void long_chains_equal_their_steps_one_by_one(void **state)
+{
+    (void)state;
+    for (int i = 0; i < COUNT(rounds); i++) {
+        struct chain chain = {random_picture(23, 17, i == 1, 5), rounds[i], 6};
+        const struct picture lazy = compute_everywhere(chained, &chain);
+        chain.kept = true;
+        const struct picture stepwise = compute_everywhere(chained, &chain);
+        expect_close(&lazy, &stepwise, 0, rounds[i][0]);
+    }
+}
+
+static void count_passes(void *user, pixcl_topic topic, const char *message, double seconds)
+{
+    (void)topic, (void)seconds;
+    *(int *)user += strncmp(message, "pass", 4) == 0;
+}
+
+static int passes_of(const struct chain *chain)
+{
+    int passes = 0;
+    pixcl_context *context = test_context(0);
+    pixcl_image *image = chained(context, chain), *kept;
+    pixcl_context_set_log(context, PIXCL_LOG_EXPLAIN, count_passes, &passes);
+    expect_ok(pixcl_image_keep(image, 0, &kept, &err));
+    pixcl_context_set_log(context, 0, NULL, NULL);
+    pixcl_image_release(kept);
+    pixcl_image_release(image);
+    return passes;
+}
+
+static void passes_grow_as_the_chain_does(void **state)
+{
+    (void)state;
+    for (int i = 0; i < COUNT(rounds); i++) {
+        struct chain chain = {random_picture(9, 7, i == 1, 5), rounds[i], 6};
+        const int few = passes_of(&chain);
+        chain.length *= 10;
+        assert_in_range(passes_of(&chain), few, 12 * few);
+    }
+}
+
 static void mistakes_are_refused(void **state)
 {
     (void)state;
@@ -142,6 +215,8 @@ int main(void)
         cmocka_unit_test(steps_match_the_reference),
         cmocka_unit_test(flat_channels_are_counted),
         cmocka_unit_test(a_later_crop_does_not_narrow_the_histogram),
+        cmocka_unit_test(long_chains_equal_their_steps_one_by_one),
+        cmocka_unit_test(passes_grow_as_the_chain_does),
         cmocka_unit_test(mistakes_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, support_teardown);
