@@ -39,16 +39,17 @@ static struct pxl_source *source_of(const struct pxl_distinct *lanes, struct pxl
 pxl_picture pxl_before_survey(struct pxl_builder *b, pxl_picture picture)
 {
     pxl_value varying[4] = {{0}};
-    int surveys = 0, depth = 0;
+    int checkpoints = 0, surveys = 0, depth = 0;
     for (int c = PXL_R; c <= PXL_A; c++) {
         const struct pxl_node *node = picture.ch[c].node;
         if (node) {
             varying[c] = picture.ch[c];
+            checkpoints = PXL_MAX(checkpoints, node->checkpoints);
             surveys = PXL_MAX(surveys, node->surveys);
             depth = PXL_MAX(depth, node->depth);
         }
     }
-    if (surveys == 0 || surveys % SURVEYS_BETWEEN || surveys > SURVEYS_BETWEEN * MOST_CHECKPOINTS)
+    if (surveys < SURVEYS_BETWEEN || checkpoints == MOST_CHECKPOINTS)
         return picture;
 
     struct pxl_distinct lanes;
@@ -61,7 +62,7 @@ pxl_picture pxl_before_survey(struct pxl_builder *b, pxl_picture picture)
     pxl_read_source(b, source, lanes.values);
     pxl_source_release(source);
     if (lanes.values[0].node) {
-        lanes.values[0].node->surveys = surveys;
+        lanes.values[0].node->checkpoints = checkpoints + 1;
         lanes.values[0].node->depth = depth;
     }
     /* Behind a view, nothing takes it for pixels that are stored already. */

@@ -166,8 +166,9 @@ struct pxl_node {
 
     enum pxl_node_kind kind;
     int lanes;
-    int depth;   /* of the longest chain of nodes that ends here */
-    int surveys; /* the most on any such chain */
+    int depth; /* of the longest chain of nodes that ends here */
+    /* The most checkpoints on any such chain, and the most surveys since the last of them. */
+    int checkpoints, surveys;
     bool finite; /* its values are known to be far from overflowing */
 
     /* A core's first `filtered` inputs are the lanes of a view made for it alone, which gives the
