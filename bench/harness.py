@@ -14,10 +14,11 @@ from bench.results import Check, RowResult, Timing
 from bench.runners import Runner
 from bench.session import Session
 
-ENOUGH_SECONDS = 0.4
-SLOW_SECONDS = 2.0
-FEWEST_RUNS = 3
-MOST_RUNS = 25
+# A shared machine's speed drifts from second to second, so pixcl and its peers take turns.
+TURNS = 5
+TURN_SECONDS = 0.15
+MOST_RUNS_A_TURN = 5
+SLOW_SECONDS = 2.0  # such a job is timed once
 
 Peers = dict[str, Callable[..., Runner]]
 
@@ -75,17 +76,28 @@ class Table:
 TABLES: list[Table] = []
 
 
-def measure(runner: Runner) -> Timing:
-    """The median after one warm-up. A slow job is timed once."""
-    runner.run()
-    start = time.perf_counter()
-    times = [runner.run()]
-    if times[0] < SLOW_SECONDS:
-        while len(times) < FEWEST_RUNS or (
-            len(times) < MOST_RUNS and time.perf_counter() - start < ENOUGH_SECONDS
-        ):
-            times.append(runner.run())
-    return Timing(statistics.median(times), len(times), runner.peak_mb(), runner.passes())
+class Contender:
+    """A runner that has been warmed up and has had its first turn."""
+
+    def __init__(self, runner: Runner) -> None:
+        self.runner = runner
+        self.times: list[float] = []
+        runner.run()
+        self.take_turn()
+        self.passes = runner.passes()
+
+    def take_turn(self) -> None:
+        if self.times and self.times[0] >= SLOW_SECONDS:
+            return
+        start = time.perf_counter()
+        for _ in range(MOST_RUNS_A_TURN):
+            self.times.append(self.runner.run())
+            if time.perf_counter() - start >= TURN_SECONDS:
+                break
+
+    def timing(self) -> Timing:
+        median = statistics.median(self.times)
+        return Timing(median, len(self.times), self.runner.peak_mb(), self.passes)
 
 
 def compare(against: str, ours: Pixels, theirs: Pixels, tolerance: float) -> Check:
@@ -99,28 +111,46 @@ def compare(against: str, ours: Pixels, theirs: Pixels, tolerance: float) -> Che
     return Check(against, difference * (255 if ours.dtype == np.float32 else 1), tolerance)
 
 
+def enter_peers(job: Job, ours: Pixels, result: RowResult) -> dict[str, Contender]:
+    """Each is checked at once, since several may write to one file."""
+    peers = {}
+    for name, make_peer in job.peers.items():
+        try:
+            peer = make_peer()
+            contender = Contender(peer)
+            if peer.tolerance is not None:
+                result.checks.append(compare(name, peer.view(ours), peer.output(), peer.tolerance))
+            peers[name] = contender
+        except Exception as error:
+            result.notes.append(f"{name}: {error}")
+    return peers
+
+
+def take_turns(own: Contender, peers: dict[str, Contender], result: RowResult) -> None:
+    for _ in range(TURNS - 1):
+        own.take_turn()
+        for name, peer in list(peers.items()):
+            try:
+                peer.take_turn()
+            except Exception as error:
+                result.notes.append(f"{name}: {error}")
+                del peers[name]
+    result.peers = {name: peer.timing() for name, peer in peers.items()}
+
+
 def run_row(row: Row, session: Session) -> RowResult:
     result = RowResult(row.name, row.title, bar=row.bar.text if row.bar else "")
     try:
         job = row.make(session)
-        timing = measure(job.pixcl)
+        own = Contender(job.pixcl)
         ours = job.pixcl.output()
         for name, reference in job.references.items():
             result.checks.append(compare(name, ours, reference.output(), reference.tolerance))
+        take_turns(own, enter_peers(job, ours, result), result)
+        timing = result.pixcl = own.timing()
     except Exception as error:
         result.notes.append(f"pixcl: {error}")
         return result
-    result.pixcl = timing
-
-    for name, make_peer in job.peers.items():
-        try:
-            peer = make_peer()
-            peer_timing = measure(peer)
-            if peer.tolerance is not None:
-                result.checks.append(compare(name, peer.view(ours), peer.output(), peer.tolerance))
-            result.peers[name] = peer_timing
-        except Exception as error:
-            result.notes.append(f"{name}: {error}")
     try:
         result.floor = job.floor() if job.floor else None
     except Exception as error:

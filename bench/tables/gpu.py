@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,6 +18,7 @@ from bench.runners import Runner, execute, timed
 from bench.session import Session
 
 GPU = Table("gpu", gpu=True, layout={"chart": "In memory, GPU"})
+RGB = Table("rgb-gpu", gpu=True)
 
 
 def job(
@@ -81,6 +83,19 @@ def over(session: Session) -> Job:
 @GPU.row("matrix", "Colour matrix", share_of_copy(0.8))
 def matrix(session: Session) -> Job:
     return job(session, jobs.MATRIX, [jobs.picture(session)], {"NPP": npp.color_matrix})
+
+
+def packed_rgb(steps: Sequence[str], session: Session) -> Job:
+    """Against RGBA, which it should match pixel for pixel. The size is odd, too."""
+    made = job(session, steps, [synthetic(*session.size(7681, 4319), 3, 0)], {})
+    made.peers["RGBA"] = lambda: replace(
+        session.on_gpu(steps, jobs.picture(session)), tolerance=None
+    )
+    return made
+
+
+RGB.add("matrix", "Colour matrix", faster(1), partial(packed_rgb, jobs.MATRIX))
+RGB.add("blur2", "`-gaussian-blur 6x2`", faster(1), partial(packed_rgb, jobs.blur(2)))
 
 
 @GPU.row("sum", "Sum of 8 images", share_of_copy(0.8))

@@ -9,7 +9,7 @@ import PIL.ImageFilter
 
 from bench import jobs
 from bench.bars import Bar
-from bench.harness import Job, Reference, Table
+from bench.harness import Job, Peers, Reference, Table
 from bench.inputs import Pixels, photograph
 from bench.runners import Runner
 from bench.session import Session
@@ -43,3 +43,23 @@ BASE = 3000, 2000
 GROWTH.add("pixels", "A blur of 6 MP, then 60 MP", LINEAR, partial(tenfold, (9487, 6325), 2, 1))
 GROWTH.add("radius", "Radius 6, then 60", LINEAR, partial(tenfold, BASE, 20, 1))
 GROWTH.add("chain", "One blur, then ten", LINEAR, partial(tenfold, BASE, 2, 10))
+
+
+def stretches(session: Session, count: int) -> Runner:
+    steps = [*jobs.blur(2), "-normalize"] * count
+    return replace(session.in_memory(steps, photograph(*session.size(*BASE))), tolerance=None)
+
+
+@GROWTH.row("surveys", "Three blurs with `-normalize`, then thirty", LINEAR)
+def surveys(session: Session) -> Job:
+    def step_by_step() -> Pixels:
+        context = session.context("cpu")
+        image = context.wrap(photograph(*session.size(*BASE)).astype(np.float32) / 255)
+        for _ in range(30):
+            image = context.steps([*jobs.blur(2), "-normalize"], [image]).keep()
+        result = image.blank()
+        image.read(result)
+        return np.asarray(np.rint(255 * result), np.uint8)
+
+    before: Peers = {"before": lambda: stretches(session, 3)}
+    return Job(stretches(session, 30), before, {"each step alone": Reference(step_by_step, 0.5)})
