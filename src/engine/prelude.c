@@ -50,7 +50,8 @@ static pixcl_status fill_survey(struct pxl_job *job, struct pxl_node *node, pixc
     const struct pxl_survey *survey = node->call.survey;
     struct pxl_goal goal = {.area = survey->area, .tally_count = survey->tally_count};
     memcpy(goal.tallies, survey->tallies, sizeof survey->tallies);
-    int64_t *totals = malloc(pxl_totals_length(goal.tallies, goal.tally_count) * sizeof *totals);
+    struct pxl_arena arena = {0};
+    int64_t *totals = PXL_NEW(&arena, int64_t, pxl_totals_length(goal.tallies, goal.tally_count));
     float *table = calloc(node->call.table_length, sizeof *table);
     const pixcl_status status =
         totals && table ? pxl_job_render(job, &goal, (struct pxl_target){.totals = totals}, err)
@@ -61,7 +62,7 @@ static pixcl_status fill_survey(struct pxl_job *job, struct pxl_node *node, pixc
         if (atomic_compare_exchange_strong(&node->surveyed, &unset, table))
             table = NULL;
     }
-    free(totals);
+    pxl_arena_free(&arena);
     free(table);
     return status;
 }
