@@ -20,7 +20,7 @@ int pxl_pool_threads(const struct pxl_pool *pool);
 void pxl_pool_share(struct pxl_pool *pool, int most, void (*work)(void *user), void *user);
 
 /* Runs `work(user)` on the calling thread alone. Meanwhile one worker fewer joins shared work, so
- * that work which cannot be shared, such as a codec's, keeps a processor to itself. */
+ * that serial work, such as a decoder's, keeps a processor to itself. */
 void pxl_pool_run(struct pxl_pool *pool, void (*work)(void *user), void *user);
 
 /* Calls `item(user, i)` for each i below `count`, in parallel. */

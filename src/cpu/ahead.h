@@ -13,7 +13,7 @@ enum { PXL_CACHE_LINE = 64, PXL_AHEAD_ROWS = 64 };
 struct pxl_ahead {
     struct pxl_ahead_row {
         uintptr_t next, end;
-    } row, rows[PXL_AHEAD_ROWS];
+    } current, rows[PXL_AHEAD_ROWS];
     unsigned taken, added;
 };
 
@@ -30,13 +30,13 @@ static inline void pxl_ahead_add(struct pxl_ahead *ahead, const struct pxl_pixel
 
 static inline void pxl_ahead_fetch(struct pxl_ahead *ahead, int lines)
 {
-    if (ahead->row.next >= ahead->row.end) {
+    if (ahead->current.next >= ahead->current.end) {
         if (ahead->taken == ahead->added)
             return;
-        ahead->row = ahead->rows[ahead->taken++ % PXL_AHEAD_ROWS];
+        ahead->current = ahead->rows[ahead->taken++ % PXL_AHEAD_ROWS];
     }
-    for (int i = 0; i < lines; i++, ahead->row.next += PXL_CACHE_LINE)
-        __builtin_prefetch((const void *)ahead->row.next, 0, 2);
+    for (int i = 0; i < lines; i++, ahead->current.next += PXL_CACHE_LINE)
+        __builtin_prefetch((const void *)ahead->current.next, 0, 2);
 }
 
 #endif

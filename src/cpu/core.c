@@ -116,5 +116,6 @@ void pxl_core_give_results(struct pxl_core *core, const float *const *controls, 
                            int x, int y, int count)
 {
     (void)controls, (void)count;
-    pxl_ring_planes(&core->results, x, y, (float **)out);
+    for (int lane = 0; lane < core->results.lanes; lane++)
+        out[lane] = pxl_ring_at(&core->results, lane, x, y);
 }

@@ -13,7 +13,7 @@ enum {
     STRIP_WIDTH = 1024,
     /* Narrower ones would keep a long chain's rings there too, but their calls cost more than that
        saves. So only a thread's memory narrows them. */
-    MOST_RING_BYTES = 5 << 20,
+    MOST_RING_BYTES = 2 << 20,
     /* Each pixel of such a strip reads another row, and so another page. */
     SCATTERED_STRIP_WIDTH = 128,
     /* Past this halo, computing a buffer whole costs less than each tile computing its share. */

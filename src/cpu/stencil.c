@@ -17,11 +17,12 @@ int pxl_core_sum_dense(struct pxl_core *core, const struct pxl_ring *to, int lan
     return y;
 }
 
-static void list_taps(const struct pxl_core *core, int lane, int x, int y, const float **rows)
+static void list_taps(struct pxl_core *core, int lane, int x, int y)
 {
     const struct pxl_stencil *stencil = &core->pass->core->stencil;
     for (int i = 0; i < stencil->tap_count; i++)
-        rows[i] = pxl_ring_at(core->inputs, lane, x + stencil->taps[i].dx, y + stencil->taps[i].dy);
+        core->rows[i] =
+            pxl_ring_at(core->inputs, lane, x + stencil->taps[i].dx, y + stencil->taps[i].dy);
 }
 
 static bool init_sum(struct pxl_core *core)
@@ -40,17 +41,17 @@ static bool advance_sum(struct pxl_core *core)
     if (!pxl_core_load(core, output) ||
         !pxl_ring_shape(&core->results, pxl_core_lanes(core), output.x0, output.x1, PXL_GROUP_ROWS))
         return false;
-    const float **rows = (const float **)core->rows;
     for (int lane = 0; lane < pxl_core_lanes(core); lane++) {
         int y = output.y0;
         if (stencil->dense)
             y = pxl_core_sum_dense(core, &core->results, lane, output, stencil->extent,
                                    core->weights);
         for (; y < output.y1; y++) {
-            list_taps(core, lane, output.x0, y, rows);
-            core->workspace->kernels->fold(pxl_ring_at(&core->results, lane, output.x0, y), rows,
-                                           core->weights, stencil->tap_count, PXL_FOLD_SUM,
-                                           pxl_rect_width(output), &core->workspace->ahead);
+            list_taps(core, lane, output.x0, y);
+            core->workspace->kernels->fold(pxl_ring_at(&core->results, lane, output.x0, y),
+                                           (const float *const *)core->rows, core->weights,
+                                           stencil->tap_count, PXL_FOLD_SUM, pxl_rect_width(output),
+                                           &core->workspace->ahead);
         }
     }
     return true;
@@ -60,7 +61,7 @@ const struct pxl_core_kind pxl_stencil_core = {init_sum, advance_sum, pxl_core_g
 
 static bool init_window(struct pxl_core *core)
 {
-    return pxl_core_init_inputs(core, 0);
+    return pxl_core_init_inputs(core, core->pass->core->stencil.tap_count);
 }
 
 static bool advance_window(struct pxl_core *core)
@@ -74,9 +75,10 @@ static void give_window(struct pxl_core *core, const float *const *controls, con
     (void)controls, (void)count;
     const struct pxl_stencil *stencil = &core->pass->core->stencil;
     const ptrdiff_t lane_size = core->inputs->rows * core->inputs->pitch;
-    list_taps(core, 0, x, y, out);
-    for (int i = stencil->tap_count; i < pxl_core_lanes(core) * stencil->tap_count; i++)
-        out[i] = out[i - stencil->tap_count] + lane_size;
+    list_taps(core, 0, x, y);
+    for (int lane = 0; lane < pxl_core_lanes(core); lane++)
+        for (int i = 0; i < stencil->tap_count; i++)
+            *out++ = core->rows[i] + lane * lane_size;
 }
 
 const struct pxl_core_kind pxl_window_core = {init_window, advance_window, give_window};

@@ -8,7 +8,7 @@ enum { PROBES = 1024 };
 
 static const char *obstacle(const struct pxl_node *node)
 {
-    if (node->surveys || node->checkpoints)
+    if (node->kind == PXL_NODE_POINT && node->call.survey)
         return "its curve depends on the whole picture";
     const struct pxl_gather *g = &node->gather;
     if (node->kind == PXL_NODE_GATHER &&

@@ -1,4 +1,4 @@
-/* Where a graph's pixels come from: host memory, a device's memory, a decoder, or another graph. */
+/* Where a graph's pixels come from: host memory, a device's memory, or a decoder. */
 #ifndef PXL_GRAPH_SOURCE_H
 #define PXL_GRAPH_SOURCE_H
 
@@ -28,9 +28,6 @@ struct pxl_source {
 
     /* Set for pixels held on a device. */
     struct pxl_resident *resident;
-
-    /* Set for a checkpoint, whose pixels a job computes before anything else. */
-    const struct pxl_goal *goal;
 };
 
 /* A source of `pixels` in host memory, which calls `done(user)` at its end unless that is NULL.

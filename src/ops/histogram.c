@@ -1,7 +1,6 @@
 /* Tone curves that are read off the picture's own histogram. */
 #include <math.h>
 
-#include "graph/checkpoint.h"
 #include "ops/histogram.maths.h"
 #include "ops/op.h"
 
@@ -36,7 +35,7 @@ static void find_subjects(struct pxl_builder *b, pxl_picture in, unsigned channe
                           struct subjects *subjects)
 {
     const bool by_luma = channels == PXL_DEFAULT_CHANNELS;
-    in = pxl_before_survey(b, pxl_straight(b, in));
+    in = pxl_straight(b, in);
     *subjects = (struct subjects){.picture = in,
                                   .channels = by_luma ? ~(1u << PXL_A) : channels,
                                   .survey.area = pxl_bounds(&in)};

@@ -26,7 +26,7 @@ PXL_INLINE void sum_rectangle(float *const *out, const float *const *rows, const
                               int width, int pieces, int rest, int count, struct pxl_ahead *ahead)
 {
     for (ptrdiff_t x = 0; x < count; x += (ptrdiff_t)VECTORS * WIDTH) {
-        pxl_ahead_fetch(ahead, 3 * WIDTH / 8);
+        pxl_ahead_fetch(ahead, (3 * WIDTH + 7) / 8);
         vector sums[4][VECTORS] = {{{0}}};
         const float *weight = weights;
         for (ptrdiff_t column = x; column < x + width; column++, weight += rest) {

@@ -26,7 +26,7 @@ PXL_INLINE void down(float *const *out, int height, const float *const *rows,
     vector weights[PXL_WIDEST_PAIR + 1];
     broadcast(weights, axis, radius);
     for (ptrdiff_t x = 0; x < count; x += WIDTH) {
-        pxl_ahead_fetch(ahead, WIDTH / 8);
+        pxl_ahead_fetch(ahead, 1);
         vector column[PXL_GROUP_ROWS + MOST_TAPS];
         PXL_UNROLL
         for (int k = 0; k < 2 * radius; k++)
@@ -73,7 +73,7 @@ PXL_INLINE void along(float *restrict out, const float *restrict row, const stru
     vector weights[PXL_WIDEST_PAIR + 1];
     broadcast(weights, axis, radius);
     for (ptrdiff_t x = 0; x < count; x += (ptrdiff_t)VECTORS * WIDTH) {
-        pxl_ahead_fetch(ahead, WIDTH / 8);
+        pxl_ahead_fetch(ahead, (WIDTH + 7) / 8);
         PXL_UNROLL
         for (ptrdiff_t v = 0; v < VECTORS; v++)
             ((vector *)(out + x))[v] = sum_along(row + x + v * WIDTH, weights, radius);
