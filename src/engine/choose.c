@@ -119,8 +119,6 @@ static bool choose_automatically(struct pxl_job *job)
         return use_cpu(job, accelerator->absence.message);
     const struct pxl_estimate estimate = estimate_for(job, NULL);
     job->pace.expected = estimate.computing / (1 - job->pace.done);
-    /* A job that would have started the device itself waits for it, and leaves it the processors.
-     */
     if (state == PXL_STARTING && estimate.cpu < estimate.device + START_SECONDS) {
         job->pace.awaits_device = true;
         return use_cpu(job, "the GPU is still starting");
@@ -129,6 +127,7 @@ static bool choose_automatically(struct pxl_job *job)
         return weigh(job, false, estimate, START_SECONDS, "to start it");
     if (!pxl_cl_gpu_may_exist())
         return use_cpu(job, "this machine shows no GPU");
+    /* If another job is starting it, this one is heavy enough to wait, which speeds that up. */
     pixcl_error absence;
     if (pxl_accelerator_start(job->context, &job->callbacks.log, &absence) != PIXCL_OK)
         return use_cpu(job, absence.message);

@@ -44,9 +44,6 @@ pixcl_status pxl_job_fetch(struct pxl_job *job, int buffer, pixcl_error *err)
     if (!fetched->pixels.data)
         return pxl_out_of_memory(err);
     job->buffers[buffer] = fetched->pixels;
-    if (source->goal)
-        return pxl_job_render(job, source->goal, (struct pxl_target){.pixels = &fetched->pixels},
-                              err);
     return source->resident
                ? pxl_cl_fetch(source->resident, job->context->cpu.pool, &fetched->pixels, err)
                : decode_whole(job, source, &fetched->pixels, err);

@@ -26,6 +26,11 @@ struct pxl_job {
     struct pxl_arena arena;
     struct pxl_plan plan;
 
+    /* The latest checkpoint that its surveys left, and the store of the one before. It owns both.
+     */
+    struct pxl_stand_in checkpoint;
+    struct pxl_node *spare_checkpoint;
+
     struct pxl_pixels *buffers; /* the sources' and the target's pixels on the host */
     struct pxl_rect *regions;   /* scratch, one for each buffer */
     double *seconds;            /* for each pass */
@@ -57,8 +62,8 @@ bool pxl_job_cancelled(void *job, double band_done);
 pixcl_status pxl_job_render(const struct pxl_job *job, const struct pxl_goal *goal,
                             struct pxl_target target, pixcl_error *err);
 
-/* prelude.c: computes the checkpoints and surveys that the plan reads. */
-pixcl_status pxl_job_prelude(struct pxl_job *job, pixcl_error *err);
+/* survey.c: fills the tables that depend on whole pictures. */
+pixcl_status pxl_job_survey(struct pxl_job *job, pixcl_error *err);
 
 /* estimate.c */
 

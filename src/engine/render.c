@@ -119,18 +119,29 @@ static pixcl_status check_overlap(struct pxl_job *job, pixcl_error *err)
     return PIXCL_OK;
 }
 
-static pixcl_status run(struct pxl_job *job, const struct pxl_goal *goal, pixcl_error *err)
+static pixcl_status make_plan(struct pxl_job *job, const struct pxl_goal *goal, pixcl_error *err)
 {
     const struct pxl_plan *plan = &job->plan;
     TRY(pxl_plan_make(&job->plan, goal, !job->context->unfused, err));
     job->buffers = PXL_NEW(&job->arena, struct pxl_pixels, plan->buffer_count);
     job->regions = PXL_NEW(&job->arena, struct pxl_rect, plan->buffer_count);
     job->seconds = PXL_NEW(&job->arena, double, plan->pass_count);
-    if (!job->buffers || !job->regions || !job->seconds)
-        return pxl_out_of_memory(err);
+    return job->buffers && job->regions && job->seconds ? PIXCL_OK : pxl_out_of_memory(err);
+}
+
+static pixcl_status run(struct pxl_job *job, const struct pxl_goal *goal, pixcl_error *err)
+{
+    const struct pxl_plan *plan = &job->plan;
+    TRY(make_plan(job, goal, err));
     if (job->target.pixels)
         TRY(check_overlap(job, err));
-    TRY(pxl_job_prelude(job, err));
+    TRY(pxl_job_survey(job, err));
+    if (job->checkpoint.node) {
+        struct pxl_goal rest = *goal;
+        rest.stand_in = job->checkpoint;
+        pxl_plan_free(&job->plan);
+        TRY(make_plan(job, &rest, err));
+    }
     pxl_plan_explain(plan, &job->callbacks.log);
 
     job->context->accelerator.jobs++;
@@ -161,6 +172,8 @@ static pixcl_status render(pixcl_context *context, const struct pxl_goal *goal,
         error.status = run(&job, goal, &error);
         pxl_flow_close(&job);
         pxl_plan_free(&job.plan);
+        pxl_node_release(job.checkpoint.source);
+        pxl_node_release(job.spare_checkpoint);
         pxl_arena_free(&job.arena);
         if (error.status != PIXCL_OK && target.kept) {
             pxl_source_release(*target.kept);

@@ -1,54 +1,19 @@
-/* What a job needs of whole pictures before its first band: checkpoints, and surveys' tables. */
+/* Taking a plan's surveys, each of which computes the steps before it. So that a long chain of them
+ * does not cost the square of its length, one picture on the way is kept as a checkpoint. */
 #include <stdlib.h>
 
 #include "engine/job.h"
+#include "graph/builder.h"
 
-/* For sources that are about to be read twice. */
-static pixcl_status fetch_decoded(struct pxl_job *job, pixcl_error *err)
-{
-    for (int i = job->plan.pass_count; i < job->plan.buffer_count; i++)
-        if (job->plan.buffers[i].source->open)
-            TRY(pxl_job_fetch(job, i, err));
-    return PIXCL_OK;
-}
+/* A checkpoint is a whole picture of floats, which saves little until two surveys come before it
+ * and two after. */
+enum { SURVEYS_A_CHECKPOINT = 2 };
 
-static bool reads(const struct pxl_plan *plan, const struct pxl_source *source)
+static pixcl_status fill_table(struct pxl_job *job, struct pxl_node *node, pixcl_error *err)
 {
-    for (int i = plan->pass_count; i < plan->buffer_count; i++)
-        if (plan->buffers[i].source == source)
-            return true;
-    return false;
-}
-
-/* The earlier checkpoints that the job's own are made from are kept until all of those are done,
- * since several may need the same. */
-static pixcl_status compute_checkpoints(struct pxl_job *job, pixcl_error *err)
-{
-    const struct pxl_fetched *older = *job->fetched;
-    for (int i = job->plan.pass_count; i < job->plan.buffer_count; i++) {
-        if (job->plan.buffers[i].source->goal) {
-            TRY(fetch_decoded(job, err));
-            TRY(pxl_job_fetch(job, i, err));
-        }
-    }
-    for (struct pxl_fetched **link = job->fetched; *link != older;) {
-        struct pxl_fetched *fetched = *link;
-        if (reads(&job->plan, fetched->source)) {
-            link = &fetched->next;
-            continue;
-        }
-        *link = fetched->next;
-        free(fetched->pixels.data);
-        free(fetched);
-    }
-    return PIXCL_OK;
-}
-
-static pixcl_status fill_survey(struct pxl_job *job, struct pxl_node *node, pixcl_error *err)
-{
-    TRY(fetch_decoded(job, err));
     const struct pxl_survey *survey = node->call.survey;
-    struct pxl_goal goal = {.area = survey->area, .tally_count = survey->tally_count};
+    struct pxl_goal goal = {
+        .area = survey->area, .tally_count = survey->tally_count, .stand_in = job->checkpoint};
     memcpy(goal.tallies, survey->tallies, sizeof survey->tallies);
     struct pxl_arena arena = {0};
     int64_t *totals = PXL_NEW(&arena, int64_t, pxl_totals_length(goal.tallies, goal.tally_count));
@@ -67,23 +32,95 @@ static pixcl_status fill_survey(struct pxl_job *job, struct pxl_node *node, pixc
     return status;
 }
 
-static pixcl_status fill_surveys(struct pxl_job *job, const struct pxl_program *program,
+/* A source node with room for the goal's pixels, or NULL. */
+static struct pxl_node *new_store(const struct pxl_goal *goal)
+{
+    const struct pxl_pixels pixels = pxl_pixels_alloc(goal->layout, goal->area, 0);
+    struct pxl_source *source = pixels.data ? pxl_source_wrap(pixels, free, pixels.data) : NULL;
+    if (!source) {
+        free(pixels.data);
+        return NULL;
+    }
+    struct pxl_builder b = {0};
+    pxl_value lanes[4];
+    pxl_read_source(&b, source, lanes);
+    pxl_source_release(source);
+    pxl_node_retain(lanes[0].node);
+    pxl_builder_finish(&b, NULL);
+    return lanes[0].node;
+}
+
+/* The checkpoint before last if it has the right shape, since fresh pages are slow; else a new one.
+ */
+static struct pxl_node *next_store(struct pxl_job *job, const struct pxl_goal *goal)
+{
+    struct pxl_node *spare = job->spare_checkpoint;
+    job->spare_checkpoint = NULL;
+    if (spare && spare->lanes == goal->layout.channels &&
+        pxl_rect_equal(spare->source->pixels.rect, goal->area))
+        return spare;
+    pxl_node_release(spare);
+    return new_store(goal);
+}
+
+/* Without the memory for it, the surveys only take longer. */
+static pixcl_status move_checkpoint(struct pxl_job *job, struct pxl_node *node, pixcl_error *err)
+{
+    struct pxl_goal goal = {
+        node->call.survey->area, {PXL_F32, node->lanes}, .stand_in = job->checkpoint};
+    pxl_node_outputs(node, node->lanes, goal.channels);
+    struct pxl_node *store = next_store(job, &goal);
+    if (!store)
+        return PIXCL_OK;
+    const pixcl_status status =
+        pxl_job_render(job, &goal, (struct pxl_target){.pixels = &store->source->pixels}, err);
+    job->spare_checkpoint = job->checkpoint.source;
+    job->checkpoint = (struct pxl_stand_in){node, store};
+    return status;
+}
+
+static pixcl_status take_survey(struct pxl_job *job, int longest_chain, struct pxl_node *node,
+                                pixcl_error *err)
+{
+    /* The sources are about to be read twice. */
+    const struct pxl_plan *plan = &job->plan;
+    for (int i = plan->pass_count; i < plan->buffer_count; i++)
+        if (plan->buffers[i].source->open)
+            TRY(pxl_job_fetch(job, i, err));
+    TRY(fill_table(job, node, err));
+    const bool pays = node->surveys % SURVEYS_A_CHECKPOINT == 0 &&
+                      node->surveys + SURVEYS_A_CHECKPOINT <= longest_chain;
+    return pays ? move_checkpoint(job, node, err) : PIXCL_OK;
+}
+
+static int most_surveys(int most, pxl_value value)
+{
+    return value.node ? PXL_MAX(most, value.node->surveys) : most;
+}
+
+static pixcl_status take_surveys(struct pxl_job *job, const struct pxl_program *program,
                                  pixcl_error *err)
 {
+    const struct pxl_goal *goal = &job->plan.goal;
+    int longest_chain = 0;
+    for (int c = 0; c < goal->layout.channels; c++)
+        longest_chain = most_surveys(longest_chain, goal->channels[c]);
+    for (int i = 0; i < goal->tally_count; i++)
+        longest_chain = most_surveys(longest_chain, goal->tallies[i].value);
+
     for (int i = 0; i < program->length; i++) {
         struct pxl_node *node = (struct pxl_node *)program->code[i].node;
         if (program->code[i].opcode == PXL_DO_STAGE && node->call.survey && !node->surveyed)
-            TRY(fill_survey(job, node, err));
+            TRY(take_survey(job, longest_chain, node, err));
     }
     return PIXCL_OK;
 }
 
-pixcl_status pxl_job_prelude(struct pxl_job *job, pixcl_error *err)
+pixcl_status pxl_job_survey(struct pxl_job *job, pixcl_error *err)
 {
-    TRY(compute_checkpoints(job, err));
     for (int i = 0; i < job->plan.pass_count; i++) {
-        TRY(fill_surveys(job, &job->plan.passes[i].load, err));
-        TRY(fill_surveys(job, &job->plan.passes[i].store, err));
+        TRY(take_surveys(job, &job->plan.passes[i].load, err));
+        TRY(take_surveys(job, &job->plan.passes[i].store, err));
     }
     return PIXCL_OK;
 }

@@ -108,7 +108,6 @@ struct pxl_node *pxl_node_new(struct pxl_builder *b, enum pxl_node_kind kind, in
         pxl_node_retain(inputs[i].node);
         if (inputs[i].node) {
             node->depth = PXL_MAX(node->depth, inputs[i].node->depth + 1);
-            node->checkpoints = PXL_MAX(node->checkpoints, inputs[i].node->checkpoints);
             node->surveys = PXL_MAX(node->surveys, inputs[i].node->surveys);
         }
     }

@@ -50,7 +50,8 @@ struct pxl_tally {
 enum { PXL_BINS = 65536, PXL_MAX_TALLIES = 16 };
 
 /* A stage's table that depends on a whole picture, as an equalising curve does. Before the first
- * job that needs it, the engine takes the tallies over `area` and calls `fill`. */
+ * job that needs it, the engine takes the tallies over `area` and calls `fill`. The node has at
+ * most four lanes, and they matter only inside `area`. */
 struct pxl_survey {
     struct pxl_rect area;
     struct pxl_tally tallies[4];
@@ -166,9 +167,8 @@ struct pxl_node {
 
     enum pxl_node_kind kind;
     int lanes;
-    int depth; /* of the longest chain of nodes that ends here */
-    /* The most checkpoints on any such chain, and the most surveys since the last of them. */
-    int checkpoints, surveys;
+    int depth;   /* of the longest chain of nodes that ends here */
+    int surveys; /* the most on any such chain */
     bool finite; /* its values are known to be far from overflowing */
 
     /* A core's first `filtered` inputs are the lanes of a view made for it alone, which gives the

@@ -9,6 +9,12 @@
 #include "base/text.h"
 #include "graph/node.h"
 
+/* A node whose values are stored already, and the source node that is read in its place. */
+struct pxl_stand_in {
+    const struct pxl_node *node;
+    struct pxl_node *source;
+};
+
 /* What to compute: pixels, tallies, or both at once. */
 struct pxl_goal {
     struct pxl_rect area;
@@ -16,6 +22,7 @@ struct pxl_goal {
     pxl_value channels[4];
     struct pxl_tally tallies[PXL_MAX_TALLIES];
     int tally_count;
+    struct pxl_stand_in stand_in; /* or {0} */
 };
 
 /* How many numbers the first `count` tallies give. */

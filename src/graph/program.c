@@ -159,8 +159,8 @@ static int emit_value(struct writer *w, pxl_value value, struct pxl_view view)
 {
     if (!value.node)
         return emit_constant(w, value.constant);
-    const struct pxl_node *node = value.node;
-    struct pxl_entry *entry = pxl_planner_entry(w->planner, node);
+    struct pxl_entry *entry = pxl_planner_entry(w->planner, value.node);
+    const struct pxl_node *node = entry->node;
     if (!(entry->live >> value.lane & 1)) /* it was moved out of all reach */
         return emit_constant(w, 0);
 

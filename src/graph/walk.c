@@ -4,6 +4,13 @@
 #include "graph/planner.h"
 #include "graph/region.h"
 
+static const struct pxl_node *as_planned(const struct pxl_planner *planner,
+                                         const struct pxl_node *node)
+{
+    const struct pxl_stand_in *stand_in = &planner->plan->goal.stand_in;
+    return node == stand_in->node ? stand_in->source : node;
+}
+
 static struct pxl_entry **find_slot(const struct pxl_planner *planner, const struct pxl_node *node)
 {
     size_t slot = (size_t)(((uintptr_t)node * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
@@ -16,7 +23,7 @@ static struct pxl_entry **find_slot(const struct pxl_planner *planner, const str
 
 struct pxl_entry *pxl_planner_entry(const struct pxl_planner *planner, const struct pxl_node *node)
 {
-    return *find_slot(planner, node);
+    return *find_slot(planner, as_planned(planner, node));
 }
 
 static void reindex(struct pxl_planner *planner)
@@ -51,11 +58,12 @@ static bool add_nodes(struct pxl_planner *planner, const pxl_value *values, int 
     for (int i = 0; i < count; i++) {
         if (!make_room(planner))
             return false;
-        struct pxl_entry **slot = find_slot(planner, values[i].node);
-        if (!values[i].node || *slot)
+        const struct pxl_node *node = as_planned(planner, values[i].node);
+        struct pxl_entry **slot = find_slot(planner, node);
+        if (!node || *slot)
             continue;
         *slot = &planner->entries[planner->entry_count];
-        (*slot)->node = values[i].node;
+        (*slot)->node = node;
         (*slot)->pass = planner->entry_count++; /* borrowed, to keep the sort stable */
     }
     return true;

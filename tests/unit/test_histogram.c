@@ -178,15 +178,21 @@ static void count_passes(void *user, pixcl_topic topic, const char *message, dou
     *(int *)user += strncmp(message, "pass", 4) == 0;
 }
 
-static int passes_of(const struct chain *chain)
+static int passes_to_read(pixcl_image *image)
 {
     int passes = 0;
-    pixcl_context *context = test_context(0);
-    pixcl_image *image = chained(context, chain), *kept;
-    pixcl_context_set_log(context, PIXCL_LOG_EXPLAIN, count_passes, &passes);
+    pixcl_image *kept;
+    pixcl_context_set_log(test_context(0), PIXCL_LOG_EXPLAIN, count_passes, &passes);
     expect_ok(pixcl_image_keep(image, 0, &kept, &err));
-    pixcl_context_set_log(context, 0, NULL, NULL);
+    pixcl_context_set_log(test_context(0), 0, NULL, NULL);
     pixcl_image_release(kept);
+    return passes;
+}
+
+static int passes_of(const struct chain *chain)
+{
+    pixcl_image *image = chained(test_context(0), chain);
+    const int passes = passes_to_read(image);
     pixcl_image_release(image);
     return passes;
 }
@@ -200,6 +206,17 @@ static void passes_grow_as_the_chain_does(void **state)
         chain.length *= 10;
         assert_in_range(passes_of(&chain), few, 12 * few);
     }
+}
+
+static void a_later_read_computes_only_its_own_pixels(void **state)
+{
+    (void)state;
+    const struct chain chain = {random_picture(9, 7, false, 5), rounds[0], 8};
+    pixcl_image *image = chained(test_context(0), &chain);
+    const int first = passes_to_read(image);
+    assert_true(first > 8);
+    assert_in_range(passes_to_read(image), 1, 9);
+    pixcl_image_release(image);
 }
 
 static void mistakes_are_refused(void **state)
@@ -217,6 +234,7 @@ int main(void)
         cmocka_unit_test(a_later_crop_does_not_narrow_the_histogram),
         cmocka_unit_test(long_chains_equal_their_steps_one_by_one),
         cmocka_unit_test(passes_grow_as_the_chain_does),
+        cmocka_unit_test(a_later_read_computes_only_its_own_pixels),
         cmocka_unit_test(mistakes_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, support_teardown);
