@@ -7,7 +7,7 @@
 
 /* Operations a second on one core, by instruction set. The baseline of x86-64 has no fma. */
 #ifdef __x86_64__
-static const double core_speeds[PXL_ISA_COUNT] = {3e8, 1.4e10, 1.6e10};
+static const double core_speeds[PXL_ISA_COUNT] = {3e8, 1.8e10, 2.1e10};
 #else
 static const double core_speeds[PXL_ISA_COUNT] = {7e9};
 #endif
