@@ -107,6 +107,14 @@ static bool choose_with_ready_device(struct pxl_job *job, bool just_started)
     return weigh(job, pays, estimate, builds, "to build its kernels");
 }
 
+static pixcl_status start_device(struct pxl_job *job, pixcl_error *err)
+{
+    const int state = job->context->accelerator.state;
+    if (state == PXL_COLD || state == PXL_STARTING)
+        pxl_job_decode_early(job);
+    return pxl_accelerator_start(job->context, &job->callbacks.log, err);
+}
+
 static bool choose_automatically(struct pxl_job *job)
 {
     struct pxl_accelerator *accelerator = &job->context->accelerator;
@@ -129,7 +137,7 @@ static bool choose_automatically(struct pxl_job *job)
         return use_cpu(job, "this machine shows no GPU");
     /* If another job is starting it, this one is heavy enough to wait, which speeds that up. */
     pixcl_error absence;
-    if (pxl_accelerator_start(job->context, &job->callbacks.log, &absence) != PIXCL_OK)
+    if (start_device(job, &absence) != PIXCL_OK)
         return use_cpu(job, absence.message);
     return choose_with_ready_device(job, true);
 }
@@ -145,7 +153,7 @@ pixcl_status pxl_job_choose(struct pxl_job *job, bool *on_device, pixcl_error *e
                                         : choose_automatically(job);
         break;
     default:
-        TRY(pxl_accelerator_start(job->context, &job->callbacks.log, err));
+        TRY(start_device(job, err));
         *on_device = use_device(job, "it was asked for");
     }
     return PIXCL_OK;

@@ -39,6 +39,8 @@ struct pxl_job {
     struct pxl_feed *feeds;
     int feed_count;
     struct pxl_pipe drain;
+    bool flowing;            /* the codecs have started, and the bands are final */
+    pixcl_error early_error; /* from starting them before the device was chosen */
 
     /* How the CPU is getting on, for `auto` to think again if that is slower than it expected. */
     struct pxl_pace {
@@ -57,6 +59,9 @@ struct pxl_job {
 
 /* Reports progress, and returns whether the caller wants the job ended. */
 bool pxl_job_cancelled(void *job, double band_done);
+
+/* Starts the codecs, with bands for a device, so that they work while that starts. */
+void pxl_job_decode_early(struct pxl_job *job);
 
 /* Runs another job that this one needs, with which it shares what is fetched. */
 pixcl_status pxl_job_render(const struct pxl_job *job, const struct pxl_goal *goal,

@@ -86,20 +86,31 @@ static int64_t band_pixels(const struct pxl_job *job, bool on_device)
     return transfers ? TRANSFERRED_BAND_PIXELS : INT32_MAX;
 }
 
+void pxl_job_decode_early(struct pxl_job *job)
+{
+    if (job->flowing || job->target.kept || !pxl_job_streams(job))
+        return;
+    pxl_job_cut_bands(job, band_pixels(job, true));
+    job->early_error.status = pxl_flow_open(job, &job->early_error);
+}
+
 static pixcl_status run_bands(struct pxl_job *job, pixcl_error *err)
 {
     const struct pxl_goal *goal = &job->plan.goal;
     bool on_device;
-    pxl_job_cut_bands(job, band_pixels(job, false));
-    TRY(pxl_job_choose(job, &on_device, err));
     if (job->target.pixels)
         job->buffers[job->plan.pass_count - 1] = *job->target.pixels;
+    pxl_job_cut_bands(job, band_pixels(job, false));
+    TRY(pxl_job_choose(job, &on_device, err));
+    TRY(pxl_error_copy(err, &job->early_error));
     if (job->target.kept && !(on_device && pxl_cl_can_keep(job->context->accelerator.session,
                                                            goal->layout, goal->area)))
         TRY(keep_on_host(job, err));
-    if (on_device)
-        pxl_job_cut_bands(job, band_pixels(job, true));
-    TRY(pxl_flow_open(job, err));
+    if (!job->flowing) {
+        if (on_device)
+            pxl_job_cut_bands(job, band_pixels(job, true));
+        TRY(pxl_flow_open(job, err));
+    }
     const pixcl_status status = on_device ? run_on_device(job, err) : run_on_cpu(job, err);
     TRY(job->pace.leaves_cpu && status == PIXCL_ERR_CANCELLED ? run_on_device(job, err) : status);
     pxl_job_settle(job);
