@@ -54,7 +54,16 @@ int pxl_processor_count(void)
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-/* These two are called with the lock held. */
+/* These three are called with the lock held. */
+
+/* What an idle worker should join now, or NULL. */
+static struct offer *open_offer(const struct crew *crew)
+{
+    struct offer *offer = crew->offers;
+    while (offer && offer->places == 0)
+        offer = offer->next;
+    return crew->spare > 0 ? offer : NULL;
+}
 
 static void begin_work(struct crew *crew)
 {
@@ -64,7 +73,7 @@ static void begin_work(struct crew *crew)
 static void end_work(struct crew *crew)
 {
     crew->spare += --depth == 0;
-    if (crew->spare > 0 && crew->offers)
+    if (open_offer(crew))
         pthread_cond_signal(&crew->offered);
 }
 
@@ -73,10 +82,8 @@ static void *serve(void *argument)
     struct crew *crew = argument;
     pthread_mutex_lock(&crew->lock);
     while (!crew->closing) {
-        struct offer *offer = crew->offers;
-        while (offer && offer->places == 0)
-            offer = offer->next;
-        if (!offer || crew->spare <= 0) {
+        struct offer *offer = open_offer(crew);
+        if (!offer) {
             pthread_cond_wait(&crew->offered, &crew->lock);
             continue;
         }
