@@ -39,10 +39,7 @@ static struct pxl_source *new_marks(struct pxl_rect area)
 {
     const struct pxl_pixels pixels = {
         calloc((size_t)area.y1, (size_t)area.x1), (size_t)area.x1, {PXL_U8, 1}, area};
-    struct pxl_source *marks = pixels.data ? pxl_source_wrap(pixels, free, pixels.data) : NULL;
-    if (!marks)
-        free(pixels.data);
-    return marks;
+    return pxl_source_own(pixels);
 }
 
 static pixcl_status examine(struct comparing *c, struct pxl_findings *findings, pixcl_error *err)

@@ -109,7 +109,6 @@ static pixcl_status start_feed(struct pxl_job *job, struct pxl_feed *feed, pixcl
 pixcl_status pxl_flow_open(struct pxl_job *job, pixcl_error *err)
 {
     const struct pxl_plan *plan = &job->plan;
-    job->flowing = true;
     job->feeds = PXL_NEW(&job->arena, struct pxl_feed, plan->buffer_count - plan->pass_count);
     if (!job->feeds)
         return pxl_out_of_memory(err);

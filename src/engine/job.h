@@ -36,11 +36,10 @@ struct pxl_job {
     double *seconds;            /* for each pass */
 
     int band_rows, band_count, bands_done;
-    struct pxl_feed *feeds;
+    struct pxl_feed *feeds; /* NULL until the codecs start; then the bands are final */
     int feed_count;
     struct pxl_pipe drain;
-    bool flowing;            /* the codecs have started, and the bands are final */
-    pixcl_error early_error; /* from starting them before the device was chosen */
+    pixcl_error early_error; /* from starting the codecs before the device was chosen */
 
     /* How the CPU is getting on, for `auto` to think again if that is slower than it expected. */
     struct pxl_pace {

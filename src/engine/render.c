@@ -65,11 +65,9 @@ static pixcl_status keep_on_host(struct pxl_job *job, pixcl_error *err)
 {
     const struct pxl_pixels pixels =
         pxl_pixels_alloc(job->plan.goal.layout, job->plan.goal.area, 0);
-    *job->target.kept = pixels.data ? pxl_source_wrap(pixels, free, pixels.data) : NULL;
-    if (!*job->target.kept) {
-        free(pixels.data);
+    *job->target.kept = pxl_source_own(pixels);
+    if (!*job->target.kept)
         return pxl_out_of_memory(err);
-    }
     job->buffers[job->plan.pass_count - 1] = pixels;
     return PIXCL_OK;
 }
@@ -88,7 +86,7 @@ static int64_t band_pixels(const struct pxl_job *job, bool on_device)
 
 void pxl_job_decode_early(struct pxl_job *job)
 {
-    if (job->flowing || job->target.kept || !pxl_job_streams(job))
+    if (job->feeds || job->target.kept || !pxl_job_streams(job))
         return;
     pxl_job_cut_bands(job, band_pixels(job, true));
     job->early_error.status = pxl_flow_open(job, &job->early_error);
@@ -106,7 +104,7 @@ static pixcl_status run_bands(struct pxl_job *job, pixcl_error *err)
     if (job->target.kept && !(on_device && pxl_cl_can_keep(job->context->accelerator.session,
                                                            goal->layout, goal->area)))
         TRY(keep_on_host(job, err));
-    if (!job->flowing) {
+    if (!job->feeds) {
         if (on_device)
             pxl_job_cut_bands(job, band_pixels(job, true));
         TRY(pxl_flow_open(job, err));

@@ -35,12 +35,9 @@ static pixcl_status fill_table(struct pxl_job *job, struct pxl_node *node, pixcl
 /* A source node with room for the goal's pixels, or NULL. */
 static struct pxl_node *new_store(const struct pxl_goal *goal)
 {
-    const struct pxl_pixels pixels = pxl_pixels_alloc(goal->layout, goal->area, 0);
-    struct pxl_source *source = pixels.data ? pxl_source_wrap(pixels, free, pixels.data) : NULL;
-    if (!source) {
-        free(pixels.data);
+    struct pxl_source *source = pxl_source_own(pxl_pixels_alloc(goal->layout, goal->area, 0));
+    if (!source)
         return NULL;
-    }
     struct pxl_builder b = {0};
     pxl_value lanes[4];
     pxl_read_source(&b, source, lanes);

@@ -29,6 +29,14 @@ struct pxl_source *pxl_source_wrap(struct pxl_pixels pixels, void (*done)(void *
     return &memory->source;
 }
 
+struct pxl_source *pxl_source_own(struct pxl_pixels pixels)
+{
+    struct pxl_source *source = pixels.data ? pxl_source_wrap(pixels, free, pixels.data) : NULL;
+    if (!source)
+        free(pixels.data);
+    return source;
+}
+
 void pxl_source_on_end(struct pxl_source *wrapped, void (*done)(void *user), void *user)
 {
     struct memory_source *memory = (struct memory_source *)wrapped;

@@ -34,7 +34,11 @@ struct pxl_source {
  * Returns NULL if memory ran out, without calling it. */
 struct pxl_source *pxl_source_wrap(struct pxl_pixels pixels, void (*done)(void *user), void *user);
 
-/* Replaces that function, for a source that nothing else uses yet. */
+/* A source that frees `pixels` at its end. Returns NULL, and frees them now, if they have no data
+ * or memory ran out. */
+struct pxl_source *pxl_source_own(struct pxl_pixels pixels);
+
+/* Replaces `done`, for a wrapped source that nothing else uses yet. */
 void pxl_source_on_end(struct pxl_source *wrapped, void (*done)(void *user), void *user);
 
 struct pxl_source *pxl_source_retain(struct pxl_source *source);

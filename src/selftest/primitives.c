@@ -39,9 +39,8 @@ static void release_source(void *source)
 pxl_picture pxl_test_picture(struct pxl_builder *b, int width, int height, struct pxl_layout layout)
 {
     const struct pxl_pixels pixels = pxl_pixels_alloc(layout, pxl_rect_sized(width, height), 0);
-    struct pxl_source *source = pixels.data ? pxl_source_wrap(pixels, free, pixels.data) : NULL;
+    struct pxl_source *source = pxl_source_own(pixels);
     if (!source) {
-        free(pixels.data);
         pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
         return (pxl_picture){0};
     }
