@@ -43,7 +43,8 @@ typedef enum pixcl_status {
 
 typedef struct pixcl_error {
     pixcl_status status;
-    char message[1020];
+    char message[1016];
+    int system_error; /* the errno behind a PIXCL_ERR_IO, or 0 */
 } pixcl_error;
 
 /* Named arguments */
@@ -201,6 +202,17 @@ PIXCL_API pixcl_status pixcl_image_save(pixcl_image *image, const char *path,
 PIXCL_API pixcl_status pixcl_image_encode(pixcl_image *image, const char *format,
                                           const pixcl_arg *options, size_t option_count,
                                           void **bytes, size_t *size, pixcl_error *err);
+
+/* Other files */
+
+/* Writes any bytes as pixcl_image_save() writes a picture: the file appears whole or not at all,
+ * and one that it replaces keeps its owner, group, mode and ACL. "-" is standard output. */
+PIXCL_API pixcl_status pixcl_write_file(const char *path, const void *bytes, size_t size,
+                                        pixcl_error *err);
+
+/* For a handler of a signal that ends the process: lets files that are taking their names finish,
+ * removes those that are not whole, and makes every later write fail. */
+PIXCL_API void pixcl_abandon_files(void);
 
 /* Operations */
 

@@ -1,6 +1,6 @@
 #include "base/error.h"
 
-#include <stdio.h>
+#include <string.h>
 
 #include "base/text.h"
 
@@ -9,6 +9,7 @@ void pxl_error_vset(pixcl_error *err, pixcl_status status, const char *format, v
     if (!err)
         return;
     err->status = status;
+    err->system_error = 0;
     pxl_vformat(err->message, sizeof err->message, format, args);
 }
 
@@ -33,4 +34,15 @@ void pxl_error_prefix(pixcl_error *err, const char *format, ...)
 
     const pixcl_error cause = *err;
     pxl_error_set(err, cause.status, "%s: %s", context, cause.message);
+    err->system_error = cause.system_error;
+}
+
+void pxl_error_set_errno(pixcl_error *err, const char *action)
+{
+    const int number = errno;
+    char cause[128];
+    pxl_error_set(err, PIXCL_ERR_IO, "cannot %s: %s", action,
+                  strerror_r(number, cause, sizeof cause));
+    if (err)
+        err->system_error = number;
 }

@@ -11,6 +11,8 @@ struct file_reader {
     struct pxl_reader reader;
     const struct pxl_file *file;
     struct pxl_reader *decoder;
+    int rows_left;
+    struct stat seen;
 };
 
 static pixcl_status named(const struct pxl_file *file, pixcl_status status, pixcl_error *err)
@@ -23,9 +25,13 @@ static pixcl_status named(const struct pxl_file *file, pixcl_status status, pixc
 static pixcl_status read_rows(struct pxl_reader *base, uint8_t *rows, size_t stride, int count,
                               pixcl_error *err)
 {
-    const struct file_reader *reader = (struct file_reader *)base;
-    return named(reader->file, reader->decoder->read(reader->decoder, rows, stride, count, err),
-                 err);
+    struct file_reader *reader = (struct file_reader *)base;
+    const pixcl_status status = reader->decoder->read(reader->decoder, rows, stride, count, err);
+    reader->rows_left -= count;
+    /* Rows of two versions of the file may fit together, or may only look like damage. */
+    if (status != PIXCL_OK || reader->rows_left == 0)
+        TRY(named(reader->file, pxl_input_check(reader->file->input, &reader->seen, err), err));
+    return named(reader->file, status, err);
 }
 
 static void close_reader(struct pxl_reader *base)
@@ -39,7 +45,6 @@ static void close_reader(struct pxl_reader *base)
 static pixcl_status open_decoder(const struct pxl_file *file, struct pxl_reader **decoder,
                                  pixcl_error *err)
 {
-    TRY(pxl_input_check(file->input, err));
     struct pxl_header header = {0};
     const pixcl_status status = file->codec->decode(
         &(struct pxl_decoding){file->input, file->shrink}, &header, decoder, err);
@@ -61,8 +66,11 @@ static pixcl_status open_reader(struct pxl_source *source, struct pxl_reader **o
     struct file_reader *reader = malloc(sizeof *reader);
     if (!reader)
         return pxl_out_of_memory(err);
-    *reader = (struct file_reader){{read_rows, close_reader}, file};
-    const pixcl_status status = open_decoder(file, &reader->decoder, err);
+    *reader =
+        (struct file_reader){{read_rows, close_reader}, file, .rows_left = source->pixels.rect.y1};
+    pixcl_status status = pxl_input_check(file->input, &reader->seen, err);
+    if (status == PIXCL_OK)
+        status = open_decoder(file, &reader->decoder, err);
     if (status == PIXCL_OK)
         *out = &reader->reader;
     else

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/descriptor.h"
+
 enum { CURSOR_BYTES = 1 << 16, SMALL_FILE_BYTES = 1 << 17 };
 
 /* A large file is held by its descriptor, and anything else as `bytes`. */
@@ -17,7 +19,7 @@ struct pxl_input {
     uint64_t size;
     uint8_t *bytes;
     int descriptor;
-    struct timespec modified;
+    struct stat opened; /* all zero unless it is a regular file */
 };
 
 static atomic_uint held_descriptors;
@@ -33,13 +35,22 @@ static bool reserve_descriptor(void)
     return false;
 }
 
-pixcl_status pxl_fail_errno(pixcl_error *err, const char *action)
+static bool same_time(struct timespec a, struct timespec b)
 {
-    if (errno == ENOMEM)
-        return pxl_out_of_memory(err);
-    char cause[128];
-    return pxl_fail(err, PIXCL_ERR_IO, "cannot %s: %s", action,
-                    strerror_r(errno, cause, sizeof cause));
+    return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+}
+
+/* A writer can set the time of modification back, but not that of the last change of any kind.
+ * That one also moves when the file is renamed or loses its name, so it is trusted only briefly. */
+static pixcl_status check_unchanged(int descriptor, const struct stat *opened,
+                                    const struct stat *recent, struct stat *now, pixcl_error *err)
+{
+    if (fstat(descriptor, now) != 0)
+        return pxl_fail_errno(err, "read");
+    const bool written =
+        now->st_size != opened->st_size || !same_time(now->st_mtim, opened->st_mtim) ||
+        (recent && now->st_nlink == recent->st_nlink && !same_time(now->st_ctim, recent->st_ctim));
+    return written ? pxl_overwritten(err) : PIXCL_OK;
 }
 
 static pixcl_status read_to_end(struct pxl_input *input, int descriptor, size_t expected,
@@ -58,14 +69,24 @@ static pixcl_status read_to_end(struct pxl_input *input, int descriptor, size_t 
             return PIXCL_OK;
         if (got > 0)
             input->size += (size_t)got;
-        else if (errno != EINTR)
+        else if (!pxl_can_retry(descriptor, false))
             return pxl_fail_errno(err, "read");
     }
 }
 
+static pixcl_status read_whole(struct pxl_input *input, int descriptor, pixcl_error *err)
+{
+    struct stat file;
+    if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode))
+        return read_to_end(input, descriptor, CURSOR_BYTES, err);
+    input->opened = file;
+    TRY(read_to_end(input, descriptor, (size_t)file.st_size, err));
+    return check_unchanged(descriptor, &input->opened, &input->opened, &file, err);
+}
+
 static pixcl_status hold_file(struct pxl_input *input, const char *path, pixcl_error *err)
 {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    const int descriptor = pxl_open(path, O_RDONLY, 0);
     if (descriptor < 0)
         return pxl_fail_errno(err, "open");
     struct stat file;
@@ -73,11 +94,10 @@ static pixcl_status hold_file(struct pxl_input *input, const char *path, pixcl_e
     if (regular && file.st_size > SMALL_FILE_BYTES && reserve_descriptor()) {
         input->descriptor = descriptor;
         input->size = (uint64_t)file.st_size;
-        input->modified = file.st_mtim;
+        input->opened = file;
         return PIXCL_OK;
     }
-    const pixcl_status status =
-        read_to_end(input, descriptor, regular ? (size_t)file.st_size : CURSOR_BYTES, err);
+    const pixcl_status status = read_whole(input, descriptor, err);
     close(descriptor);
     return status;
 }
@@ -95,9 +115,8 @@ pixcl_status pxl_input_open(const char *path, struct pxl_input **out, pixcl_erro
     *out = new_input();
     if (!*out)
         return pxl_out_of_memory(err);
-    const pixcl_status status = strcmp(path, "-") == 0
-                                    ? read_to_end(*out, STDIN_FILENO, CURSOR_BYTES, err)
-                                    : hold_file(*out, path, err);
+    const pixcl_status status =
+        strcmp(path, "-") == 0 ? read_whole(*out, STDIN_FILENO, err) : hold_file(*out, path, err);
     if (status != PIXCL_OK) {
         pxl_input_release(*out);
         *out = NULL;
@@ -142,17 +161,19 @@ uint64_t pxl_input_size(const struct pxl_input *input)
     return input->size;
 }
 
-pixcl_status pxl_input_check(const struct pxl_input *input, pixcl_error *err)
+bool pxl_input_is_at(const struct pxl_input *input, const char *path)
 {
     struct stat file;
-    if (input->bytes)
-        return PIXCL_OK;
-    if (fstat(input->descriptor, &file) != 0)
-        return pxl_fail_errno(err, "read");
-    if ((uint64_t)file.st_size != input->size || file.st_mtim.tv_sec != input->modified.tv_sec ||
-        file.st_mtim.tv_nsec != input->modified.tv_nsec)
-        return pxl_overwritten(err);
-    return PIXCL_OK;
+    return input->opened.st_ino && stat(path, &file) == 0 && file.st_ino == input->opened.st_ino &&
+           file.st_dev == input->opened.st_dev;
+}
+
+pixcl_status pxl_input_check(const struct pxl_input *input, struct stat *seen, pixcl_error *err)
+{
+    const struct stat recent = *seen;
+    return input->bytes ? PIXCL_OK
+                        : check_unchanged(input->descriptor, &input->opened,
+                                          recent.st_ino ? &recent : NULL, seen, err);
 }
 
 pixcl_status pxl_input_read(const struct pxl_input *input, uint64_t offset, void *bytes,

@@ -2,6 +2,8 @@
 #ifndef PXL_IO_INPUT_H
 #define PXL_IO_INPUT_H
 
+#include <sys/stat.h>
+
 #include "base/error.h"
 
 struct pxl_input;
@@ -16,8 +18,12 @@ void pxl_input_release(struct pxl_input *input);
 
 uint64_t pxl_input_size(const struct pxl_input *input);
 
-/* Fails if the file has been written to since it was opened. */
-pixcl_status pxl_input_check(const struct pxl_input *input, pixcl_error *err);
+/* Whether `path` leads to the very file that the input was opened from. */
+bool pxl_input_is_at(const struct pxl_input *input, const char *path);
+
+/* Fails if the file has been written to since it was opened. Call it before reading and after, with
+ * a `seen` that starts as {0}. */
+pixcl_status pxl_input_check(const struct pxl_input *input, struct stat *seen, pixcl_error *err);
 
 /* Reads exactly `size` bytes. Any number of threads may do so at once. */
 pixcl_status pxl_input_read(const struct pxl_input *input, uint64_t offset, void *bytes,
@@ -40,8 +46,5 @@ pixcl_status pxl_cursor_fill(struct pxl_cursor *cursor, pixcl_error *err);
 pixcl_status pxl_cursor_read(struct pxl_cursor *cursor, void *bytes, size_t size, pixcl_error *err);
 void pxl_cursor_skip(struct pxl_cursor *cursor, uint64_t size);
 void pxl_cursor_close(struct pxl_cursor *cursor);
-
-/* Records the failure that `errno` describes, as in "cannot open: Permission denied". */
-pixcl_status pxl_fail_errno(pixcl_error *err, const char *action);
 
 #endif

@@ -1,157 +1,106 @@
 #include "io/output.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/input.h"
+#include "io/descriptor.h"
+#include "io/new_file.h"
 
 /* What a stream has taken cannot be taken back, so it gets nothing until much has gone well. */
 enum { FILE_BUFFER_BYTES = 1 << 17, STREAM_BUFFER_BYTES = 1 << 24 };
 enum { MOST_LINKS = 40, STORED_AT_ONCE = 1 << 23 };
 
-static const char descriptor_folder[] = "/proc/self/fd";
-
-/* The length of the path up to and including its last slash. */
-static int folder_length(const char *path)
+/* The process whose descriptor `path` is, as /dev/fd/2 and /proc/self/fd/2 are; else 0. */
+static pid_t descriptor_owner(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
-static bool names_descriptor(const char *path)
-{
-    return strncmp(path, "/proc/", 6) == 0 || strncmp(path, "/dev/fd/", 8) == 0;
+    const char *name = path + pxl_folder_length(path);
+    char folder[PATH_MAX], real[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", pxl_folder_length(path), path);
+    if (!*name || name[strspn(name, "0123456789")] || !realpath(folder, real) ||
+        strncmp(real, "/proc/", 6) != 0 || strcmp(strrchr(real, '/'), "/fd") != 0)
+        return 0;
+    return (pid_t)strtol(real + 6, NULL, 10);
 }
 
 /* Follows symbolic links, even to a file that does not exist yet, so that the links survive. */
-static pixcl_status follow_links(const char *path, char **target, pixcl_error *err)
+static pixcl_status follow_links(char path[PATH_MAX], pixcl_error *err)
 {
-    *target = strdup(path);
-    for (int links = 0; *target && links < MOST_LINKS; links++) {
-        char link[PATH_MAX], *from = *target;
-        const int length = names_descriptor(from) ? -1 : (int)readlink(from, link, sizeof link);
-        if (length <= 0)
+    for (int links = 0; links < MOST_LINKS; links++) {
+        char link[PATH_MAX];
+        const int length = (int)readlink(path, link, sizeof link);
+        if (length <= 0 || descriptor_owner(path))
             return PIXCL_OK;
-        const int kept = link[0] == '/' ? 0 : folder_length(from);
-        if (asprintf(target, "%.*s%.*s", kept, from, length, link) < 0)
-            *target = NULL;
-        free(from);
+        const int kept = link[0] == '/' ? 0 : pxl_folder_length(path);
+        errno = ENAMETOOLONG;
+        if (snprintf(path + kept, (size_t)(PATH_MAX - kept), "%.*s", length, link) >=
+            PATH_MAX - kept)
+            return pxl_fail_errno(err, "create");
     }
-    return *target ? pxl_fail(err, PIXCL_ERR_IO, "cannot create: its symbolic links form a loop")
-                   : pxl_out_of_memory(err);
+    return pxl_fail(err, PIXCL_ERR_IO, "cannot create: its symbolic links form a loop");
 }
 
-/* Gives the output a hidden name beside its path, by calling `make` until it finds a free one. */
-static pixcl_status name_temporary(struct pxl_output *output,
-                                   bool (*make)(struct pxl_output *output, const char *name),
-                                   pixcl_error *err)
+/* One of the process's own descriptors is shared, and not opened again, so that what was written to
+ * it before and what will be afterwards both stay. */
+static int open_stream(const char *path)
 {
-    static atomic_uint serial;
-    for (;;) {
-        char *name;
-        if (asprintf(&name, "%.*s.pixcl-%d-%u.tmp", folder_length(output->path), output->path,
-                     (int)getpid(), atomic_fetch_add(&serial, 1)) < 0)
-            return pxl_out_of_memory(err);
-        if (make(output, name)) {
-            output->temporary = name;
-            return PIXCL_OK;
-        }
-        const pixcl_status status = errno == EEXIST ? PIXCL_OK : pxl_fail_errno(err, "create");
-        free(name);
-        TRY(status);
-    }
+    if (strcmp(path, "-") == 0)
+        return pxl_duplicate(STDOUT_FILENO);
+    const pid_t owner = descriptor_owner(path);
+    return owner && owner == descriptor_owner("/proc/self/fd/0")
+               ? pxl_duplicate((int)strtol(path + pxl_folder_length(path), NULL, 10))
+               : pxl_open(path, O_WRONLY | O_APPEND, 0);
 }
 
-static bool create_named(struct pxl_output *output, const char *name)
+static bool is_stream(const char *path)
 {
-    output->descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    return output->descriptor >= 0;
-}
-
-static bool link_unnamed(struct pxl_output *output, const char *name)
-{
-    char self[64];
-    snprintf(self, sizeof self, "%s/%d", descriptor_folder, output->descriptor);
-    return linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
-}
-
-/* A file without a name vanishes with its process, however that ends. */
-static pixcl_status create_file(struct pxl_output *output, pixcl_error *err)
-{
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", folder_length(output->path), output->path);
-    if (access(descriptor_folder, X_OK) == 0)
-        output->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
-    return output->descriptor >= 0 ? PIXCL_OK : name_temporary(output, create_named, err);
-}
-
-static pixcl_status create_replacement(struct pxl_output *output, const struct stat *old,
-                                       pixcl_error *err)
-{
-    if (faccessat(AT_FDCWD, output->path, W_OK, AT_EACCESS) != 0)
-        return pxl_fail_errno(err, "replace");
-    TRY(create_file(output, err));
-    output->replaces = true;
-    /* Only root may keep another's ownership, and some file systems have no permissions. */
-    const bool same_group = fchown(output->descriptor, old->st_uid, old->st_gid) == 0 ||
-                            fchown(output->descriptor, (uid_t)-1, old->st_gid) == 0;
-    fchmod(output->descriptor, old->st_mode & (same_group ? 0777 : 0707));
-    return PIXCL_OK;
+    struct stat old;
+    return strcmp(path, "-") == 0 || descriptor_owner(path) ||
+           (stat(path, &old) == 0 && !S_ISREG(old.st_mode));
 }
 
 pixcl_status pxl_output_open(struct pxl_output *output, const char *path, bool patched,
                              pixcl_error *err)
 {
     *output = PXL_OUTPUT_TO_MEMORY;
-    if (strcmp(path, "-") == 0) {
-        output->descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-    } else {
-        TRY(follow_links(path, &output->path, err));
-        struct stat old;
-        const bool exists = stat(output->path, &old) == 0;
-        if (!exists || (S_ISREG(old.st_mode) && !names_descriptor(output->path))) {
-            output->flush_at = FILE_BUFFER_BYTES;
-            return exists ? create_replacement(output, &old, err) : create_file(output, err);
-        }
-        free(output->path);
-        output->path = NULL;
-        output->descriptor =
-            open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | (S_ISREG(old.st_mode) ? O_APPEND : 0));
+    char target[PATH_MAX];
+    errno = ENAMETOOLONG;
+    /* The "./" keeps a link to a file called "-" from passing for standard output. */
+    const bool is_bare = !strchr(path, '/') && strcmp(path, "-") != 0;
+    if (snprintf(target, sizeof target, "%s%s", is_bare ? "./" : "", path) >= PATH_MAX)
+        return pxl_fail_errno(err, "create");
+    if (strcmp(path, "-") != 0)
+        TRY(follow_links(target, err));
+    if (!is_stream(target)) {
+        output->flush_at = FILE_BUFFER_BYTES;
+        return pxl_new_file_open(target, &output->file, err);
     }
     output->flush_at = patched ? SIZE_MAX : STREAM_BUFFER_BYTES;
-    return output->descriptor >= 0 ? PIXCL_OK : pxl_fail_errno(err, "open");
+    output->stream = open_stream(target);
+    return output->stream >= 0 ? PIXCL_OK : pxl_fail_errno(err, "open");
 }
 
-/* File systems start to store a file before they let it replace another. Starting as it is written
- * overlaps that with the rest of the job. */
-static void start_storing(const struct pxl_output *output, uint64_t from, uint64_t to)
+/* A file is stored before it replaces another. Starting on that as it is written overlaps it with
+ * the rest of the job. */
+static void start_storing(const struct pxl_new_file *file, uint64_t from, uint64_t to)
 {
     from -= from % STORED_AT_ONCE;
     to -= to % STORED_AT_ONCE;
-    if (output->replaces && from < to)
-        sync_file_range(output->descriptor, (off_t)from, (off_t)(to - from), SYNC_FILE_RANGE_WRITE);
+    if (file->replaces && from < to)
+        sync_file_range(file->descriptor, (off_t)from, (off_t)(to - from), SYNC_FILE_RANGE_WRITE);
 }
 
 static pixcl_status write_out(const struct pxl_output *output, uint64_t offset,
                               const uint8_t *bytes, size_t size, pixcl_error *err)
 {
-    for (size_t done = 0; done < size;) {
-        const ssize_t taken = output->path ? pwrite(output->descriptor, bytes + done, size - done,
-                                                    (off_t)(offset + done))
-                                           : write(output->descriptor, bytes + done, size - done);
-        if (taken >= 0)
-            done += (size_t)taken;
-        else if (errno != EINTR)
-            return pxl_fail_errno(err, "write");
-    }
-    start_storing(output, offset, offset + size);
+    if (!output->file)
+        return pxl_write_all(output->stream, bytes, size, -1, err);
+    TRY(pxl_write_all(output->file->descriptor, bytes, size, (off_t)offset, err));
+    start_storing(output->file, offset, offset + size);
     return PIXCL_OK;
 }
 
@@ -203,28 +152,34 @@ pixcl_status pxl_output_write_at(struct pxl_output *output, uint64_t offset, con
 pixcl_status pxl_output_commit(struct pxl_output *output, pixcl_error *err)
 {
     TRY(flush(output, err));
-    if (!output->path || (!output->temporary && link_unnamed(output, output->path)))
-        return PIXCL_OK;
-    /* Only a rename replaces a file in one step. */
-    if (!output->temporary)
-        TRY(name_temporary(output, link_unnamed, err));
-    /* A network file system reports a full disk on closing. */
-    const int closed = close(output->descriptor);
-    output->descriptor = -1;
-    if (closed != 0 || rename(output->temporary, output->path) != 0)
-        return pxl_fail_errno(err, "write");
-    free(output->temporary);
-    output->temporary = NULL;
-    return PIXCL_OK;
+    return output->file ? pxl_new_file_commit(output->file, err) : PIXCL_OK;
 }
 
 void pxl_output_close(struct pxl_output *output)
 {
-    if (output->descriptor >= 0)
-        close(output->descriptor);
-    if (output->temporary)
-        unlink(output->temporary);
-    free(output->temporary);
-    free(output->path);
+    if (output->stream >= 0)
+        close(output->stream);
+    pxl_new_file_close(output->file);
     free(output->bytes);
+}
+
+const char *pxl_output_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard output" : path;
+}
+
+pixcl_status pixcl_write_file(const char *path, const void *bytes, size_t size, pixcl_error *err)
+{
+    if (!path || (!bytes && size))
+        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the path or the bytes are NULL");
+    struct pxl_output output;
+    pixcl_status status = pxl_output_open(&output, path, false, err);
+    if (status == PIXCL_OK)
+        status = pxl_output_write(&output, bytes, size, err);
+    if (status == PIXCL_OK)
+        status = pxl_output_commit(&output, err);
+    pxl_output_close(&output);
+    if (status != PIXCL_OK)
+        pxl_error_prefix(err, "%s", pxl_output_name(path));
+    return status;
 }

@@ -10,13 +10,11 @@ struct pxl_output {
     size_t flush_at; /* the length that `bytes` may reach */
     uint64_t flushed;
 
-    int descriptor;  /* or -1, for memory */
-    char *path;      /* that the file takes once it is whole; NULL for a stream */
-    char *temporary; /* its name until then, if it has one */
-    bool replaces;   /* a file of that name */
+    struct pxl_new_file *file; /* or NULL */
+    int stream;                /* a descriptor, or -1 */
 };
 
-#define PXL_OUTPUT_TO_MEMORY ((struct pxl_output){.flush_at = SIZE_MAX, .descriptor = -1})
+#define PXL_OUTPUT_TO_MEMORY ((struct pxl_output){.flush_at = SIZE_MAX, .stream = -1})
 
 /* "-" is standard output. Only an output that is opened as `patched` accepts pxl_output_write_at().
  * Close it even after a failure. */
@@ -37,6 +35,9 @@ static inline uint64_t pxl_output_size(const struct pxl_output *output)
 
 /* Writes what is left, and gives the file its name. */
 pixcl_status pxl_output_commit(struct pxl_output *output, pixcl_error *err);
+
+/* What to call the output `path` in a message. */
+const char *pxl_output_name(const char *path);
 
 /* A file that was not committed leaves no trace. */
 void pxl_output_close(struct pxl_output *output);

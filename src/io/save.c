@@ -224,7 +224,7 @@ pixcl_status pixcl_image_save(pixcl_image *image, const char *path, const pixcl_
                        pxl_output_commit(&output, error) == PIXCL_OK;
     pxl_output_close(&output);
     if (!saved && !input_failed)
-        pxl_error_prefix(error, "%s", strcmp(path, "-") == 0 ? "standard output" : path);
+        pxl_error_prefix(error, "%s", pxl_output_name(path));
     return pxl_builder_finish(&saving.b, err);
 }
 
