@@ -2,9 +2,11 @@
 
 #include <cJSON.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "printable.h"
@@ -57,26 +59,56 @@ static bool read_options(struct batch *batch)
     return read_shard(batch, shard ? shard : "1/1");
 }
 
-/* Decodes each picture that the steps name, once. Any other word fails to load, and is left. */
+/* An SVG filter is read anew for each picture. */
+static bool check_filter(const char *word)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s", (int)strcspn(word, "#"), word);
+    struct stat file;
+    if (strcmp(path, "-") == 0 || (stat(path, &file) == 0 && S_ISFIFO(file.st_mode)))
+        return !cli_fail("-svg-filter %s: a batch needs a real file, and not a pipe", word);
+    return true;
+}
+
+/* -thumbnail has the decoder shrink a picture, and so would give other pixels for a decoded one. */
+static bool is_thumbnailed(const struct cli *cli, int word)
+{
+    while (word < cli->word_count && strcasecmp(cli->words[word], "-thumbnail") != 0)
+        word++;
+    return word < cli->word_count;
+}
+
+/* Opens a picture that the steps name, once. Any other word fails to load, and is left. */
+static bool share_image(struct batch *batch, int word)
+{
+    const char *name = batch->cli->words[word];
+    pixcl_image *loaded = NULL, *shared = NULL;
+    pixcl_error err = {0};
+    if (pixcl_image_load(batch->context, name, &loaded, NULL) == PIXCL_OK &&
+        pixcl_image_page_count(loaded) == 1) {
+        if (is_thumbnailed(batch->cli, word))
+            shared = pixcl_image_retain(loaded);
+        else
+            err.status = pixcl_image_keep(loaded, 0, &shared, &err);
+    }
+    pixcl_image_release(loaded);
+    if (shared)
+        batch->shared[batch->shared_count++] = (pixcl_arg)PIXCL_IMAGE(name, shared);
+    return err.status == PIXCL_OK || !cli_fail("%s", err.message);
+}
+
 static bool share_images(struct batch *batch)
 {
     const struct cli *cli = batch->cli;
     batch->shared = calloc((size_t)cli->word_count + 1, sizeof *batch->shared);
-    if (!batch->shared)
-        return !cli_fail("out of memory");
-    for (int i = batch->input_count; i < cli->word_count; i++) {
-        pixcl_image *loaded, *kept;
-        pixcl_error err;
-        if (is_step(cli->words[i]) ||
-            pixcl_image_load(batch->context, cli->words[i], &loaded, NULL) != PIXCL_OK)
-            continue;
-        const pixcl_status status = pixcl_image_keep(loaded, 0, &kept, &err);
-        pixcl_image_release(loaded);
-        if (status != PIXCL_OK)
-            return !cli_fail("%s", err.message);
-        batch->shared[batch->shared_count++] = (pixcl_arg)PIXCL_IMAGE(cli->words[i], kept);
+    bool fine = batch->shared || !cli_fail("out of memory");
+    for (int i = batch->input_count; fine && i < cli->word_count; i++) {
+        if (i > batch->input_count && strcasecmp(cli->words[i - 1], "-svg-filter") == 0)
+            fine = check_filter(cli->words[i]);
+        else if (!is_step(cli->words[i]))
+            fine = share_image(batch, i);
     }
-    return true;
+    return fine;
 }
 
 /* Releases `in`. */
@@ -135,8 +167,18 @@ static bool convert(const struct batch *batch, struct outcome *outcome)
 {
     pixcl_error *err = &outcome->error;
     pixcl_image *in, *out;
-    if (pixcl_image_load(batch->context, outcome->input, &in, err) != PIXCL_OK ||
-        apply_steps(batch, in, &out, err) != PIXCL_OK)
+    if (pixcl_image_load(batch->context, outcome->input, &in, err) != PIXCL_OK)
+        return false;
+    const int pages = pixcl_image_page_count(in);
+    if (pages > 1) {
+        snprintf(
+            err->message, sizeof err->message,
+            "it holds %d pictures, and pixcl works on one at a time; name one, as in %.800s[0]",
+            pages, outcome->input);
+        pixcl_image_release(in);
+        return false;
+    }
+    if (apply_steps(batch, in, &out, err) != PIXCL_OK)
         return false;
     outcome->width = pixcl_image_width(out);
     outcome->height = pixcl_image_height(out);

@@ -10,7 +10,7 @@
 enum batch_status {
     BATCH_CONVERTED,
     BATCH_EXISTS,  /* its output is there, and --skip-existing was given */
-    BATCH_SKIPPED, /* it is in a folder, and is another kind of file */
+    BATCH_SKIPPED, /* it is in a folder, and is no picture */
     BATCH_FAILED,
     BATCH_STATUSES
 };

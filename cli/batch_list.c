@@ -3,9 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "batch.h"
+#include "guard.h"
 
 /* `name` is the output's place under --out, before its extension is settled. */
 static char *output_of(const struct batch *batch, const char *name)
@@ -18,14 +19,9 @@ static char *output_of(const struct batch *batch, const char *name)
     char *relative;
     if (asprintf(&relative, "%.*s.%s", kept, name, format) < 0)
         return NULL;
-    char *path = cli_join(batch->out, relative);
+    char *path = cli_path_in(batch->out, relative);
     free(relative);
     return path;
-}
-
-static bool is_other_kind_of_file(const struct batch *batch, const char *path)
-{
-    return !cli_names_picture(path) && !cli_holds_picture(batch->cli->context, path);
 }
 
 static bool add_folder(struct batch *batch, const char *folder)
@@ -34,11 +30,11 @@ static bool add_folder(struct batch *batch, const char *folder)
     batch->incomplete |= !cli_walk(folder, batch->out, &names);
     bool added = true;
     for (size_t i = 0; added && i < names.count; i++) {
-        char *path = cli_join(folder, names.items[i]);
-        added = cli_paths_add(&batch->inputs, path) &&
-                cli_paths_add(&batch->outputs, is_other_kind_of_file(batch, path)
-                                                   ? strdup("")
-                                                   : output_of(batch, names.items[i]));
+        char *path = cli_path_in(folder, names.items[i]);
+        added =
+            cli_paths_add(&batch->inputs, path) &&
+            cli_paths_add(&batch->outputs,
+                          pixcl_is_picture(path) ? output_of(batch, names.items[i]) : strdup(""));
         free(names.items[i]);
         names.items[i] = NULL;
     }
@@ -51,8 +47,29 @@ static bool add_input(struct batch *batch, const char *path)
     if (cli_is_folder(path))
         return add_folder(batch, path);
     /* The library would take "-" for standard input, which has no name to give an output. */
-    return cli_paths_add(&batch->inputs, cli_join(strcmp(path, "-") == 0 ? "." : "", path)) &&
-           cli_paths_add(&batch->outputs, output_of(batch, cli_base_name(path)));
+    if (!cli_paths_add(&batch->inputs, cli_join(strcmp(path, "-") == 0 ? "." : "", path)))
+        return false;
+    const char *name = cli_base_name(path),
+               *page = access(path, F_OK) != 0 ? strrchr(name, '[') : NULL;
+    char *bare = strndup(name, page ? (size_t)(page - name) : strlen(name));
+    const bool added = cli_paths_add(&batch->outputs, bare ? output_of(batch, bare) : NULL);
+    free(bare);
+    return added;
+}
+
+/* Windows' `echo` adds a space to a path, and its "Copy as path" quotes. */
+static const char *trimmed(char *line)
+{
+    if (access(line, F_OK) == 0)
+        return line;
+    char *start = line + strspn(line, " \t"), *end = strchr(start, '\0');
+    while (end > start && strchr(" \t", end[-1]))
+        *--end = '\0';
+    if (end - start > 2 && strchr("\"'", *start) && end[-1] == *start && access(start, F_OK) != 0) {
+        end[-1] = '\0';
+        start++;
+    }
+    return start;
 }
 
 static bool add_lines(struct batch *batch, FILE *list, const char *name)
@@ -68,7 +85,7 @@ static bool add_lines(struct batch *batch, FILE *list, const char *name)
         }
         char *path = strncmp(line, byte_order_mark, 3) == 0 ? line + 3 : line;
         for (char *rest; added && (path = strtok_r(path, "\r\n", &rest)); path = rest)
-            added = !path[strspn(path, " \t")] || add_input(batch, path);
+            added = !path[strspn(path, " \t")] || add_input(batch, trimmed(path));
     }
     if (added && !feof(list))
         added = !cli_fail("%s: cannot read: %s", name, strerror(errno));
@@ -100,82 +117,20 @@ bool batch_list_files(struct batch *batch)
     return added;
 }
 
-/* A file that is read, under whichever of its names. */
-struct identity {
-    dev_t device;
-    ino_t inode;
-};
-
-static int compare_identities(const void *left, const void *right)
-{
-    const struct identity *a = left, *b = right;
-    if (a->device != b->device)
-        return a->device < b->device ? -1 : 1;
-    return (a->inode > b->inode) - (a->inode < b->inode);
-}
-
-static bool identify(const char *path, struct identity *identity)
-{
-    struct stat file;
-    if (stat(path, &file) != 0)
-        return false;
-    *identity = (struct identity){file.st_dev, file.st_ino};
-    return true;
-}
-
-static bool spares_inputs(const struct batch *batch)
-{
-    const struct cli *cli = batch->cli;
-    struct identity *read = calloc(batch->inputs.count + (size_t)cli->word_count + 1, sizeof *read);
-    if (!read)
-        return !cli_fail("out of memory");
-    size_t count = 0;
-    for (size_t i = 0; i < batch->inputs.count; i++)
-        count += identify(batch->inputs.items[i], &read[count]);
-    for (int i = batch->input_count; i < cli->word_count; i++)
-        count += identify(cli->words[i], &read[count]);
-    qsort(read, count, sizeof *read, compare_identities);
-
-    bool spared = true;
-    for (size_t i = 0; spared && i < batch->outputs.count; i++) {
-        struct identity output;
-        if (identify(batch->outputs.items[i], &output) &&
-            bsearch(&output, read, count, sizeof *read, compare_identities))
-            spared = !cli_fail("%s is an input, and would be overwritten; choose another --out",
-                               batch->outputs.items[i]);
-    }
-    free(read);
-    return spared;
-}
-
-static int compare_outputs(const void *left, const void *right, void *outputs)
-{
-    const size_t a = *(const size_t *)left, b = *(const size_t *)right;
-    const int order = strcmp(((char **)outputs)[a], ((char **)outputs)[b]);
-    return order ? order : (a > b) - (a < b);
-}
-
-static bool outputs_differ(const struct batch *batch)
-{
-    char **inputs = batch->inputs.items, **outputs = batch->outputs.items;
-    const size_t count = batch->outputs.count;
-    size_t *order = calloc(count + 1, sizeof *order);
-    if (!order)
-        return !cli_fail("out of memory");
-    for (size_t i = 0; i < count; i++)
-        order[i] = i;
-    qsort_r(order, count, sizeof *order, compare_outputs, (void *)outputs);
-
-    bool differ = true;
-    for (size_t i = 1; differ && i < count; i++)
-        if (*outputs[order[i]] && strcmp(outputs[order[i - 1]], outputs[order[i]]) == 0)
-            differ = !cli_fail("%s and %s would both be written to %s", inputs[order[i - 1]],
-                               inputs[order[i]], outputs[order[i]]);
-    free(order);
-    return differ;
-}
-
 bool batch_check_outputs(const struct batch *batch)
 {
-    return outputs_differ(batch) && spares_inputs(batch);
+    const struct cli *cli = batch->cli;
+    struct cli_guard guard = {0};
+    for (size_t i = 0; i < batch->inputs.count; i++) {
+        cli_guard_word(&guard, batch->inputs.items[i]);
+        cli_guard_output(&guard, batch->outputs.items[i], batch->inputs.items[i]);
+    }
+    for (int i = batch->input_count; i < cli->word_count; i++)
+        cli_guard_word(&guard, cli->words[i]);
+    for (int i = 0; i < cli->given_count; i++)
+        if (strcmp(cli->given[i].name, "--from") == 0)
+            cli_guard_input(&guard, cli->given[i].value, NULL);
+    const bool safe = cli_guard_check(&guard, cli);
+    cli_guard_free(&guard);
+    return safe;
 }

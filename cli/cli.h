@@ -41,6 +41,9 @@ struct cli_command {
 /* main.c. The list ends with NULL. */
 extern const struct cli_command *const cli_commands[];
 
+/* process.c */
+void cli_set_up_process(void);
+
 /* options.c. The list ends with a NULL name. */
 extern const struct cli_option cli_common_options[];
 

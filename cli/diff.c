@@ -1,13 +1,14 @@
 /* pixcl diff: its options, and the course of a run. */
 #include "diff.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "progress.h"
 #include "walk.h"
-#include "whole_file.h"
 #include "workers.h"
 
 static const struct cli_option options[] = {
@@ -77,77 +78,22 @@ static bool try_options(const struct diff_run *run)
     return fine || !cli_fail("%s%s", err.status == PIXCL_ERR_MEMORY ? "" : "--", err.message);
 }
 
-/* What follows a prefix such as "png:", or else the whole path. */
-static const char *without_format(const char *path)
-{
-    char format[8] = "";
-    const size_t length = strcspn(path, ":");
-    const bool prefixed = path[length] && length < sizeof format &&
-                          cli_is_picture_extension(memcpy(format, path, length));
-    return prefixed ? path + length + 1 : path;
-}
-
-static bool is_standard_stream(const char *path)
-{
-    return path && (strcmp(without_format(path), "-") == 0 ||
-                    strcmp(without_format(path), "/dev/stdout") == 0);
-}
-
-static const char *const file_options[] = {"--mask", "--output", "--csv", "--junit"};
-
-static int count_standard_outputs(const struct cli *cli)
-{
-    int count = cli_value(cli, "--json") != NULL;
-    for (int i = 0; i < COUNT(file_options); i++)
-        count += is_standard_stream(cli_value(cli, file_options[i]));
-    return count;
-}
-
-/* Nothing that is written may replace an input, or be taken for one in the next run. */
-static bool check_outputs(const struct diff_run *run)
-{
-    if (count_standard_outputs(run->cli) > 1)
-        return !cli_fail("only one result can go to standard output");
-    for (int i = 0; i < COUNT(file_options); i++) {
-        const char *option = file_options[i], *path = cli_value(run->cli, option);
-        const bool is_picture = path && (path == run->mask || path == run->output);
-        if (path && !*path)
-            return !cli_fail("%s needs a path", option);
-        for (int j = 0; path && j < i; j++) {
-            const char *other = cli_value(run->cli, file_options[j]);
-            if (other && strcmp(path, other) == 0)
-                return !cli_fail("%s and %s are both %s", file_options[j], option, path);
-        }
-        if (run->folders && is_picture && is_standard_stream(path))
-            return !cli_fail("%s needs a folder, since two folders are compared", option);
-        for (int side = 0; path && (is_picture || !run->folders) && side < DIFF_SIDES; side++)
-            if (cli_lies_within(without_format(path), without_format(run->roots[side])))
-                return !cli_fail("%s: %s would write into the input %s", option, path,
-                                 run->roots[side]);
-    }
-    if (run->report && !*run->report)
-        return !cli_fail("--report needs a folder");
-    for (int side = 0; run->report && run->folders && side < DIFF_SIDES; side++)
-        if (cli_lies_within(run->report, run->roots[side]) &&
-            cli_lies_within(run->roots[side], run->report))
-            return !cli_fail("--report: %s is one of the folders to compare", run->report);
-    return true;
-}
-
 static bool check_inputs(const struct diff_run *run)
 {
     const char *baseline = run->roots[DIFF_BASELINE], *test = run->roots[DIFF_TEST];
-    if (run->folders != cli_is_folder(test))
+    if (!run->lacks_baseline && run->folders != cli_is_folder(test))
         return !cli_fail("%s is a folder, but %s is not", run->folders ? baseline : test,
                          run->folders ? test : baseline);
     if (run->folders)
         return true;
     if (cli_value(run->cli, "--match"))
         return !cli_fail("--match is for two folders");
-    if (is_standard_stream(baseline) && is_standard_stream(test))
+    if (diff_is_standard_stream(baseline) && diff_is_standard_stream(test))
         return !cli_fail("only one picture can come from standard input");
-    if (run->update && (is_standard_stream(baseline) || is_standard_stream(test) ||
-                        strcasecmp(cli_extension(baseline), cli_extension(test)) != 0))
+    if (run->update &&
+        (cli_without_format(baseline) != baseline || strchr(cli_extension(baseline), '[') ||
+         diff_is_standard_stream(baseline) || diff_is_standard_stream(test) ||
+         strcasecmp(cli_extension(baseline), cli_extension(test)) != 0))
         return !cli_fail("--update copies a file, so it needs two with the same extension");
     return true;
 }
@@ -188,16 +134,16 @@ static bool write_results(const struct diff_run *run)
         return written;
     if (cli_value(run->cli, "--json"))
         return diff_save(run, diff_write_json, "-") && written;
-    diff_print_summary(run, count_standard_outputs(run->cli) ? stderr : stdout);
+    diff_print_summary(run, diff_count_standard_outputs(run->cli) ? stderr : stdout);
     return written;
 }
 
 static int compare_all(struct diff_run *run)
 {
-    if (!check_inputs(run) || !check_outputs(run) || !gather_options(run) || !try_options(run))
+    if (!check_inputs(run) || !diff_check_options(run) || !gather_options(run) || !try_options(run))
         return EXIT_TROUBLE;
     const bool all_found = diff_find_pairs(run);
-    if (!all_found && !run->pair_count)
+    if ((!all_found && !run->pair_count) || !diff_check_outputs(run))
         return EXIT_TROUBLE;
     run->context = cli_workers_context(run->cli, run->pair_count);
     if (!run->context || (run->report && !diff_start_report(run)))
@@ -216,15 +162,17 @@ static int run_diff(const struct cli *cli)
     const char *metric = cli_value(cli, "--metric");
     struct diff_run run = {.cli = cli,
                            .roots = {cli->words[0], cli->words[1]},
-                           .folders = cli_is_folder(cli->words[0]),
                            .metric = metric ? metric : "exact",
                            .mask = cli_value(cli, "--mask"),
                            .output = cli_value(cli, "--output"),
                            .report = cli_value(cli, "--report"),
                            .update = cli_value(cli, "--update") != NULL};
+    run.lacks_baseline = run.update && access(cli->words[0], F_OK) != 0 && errno == ENOENT;
+    run.folders = cli_is_folder(cli->words[run.lacks_baseline ? DIFF_TEST : DIFF_BASELINE]);
     run.scored = strcasecmp(run.metric, "psnr") == 0 || strcasecmp(run.metric, "ssim") == 0;
     const int status = compare_all(&run);
     diff_free_pairs(&run);
+    cli_guard_free(&run.guard);
     free(run.options);
 #ifdef __SANITIZE_ADDRESS__
     pixcl_context_release(run.context); /* as in main() */

@@ -5,7 +5,7 @@
 #include <cJSON.h>
 #include <stdio.h>
 
-#include "cli.h"
+#include "guard.h"
 #include "printable.h"
 
 enum diff_side { DIFF_BASELINE, DIFF_TEST, DIFF_SIDES };
@@ -31,6 +31,11 @@ static inline bool diff_is_trouble(enum diff_status status)
     return status >= DIFF_UNREADABLE;
 }
 
+static inline bool diff_has_pages(const pixcl_comparison *result)
+{
+    return result->page_counts[DIFF_BASELINE] > 1 || result->page_counts[DIFF_TEST] > 1;
+}
+
 /* It owns its strings. */
 struct diff_pair {
     char *name;              /* relative to the folders, or else the test's path */
@@ -43,6 +48,7 @@ struct diff_pair {
     } sizes[DIFF_SIDES];
     pixcl_comparison result; /* without its images; all zero if there was no comparison */
     char *error;             /* for trouble, unless memory ran out */
+    const char *victim;      /* another input that an update of the baseline would change */
     bool updated;
     bool shown[DIFF_PICTURES]; /* in the report */
 };
@@ -52,12 +58,14 @@ struct diff_run {
     pixcl_context *context;
     const char *roots[DIFF_SIDES];
     bool folders;
+    bool lacks_baseline; /* and --update is to make the first */
 
     const char *metric, *mask, *output, *report; /* all but the first may be NULL */
     bool scored, update;
     pixcl_arg *options; /* of pixcl_compare() */
     size_t option_count;
 
+    struct cli_guard guard;  /* empty if nothing is written */
     struct diff_pair *pairs; /* by name */
     size_t pair_count, counts[DIFF_STATUSES];
     double seconds;
@@ -68,6 +76,20 @@ struct diff_run {
 /* Lists the pairs. Returns false after reporting trouble, which may still leave some. */
 bool diff_find_pairs(struct diff_run *run);
 void diff_free_pairs(struct diff_run *run);
+
+/* diff_outputs.c. Each returns false after reporting why nothing may be written. */
+
+bool diff_check_options(const struct diff_run *run);
+bool diff_check_outputs(struct diff_run *run); /* once the pairs are listed */
+
+bool diff_writes_files(const struct diff_run *run);
+bool diff_is_standard_stream(const char *path);
+int diff_count_standard_outputs(const struct cli *cli);
+
+/* Where --mask or --output puts a pair's picture, which the caller frees; NULL if memory ran out.
+ */
+char *diff_drawing_path(const struct diff_run *run, const struct diff_pair *pair,
+                        const char *place);
 
 /* diff_pair.c */
 
@@ -109,7 +131,10 @@ enum { DIFF_PICTURE_NAME_SIZE = 64 };
 void diff_picture_name(const struct diff_run *run, const struct diff_pair *pair, int picture,
                        char name[DIFF_PICTURE_NAME_SIZE]);
 
-/* The first makes the folder and clears an earlier run's page and pictures from it, and the second
+/* Adds the report's page and what that needs to the files that are written. */
+void diff_guard_report(struct diff_run *run);
+
+/* The first makes the folder and clears an earlier run's page and pictures, and the second
  * writes the page. They return false after reporting trouble. */
 bool diff_start_report(const struct diff_run *run);
 bool diff_finish_report(const struct diff_run *run);

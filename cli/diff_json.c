@@ -44,6 +44,10 @@ static bool add_result(cJSON *object, const pixcl_comparison *result, bool score
            add_group(object, "box", result->width,
                      FIELDS({"x", result->x}, {"y", result->y}, {"width", result->width},
                             {"height", result->height})) &&
+           (!diff_has_pages(result) ||
+            add_numbers(object, FIELDS({"page", result->page},
+                                       {"baseline_pages", result->page_counts[DIFF_BASELINE]},
+                                       {"test_pages", result->page_counts[DIFF_TEST]}))) &&
            add_numbers(object, FIELDS({"seconds", result->seconds}));
 }
 

@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "diff.h"
 #include "walk.h"
@@ -41,12 +40,27 @@ static bool load(struct work *w, enum diff_side side)
     return true;
 }
 
+/* Of a file with several pictures, the one that the result is about is shown. */
+static bool turn_to_page(struct work *w, enum diff_side side)
+{
+    pixcl_image *whole = w->images[side], **page = &w->images[side];
+    *page = NULL;
+    const bool turned = w->result->page >= w->result->page_counts[side] ||
+                        pixcl_image_page(whole, w->result->page, page, &w->err) == PIXCL_OK;
+    pixcl_image_release(whole);
+    w->pair->sizes[side] =
+        *page ? (struct diff_size){pixcl_image_width(*page), pixcl_image_height(*page)}
+              : (struct diff_size){0};
+    return turned;
+}
+
 static bool compare_sides(struct work *w)
 {
     struct diff_pair *pair = w->pair;
     if (!load(w, DIFF_BASELINE) || !load(w, DIFF_TEST) ||
         pixcl_compare(w->images[DIFF_BASELINE], w->images[DIFF_TEST], w->run->options,
-                      w->run->option_count, &w->result, &w->err) != PIXCL_OK)
+                      w->run->option_count, &w->result, &w->err) != PIXCL_OK ||
+        !turn_to_page(w, DIFF_BASELINE) || !turn_to_page(w, DIFF_TEST))
         return false;
     pair->result = *w->result;
     pair->result.mask = pair->result.overlay = NULL;
@@ -57,28 +71,27 @@ static bool compare_sides(struct work *w)
     return true;
 }
 
-/* Only an update decodes the picture, so that a damaged one never becomes a baseline. */
+/* Comparing the picture with itself decodes all of it, and so finds any damage. */
 static bool check_lone_side(struct work *w)
 {
     const enum diff_side side = w->pair->present[DIFF_TEST] ? DIFF_TEST : DIFF_BASELINE;
     w->pair->status = side == DIFF_TEST ? DIFF_ADDED : DIFF_REMOVED;
-    const bool loaded = load(w, side);
-    if (side == DIFF_BASELINE || !w->run->update)
-        return true;
     pixcl_comparison *result = NULL;
-    const bool sound = loaded && pixcl_compare(w->images[side], w->images[side], NULL, 0, &result,
-                                               &w->err) == PIXCL_OK;
+    pixcl_image *first = NULL;
+    const bool sound =
+        load(w, side) &&
+        pixcl_compare(w->images[side], w->images[side], NULL, 0, &result, &w->err) == PIXCL_OK &&
+        pixcl_image_page(w->images[side], 0, &first, &w->err) == PIXCL_OK;
     pixcl_comparison_release(result);
+    pixcl_image_release(w->images[side]);
+    w->images[side] = first;
     return sound;
 }
 
-static bool join(struct work *w, char path[PATH_MAX], const char *folder, const char *name,
-                 const char *suffix)
+static bool make_parents(struct work *w, const char *path)
 {
-    errno = ENAMETOOLONG;
-    return (snprintf(path, PATH_MAX, "%s/%s%s", folder, name, suffix) < PATH_MAX &&
-            cli_make_parents(path)) ||
-           fail_on(w, path, "create");
+    errno = ENOMEM;
+    return (path && cli_make_parents(path)) || fail_on(w, path ? path : w->pair->name, "create");
 }
 
 static bool save(struct work *w, pixcl_image *image, const char *path)
@@ -89,13 +102,13 @@ static bool save(struct work *w, pixcl_image *image, const char *path)
 /* For --mask and --output. In a folder the picture takes the pair's name, as a PNG file. */
 static bool save_drawing(struct work *w, pixcl_image *image, const char *place)
 {
-    if (!place || !w->run->folders)
-        return !place || save(w, image, place);
-    const char *name = w->pair->name;
-    const char *suffix = strcasecmp(cli_extension(name), ".png") == 0 ? "" : ".png";
-    char path[PATH_MAX];
-    return w->pair->status == DIFF_SAME ||
-           (join(w, path, place, name, suffix) && save(w, image, path));
+    if (!place || (w->run->folders && w->pair->status == DIFF_SAME))
+        return true;
+    char *path = diff_drawing_path(w->run, w->pair, place);
+    const bool saved =
+        (path && !w->run->folders ? true : make_parents(w, path)) && save(w, image, path);
+    free(path);
+    return saved;
 }
 
 /* Whether browsers show these bytes as pixcl reads them. They disagree about a PNG's orientation.
@@ -103,25 +116,25 @@ static bool save_drawing(struct work *w, pixcl_image *image, const char *place)
 static bool suits_browsers(const char *bytes, size_t size)
 {
     return size > 4 && memcmp(bytes, "\x89PNG", 4) == 0 && !memmem(bytes, size, "eXIf", 4) &&
-           !memmem(bytes, size, "acTL", 4);
+           !memmem(bytes, size, "acTL", 4) && !memmem(bytes, size, "orNT", 4) &&
+           !memmem(bytes, size, "Orientation", 11) && !memmem(bytes, size, "Raw profile", 11);
 }
 
 static bool show(struct work *w, int picture, pixcl_image *image)
 {
-    char name[DIFF_PICTURE_NAME_SIZE], path[PATH_MAX], *bytes = NULL;
+    char name[DIFF_PICTURE_NAME_SIZE], *bytes = NULL;
     size_t size = 0;
     diff_picture_name(w->run, w->pair, picture, name);
-    if (!join(w, path, w->run->report, name, ""))
-        return false;
+    char *path = cli_path_in(w->run->report, name);
     const bool copies = picture != DIFF_OVERLAY &&
                         cli_read_file(w->pair->paths[picture], &bytes, &size) &&
                         suits_browsers(bytes, size);
-    w->pair->shown[picture] = copies
-                                  ? cli_write_file(path, bytes, size) || fail_on(w, path, "write")
-                                  : save(w, image, path);
+    w->pair->shown[picture] =
+        make_parents(w, path) &&
+        (copies ? pixcl_write_file(path, bytes, size, &w->err) == PIXCL_OK : save(w, image, path));
     free(bytes);
-    /* That a lone picture is damaged does not change what happened to it. */
-    return w->pair->shown[picture] || (!w->result && w->err.status == PIXCL_ERR_FORMAT);
+    free(path);
+    return w->pair->shown[picture];
 }
 
 static bool write_pictures(struct work *w)
@@ -145,12 +158,18 @@ static bool update_baseline(struct work *w)
     if (!w->run->update || pair->status == DIFF_SAME || pair->status == DIFF_REMOVED)
         return true;
     const char *from = pair->paths[DIFF_TEST], *to = pair->paths[DIFF_BASELINE];
+    if (pair->victim) {
+        w->err.status = PIXCL_ERR_IO;
+        snprintf(w->err.message, sizeof w->err.message,
+                 "%.400s: cannot update: it is the same file as %.400s, which would change too", to,
+                 pair->victim);
+        return false;
+    }
     char *bytes;
     size_t size;
     if (!cli_read_file(from, &bytes, &size))
         return fail_on(w, from, "copy");
-    pair->updated =
-        (cli_make_parents(to) && cli_write_file(to, bytes, size)) || fail_on(w, to, "update");
+    pair->updated = make_parents(w, to) && pixcl_write_file(to, bytes, size, &w->err) == PIXCL_OK;
     free(bytes);
     return pair->updated;
 }

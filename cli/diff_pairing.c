@@ -2,42 +2,39 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "diff.h"
 #include "walk.h"
-#include "whole_file.h"
 
-static bool matches(const struct cli *cli, const char *name)
+static int compare_names(const void *name, const void *item)
 {
-    for (const struct cli_given *given = cli->given; given < cli->given + cli->given_count; given++)
-        if (strcmp(given->name, "--match") == 0 &&
-            (fnmatch(given->value, name, 0) == 0 ||
-             fnmatch(given->value, cli_base_name(name), 0) == 0))
-            return true;
-    return !cli_value(cli, "--match");
+    return strcmp(name, *(char *const *)item);
 }
 
-static bool names_foreign_picture(const char *name)
+static bool is_listed(const struct cli_paths files[DIFF_SIDES], const char *name)
 {
-    static const char *const extensions[] = {".gif",  ".bmp", ".avif", ".heic",
-                                             ".heif", ".jxl", ".exr"};
-    for (int i = 0; i < COUNT(extensions); i++)
-        if (strcasecmp(cli_extension(name), extensions[i]) == 0)
-            return *cli_base_name(name) != '.';
+    for (int side = 0; side < DIFF_SIDES; side++)
+        if (files[side].count && bsearch(name, (const void *)files[side].items, files[side].count,
+                                         sizeof *files->items, compare_names))
+            return true;
     return false;
 }
 
-/* Leaving a picture out passes for finding it the same, so one in a format that pixcl lacks is left
- * out only if its bytes are. */
-static bool is_wanted(const struct diff_run *run, const struct diff_pair *pair)
+/* A pattern that is one pair's very path means that pair alone. */
+static bool matches(const struct cli *cli, const struct cli_paths files[DIFF_SIDES],
+                    const char *name)
 {
-    if (!run->folders || cli_names_picture(pair->name))
-        return true;
-    const char *baseline = pair->paths[DIFF_BASELINE], *test = pair->paths[DIFF_TEST];
-    return cli_holds_picture(run->cli->context, baseline) ||
-           cli_holds_picture(run->cli->context, test) ||
-           (names_foreign_picture(pair->name) && !cli_same_bytes(baseline, test));
+    for (const struct cli_given *given = cli->given; given < cli->given + cli->given_count;
+         given++) {
+        if (strcmp(given->name, "--match") != 0)
+            continue;
+        const char *pattern = given->value + (strncmp(given->value, "./", 2) == 0 ? 2 : 0);
+        if (is_listed(files, pattern) ? strcmp(pattern, name) == 0
+                                      : fnmatch(pattern, name, 0) == 0 ||
+                                            fnmatch(given->value, cli_base_name(name), 0) == 0)
+            return true;
+    }
+    return !cli_value(cli, "--match");
 }
 
 static void free_pair(struct diff_pair *pair)
@@ -48,22 +45,41 @@ static void free_pair(struct diff_pair *pair)
     free(pair->error);
 }
 
+/* Even a pair that is left out must not be written over. */
+static void guard_pair(struct diff_run *run, const struct diff_pair *pair)
+{
+    for (int side = 0; diff_writes_files(run) && side < DIFF_SIDES; side++) {
+        if (run->folders || run->update)
+            cli_guard_input(&run->guard, pair->paths[side], pair->paths[DIFF_TEST]);
+        else
+            cli_guard_word(&run->guard, pair->paths[side]);
+    }
+}
+
 /* Returns false if memory ran out. */
-static bool consider(struct diff_run *run, const char *name, bool in_baseline, bool in_test)
+static bool consider(struct diff_run *run, const char *name, bool in_baseline, bool in_test,
+                     bool chosen)
 {
     struct diff_pair pair = {.name = strdup(name), .present = {in_baseline, in_test}};
     for (int side = 0; side < DIFF_SIDES; side++)
-        pair.paths[side] = cli_join(run->roots[side], run->folders ? name : "");
+        pair.paths[side] =
+            run->folders ? cli_path_in(run->roots[side], name) : strdup(run->roots[side]);
     const bool complete = pair.name && pair.paths[DIFF_BASELINE] && pair.paths[DIFF_TEST];
-    if (complete && is_wanted(run, &pair))
+    const bool is_picture =
+        complete && (!run->folders || pixcl_is_picture(pair.paths[DIFF_BASELINE]) ||
+                     pixcl_is_picture(pair.paths[DIFF_TEST]));
+    if (is_picture)
+        guard_pair(run, &pair);
+    if (is_picture && chosen)
         run->pairs[run->pair_count++] = pair;
     else
         free_pair(&pair);
     return complete;
 }
 
-static bool merge(struct diff_run *run, const struct cli_paths *old, const struct cli_paths *new)
+static bool merge(struct diff_run *run, const struct cli_paths files[DIFF_SIDES])
 {
+    const struct cli_paths *old = &files[DIFF_BASELINE], *new = &files[DIFF_TEST];
     for (size_t i = 0, j = 0; i < old->count || j < new->count;) {
         const int order = i == old->count   ? 1
                           : j == new->count ? -1
@@ -71,7 +87,7 @@ static bool merge(struct diff_run *run, const struct cli_paths *old, const struc
         const char *name = order <= 0 ? old->items[i] : new->items[j];
         i += order <= 0;
         j += order >= 0;
-        if (matches(run->cli, name) && !consider(run, name, order <= 0, order >= 0))
+        if (!consider(run, name, order <= 0, order >= 0, matches(run->cli, files, name)))
             return false;
     }
     return true;
@@ -81,24 +97,24 @@ bool diff_find_pairs(struct diff_run *run)
 {
     struct cli_paths files[DIFF_SIDES] = {{0}};
     bool complete = true;
-    for (int side = 0; run->folders && side < DIFF_SIDES; side++)
+    for (int side = run->lacks_baseline; run->folders && side < DIFF_SIDES; side++)
         complete &= cli_walk(run->roots[side], run->report, &files[side]);
 
     run->pairs =
         calloc(files[DIFF_BASELINE].count + files[DIFF_TEST].count + 1, sizeof *run->pairs);
-    const bool listed =
-        run->pairs && (run->folders ? merge(run, &files[DIFF_BASELINE], &files[DIFF_TEST])
-                                    : consider(run, run->roots[DIFF_TEST], true, true));
+    const bool listed = run->pairs && (run->folders ? merge(run, files)
+                                                    : consider(run, run->roots[DIFF_TEST],
+                                                               !run->lacks_baseline, true, true));
     for (int side = 0; side < DIFF_SIDES; side++)
         cli_paths_free(&files[side]);
     if (!listed) {
         diff_free_pairs(run);
         return !cli_fail("out of memory");
     }
-    if (!run->pair_count && cli_value(run->cli, "--match"))
-        return !cli_fail("--match: no picture in either folder matches");
     if (!run->pair_count)
-        cli_fail("warning: neither folder has any pictures");
+        return !cli_fail(cli_value(run->cli, "--match")
+                             ? "--match: no picture in either folder matches"
+                             : "neither folder has any pictures");
     return complete;
 }
 

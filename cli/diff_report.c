@@ -41,6 +41,17 @@ static const char *in_report(const struct diff_run *run, const char *name, char 
     return path;
 }
 
+void diff_guard_report(struct diff_run *run)
+{
+    char path[PATH_MAX], name[DIFF_PICTURE_NAME_SIZE];
+    for (const struct diff_asset *asset = diff_assets; asset->name; asset++)
+        cli_guard_output(&run->guard, in_report(run, asset->name, path), "--report");
+    for (size_t i = 0; i < run->pair_count * DIFF_PICTURES; i++) {
+        diff_picture_name(run, &run->pairs[i / DIFF_PICTURES], (int)(i % DIFF_PICTURES), name);
+        cli_guard_output(&run->guard, in_report(run, name, path), "--report");
+    }
+}
+
 bool diff_start_report(const struct diff_run *run)
 {
     char path[PATH_MAX];
@@ -51,7 +62,7 @@ bool diff_start_report(const struct diff_run *run)
     errno = ENAMETOOLONG;
     if (strlen(run->report) + DIFF_PICTURE_NAME_SIZE >= PATH_MAX ||
         !cli_make_parents(in_report(run, page_name, path)) ||
-        (unlink(path) != 0 && errno != ENOENT))
+        (access(path, F_OK) == 0 && pixcl_write_file(path, "", 0, NULL) != PIXCL_OK))
         return !cli_fail("%s: cannot write the report: %s", run->report, strerror(errno));
 
     DIR *folder = opendir(in_report(run, picture_folder, path));
@@ -150,6 +161,6 @@ bool diff_finish_report(const struct diff_run *run)
     for (const struct diff_asset *asset = diff_assets; asset->name; asset++)
         if (strcmp(asset->name, page_name) != 0 &&
             !cli_write_file(in_report(run, asset->name, path), asset->text, strlen(asset->text)))
-            return !cli_fail("%s: cannot write: %s", path, strerror(errno));
+            return false;
     return diff_save(run, write_page, in_report(run, page_name, path));
 }

@@ -1,5 +1,4 @@
 /* Results as CSV and as JUnit XML. */
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,10 +119,7 @@ bool diff_save(const struct diff_run *run, diff_writer *writer, const char *path
     FILE *memory = open_memstream(&text, &size);
     bool made = memory && writer(run, memory) && !ferror(memory);
     made &= memory && fclose(memory) == 0 && text;
-    errno = ENOMEM;
-    const bool saved = made && cli_make_parents(path) && cli_write_file(path, text, size);
-    if (!saved)
-        cli_fail("%s: cannot write: %s", path, strerror(errno));
+    const bool saved = made ? cli_write_file(path, text, size) : !cli_fail("out of memory");
     free(text);
     return saved;
 }

@@ -30,6 +30,19 @@ static void describe_change(const struct diff_run *run, const pixcl_comparison *
                  result->y, excused);
 }
 
+static const char *with_pages(const pixcl_comparison *result, char buffer[DIFF_DESCRIPTION_SIZE])
+{
+    const int *counts = result->page_counts;
+    const size_t length = strlen(buffer);
+    if (counts[DIFF_BASELINE] != counts[DIFF_TEST])
+        snprintf(buffer, DIFF_DESCRIPTION_SIZE, "%d pictures became %d; %lld pixels differ",
+                 counts[DIFF_BASELINE], counts[DIFF_TEST], (long long)result->different_pixels);
+    else if (diff_has_pages(result) && result->different_pixels)
+        snprintf(buffer + length, DIFF_DESCRIPTION_SIZE - length, "; first in picture [%d] of %d",
+                 result->page, counts[DIFF_TEST]);
+    return buffer;
+}
+
 const char *diff_describe(const struct diff_run *run, const struct diff_pair *pair,
                           char buffer[DIFF_DESCRIPTION_SIZE])
 {
@@ -38,13 +51,13 @@ const char *diff_describe(const struct diff_run *run, const struct diff_pair *pa
     case DIFF_SAME:
     case DIFF_CHANGED:
         describe_change(run, &pair->result, buffer);
-        return buffer;
+        return with_pages(&pair->result, buffer);
     case DIFF_RESIZED:
         snprintf(buffer, DIFF_DESCRIPTION_SIZE, "%dx%d became %dx%d; %lld pixels differ", old.width,
                  old.height, new.width, new.height, (long long)pair->result.different_pixels);
-        return buffer;
+        return with_pages(&pair->result, buffer);
     case DIFF_ADDED:
-        return "only in the test folder";
+        return run->folders ? "only in the test folder" : "there was no baseline";
     case DIFF_REMOVED:
         return "only in the baseline folder";
     default:

@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +44,9 @@ static int run_command(struct cli *cli, const char *name, int argc, char **argv)
         return EXIT_TROUBLE;
     const int status = command->run(cli);
     const char *profile = cli_value(cli, "--profile");
-    return profile && cli_profile_report(profile) != EXIT_DONE ? EXIT_TROUBLE : status;
+    /* The trouble may have been that its file is an input. */
+    const bool reports = profile && (status != EXIT_TROUBLE || access(profile, F_OK) != 0);
+    return reports && cli_profile_report(profile) != EXIT_DONE ? EXIT_TROUBLE : status;
 }
 
 static int run(struct cli *cli, int argc, char **argv)
@@ -65,7 +66,7 @@ static int run(struct cli *cli, int argc, char **argv)
 int main(int argc, char **argv)
 {
     cli_profile_start();
-    signal(SIGXFSZ, SIG_IGN); /* a write past a quota then fails, and is reported */
+    cli_set_up_process();
 
     static struct cli cli;
     int status = run(&cli, argc, argv);

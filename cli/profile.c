@@ -1,12 +1,12 @@
 /* --profile: the time in each phase, added up over all jobs and threads. */
 #include <cJSON.h>
-#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
 
 #include "cli.h"
+#include "whole_file.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cJSON *phases;
@@ -39,11 +39,13 @@ void cli_profile_add(const char *phase, double seconds)
 static int save(const char *path)
 {
     char *text = cJSON_Print(phases);
-    FILE *file = text ? fopen(path, "w") : NULL;
-    bool saved = file && fprintf(file, "%s\n", text) > 0;
-    saved = file && fclose(file) == 0 && saved;
+    if (!text)
+        return cli_fail("out of memory");
+    const size_t length = strlen(text);
+    text[length] = '\n';
+    const bool saved = cli_write_file(path, text, length + 1);
     cJSON_free(text);
-    return saved ? EXIT_DONE : cli_fail("%s: %s", path, strerror(errno));
+    return saved ? EXIT_DONE : EXIT_TROUBLE;
 }
 
 int cli_profile_report(const char *path)

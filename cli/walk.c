@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,20 +83,23 @@ bool cli_is_picture_extension(const char *extension)
     return false;
 }
 
-bool cli_names_picture(const char *path)
+const char *cli_without_format(const char *path)
 {
-    const char *extension = cli_extension(path);
-    /* macOS keeps a file's attributes in "._NAME". */
-    return *extension && cli_is_picture_extension(extension + 1) &&
-           strncmp(cli_base_name(path), "._", 2) != 0;
+    char format[8] = "";
+    const size_t length = strcspn(path, ":");
+    const bool prefixed = path[length] && length < sizeof format &&
+                          cli_is_picture_extension(memcpy(format, path, length));
+    return prefixed ? path + length + 1 : path;
 }
 
-bool cli_holds_picture(pixcl_context *context, const char *path)
+char *cli_path_in(const char *folder, const char *name)
 {
-    pixcl_image *image;
-    const pixcl_status status = pixcl_image_load(context, path, &image, NULL);
-    pixcl_image_release(image);
-    return status != PIXCL_ERR_FORMAT && status != PIXCL_ERR_IO;
+    char *path = cli_join(folder, name);
+    if (!path || (cli_without_format(path) == path && strcmp(path, "-") != 0))
+        return path;
+    char *literal = cli_join(".", path);
+    free(path);
+    return literal;
 }
 
 struct walk {
@@ -125,12 +129,14 @@ static bool is_left_out(const struct walk *walk, const struct level *level)
            same_file(&excluded, &level->folder);
 }
 
-/* Pipes and devices are neither. A broken link counts as a file, so that its user hears of it. */
+/* Pipes, devices and pixcl's unfinished files are neither. A broken link counts as a file, so that
+ * its user hears of it. */
 static bool sort_entries(const struct walk *walk, DIR *folder, const char *relative,
                          struct cli_paths *folders)
 {
     for (const struct dirent *entry; errno = 0, (entry = readdir(folder));) {
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
+            fnmatch(".pixcl-*.tmp", entry->d_name, 0) == 0)
             continue;
         struct stat file;
         const bool is_file = entry->d_type == DT_REG ||

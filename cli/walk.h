@@ -35,11 +35,13 @@ const char *cli_base_name(const char *path);
 /* The extension with its dot, or else the empty end of `path`. */
 const char *cli_extension(const char *path);
 
-/* Whether pixcl reads and writes files with an extension, such as "jpg", or with such a name. */
+/* Whether pixcl reads and writes files with an extension, such as "jpg". */
 bool cli_is_picture_extension(const char *extension);
-bool cli_names_picture(const char *path);
 
-/* Whether the file starts like a picture that pixcl reads, whatever its name. */
-bool cli_holds_picture(pixcl_context *context, const char *path);
+/* What follows a prefix such as "png:", or else the whole path. */
+const char *cli_without_format(const char *path);
+
+/* As cli_join(), but spelt so that the library sees no prefix or standard stream in it. */
+char *cli_path_in(const char *folder, const char *name);
 
 #endif

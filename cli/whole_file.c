@@ -1,14 +1,10 @@
 #include "whole_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "walk.h"
 
@@ -42,46 +38,13 @@ bool cli_read_file(const char *path, char **bytes, size_t *size)
     return whole;
 }
 
-static bool write_and_close(FILE *file, const void *bytes, size_t size)
-{
-    const bool written = file && fwrite(bytes, 1, size, file) == size;
-    return file && fclose(file) == 0 && written;
-}
-
-static bool replace(const char *path, const struct stat *old, const void *bytes, size_t size)
-{
-    static atomic_uint serial;
-    char temporary[PATH_MAX + 64];
-    FILE *file;
-    do {
-        snprintf(temporary, sizeof temporary, "%.*s.pixcl-%d-w%u.tmp",
-                 (int)(cli_base_name(path) - path), path, (int)getpid(),
-                 atomic_fetch_add(&serial, 1));
-        file = fopen(temporary, "wbxe");
-    } while (!file && errno == EEXIST);
-    if (!file)
-        return false;
-    if (old)
-        fchmod(fileno(file), old->st_mode & 0777);
-    if (write_and_close(file, bytes, size) && rename(temporary, path) == 0)
-        return true;
-    const int cause = errno;
-    unlink(temporary);
-    errno = cause;
-    return false;
-}
-
 bool cli_write_file(const char *path, const void *bytes, size_t size)
 {
-    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
-        return fwrite(bytes, 1, size, stdout) == size;
-    struct stat old;
-    if (stat(path, &old) != 0)
-        return replace(path, NULL, bytes, size);
-    if (!S_ISREG(old.st_mode))
-        return write_and_close(fopen(path, "wbe"), bytes, size);
-    char target[PATH_MAX]; /* so that a link survives */
-    return access(path, W_OK) == 0 && realpath(path, target) && replace(target, &old, bytes, size);
+    pixcl_error err;
+    fflush(stdout); /* which `path` may name */
+    if (!cli_make_parents(path))
+        return !cli_fail("%s: cannot create its folder: %s", path, strerror(errno));
+    return pixcl_write_file(path, bytes, size, &err) == PIXCL_OK || !cli_fail("%s", err.message);
 }
 
 bool cli_same_bytes(const char *a, const char *b)
@@ -99,20 +62,4 @@ bool cli_same_bytes(const char *a, const char *b)
         if (files[i])
             fclose(files[i]);
     return same;
-}
-
-bool cli_lies_within(const char *path, const char *place)
-{
-    char outer[PATH_MAX], inner[PATH_MAX], existing[PATH_MAX];
-    if (!realpath(place, outer))
-        return false;
-    snprintf(existing, sizeof existing, "%s%s", *path == '/' ? "/" : "./", path);
-    while (!realpath(existing, inner)) {
-        char *slash = strrchr(existing, '/');
-        if (!slash)
-            return false;
-        *slash = '\0';
-    }
-    const size_t length = strlen(outer);
-    return strncmp(inner, outer, length) == 0 && (!inner[length] || inner[length] == '/');
 }

@@ -126,8 +126,8 @@ PIXCL_API pixcl_status pixcl_list_operations(char **json, pixcl_error *err);
 
 /* One layout and one sample type joined by |, such as PIXCL_RGBA | PIXCL_U8. Colour is straight
  * unless PIXCL_PREMULTIPLIED is added. Samples are in the machine's byte order and aligned to their
- * size. Floats have 1 as full scale, and are not clamped to it. A result is always finite: NaN
- * becomes 0, and infinity +-1e9. */
+ * size. Floats have 1 as full scale, and are not clamped to it; but a file of signed or 32-bit
+ * integers gives its own numbers. NaN and infinity pass through all but weighted sums. */
 typedef uint32_t pixcl_format;
 
 enum {
@@ -148,13 +148,24 @@ enum {
 /* Images. Release each one that a function returns with pixcl_image_release(). */
 
 /* Opens the picture in the file `path`; "-" is standard input. The content decides the format. Only
- * the header is read now, so damage further on is reported when pixels are needed. */
+ * the header is read now, so damage further on is reported when pixels are needed.
+ *
+ * A file of several pictures gives its first, and a path like "scan.tif[2]" the third. Unless one
+ * was named, saving the result over that file is refused. */
 PIXCL_API pixcl_status pixcl_image_load(pixcl_context *context, const char *path, pixcl_image **out,
                                         pixcl_error *err);
 
 /* As pixcl_image_load(), from the bytes of a file, which are copied. */
 PIXCL_API pixcl_status pixcl_image_decode(pixcl_context *context, const void *bytes, size_t size,
                                           pixcl_image **out, pixcl_error *err);
+
+/* How many pages or frames the file has that `image` was opened from. It is 1 if one of them was
+ * named, or once an operation has changed the image. */
+PIXCL_API int pixcl_image_page_count(const pixcl_image *image);
+
+/* One of those, counting from 0, or from -1 for the last. A frame is as a player shows it. */
+PIXCL_API pixcl_status pixcl_image_page(pixcl_image *image, int index, pixcl_image **out,
+                                        pixcl_error *err);
 
 /* Makes an image of the caller's pixels, without copying them. Rows are `stride` bytes apart, and
  * 0 means that they are packed. The pixels must stay unchanged until this image and every image
@@ -174,9 +185,21 @@ PIXCL_API void pixcl_image_release(pixcl_image *image);
 PIXCL_API int pixcl_image_width(const pixcl_image *image);
 PIXCL_API int pixcl_image_height(const pixcl_image *image);
 
-/* The straight format that suits the image: grey or colour, alpha if it has any, and the sample
- * type of the first image that it was made from. */
+/* The straight format that suits the image: the sample type of the first image that it was made
+ * from, and the channels that its inputs and operations imply, whatever numbers those were given.
+ */
 PIXCL_API pixcl_format pixcl_image_format(const pixcl_image *image);
+
+/* Describes all that an image has besides its pixels as JSON, which the caller frees with
+ * pixcl_free(). "icc", "exif" and "xmp" are in hexadecimal, as they would be saved, and "dpi" is a
+ * pair. "format" is the one to read the pixels in, if they are to be given the rest again. */
+PIXCL_API pixcl_status pixcl_image_properties(const pixcl_image *image, char **json,
+                                              pixcl_error *err);
+
+/* The same pixels with the properties in `json`, any of which may be left out. It may also give a
+ * PNG's "gamma" and "chromaticity". EXIF's orientation is not applied. */
+PIXCL_API pixcl_status pixcl_image_with_properties(pixcl_image *image, const char *json,
+                                                   pixcl_image **out, pixcl_error *err);
 
 /* Computes the image into the caller's memory, which is refused if it overlaps pixels that the
  * image reads. `stride` is as in pixcl_image_wrap(). A layout without alpha drops it, and a grey
@@ -185,8 +208,9 @@ PIXCL_API pixcl_status pixcl_image_read(pixcl_image *image, void *pixels, size_t
                                         pixcl_format format, pixcl_error *err);
 
 /* Computes the image now and holds it in `format` where it was computed, so that later calls start
- * from there with no upload. A `format` of 0 means pixcl_image_format(). The result no longer
- * refers to the image's inputs. If its device is lost, using it gives PIXCL_ERR_DEVICE. */
+ * from there with no upload. A `format` of 0 rounds nothing, which takes floats for
+ * computed pixels. The result no longer refers to the image's inputs. If its device is lost, using
+ * it gives PIXCL_ERR_DEVICE. */
 PIXCL_API pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_image **out,
                                         pixcl_error *err);
 
@@ -204,6 +228,10 @@ PIXCL_API pixcl_status pixcl_image_encode(pixcl_image *image, const char *format
                                           void **bytes, size_t *size, pixcl_error *err);
 
 /* Other files */
+
+/* 1 if the file's extension or its first bytes are a picture's, in any format and whether or not
+ * pixcl can read it, or if the file is there but cannot be looked at; else 0. */
+PIXCL_API int pixcl_is_picture(const char *path);
 
 /* Writes any bytes as pixcl_image_save() writes a picture: the file appears whole or not at all,
  * and one that it replaces keeps its owner, group, mode and ACL. "-" is standard output. */
@@ -235,7 +263,8 @@ PIXCL_API pixcl_status pixcl_image_halo(const pixcl_image *image, const pixcl_im
 /* Runs `words` as `pixcl convert` runs its inputs and steps, such as {"-resize", "50%"}, and
  * returns the one image that they leave. The image list starts with `in`, unless that is NULL. An
  * input is looked up by name among `images`, which may be NULL, and otherwise loaded as a file.
- * Settings for the encoder, such as -quality, stay with the result. */
+ * Settings for the encoder, such as -quality, stay with the result and all that is made from it. A
+ * file of several pictures is refused, unless one of them is named. */
 PIXCL_API pixcl_status pixcl_apply_steps(pixcl_context *context, pixcl_image *in,
                                          const char *const *words, size_t word_count,
                                          const pixcl_arg *images, size_t image_count,
@@ -279,7 +308,8 @@ PIXCL_API void pixcl_filter_release(pixcl_filter *filter);
 /* What pixcl_compare() found. Only the library makes one, and later releases add fields at the end.
  */
 typedef struct pixcl_comparison {
-    int different; /* the verdict: 1 if the sizes differ or the change is past what is allowed */
+    int different; /* the verdict: 1 if the sizes or pages differ, or the change is past what is
+                      allowed */
     int64_t different_pixels;
     int64_t antialiased_pixels; /* changed, but excused as anti-aliasing */
     int64_t total_pixels;       /* the larger width times the larger height */
@@ -292,9 +322,14 @@ typedef struct pixcl_comparison {
     /* With the option "pictures", and otherwise NULL. Retain one to use it after the release. */
     pixcl_image *mask;    /* white where a pixel is different, and black elsewhere */
     pixcl_image *overlay; /* the faded baseline, with those pixels red and excused ones yellow */
+
+    /* Of files with several pictures, the counts are sums and the score is the lowest. */
+    int page;           /* that the box and the pictures are of: the first that is different */
+    int page_counts[2]; /* of the baseline and the test */
 } pixcl_comparison;
 
-/* Computes two images of one context and compares them. The options are:
+/* Computes two images of one context and compares them; if both are files, page by page. The
+ * options are:
  *
  * - metric: "exact" (the default), "pixelmatch", "oklab", "perceptual", "psnr" or "ssim".
  * - threshold: for "pixelmatch" and "oklab", the colour distance that passes, by default 0.1. For

@@ -1,6 +1,5 @@
-"""NumPy arrays and Pillow images as the pixels that the library reads."""
+"""NumPy arrays as the pixels that the library reads."""
 
-import sys
 from typing import Any
 
 import numpy as np
@@ -24,27 +23,24 @@ def sample_type(dtype: np.dtype[Any]) -> int:
     return SAMPLE_TYPES[dtype]
 
 
-def _from_pillow(image: Any) -> Any:
-    """The array of a palette image holds indices, and that of a CMYK one would pass for RGBA."""
-    if image.mode == "I":
-        return np.asarray(image).clip(0, 0xFFFF).astype(np.uint16)
-    if image.mode == "F" or image.mode.startswith("I;16"):
-        return image
-    if image.mode == "La":
-        return image.convert("LA")
-    has_alpha = "transparency" in image.info or image.mode.endswith(("A", "a"))
-    if image.mode == "P":
-        has_alpha = has_alpha or image.palette.mode == "RGBA"
-    mode = ("L" if image.mode in ("1", "L", "LA") else "RGB") + ("A" if has_alpha else "")
-    return image if image.mode == mode else image.convert(mode)
+def dtype_of(pixel_format: int) -> np.dtype[Any]:
+    return next(dtype for dtype, bit in SAMPLE_TYPES.items() if pixel_format & bit)
+
+
+def _with_alpha(pixels: NDArray[Any], hidden: NDArray[np.bool_]) -> NDArray[Any]:
+    """Makes the pixels transparent where any of their channels is hidden."""
+    if pixels.shape[2] % 2:
+        full = 1 if pixels.dtype.kind == "f" else np.iinfo(pixels.dtype).max
+        pixels = np.dstack([pixels, np.full(pixels.shape[:2], full, pixels.dtype)])
+    else:
+        pixels = pixels.copy()
+    pixels[hidden.reshape(*pixels.shape[:2], -1).any(axis=2), -1] = 0
+    return pixels
 
 
 def as_pixels(source: Any) -> NDArray[Any]:
     """Height x width x channels with packed rows; a copy only if `source` is not that already."""
-    pillow = sys.modules.get("PIL.Image")
-    array = np.asarray(
-        _from_pillow(source) if pillow and isinstance(source, pillow.Image) else source
-    )
+    array = np.asarray(source)
     if array.ndim == 2:
         array = array[:, :, None]
     if array.ndim != 3 or not 1 <= array.shape[2] <= 4:
@@ -57,5 +53,7 @@ def as_pixels(source: Any) -> NDArray[Any]:
     dtype = np.dtype(np.float32) if array.dtype.kind == "f" else array.dtype.newbyteorder("=")
     array = array.astype(dtype, copy=False)
     sample_type(dtype)
+    if isinstance(source, np.ma.MaskedArray) and array.size:
+        array = _with_alpha(array, np.ma.getmaskarray(source))
     rows_packed = array[:1].flags.c_contiguous and array.strides[0] >= array[:1].nbytes
     return array if rows_packed and array.flags.aligned else array.copy()

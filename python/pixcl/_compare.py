@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from ctypes import c_double, c_int, c_int64, c_void_p
 from dataclasses import dataclass
+from typing import NoReturn
 
 from pixcl._context import Context
 from pixcl._image import Image, ImageLike, as_image
@@ -24,6 +25,8 @@ class _Found(ctypes.Structure):
         ("box", c_int * 4),
         ("mask", c_void_p),
         ("overlay", c_void_p),
+        ("page", c_int),
+        ("page_counts", c_int * 2),
     )
 
 
@@ -49,6 +52,13 @@ class Comparison:
     """White where a pixel is different, and black elsewhere."""
     overlay: Image | None
     """The faded baseline, with those pixels red and excused ones yellow."""
+    page: int = 0
+    """Of files with several pictures, the one that the box and the pictures are of."""
+    page_counts: tuple[int, ...] = (1, 1)
+    """Of the baseline and the test."""
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a comparison is neither true nor false; test its field `different`")
 
 
 def diff(
@@ -63,7 +73,7 @@ def diff(
     pictures: bool = False,
     context: Context | None = None,
 ) -> Comparison:
-    """Compares two images, files or arrays.
+    """Compares two images, files or arrays. Two files are compared page by page.
 
     Args:
         metric: "exact", "pixelmatch", "oklab", "perceptual", "psnr" or "ssim".
@@ -89,7 +99,7 @@ def diff(
         if not address:
             return None
         handle = c_void_p(c.pixcl_image_retain(c_void_p(address)))
-        return Image(pair[0]._context, handle, "diff", pair)
+        return Image(pair[0]._context, handle, inputs=pair)
 
     handle = make(c.pixcl_compare, pair[0]._handle, pair[1]._handle, *arguments(options))
     try:
@@ -105,6 +115,8 @@ def diff(
             box=tuple(found.box) if found.different_pixels else None,
             mask=picture(found.mask),
             overlay=picture(found.overlay),
+            page=found.page,
+            page_counts=tuple(found.page_counts),
         )
     finally:
         c.pixcl_comparison_release(handle)

@@ -1,5 +1,7 @@
 """An exception for each pixcl_status."""
 
+import errno
+
 
 class Error(Exception):
     """Any failure that the library reports, but for MemoryError."""
@@ -37,7 +39,30 @@ class DeviceError(Error, RuntimeError):
     __module__ = "pixcl"
 
 
-BY_STATUS: dict[int, type[Exception]] = {
+class _NotFoundError(FileError, FileNotFoundError):
+    pass
+
+
+class _PermissionError(FileError, PermissionError):
+    pass
+
+
+class _IsAFolderError(FileError, IsADirectoryError):
+    pass
+
+
+class _NotAFolderError(FileError, NotADirectoryError):
+    pass
+
+
+_BY_ERRNO: dict[int, type[FileError]] = {
+    errno.ENOENT: _NotFoundError,
+    errno.EACCES: _PermissionError,
+    errno.EPERM: _PermissionError,
+    errno.EISDIR: _IsAFolderError,
+    errno.ENOTDIR: _NotAFolderError,
+}
+_BY_STATUS: dict[int, type[Exception]] = {
     1: ArgumentError,
     2: FileError,
     3: FormatError,
@@ -45,3 +70,10 @@ BY_STATUS: dict[int, type[Exception]] = {
     5: MemoryError,
     6: DeviceError,
 }
+
+
+def exception(status: int, message: str, system_error: int) -> Exception:
+    """A FileError is also what Python's own open() would raise."""
+    if system_error:
+        return _BY_ERRNO.get(system_error, FileError)(system_error, message)
+    return _BY_STATUS.get(status, Error)(message)

@@ -1,19 +1,20 @@
 """Images, and the ways in and out."""
 
 import ctypes
+import json
 import os
 import shlex
 from collections.abc import Sequence
 from ctypes import byref, c_char_p, c_size_t, c_void_p
-from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from pixcl import _arrays
+from pixcl import _arrays, _pillow
 from pixcl._context import Context, or_default, release_with
 from pixcl._errors import ArgumentError
-from pixcl._library import arguments, c, c_text, call, make
+from pixcl._library import arguments, c, c_text, call, make, make_json
 from pixcl._operations import Operations
 from pixcl._signatures import Entry
 
@@ -26,12 +27,24 @@ ImageLike: TypeAlias = "Image | File | NDArray[Any] | PIL.Image.Image"
 _PREVIEW_SIZE = "2048x2048>"
 
 
+class Step(NamedTuple):
+    """The call that made an image: a method of Image, and all its arguments."""
+
+    name: str
+    method: str
+    arguments: tuple[Any, ...]
+
+
 class Image(Operations):
     """An immutable, lazy picture: a method describes a new image, and pixels are computed when
     they are read, saved, kept or compared. Make one with open() or from_array()."""
 
     def __init__(
-        self, context: Context, handle: c_void_p, step: str = "", inputs: Sequence[object] = ()
+        self,
+        context: Context,
+        handle: c_void_p,
+        step: Step | None = None,
+        inputs: Sequence[object] = (),
     ) -> None:
         self._context, self._handle = context, handle
         # What made it, and from what. The inputs keep alive the arrays that it will read.
@@ -48,19 +61,33 @@ class Image(Operations):
 
     @property
     def channels(self) -> int:
-        """1 for grey, 2 for grey and alpha, 3 for RGB and 4 for RGBA."""
+        """1 for grey, 2 for grey and alpha, 3 for RGB and 4 for RGBA. It follows from the input and
+        the operations, whatever numbers and colours those were given."""
         return int(c.pixcl_image_format(self._handle)) & _arrays.CHANNELS_MASK
 
     @property
     def dtype(self) -> np.dtype[Any]:
         """The sample type of the first image that it was made from."""
-        natural = c.pixcl_image_format(self._handle)
-        return next(dtype for dtype, bit in _arrays.SAMPLE_TYPES.items() if natural & bit)
+        return _arrays.dtype_of(c.pixcl_image_format(self._handle))
+
+    @property
+    def page_count(self) -> int:
+        """How many pages or frames its file has, until one is chosen or the image is changed."""
+        return int(c.pixcl_image_page_count(self._handle))
+
+    def page(self, index: int) -> "Image":
+        """One of those, counting from 0, or from -1 for the last."""
+        handle = make(
+            c.pixcl_image_page, self._handle, ctypes.c_int(max(min(index, 1 << 30), -1 << 30))
+        )
+        return Image(self._context, handle, Step("page", "page", (self, index)), [self])
 
     def convert(self, steps: str | Sequence[str], /, **images: ImageLike) -> "Image":
         """Applies steps as `pixcl convert` spells them: a list of words, or text to split as a
         shell would. An input among them is one of `images` by name, or else a file."""
-        words = shlex.split(steps) if isinstance(steps, str) else list(steps)
+        return self._convert(shlex.split(steps) if isinstance(steps, str) else list(steps), images)
+
+    def _convert(self, words: list[str], images: dict[str, ImageLike]) -> "Image":
         named = {name: as_image(value, self._context) for name, value in images.items()}
         handle = make(
             c.pixcl_apply_steps,
@@ -70,11 +97,14 @@ class Image(Operations):
             c_size_t(len(words)),
             *arguments((name, image._handle) for name, image in named.items()),
         )
-        return Image(self._context, handle, shlex.join(words), [self, *named.values()])
+        step = Step(shlex.join(words), "_convert", (self, words, images))
+        return Image(self._context, handle, step, [self, *named.values()])
 
     def keep(self, dtype: DTypeLike | None = None) -> "Image":
-        """Computes the image now and holds it on its device, so that later steps start there."""
-        kept = make(c.pixcl_image_keep, self._handle, self._format(dtype, None))
+        """Computes the image now and holds it on its device, so that later steps start there.
+        Nothing is rounded unless a `dtype` is given."""
+        pixel_format = self._format(dtype, None)
+        kept = make(c.pixcl_image_keep, self._handle, 0 if dtype is None else pixel_format)
         return Image(self._context, kept)
 
     def to_array(self, dtype: DTypeLike | None = None, channels: int | None = None) -> NDArray[Any]:
@@ -84,20 +114,15 @@ class Image(Operations):
             dtype: uint8, uint16, or float32, which has 1 as full scale and is not clamped.
             channels: From 1 to 4. Alpha is dropped or added, and grey is Rec. 709 luma.
         """
-        pixel_format = self._format(dtype, channels)
-        shape = self.height, self.width, pixel_format & _arrays.CHANNELS_MASK
-        array = np.empty(shape, self.dtype if dtype is None else dtype)
-        call(
-            c.pixcl_image_read, self._handle, c_void_p(array.ctypes.data), c_size_t(), pixel_format
-        )
-        return array
+        return self._read(self._format(dtype, channels))
 
     def to_pillow(self) -> "PIL.Image.Image":
-        """Computes a Pillow image of 8 bits a sample."""
-        import PIL.Image
-
-        array = self.to_array(np.uint8)
-        return PIL.Image.fromarray(array[:, :, 0] if self.channels == 1 else array)
+        """Computes an upright Pillow image with its profile, EXIF and XMP in `info`. It has 8 bits
+        a sample, but for mode "I"."""
+        properties = self._properties()
+        dtype = np.float32 if _pillow.holds_integers(self.channels, properties) else np.uint8
+        image: PIL.Image.Image = _pillow.join(self.to_array(dtype), properties)
+        return image
 
     def save(self, path: str | os.PathLike[str], **options: Any) -> None:
         """Writes a file, which appears whole or not at all. Its extension gives the format, and
@@ -122,6 +147,21 @@ class Image(Operations):
         sample = _arrays.sample_type(self.dtype if dtype is None else np.dtype(dtype))
         return sample | int(channels or self.channels)
 
+    def _read(self, pixel_format: int) -> NDArray[Any]:
+        shape = self.height, self.width, pixel_format & _arrays.CHANNELS_MASK
+        array = np.empty(shape, _arrays.dtype_of(pixel_format))
+        call(
+            c.pixcl_image_read, self._handle, c_void_p(array.ctypes.data), c_size_t(), pixel_format
+        )
+        return array
+
+    def _properties(self) -> dict[str, Any]:
+        return dict(make_json(c.pixcl_image_properties, self._handle))
+
+    def _with_properties(self, properties: dict[str, Any]) -> "Image":
+        handle = make(c.pixcl_image_with_properties, self._handle, json.dumps(properties).encode())
+        return Image(self._context, handle, inputs=[self])
+
     def _apply(self, name: str, given: list[tuple[Entry, Any]]) -> "Image":
         inputs: list[Image] = [self]
         named: list[tuple[str, object]] = []
@@ -137,7 +177,7 @@ class Image(Operations):
             else:
                 named.append((entry["name"], value))
         handle = make(c.pixcl_apply, self._handle, c_text(name), *arguments(named))
-        return Image(self._context, handle, name, inputs)
+        return Image(self._context, handle, Step(name, "_apply", (self, name, given)), inputs)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -145,7 +185,15 @@ class Image(Operations):
         return np.asarray(self.to_array(), dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_array, (self.to_array(),)
+        self._format(None, None)
+        properties = self._properties()
+        return _unpickle, (self._read(properties["format"]), properties)
+
+    def __copy__(self) -> "Image":
+        return self.keep()
+
+    def __deepcopy__(self, _memo: object) -> "Image":
+        return self.keep()
 
     def __repr__(self) -> str:
         layout = ("grey", "grey+alpha", "RGB", "RGBA")[self.channels - 1]
@@ -175,12 +223,20 @@ def from_array(
     """Makes an image of an array of height x width [x channels], or of a Pillow image.
 
     An array of uint8, uint16 or float32 with packed rows is not copied, so it must stay unchanged
-    while images made from it are in use. Floats have 1 as full scale.
+    while images made from it are in use. Floats have 1 as full scale. A masked array gains alpha,
+    and a Pillow image is put upright and keeps its profile.
 
     Args:
         premultiplied: Its colour is already multiplied by its alpha.
         bgr: Blue comes first, as in OpenCV.
     """
+    if _pillow.is_image(array):
+        picture = _pillow.upright(array)
+        if picture.mode == "CMYK":
+            return open(_pillow.as_tiff(picture), context=context)
+        samples, properties = _pillow.split(picture)
+        image = from_array(samples, premultiplied=premultiplied, bgr=bgr, context=context)
+        return image._with_properties(properties)
     context, pixels = or_default(context), _arrays.as_pixels(array)
     height, width, channels = pixels.shape
     pixel_format = channels | _arrays.sample_type(pixels.dtype)
@@ -190,6 +246,12 @@ def from_array(
     layout = c_void_p(pixels.ctypes.data), width, height, stride, pixel_format
     handle = make(c.pixcl_image_wrap, context._handle, *layout, None, None)
     return Image(context, handle, inputs=[pixels])
+
+
+def _unpickle(pixels: NDArray[Any], properties: dict[str, Any]) -> Image:
+    """Stored pickles name this function, and from_array()."""
+    premultiplied = bool(properties["format"] & _arrays.PREMULTIPLIED)
+    return from_array(pixels, premultiplied=premultiplied)._with_properties(properties)
 
 
 def as_image(value: Any, context: Context | None) -> Image:

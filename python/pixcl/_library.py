@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from pixcl._errors import BY_STATUS, ArgumentError, Error
+from pixcl._errors import ArgumentError, exception
 
 c = ctypes.CDLL(str(Path(__file__).with_name("libpixcl.so")))
 c.pixcl_version.restype = c_char_p
@@ -22,7 +22,7 @@ NUMBER, TEXT, NUMBERS, IMAGE = range(4)
 
 
 class _Error(ctypes.Structure):
-    _fields_ = (("status", c_int), ("message", ctypes.c_char * 1020))
+    _fields_ = (("status", c_int), ("message", ctypes.c_char * 1016), ("system_error", c_int))
 
 
 class _Arg(ctypes.Structure):
@@ -43,7 +43,7 @@ def call(function: Any, *args: object) -> None:
     """Calls a function whose last parameter is its error, and raises that."""
     error = _Error()
     if function(*args, byref(error)):
-        raise BY_STATUS.get(error.status, Error)(error.message.decode(errors="replace"))
+        raise exception(error.status, error.message.decode(errors="replace"), error.system_error)
 
 
 def make(function: Any, *args: object) -> c_void_p:

@@ -41,12 +41,15 @@ def _default(parameter: Entry) -> object:
 
 
 def signature(operation: Entry) -> Signature:
-    """From the first parameter that is a setting on the command line, all are given by name."""
+    """From the first parameter that is a setting on the command line, all are given by name. So
+    are a radius and a sigma, since other libraries mean the second by a lone number."""
+    has_sigma = any(entry["name"] == "sigma" for entry in operation["parameters"])
     parameters = [Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)]
     for entry in operation["parameters"]:
         default, last = _default(entry), parameters[-1]
         follows_optional = entry["required"] and last.default is not Parameter.empty
-        kind = Parameter.KEYWORD_ONLY if entry["setting"] or follows_optional else last.kind
+        by_name = entry["setting"] or follows_optional or has_sigma
+        kind = Parameter.KEYWORD_ONLY if by_name else last.kind
         annotation = _ANNOTATIONS.get(entry["type"], "str") + (" | None" if default is None else "")
         parameters.append(
             Parameter(python_name(entry), kind, default=default, annotation=annotation)

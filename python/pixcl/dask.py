@@ -3,6 +3,7 @@
 Each worker process makes its own context, so set $PIXCL_DEVICE there to choose its device."""
 
 import contextlib
+import copy
 import ctypes
 import itertools
 import os
@@ -19,7 +20,7 @@ from numpy.typing import NDArray
 
 from pixcl._context import Context
 from pixcl._errors import ArgumentError
-from pixcl._image import Image, from_array, open
+from pixcl._image import Image, Step, from_array, open
 from pixcl._library import c, call
 
 __all__ = ["Outcome", "map_files", "map_overlap"]
@@ -77,7 +78,7 @@ def _apply(steps: Steps, image: Image) -> Image:
     return image.convert(steps) if isinstance(steps, str) else steps(image)
 
 
-def _ancestry(image: Image, source: Image) -> Iterator[tuple[str, Image]]:
+def _ancestry(image: Image, source: Image) -> Iterator[tuple[Step, Image]]:
     """The images between `source` and `image`, in the order made, each with its step."""
     seen, pending = {id(source): False}, [(image, False)]
     while pending:
@@ -85,17 +86,58 @@ def _ancestry(image: Image, source: Image) -> Iterator[tuple[str, Image]]:
         parents = [parent for parent in item._inputs if isinstance(parent, Image)]
         if expanded:
             seen[id(item)] = any(parent is source or seen[id(parent)] for parent in parents)
-            if seen[id(item)]:
+            if seen[id(item)] and item._step:
                 yield item._step, item
         elif id(item) not in seen:
             pending += [(item, True), *((parent, False) for parent in parents)]
 
 
-def _stages(steps: Steps, source: Image) -> Iterator[tuple[str, Image]]:
+@dataclass(frozen=True)
+class _Earlier:
+    """An image in a recording: the source, or the result of a step."""
+
+    number: int
+
+
+def _replaced(value: Any, replace: Callable[[Any], Any]) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(_replaced(item, replace) for item in value)
+    if isinstance(value, dict):
+        return {key: _replaced(item, replace) for key, item in value.items()}
+    return replace(value)
+
+
+def _record(image: Image, source: Image) -> list[Step]:
+    """The steps as they were taken now. A function might take others when it is called again."""
+    numbers, recording = {id(source): 0}, []
+
+    def frozen(value: Any) -> Any:
+        if isinstance(value, Image) and id(value) not in numbers:
+            raise ArgumentError("give other images to the steps as paths or arrays")
+        return _Earlier(numbers[id(value)]) if isinstance(value, Image) else copy.copy(value)
+
+    for step, item in _ancestry(image, source):
+        recording.append(step._replace(arguments=_replaced(step.arguments, frozen)))
+        numbers[id(item)] = len(recording)
+    frozen(image)
+    return recording
+
+
+def _replay(recording: list[Step], source: Image) -> Image:
+    images = [source]
+
+    def thawed(value: Any) -> Any:
+        return images[value.number] if isinstance(value, _Earlier) else value
+
+    for step in recording:
+        images.append(getattr(Image, step.method)(*_replaced(step.arguments, thawed)))
+    return images[-1]
+
+
+def _stages(steps: Steps, result: Image, source: Image) -> Iterator[tuple[str, Image]]:
     """Each step's name and result."""
-    result = _apply(steps, source)
     if not isinstance(steps, str):
-        yield from _ancestry(result, source)
+        yield from ((step.name, image) for step, image in _ancestry(result, source))
         return
     words, done = shlex.split(steps), 0
     for end in range(1, len(words) + 1):
@@ -114,7 +156,7 @@ def _halo_or_refusal(steps: Steps, result: Image, source: Image) -> int:
     try:
         return _halo(result, source)
     except ArgumentError:
-        for name, image in _stages(steps, source):
+        for name, image in _stages(steps, result, source):
             try:
                 _halo(image, source)
             except ArgumentError as error:
@@ -151,27 +193,37 @@ def _in_whole(
 
 
 def _run_block(
-    block: NDArray[Any], steps: Steps, edges: list[list[int]], halo: int, block_id: Sequence[int]
+    block: NDArray[Any],
+    replay: Callable[[Image], Image],
+    edges: list[list[int]],
+    halo: int,
+    block_id: Sequence[int],
 ) -> NDArray[Any]:
     """`edges` has where each axis is cut, from 0 to its length, before the overlap is added."""
     starts = [edges[axis][block_id[axis]] for axis in (0, 1)]
     size = [edges[axis][block_id[axis] + 1] - starts[axis] for axis in (0, 1)]
     corner = [max(at - halo, 0) for at in starts]
     whole = _in_whole(_block_context(), block, [cuts[-1] for cuts in edges], corner)
-    return _place(_apply(steps, whole), size, [-at for at in starts]).to_array()
+    result = replay(whole)
+    if _halo(result, whole) > halo:
+        raise ArgumentError("the steps reach further than they did; has a file of theirs changed?")
+    return _place(result, size, [-at for at in starts]).to_array()
 
 
 def map_overlap(steps: Steps, array: dask.array.Array) -> dask.array.Array:
     """Applies steps to an array of height x width [x channels] block by block, with the overlap
     that they need. The result, of height x width x channels, is what one process would give.
 
-    `steps` is text in the command line's grammar, or a function from an image to an image.
+    `steps` is text in the command line's grammar, or a function from an image to an image, which
+    is called once, now.
     A step that cannot be split so, such as a resize or an equalisation, raises ArgumentError.
     """
     blocks: Any = array[:, :, None] if array.ndim == 2 else array
     if blocks.ndim != 3:
         raise ArgumentError(f"the shape {array.shape} is not height x width [x channels]")
     pixel = np.zeros((1, 1, blocks.shape[2]), blocks.dtype)
+    if isinstance(blocks._meta, np.ma.MaskedArray):
+        pixel = np.ma.array(pixel)
     source = _in_whole(_probe_context(), pixel, blocks.shape, (0, 0))
     sample = _apply(steps, source)
     halo = _halo_or_refusal(steps, sample, source)
@@ -179,14 +231,16 @@ def map_overlap(steps: Steps, array: dask.array.Array) -> dask.array.Array:
     # Dask takes a block's overlap from its next neighbours only.
     overlap: Any = dask.array.overlap
     chunks = [
-        overlap.ensure_minimum_chunksize(min(halo, blocks.shape[axis]), blocks.chunks[axis])
+        overlap.ensure_minimum_chunksize(
+            min(halo, blocks.shape[axis]), tuple(size for size in blocks.chunks[axis] if size)
+        )
         for axis in (0, 1)
     ]
     depth = {axis: halo if len(chunks[axis]) > 1 else 0 for axis in (0, 1)}
     padded = overlap.overlap(blocks.rechunk((*chunks, -1)), depth, boundary="none")
     result: dask.array.Array = padded.map_blocks(
         _run_block,
-        steps=steps,
+        replay=partial(_replay, _record(sample, source)),
         edges=[[0, *itertools.accumulate(sizes)] for sizes in chunks],
         halo=halo,
         chunks=(*chunks, (sample.channels,)),

@@ -68,7 +68,9 @@ pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_ima
     pxl_picture picture = image->picture;
     struct pxl_builder b = pxl_context_builder(image->context);
     struct pxl_source *source = NULL;
-    format = format ? format : pxl_natural_format(&picture);
+    picture.has_color &= !format || pxl_format_layout(format).channels > 2;
+    format = format ? format : pxl_exact_format(&picture);
+    picture.datatype = (struct pxl_datatype){0}; /* its values are kept as they are */
     check_format(&b, format);
     if (!pxl_failed(&b)) {
         const struct pxl_goal goal = pxl_picture_goal(&b, picture, format);
@@ -78,6 +80,8 @@ pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_ima
     if (source) {
         const pxl_picture kept = pxl_picture_of(&b, source, format);
         memcpy(picture.ch, kept.ch, sizeof picture.ch);
+        picture.datatype = image->picture.datatype;
+        picture.has_color |= kept.has_color;
         picture.has_alpha = kept.has_alpha;
         picture.premultiplied = kept.premultiplied;
         pxl_source_release(source);

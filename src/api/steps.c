@@ -1,6 +1,7 @@
 /* The command line's interpreter: the image list, parentheses and settings. */
 #include "api/grammar.h"
 #include "engine/image.h"
+#include "io/tags.h"
 #include "ops/geometry.h"
 
 enum { MOST_WORDS = 20000, DEEPEST_NESTING = 256, MOST_SETTINGS = 32, LARGEST_FIELD = 512 };
@@ -174,8 +175,15 @@ static void add_input(struct interpreter *it, const char *name)
     for (size_t i = 0; i < it->named_count && !image; i++)
         if (strcmp(it->named[i].name, name) == 0)
             image = pixcl_image_retain((pixcl_image *)it->named[i].pointer);
+    const bool is_file = !image;
     if (image || pixcl_image_load(it->context, name, &image, &it->b.error) == PIXCL_OK)
         it->items[it->count++] = (struct item){image, NULL};
+    if (image && is_file && pixcl_image_page_count(image) > 1)
+        pxl_refuse(
+            &it->b, PIXCL_ERR_ARGUMENT,
+            "%.300s: it holds %d pictures, and pixcl works on one at a time; name one, as in "
+            "%.300s[0]",
+            name, pixcl_image_page_count(image), name);
     if (image && image->context != it->context)
         pxl_refuse(&it->b, PIXCL_ERR_ARGUMENT, "%s: the image belongs to another context", name);
 }
@@ -204,7 +212,7 @@ static int run_word(struct interpreter *it, const char *const *words, int left)
             step = &pxl_list_words[i];
     const struct pxl_param *setting = step ? NULL : pxl_find_setting(word);
     if (!step && !setting) {
-        if ((*word == '-' || *word == '+') && word[1])
+        if ((*word == '-' || *word == '+') && word[1] && word[1] != '[')
             pxl_refuse_step(&it->b, word);
         else
             add_input(it, word);
@@ -238,23 +246,41 @@ static void check_one_image_is_left(struct interpreter *it)
                    it->count);
 }
 
-/* Copies the settings of the operations that have no lowering: the encoder's. */
-static bool keep_save_options(struct interpreter *it, pixcl_image *image)
+static bool is_given(const struct pxl_step_args *args, const char *name)
+{
+    for (int i = 0; i < args->count; i++)
+        if (strcmp(args->items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static void add_setting(struct pxl_builder *b, struct pxl_blob *list, const char *name,
+                        const char *text)
+{
+    if (!pxl_failed(b))
+        pxl_list_add(list, name, (struct pxl_blob){(uint8_t *)text, strlen(text)}, &b->error);
+}
+
+/* The picture with the settings of the operations that have no lowering: the encoder's. */
+static pxl_picture with_save_settings(struct interpreter *it, pxl_picture picture)
 {
     struct pxl_step_args args = {.b = &it->b};
     for (int i = 0; i < pxl_op_count; i++)
         if (!pxl_ops[i]->lower)
             add_settings(it, pxl_ops[i], &args);
-    for (int i = 0; i < args.count; i++) {
-        const char *text = args.items[i].pointer;
-        args.items[i].pointer = pxl_arena_copy(&image->arena, text, strlen(text) + 1, 1);
-        if (!args.items[i].pointer)
-            return false;
-    }
-    image->save_option_count = (size_t)args.count;
-    image->save_options =
-        pxl_arena_copy(&image->arena, args.items, (size_t)args.count, sizeof(pixcl_arg));
-    return image->save_options != NULL;
+    if (args.count == 0)
+        return picture;
+    struct pxl_tags tags = *pxl_tags_of(&picture);
+    struct pxl_blob earlier = tags.settings;
+    tags.settings = (struct pxl_blob){0};
+    for (struct pxl_item setting; pxl_list_next(&earlier, &setting);)
+        if (!is_given(&args, setting.name))
+            add_setting(&it->b, &tags.settings, setting.name, setting.value);
+    for (int i = 0; i < args.count; i++)
+        add_setting(&it->b, &tags.settings, args.items[i].name, args.items[i].pointer);
+    picture = pxl_tagged(&it->b, picture, &tags);
+    pxl_blob_clear(&tags.settings);
+    return picture;
 }
 
 static pixcl_status check_arguments(const char *const *words, size_t word_count,
@@ -296,15 +322,11 @@ pixcl_status pixcl_apply_steps(pixcl_context *context, pixcl_image *in, const ch
         at += run_word(&it, words + at, (int)word_count - at);
     check_one_image_is_left(&it);
 
-    if (!pxl_failed(&it.b)) {
-        struct pxl_builder none = {0};
-        if (pxl_image_finish(context, &none, it.items[0].image->picture, out, NULL) != PIXCL_OK ||
-            !keep_save_options(&it, *out)) {
-            pixcl_image_release(*out);
-            *out = NULL;
-            pxl_refuse(&it.b, PIXCL_ERR_MEMORY, "out of memory");
-        }
-    }
+    const pxl_picture result =
+        pxl_failed(&it.b) ? (pxl_picture){0} : with_save_settings(&it, it.items[0].image->picture);
+    pxl_picture_retain(&result);
     truncate_list(&it, 0);
-    return pxl_builder_finish(&it.b, err);
+    const pixcl_status status = pxl_image_finish(context, &it.b, result, out, err);
+    pxl_picture_release(&result);
+    return status;
 }

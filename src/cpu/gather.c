@@ -35,7 +35,7 @@ static void sum_samples(struct pxl_core *core, float *const *planes, const float
             planes[SAMPLE_NUMBER][i] = (float)k;
         map->stage->loops[workspace->isa](in, &planes[MAP_X], map->params, map->table, padded);
         if (!workspace->kernels->sample(&planes[SUMS], planes[GOING], &planes[MAP_X], from, region,
-                                        count))
+                                        count, gather->only_moves))
             break;
     }
 }

@@ -55,11 +55,13 @@ struct pxl_across {
 typedef void pxl_across_fn(float *const *out, const float *const *in, const struct pxl_across *job);
 
 /* Adds one sample to `count` sums in each channel, and returns whether any sum goes on. `map` holds
- * x, y and the weight; `going` is 0 where a sum has ended. */
+ * x, y and the weight; `going` is 0 where a sum has ended. If it `moves`, the sample replaces
+ * the sum, with all its bits. */
 typedef bool pxl_sample_fn(float *const *sums, float *going, float *const *map,
-                           const struct pxl_pixels *from, struct pxl_rect region, int count);
+                           const struct pxl_pixels *from, struct pxl_rect region, int count,
+                           bool moves);
 
-/* Unpacks up to a block of pixels that lie `step` bytes apart, as sums of one sample each.
+/* Unpacks up to a block of pixels that lie `step` bytes apart.
  * They are inside `region`, and there are always four planes. */
 typedef void pxl_stride_fn(float *const *planes, const uint8_t *first, ptrdiff_t step,
                            const struct pxl_pixels *from, struct pxl_rect region, int count);

@@ -16,6 +16,12 @@ PXL_INLINE float diff_ink(float sample, float alpha)
     return (255.0f - diff_code(sample, 255.0f)) * diff_code(alpha, 255.0f);
 }
 
+/* Of two verdicts, each 1 or 0. */
+PXL_STAGE(diff_either, 2, 1, 1)
+{
+    out[0] = pxl_max(in[0], in[1]);
+}
+
 /* The Y of YIQ. */
 PXL_INLINE float diff_luma(float r, float g, float b)
 {

@@ -6,6 +6,8 @@
 #include "diff/findings.h"
 #include "diff/scan.h"
 #include "engine/image.h"
+#include "io/file_source.h"
+#include "io/load.h"
 #include "io/profile.h"
 
 struct comparing {
@@ -42,22 +44,28 @@ static struct pxl_source *new_marks(struct pxl_rect area)
     return pxl_source_own(pixels);
 }
 
-static pixcl_status examine(struct comparing *c, struct pxl_findings *findings, pixcl_error *err)
+static pixcl_status tally(struct comparing *c, double loss_unit, struct pxl_findings *findings,
+                          pixcl_error *err)
 {
-    const struct pxl_goal goal = pxl_findings_goal(&c->b, c->sides, &c->options);
+    const struct pxl_goal goal = pxl_findings_goal(&c->b, c->sides, &c->options, loss_unit);
     TRY(pxl_error_copy(err, &c->b.error));
     int64_t totals[PXL_MAX_TALLIES] = {0};
-    struct pxl_target target = {.totals = totals};
-    if (c->options.pictures) {
-        c->marks = new_marks(c->overlap);
-        if (!c->marks)
-            return pxl_out_of_memory(err);
-        target.pixels = &c->marks->pixels;
-    }
+    const struct pxl_target target = {.totals = totals,
+                                      .pixels = c->marks ? &c->marks->pixels : NULL};
     TRY(pxl_can_scan(c->context, c->sides)
             ? pxl_scan(c->context, c->sides, c->options.metric, &goal, target, err)
             : pxl_render(c->context, &goal, target, err));
-    *findings = pxl_findings_read(&goal, totals);
+    *findings = pxl_findings_read(&goal, totals, c->sides, loss_unit);
+    return PIXCL_OK;
+}
+
+static pixcl_status examine(struct comparing *c, struct pxl_findings *findings, pixcl_error *err)
+{
+    if (c->options.pictures && !(c->marks = new_marks(c->overlap)))
+        return pxl_out_of_memory(err);
+    TRY(tally(c, 1, findings, err));
+    if (findings->worst_loss > PXL_MOST_LOSS)
+        TRY(tally(c, exp2(ceil(log2(findings->worst_loss))), findings, err));
 
     const struct pxl_rect right = {c->overlap.x1, 0, c->canvas.x1, c->overlap.y1};
     const struct pxl_rect below = {0, c->overlap.y1, c->canvas.x1, c->canvas.y1};
@@ -76,9 +84,9 @@ static double score_of(const struct comparing *c, double loss)
     return scored ? metric->score(loss / (double)scored) : NAN;
 }
 
-static bool is_different(const struct comparing *c, const pixcl_comparison *result)
+static bool is_different(const struct comparing *c, const pixcl_comparison *result, bool unscored)
 {
-    if (!same_size(c))
+    if (!same_size(c) || (unscored && !isnan(c->options.threshold)))
         return true;
     if (c->options.metric->score && !isnan(c->options.threshold))
         return result->score < c->options.threshold;
@@ -97,18 +105,17 @@ static void summarize(const struct comparing *c, const struct pxl_findings *find
                                  .antialiased_pixels = findings->excused,
                                  .total_pixels = total,
                                  .similarity = 1 - (double)findings->counted / (double)total,
-                                 .score = score_of(c, findings->loss),
+                                 .score = findings->unscored ? NAN : score_of(c, findings->loss),
                                  .x = findings->box.x0,
                                  .y = findings->box.y0,
                                  .width = pxl_rect_width(findings->box),
                                  .height = pxl_rect_height(findings->box)};
     memcpy(result->max_difference, findings->largest, sizeof findings->largest);
-    result->different = is_different(c, result);
+    result->different = is_different(c, result, findings->unscored > 0);
 }
 
 static pixcl_status compare(struct comparing *c, pixcl_comparison *result, pixcl_error *err)
 {
-    const double start = pxl_now();
     c->overlap = pxl_rect_intersect(pxl_bounds(&c->sides[0]), pxl_bounds(&c->sides[1]));
     c->canvas = pxl_rect_union(pxl_bounds(&c->sides[0]), pxl_bounds(&c->sides[1]));
     check_score(c);
@@ -120,6 +127,76 @@ static pixcl_status compare(struct comparing *c, pixcl_comparison *result, pixcl
     if (c->marks)
         TRY(pxl_draw_changes(c->context, &c->sides[0], c->marks, c->canvas, &c->options.ignored,
                              result, err));
+    return PIXCL_OK;
+}
+
+/* A comparison of two images, or of each page of two files. */
+struct request {
+    pixcl_image *images[2];
+    int page_counts[2];
+    struct pxl_diff_options options;
+};
+
+/* A page that one side lacks is compared with one empty pixel, and all of it counts. */
+static pixcl_status compare_page(const struct request *request, int page, bool draws,
+                                 pixcl_comparison *result, pixcl_error *err)
+{
+    pixcl_context *context = request->images[0]->context;
+    struct comparing c = {context, pxl_context_builder(context), request->options};
+    const bool has[2] = {page < request->page_counts[0], page < request->page_counts[1]};
+    const pxl_picture empty = {.width = 1, .height = 1, .has_alpha = true, .depth = PXL_U8};
+    for (int i = 0; i < 2; i++)
+        c.sides[i] = !has[i] ? empty
+                     : i && request->images[0] == request->images[1]
+                         ? c.sides[0]
+                         : pxl_load_page(&c.b, request->images[i]->picture, page);
+    c.options.pictures &= draws;
+    const pixcl_status status = compare(&c, result, err);
+    pxl_source_release(c.marks);
+    pxl_builder_finish(&c.b, NULL);
+    if (has[0] != has[1]) {
+        result->different = 1;
+        result->different_pixels = result->total_pixels;
+    }
+    result->page = page;
+    return status;
+}
+
+static void release_pictures(pixcl_comparison *result)
+{
+    pixcl_image_release(result->mask);
+    pixcl_image_release(result->overlay);
+}
+
+/* The box and the pictures are of one page: the first of those that are worst. */
+static void add_page(pixcl_comparison *all, pixcl_comparison page)
+{
+    const bool is_worse = page.different > all->different ||
+                          (!all->different && !all->different_pixels && page.different_pixels);
+    pixcl_comparison sum = is_worse ? page : *all;
+    release_pictures(is_worse ? all : &page);
+    sum.different_pixels = all->different_pixels + page.different_pixels;
+    sum.antialiased_pixels = all->antialiased_pixels + page.antialiased_pixels;
+    sum.total_pixels = all->total_pixels + page.total_pixels;
+    sum.similarity = 1 - (double)sum.different_pixels / (double)sum.total_pixels;
+    sum.score = fmin(all->score, page.score);
+    for (int c = PXL_R; c <= PXL_A; c++)
+        sum.max_difference[c] = fmax(all->max_difference[c], page.max_difference[c]);
+    *all = sum;
+}
+
+static pixcl_status compare_pages(const struct request *request, pixcl_comparison *result,
+                                  pixcl_error *err)
+{
+    const double start = pxl_now();
+    TRY(compare_page(request, 0, true, result, err));
+    for (int i = 1; i < PXL_MAX(request->page_counts[0], request->page_counts[1]); i++) {
+        pixcl_comparison page = {0};
+        const pixcl_status status = compare_page(request, i, !result->different, &page, err);
+        add_page(result, page);
+        TRY(status);
+    }
+    memcpy(result->page_counts, request->page_counts, sizeof result->page_counts);
     result->seconds = pxl_now() - start;
     return PIXCL_OK;
 }
@@ -136,13 +213,15 @@ pixcl_status pixcl_compare(pixcl_image *baseline, pixcl_image *test, const pixcl
     if (!result)
         return pxl_out_of_memory(err);
 
-    struct comparing c = {.context = baseline->context,
-                          .b = pxl_context_builder(baseline->context),
-                          .sides = {baseline->picture, test->picture}};
-    c.options = pxl_diff_options_read(&c.b, options, option_count);
-    const pixcl_status status = compare(&c, result, err);
-    pxl_source_release(c.marks);
-    pxl_builder_finish(&c.b, NULL);
+    struct pxl_builder b = pxl_context_builder(baseline->context);
+    struct request request = {
+        {baseline, test}, {1, 1}, pxl_diff_options_read(&b, options, option_count)};
+    for (int i = 0; i < 2 && pxl_file_behind(&baseline->picture) && pxl_file_behind(&test->picture);
+         i++)
+        request.page_counts[i] = pixcl_image_page_count(request.images[i]);
+    const pixcl_status status =
+        pxl_failed(&b) ? pxl_error_copy(err, &b.error) : compare_pages(&request, result, err);
+    pxl_builder_finish(&b, NULL);
     if (status == PIXCL_OK)
         *out = result;
     else
@@ -154,7 +233,6 @@ void pixcl_comparison_release(pixcl_comparison *comparison)
 {
     if (!comparison)
         return;
-    pixcl_image_release(comparison->mask);
-    pixcl_image_release(comparison->overlay);
+    release_pictures(comparison);
     free(comparison);
 }

@@ -1,9 +1,19 @@
 #include "diff/findings.h"
 
 #include "diff/findings.maths.h"
+#include "diff/stored.h"
 
 /* The tallies. Those from EXCUSED on are left out when nothing could be in them. */
-enum { COUNTED, LARGEST, BOX = LARGEST + 4, EXCUSED = BOX + 4, LOSS, TALLY_COUNT = LOSS + 3 };
+enum {
+    COUNTED,
+    LARGEST,
+    BOX = LARGEST + 4,
+    EXCUSED = BOX + 4,
+    LOSS,
+    WORST_LOSS = LOSS + 3,
+    UNSCORED,
+    TALLY_COUNT
+};
 
 /* In 16-bit code values: a few units in the last place of a float. */
 #define DEPTH_SLACK 0.02f
@@ -25,9 +35,7 @@ static pxl_picture as_saved(struct pxl_builder *b, pxl_picture picture)
     picture = pxl_straight(b, picture);
     const struct pxl_source *source = pxl_stored_source(&picture);
     const float full = picture.depth == PXL_U8 ? 255 : 65535;
-    if (picture.depth == PXL_F32)
-        pxl_make_finite(b, picture.ch, 4, picture.ch);
-    else if (!source || source->pixels.layout.sample != picture.depth)
+    if (picture.depth != PXL_F32 && (!source || source->pixels.layout.sample != picture.depth))
         pxl_point_each(b, PXL_CALL(diff_round, full, 1 / full), picture.ch, 4, picture.ch);
     return picture;
 }
@@ -39,47 +47,80 @@ static void heed(struct pxl_builder *b, pxl_value heeded, pxl_value *values, int
             values[i] = pxl_point1(b, PXL_PLAIN(diff_heed), PXL_VALUES(values[i], heeded));
 }
 
+static bool has_floats(const pxl_picture sides[2])
+{
+    return sides[0].depth == PXL_F32 || sides[1].depth == PXL_F32;
+}
+
+/* Wide integers are the numbers that they hold, unless the other side is scaled as they are. */
+static void compare_floats(struct pxl_builder *b, struct pxl_pair *pair,
+                           pxl_value values[TALLY_COUNT])
+{
+    pxl_picture *sides = pair->sides;
+    const bool both = sides[0].depth == sides[1].depth;
+    if (both && memcmp(&sides[0].datatype, &sides[1].datatype, sizeof sides->datatype) != 0)
+        for (int i = 0; i < 2; i++)
+            sides[i] = pxl_without_datatype(b, sides[i]);
+    pxl_value channels[8], found[6];
+    pxl_pair_channels(pair, channels);
+    pxl_point(b, PXL_CALL(diff_floats, both ? -1 : DEPTH_SLACK / 65535), channels, found);
+    memcpy(&values[COUNTED], found, 5 * sizeof *found);
+    values[UNSCORED] = found[5];
+}
+
 /* Sets every tally's value but the box's, with the whole loss in its first digit. */
 static void judge(struct pxl_builder *b, struct pxl_pair *pair, const struct pxl_metric *metric,
-                  pxl_value values[TALLY_COUNT])
+                  pxl_value stored_differs, pxl_value values[TALLY_COUNT])
 {
-    const bool both_floats = pair->sides[0].depth == PXL_F32 && pair->sides[1].depth == PXL_F32;
     pxl_value channels[8];
     pxl_pair_channels(pair, channels);
-    pxl_point(b, PXL_CALL(diff_samples, both_floats ? 0 : DEPTH_SLACK), channels, &values[COUNTED]);
+    if (has_floats(pair->sides))
+        compare_floats(b, pair, values);
+    else
+        pxl_point(b, PXL_CALL(diff_samples, DEPTH_SLACK), channels, &values[COUNTED]);
+    if (stored_differs.node)
+        values[COUNTED] =
+            pxl_point1(b, PXL_PLAIN(diff_either), PXL_VALUES(values[COUNTED], stored_differs));
 
-    /* Only that exact comparison sees past full scale. */
+    /* A score takes floats as they are, and the other metrics as they look. */
     for (pxl_picture *side = pair->sides; side < pair->sides + 2; side++)
         if (side->depth == PXL_F32)
-            pxl_point_each(b, PXL_PLAIN(diff_saturate), side->ch, 4, side->ch);
+            pxl_point_each(b, metric->score ? PXL_PLAIN(diff_scorable) : PXL_PLAIN(diff_saturate),
+                           side->ch, 4, side->ch);
     struct pxl_judgement pixel = {.counted = values[COUNTED]};
     if (metric->judge)
         metric->judge(b, pair, &pixel);
     values[COUNTED] = pixel.counted;
     values[EXCUSED] = pixel.excused;
     pxl_clip(b, pxl_scored_area(metric, pair->area), &pixel.loss, 1, &values[LOSS]);
+    if (has_floats(pair->sides))
+        values[WORST_LOSS] = pxl_point1(b, PXL_PLAIN(diff_magnitude), &values[LOSS]);
+    if (!metric->score)
+        values[UNSCORED] = pxl_constant(0);
 }
 
 struct pxl_goal pxl_findings_goal(struct pxl_builder *b, const pxl_picture sides[2],
-                                  const struct pxl_diff_options *options)
+                                  const struct pxl_diff_options *options, double loss_unit)
 {
     struct pxl_pair pair = {{as_saved(b, sides[0]), as_saved(b, sides[1])},
                             pxl_rect_intersect(pxl_bounds(&sides[0]), pxl_bounds(&sides[1])),
                             options->threshold,
                             options->include_aa};
     pxl_value values[TALLY_COUNT] = {{0}};
-    judge(b, &pair, options->metric, values);
+    judge(b, &pair, options->metric, pxl_stored_difference(b, sides), values);
     heed(b, pxl_heeded(b, &options->ignored), values, TALLY_COUNT);
     pxl_point(b, PXL_CALL(diff_box, (float)pair.area.x1, (float)pair.area.y1),
               PXL_VALUES(values[COUNTED], pxl_x(b), pxl_y(b)), &values[BOX]);
-    pxl_point(b, PXL_PLAIN(diff_digits), &values[LOSS], &values[LOSS]);
+    pxl_point(b, PXL_CALL(diff_digits, (float)(DIFF_LOSS_UNITS / loss_unit)), &values[LOSS],
+              &values[LOSS]);
 
     struct pxl_goal goal = {.area = pair.area, .tally_count = TALLY_COUNT};
     while (goal.tally_count > EXCUSED && pxl_is_constant(values[goal.tally_count - 1], 0))
         goal.tally_count--;
     for (int i = 0; i < goal.tally_count; i++)
         goal.tallies[i] = (struct pxl_tally){
-            i >= LARGEST && i < EXCUSED ? PXL_TALLY_MAX : PXL_TALLY_SUM, values[i]};
+            (i >= LARGEST && i < EXCUSED) || i == WORST_LOSS ? PXL_TALLY_MAX : PXL_TALLY_SUM,
+            values[i]};
     if (options->pictures) {
         goal.layout = (struct pxl_layout){PXL_U8, 1};
         goal.channels[0] =
@@ -88,17 +129,27 @@ struct pxl_goal pxl_findings_goal(struct pxl_builder *b, const pxl_picture sides
     return goal;
 }
 
-struct pxl_findings pxl_findings_read(const struct pxl_goal *goal, const int64_t *totals)
+static double from_leading_bits(int64_t tally)
 {
-    struct pxl_findings findings = {.counted = totals[COUNTED], .excused = totals[EXCUSED]};
+    return pxl_from_bits((uint32_t)tally << DIFF_DROPPED_BITS);
+}
+
+struct pxl_findings pxl_findings_read(const struct pxl_goal *goal, const int64_t *totals,
+                                      const pxl_picture sides[2], double loss_unit)
+{
+    struct pxl_findings findings = {.counted = totals[COUNTED],
+                                    .excused = totals[EXCUSED],
+                                    .unscored = totals[UNSCORED],
+                                    .worst_loss = from_leading_bits(totals[WORST_LOSS])};
     if (findings.counted)
         findings.box = (struct pxl_rect){goal->area.x1 - (int)totals[BOX],
                                          goal->area.y1 - (int)totals[BOX + 1], (int)totals[BOX + 2],
                                          (int)totals[BOX + 3]};
     for (int c = PXL_R; c <= PXL_A; c++)
-        findings.largest[c] = (double)totals[LARGEST + c] / 257;
-    for (int digit = TALLY_COUNT - 1; digit >= LOSS; digit--)
+        findings.largest[c] = has_floats(sides) ? 255 * from_leading_bits(totals[LARGEST + c])
+                                                : (double)totals[LARGEST + c] / 257;
+    for (int digit = WORST_LOSS - 1; digit >= LOSS; digit--)
         findings.loss = findings.loss / DIFF_DIGIT_BASE + (double)totals[digit];
-    findings.loss /= DIFF_LOSS_UNITS;
+    findings.loss *= loss_unit / DIFF_LOSS_UNITS;
     return findings;
 }

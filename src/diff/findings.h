@@ -4,11 +4,16 @@
 
 #include "diff/options.h"
 
+enum { PXL_MOST_LOSS = 8 };
+
 struct pxl_findings {
     int64_t counted, excused;
     struct pxl_rect box; /* around those counted */
     double largest[4];   /* difference in each channel, in 8-bit code values */
     double loss;         /* summed */
+    double
+        worst_loss; /* of a pixel of floats; the sum is wrong if that is past PXL_MOST_LOSS units */
+    int64_t unscored; /* pixels that differ in NaN, infinity or the like */
 };
 
 /* The pixels of `area` that a metric scores. */
@@ -23,9 +28,10 @@ struct pxl_source *pxl_stored_source(const pxl_picture *picture);
 /* The goal of comparing two pictures where they overlap. If the options ask for pictures, it has a
  * channel of marks: 1 for a pixel that counts, a half for one that is excused, and else 0. */
 struct pxl_goal pxl_findings_goal(struct pxl_builder *b, const pxl_picture sides[2],
-                                  const struct pxl_diff_options *options);
+                                  const struct pxl_diff_options *options, double loss_unit);
 
 /* Reads that goal's totals. `totals` has room for PXL_MAX_TALLIES, and is zero past the goal's. */
-struct pxl_findings pxl_findings_read(const struct pxl_goal *goal, const int64_t *totals);
+struct pxl_findings pxl_findings_read(const struct pxl_goal *goal, const int64_t *totals,
+                                      const pxl_picture sides[2], double loss_unit);
 
 #endif

@@ -36,6 +36,58 @@ PXL_STAGE_WITH(diff_samples, 8, 5, 18)
     out[0] = largest > p->slack ? 1.0f : 0.0f;
 }
 
+/* Floats are tallied by their leading 24 bits, which grow as they do. */
+#define DIFF_DROPPED_BITS 7
+
+PXL_INLINE float diff_leading_bits(float magnitude)
+{
+    const uint32_t bits = pxl_bits(magnitude) & 0x7fffffffu, largest = 0x7f000000u;
+    const uint32_t usable = bits < 0x00800000u ? 0u : bits < largest ? bits : largest;
+    return (float)(int)((usable + (1u << DIFF_DROPPED_BITS) - 1u) >> DIFF_DROPPED_BITS);
+}
+
+/* By their bits, since a device may take denormals for zero. Every NaN is the same. */
+PXL_INLINE bool diff_same_float(float a, float b)
+{
+    const uint32_t first = pxl_bits(a) << 1, second = pxl_bits(b) << 1;
+    return (pxl_bits(a) == pxl_bits(b)) | ((first | second) == 0u) |
+           ((first > 0xff000000u) & (second > 0xff000000u));
+}
+
+/* Past this, a score's squares would leave the range of a sum. */
+#define DIFF_LARGEST 1e14f
+
+struct diff_floats {
+    float slack; /* for one value that was stored at two depths; otherwise negative */
+};
+
+/* Two RGBA pixels; whether they differ, the leading bits of how much in each channel, and whether
+ * they do so in a number that no score can take. */
+PXL_STAGE_WITH(diff_floats, 8, 6, 80)
+{
+    const bool shows = (pxl_bits(in[3]) | pxl_bits(in[7])) << 1 != 0u;
+    out[0] = out[5] = 0.0f;
+    PXL_UNROLL
+    for (int c = 0; c < 4; c++) {
+        const float gap = pxl_abs(in[c] - in[4 + c]);
+        const bool differs = shows & !diff_same_float(in[c], in[4 + c]) & !(gap <= p->slack);
+        const bool in_range = (pxl_abs(in[c]) < DIFF_LARGEST) & (pxl_abs(in[4 + c]) < DIFF_LARGEST);
+        out[0] = differs ? 1.0f : out[0];
+        out[1 + c] = differs ? diff_leading_bits(gap) : 0.0f;
+        out[5] = differs & !in_range ? 1.0f : out[5];
+    }
+}
+
+PXL_STAGE(diff_scorable, 1, 1, 3)
+{
+    out[0] = pxl_abs(in[0]) < DIFF_LARGEST ? in[0] : 0.0f;
+}
+
+PXL_STAGE(diff_magnitude, 1, 1, 6)
+{
+    out[0] = diff_leading_bits(in[0]);
+}
+
 PXL_STAGE(diff_heed, 2, 1, 1)
 {
     out[0] = in[0] * in[1];
@@ -55,9 +107,13 @@ PXL_STAGE_WITH(diff_box, 3, 4, 6)
     out[3] = pxl_fma(in[0], in[2], in[0]);
 }
 
-PXL_STAGE(diff_digits, 1, 3, 8)
+struct diff_digits {
+    float units;
+};
+
+PXL_STAGE_WITH(diff_digits, 1, 3, 8)
 {
-    const float units = in[0] * DIFF_LOSS_UNITS;
+    const float units = in[0] * p->units;
     out[0] = pxl_floor(units);
     const float rest = (units - out[0]) * DIFF_DIGIT_BASE;
     out[1] = pxl_floor(rest);

@@ -7,7 +7,7 @@
 
 /* What a metric is given. */
 struct pxl_pair {
-    pxl_picture sides[2]; /* the baseline and the test, straight and from 0 to 1 */
+    pxl_picture sides[2]; /* the baseline and the test, straight; from 0 to 1, but for a score */
     struct pxl_rect area; /* where they overlap */
     double threshold;
     bool include_aa;
@@ -18,7 +18,7 @@ struct pxl_pair {
 struct pxl_judgement {
     pxl_value counted; /* 1 or 0; it starts as whether any sample differs */
     pxl_value excused; /* 1 or 0 */
-    pxl_value loss;    /* from 0 to 8, for a score */
+    pxl_value loss;    /* for a score: from 0 to 8, or more for floats past full scale */
 };
 
 struct pxl_metric {

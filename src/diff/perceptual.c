@@ -32,12 +32,11 @@ static struct diff_visible bands_for(int width)
     return bands;
 }
 
-static void judge_visible(struct pxl_builder *b, const struct pxl_pair *pair,
-                          struct pxl_judgement *pixel)
+static pxl_value visible_over(struct pxl_builder *b, const struct pxl_pair *pair, float backdrop)
 {
     pxl_value old[3], new[3], inputs[2 * DIFF_LEVELS + 4];
-    pxl_point(b, PXL_PLAIN(diff_light), pair->sides[0].ch, old);
-    pxl_point(b, PXL_PLAIN(diff_light), pair->sides[1].ch, new);
+    pxl_point(b, PXL_CALL(diff_light, backdrop), pair->sides[0].ch, old);
+    pxl_point(b, PXL_CALL(diff_light, backdrop), pair->sides[1].ch, new);
     memcpy(inputs + COUNT(inputs) - 4, PXL_VALUES(old[1], old[2], new[1], new[2]),
            4 * sizeof *inputs);
 
@@ -53,7 +52,19 @@ static void judge_visible(struct pxl_builder *b, const struct pxl_pair *pair,
     }
 
     const struct diff_visible bands = bands_for(pair->area.x1);
-    pixel->counted = pxl_point1(b, (struct pxl_call){&stage_diff_visible, &bands}, inputs);
+    return pxl_point1(b, (struct pxl_call){&stage_diff_visible, &bands}, inputs);
+}
+
+/* The model's backdrop is black, which hides a change in the alpha of anything dark. */
+static void judge_visible(struct pxl_builder *b, const struct pxl_pair *pair,
+                          struct pxl_judgement *pixel)
+{
+    const pxl_value old = pair->sides[0].ch[PXL_A], new = pair->sides[1].ch[PXL_A];
+    pixel->counted = visible_over(b, pair, 0);
+    if (!pxl_same_value(old, new))
+        pixel->counted =
+            pxl_point1(b, PXL_PLAIN(diff_over_either),
+                       PXL_VALUES(pixel->counted, visible_over(b, pair, 255), old, new));
 }
 
 const struct pxl_metric pxl_metric_perceptual = {.judge = judge_visible,

@@ -11,13 +11,18 @@ PXL_INLINE float diff_lab_curve(float t)
     return t > 216.0f / 24389.0f ? root : pxl_fma(t, 24389.0f / 27.0f / 116.0f, 16.0f / 116.0f);
 }
 
-/* An RGBA pixel, as Adobe RGB over black; its luminance in cd/m^2, and CIELAB's a and b. */
-PXL_STAGE(diff_light, 4, 3, 260)
+struct diff_light {
+    float backdrop; /* a code value */
+};
+
+/* An RGBA pixel, as Adobe RGB over a grey; its luminance in cd/m^2, and CIELAB's a and b. */
+PXL_STAGE_WITH(diff_light, 4, 3, 260)
 {
+    const float alpha = diff_code(in[3], 255.0f), behind = p->backdrop * (255.0f - alpha);
     float v[3];
     PXL_UNROLL
     for (int c = 0; c < 3; c++)
-        v[c] = pxl_pow(diff_code(in[c], 255.0f) * diff_code(in[3], 255.0f) / 65025.0f, 2.2f);
+        v[c] = pxl_pow(pxl_fma(diff_code(in[c], 255.0f), alpha, behind) / 65025.0f, 2.2f);
     const float x = 0.5767f * v[0] + 0.185556f * v[1] + 0.188212f * v[2];
     const float y = 0.297361f * v[0] + 0.627355f * v[1] + 0.0752847f * v[2];
     const float z = 0.0270328f * v[0] + 0.0706879f * v[1] + 0.991248f * v[2];
@@ -89,6 +94,12 @@ PXL_STAGE_WITH(diff_visible, 20, 1, 900)
     const float colour = adapting >= 10.0f ? pxl_fma(a, a, b * b) : 0.0f;
     const float by_colour = colour > factor ? 1.0f : 0.0f;
     out[0] = pxl_abs(before[0] - after[0]) > factor * diff_least_step(adapting) ? 1.0f : by_colour;
+}
+
+/* Whether a change shows over black and over white, and the two alphas. */
+PXL_STAGE(diff_over_either, 4, 1, 6)
+{
+    out[0] = diff_code(in[2], 255.0f) != diff_code(in[3], 255.0f) ? pxl_max(in[0], in[1]) : in[0];
 }
 
 #endif

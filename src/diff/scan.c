@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "diff/findings.h"
+#include "diff/stored.h"
 
 enum {
     /* Changes are located to columns this wide, which is more than twice any metric's spread. */
@@ -45,7 +46,7 @@ bool pxl_can_scan(const pixcl_context *context, const pxl_picture sides[2])
     const struct pxl_source *first = pxl_stored_source(&sides[0]);
     const struct pxl_source *second = pxl_stored_source(&sides[1]);
     if ((device.kind != PXL_DEVICE_AUTO && device.kind != PXL_DEVICE_CPU) || !first || !second ||
-        first->resident || second->resident)
+        first->resident || second->resident || pxl_hide_samples(sides))
         return false;
     bool alike =
         pxl_layout_format(first->pixels.layout) == pxl_layout_format(second->pixels.layout) &&

@@ -10,10 +10,6 @@ struct pixcl_image {
     pixcl_context *context;
     pxl_picture picture;
 
-    /* What the steps that made it said to the encoder, such as -quality. */
-    pixcl_arg *save_options;
-    size_t save_option_count;
-
     /* Set if each pixel is known to be one of 256 RGB triples, which PNG stores in a third of the
      * time. The index is an 8-bit sample, from a node that `picture` holds. */
     const uint8_t *palette;

@@ -26,8 +26,10 @@ struct pxl_job {
     struct pxl_arena arena;
     struct pxl_plan plan;
 
-    /* The latest checkpoint that its surveys left, and the store of the one before. It owns both.
-     */
+    /* What is stored for it. It owns the stores that come before the goal's own in the list, the
+     * latest checkpoint that its surveys left, and the store of the one before. */
+    const struct pxl_stand_in *stand_ins;
+    struct pxl_stand_in *stores;
     struct pxl_stand_in checkpoint;
     struct pxl_node *spare_checkpoint;
 
@@ -66,7 +68,9 @@ void pxl_job_decode_early(struct pxl_job *job);
 pixcl_status pxl_job_render(const struct pxl_job *job, const struct pxl_goal *goal,
                             struct pxl_target target, pixcl_error *err);
 
-/* survey.c: fills the tables that depend on whole pictures. */
+/* survey.c: stores the nodes that come first, and fills the tables that depend on whole pictures.
+ * Either may add stand-ins, which call for a new plan. */
+pixcl_status pxl_job_store_first(struct pxl_job *job, pixcl_error *err);
 pixcl_status pxl_job_survey(struct pxl_job *job, pixcl_error *err);
 
 /* estimate.c */

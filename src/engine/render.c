@@ -138,19 +138,26 @@ static pixcl_status make_plan(struct pxl_job *job, const struct pxl_goal *goal, 
     return job->buffers && job->regions && job->seconds ? PIXCL_OK : pxl_out_of_memory(err);
 }
 
+static pixcl_status plan_again_if_stored(struct pxl_job *job, pixcl_error *err)
+{
+    struct pxl_goal rest = job->plan.goal;
+    if (rest.stand_ins == job->stand_ins)
+        return PIXCL_OK;
+    rest.stand_ins = job->stand_ins;
+    pxl_plan_free(&job->plan);
+    return make_plan(job, &rest, err);
+}
+
 static pixcl_status run(struct pxl_job *job, const struct pxl_goal *goal, pixcl_error *err)
 {
     const struct pxl_plan *plan = &job->plan;
     TRY(make_plan(job, goal, err));
     if (job->target.pixels)
         TRY(check_overlap(job, err));
+    TRY(pxl_job_store_first(job, err));
+    TRY(plan_again_if_stored(job, err));
     TRY(pxl_job_survey(job, err));
-    if (job->checkpoint.node) {
-        struct pxl_goal rest = *goal;
-        rest.stand_in = job->checkpoint;
-        pxl_plan_free(&job->plan);
-        TRY(make_plan(job, &rest, err));
-    }
+    TRY(plan_again_if_stored(job, err));
     pxl_plan_explain(plan, &job->callbacks.log);
 
     job->context->accelerator.jobs++;
@@ -176,11 +183,14 @@ static pixcl_status render(pixcl_context *context, const struct pxl_goal *goal,
                               .callbacks = pxl_context_callbacks(context),
                               .target = target,
                               .fetched = fetched,
+                              .stand_ins = goal->stand_ins,
                               .avoids_device = again};
         pixcl_error error = {0};
         error.status = run(&job, goal, &error);
         pxl_flow_close(&job);
         pxl_plan_free(&job.plan);
+        for (const struct pxl_stand_in *s = job.stores; s && s != goal->stand_ins; s = s->next)
+            pxl_node_release(s->source);
         pxl_node_release(job.checkpoint.source);
         pxl_node_release(job.spare_checkpoint);
         pxl_arena_free(&job.arena);

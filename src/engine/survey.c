@@ -13,7 +13,7 @@ static pixcl_status fill_table(struct pxl_job *job, struct pxl_node *node, pixcl
 {
     const struct pxl_survey *survey = node->call.survey;
     struct pxl_goal goal = {
-        .area = survey->area, .tally_count = survey->tally_count, .stand_in = job->checkpoint};
+        .area = survey->area, .tally_count = survey->tally_count, .stand_ins = job->stand_ins};
     memcpy(goal.tallies, survey->tallies, sizeof survey->tallies);
     struct pxl_arena arena = {0};
     int64_t *totals = PXL_NEW(&arena, int64_t, pxl_totals_length(goal.tallies, goal.tally_count));
@@ -64,7 +64,7 @@ static struct pxl_node *next_store(struct pxl_job *job, const struct pxl_goal *g
 static pixcl_status move_checkpoint(struct pxl_job *job, struct pxl_node *node, pixcl_error *err)
 {
     struct pxl_goal goal = {
-        node->call.survey->area, {PXL_F32, node->lanes}, .stand_in = job->checkpoint};
+        node->call.survey->area, {PXL_F32, node->lanes}, .stand_ins = job->stand_ins};
     pxl_node_outputs(node, node->lanes, goal.channels);
     struct pxl_node *store = next_store(job, &goal);
     if (!store)
@@ -72,7 +72,9 @@ static pixcl_status move_checkpoint(struct pxl_job *job, struct pxl_node *node, 
     const pixcl_status status =
         pxl_job_render(job, &goal, (struct pxl_target){.pixels = &store->source->pixels}, err);
     job->spare_checkpoint = job->checkpoint.source;
-    job->checkpoint = (struct pxl_stand_in){node, store};
+    const struct pxl_stand_in *rest = job->checkpoint.node ? job->checkpoint.next : job->stand_ins;
+    job->checkpoint = (struct pxl_stand_in){rest, node, store};
+    job->stand_ins = &job->checkpoint;
     return status;
 }
 
@@ -109,6 +111,28 @@ static pixcl_status take_surveys(struct pxl_job *job, const struct pxl_program *
         struct pxl_node *node = (struct pxl_node *)program->code[i].node;
         if (program->code[i].opcode == PXL_DO_STAGE && node->call.survey && !node->surveyed)
             TRY(take_survey(job, longest_chain, node, err));
+    }
+    return PIXCL_OK;
+}
+
+pixcl_status pxl_job_store_first(struct pxl_job *job, pixcl_error *err)
+{
+    for (int i = 0; i < job->plan.pass_count; i++) {
+        struct pxl_node *core = (struct pxl_node *)job->plan.passes[i].core;
+        if (!core || core->kind != PXL_NODE_RESAMPLE || !core->resample.comes_first ||
+            core == job->plan.goal.channels[0].node)
+            continue;
+        struct pxl_goal goal = {pxl_rect_sized(core->resample.x.length, core->resample.y.length),
+                                {PXL_F32, core->lanes},
+                                .stand_ins = job->stand_ins};
+        pxl_node_outputs(core, core->lanes, goal.channels);
+        struct pxl_stand_in *stored = PXL_NEW(&job->arena, struct pxl_stand_in, 1);
+        struct pxl_node *store = stored ? new_store(&goal) : NULL;
+        if (!store)
+            return pxl_out_of_memory(err);
+        *stored = (struct pxl_stand_in){job->stand_ins, core, store};
+        job->stand_ins = job->stores = stored;
+        TRY(pxl_job_render(job, &goal, (struct pxl_target){.pixels = &store->source->pixels}, err));
     }
     return PIXCL_OK;
 }

@@ -264,7 +264,7 @@ void pxl_distinct_spread(const struct pxl_distinct *distinct, pxl_value *list)
 
 static bool is_finite(pxl_value value)
 {
-    return value.node ? value.node->finite : pxl_abs(value.constant) <= 1e9f;
+    return value.node ? value.node->finite : pxl_abs(value.constant) <= PXL_LARGEST;
 }
 
 static void add_view(struct pxl_builder *b, struct pxl_view view, const pxl_value *in, int count,

@@ -78,7 +78,7 @@ void pxl_move(struct pxl_builder *b, int dx, int dy, const pxl_value *in, int co
 void pxl_clip(struct pxl_builder *b, struct pxl_rect rect, const pxl_value *in, int count,
               pxl_value *out);
 
-/* Makes NaN and denormals zero, and limits the rest to +-1e9, unless that is known to be needless.
+/* Makes NaN and denormals zero, and limits the rest to +-1e30, unless that is known to be needless.
  * The weighted sums do this to their inputs, so that one bad pixel never spreads. */
 void pxl_make_finite(struct pxl_builder *b, const pxl_value *in, int count, pxl_value *out);
 

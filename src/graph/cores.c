@@ -244,6 +244,10 @@ static void describe_gather(struct pxl_builder *b, struct pxl_node *node, const 
 {
     const struct pxl_gather *gather = filter;
     node->gather = *gather;
+    node->finite = gather->only_moves;
+    const pxl_value *lanes = node->inputs[0].node->inputs;
+    for (int i = 0; i < node->filtered; i++)
+        node->finite &= lanes[i].node && lanes[i].node->finite;
     pxl_node_set_call(b, node, &node->gather.map, gather->map);
 }
 
@@ -255,7 +259,7 @@ void pxl_gather(struct pxl_builder *b, struct pxl_gather gather, const pxl_value
                                          .describe = describe_gather,
                                          .filter = &gather,
                                          .border = pxl_clamped_border(domain),
-                                         .sums = true,
+                                         .sums = !gather.only_moves,
                                          .controls = controls,
                                          .control_count = gather.map.stage->inputs - 1};
     filter_lanes(b, &request, in, count, out);

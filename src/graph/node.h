@@ -58,7 +58,10 @@ struct pxl_survey {
     int tally_count;
     /* `totals` holds the tallies' results one after another. */
     void (*fill)(const struct pxl_survey *survey, const int64_t *totals, float *table);
-    double numbers[4]; /* for `fill` */
+    /* For `fill`: its numbers, and a node among the tallies' inputs whose table it reads, or NULL
+     */
+    double numbers[4];
+    const struct pxl_node *earlier;
 };
 
 /* A stage with its arguments. */
@@ -107,6 +110,8 @@ struct pxl_runs {
 /* Down the columns, then along the rows. Beyond its runs it repeats the outermost. */
 struct pxl_resample {
     struct pxl_runs x, y;
+    /* It is computed whole before any job that reads it, since each band would need most of it. */
+    bool comes_first;
 };
 
 struct pxl_tap {
@@ -133,7 +138,7 @@ struct pxl_gather {
     /* The pixel (x, y) reads only within `margin` of (xx x + xy y + x0, yx x + yy y + y0). A margin
      * of PXL_FAR stands for anywhere. */
     int xx, xy, x0, yx, yy, y0, margin;
-    bool only_moves; /* the map gives that very position once, with a weight of 1 */
+    bool only_moves; /* the map gives that very position once, and its bits are copied */
 };
 
 /* Whether a row of its output reads along rows, rather than across them. */

@@ -1,5 +1,7 @@
 #include "graph/picture.h"
 
+#include <math.h>
+
 #include "graph/picture.maths.h"
 
 /* The fields of a pixcl_format. */
@@ -33,7 +35,7 @@ pixcl_format pxl_layout_format(struct pxl_layout layout)
 
 pixcl_format pxl_natural_format(const pxl_picture *picture)
 {
-    const int channels = (pxl_is_gray(picture) ? 1 : 3) + picture->has_alpha;
+    const int channels = (picture->has_color || !pxl_is_gray(picture) ? 3 : 1) + picture->has_alpha;
     return pxl_layout_format((struct pxl_layout){picture->depth, channels});
 }
 
@@ -46,6 +48,8 @@ static int stored_at(pixcl_format format, int channel)
 pxl_picture pxl_resized(struct pxl_builder *b, pxl_picture picture, double width, double height)
 {
     const bool fits = pxl_check_size(b, width, height);
+    picture.reframing |= width != picture.width || height != picture.height ? PXL_CUT : 0;
+    picture.page_is_stored = false;
     picture.width = fits ? (int)width : 1;
     picture.height = fits ? (int)height : 1;
     picture.page = pxl_bounds(&picture);
@@ -55,8 +59,11 @@ pxl_picture pxl_resized(struct pxl_builder *b, pxl_picture picture, double width
 pxl_picture pxl_picture_of(struct pxl_builder *b, struct pxl_source *source, pixcl_format format)
 {
     const struct pxl_layout layout = source->pixels.layout;
-    pxl_picture picture = {.has_alpha = layout.channels % 2 == 0, .depth = layout.sample};
+    pxl_picture picture = {.has_alpha = layout.channels % 2 == 0,
+                           .has_color = layout.channels > 2,
+                           .depth = layout.sample};
     picture = pxl_resized(b, picture, source->pixels.rect.x1, source->pixels.rect.y1);
+    picture.reframing = 0;
     picture.premultiplied = picture.has_alpha && (format & PIXCL_PREMULTIPLIED);
 
     pxl_value stored[4];
@@ -74,6 +81,51 @@ static const pxl_value *inputs_of(pxl_value value, const struct pxl_stage *stage
     if (!node || node->kind != PXL_NODE_POINT || node->call.stage != stage)
         return NULL;
     return &node->inputs[value.lane / stage->outputs * stage->inputs];
+}
+
+/* The scale is a power of two, so that nothing is rounded. */
+static pxl_picture scale_integers(struct pxl_builder *b, pxl_picture picture,
+                                  struct pxl_datatype datatype, int direction)
+{
+    const int bits = 8 * datatype.bytes - (datatype.kind == PXL_SIGNED);
+    if (datatype.bytes && datatype.kind != PXL_FLOATING)
+        pxl_point_each(b, PXL_CALL(scaled, ldexpf(1, direction * bits)), picture.ch,
+                       pxl_channel_count(&picture), picture.ch);
+    return picture;
+}
+
+pxl_picture pxl_with_datatype(struct pxl_builder *b, pxl_picture picture,
+                              struct pxl_datatype datatype)
+{
+    picture.datatype = datatype;
+    return scale_integers(b, picture, datatype, -1);
+}
+
+pxl_picture pxl_without_datatype(struct pxl_builder *b, pxl_picture picture)
+{
+    picture = scale_integers(b, picture, picture.datatype, 1);
+    picture.datatype = (struct pxl_datatype){0};
+    return picture;
+}
+
+/* The source node that `value` is read from with no arithmetic, or NULL. */
+static const struct pxl_node *moved_from(pxl_value value)
+{
+    while (value.node && (value.node->kind == PXL_NODE_VIEW ||
+                          (value.node->kind == PXL_NODE_GATHER && value.node->gather.only_moves)))
+        value = value.node->inputs[value.lane];
+    return value.node && value.node->kind == PXL_NODE_SOURCE ? value.node : NULL;
+}
+
+pixcl_format pxl_exact_format(const pxl_picture *picture)
+{
+    const struct pxl_node *source = moved_from(picture->ch[PXL_R]);
+    for (int c = PXL_G; c <= PXL_A; c++)
+        if (moved_from(picture->ch[c]) != source && !pxl_is_constant(picture->ch[c], 1))
+            source = NULL;
+    const struct pxl_layout layout = {source ? source->source->pixels.layout.sample : PXL_F32,
+                                      (pxl_is_gray(picture) ? 1 : 3) + picture->has_alpha};
+    return pxl_layout_format(layout) | (picture->premultiplied ? PIXCL_PREMULTIPLIED : 0);
 }
 
 static pxl_picture scale_by_alpha(struct pxl_builder *b, pxl_picture picture, struct pxl_call call)
@@ -111,7 +163,7 @@ pxl_picture pxl_premultiplied(struct pxl_builder *b, pxl_picture picture)
 {
     if (!picture.premultiplied && !pxl_is_constant(picture.ch[PXL_A], 1) &&
         !undo_unpremultiply(&picture)) {
-        bool finite = true;
+        bool finite = picture.depth != PXL_F32; /* whose alpha may be huge too */
         for (int c = PXL_R; c <= PXL_A; c++)
             finite &= picture.ch[c].node && picture.ch[c].node->finite;
         picture = scale_by_alpha(b, picture, PXL_PLAIN(premultiply));
@@ -164,6 +216,18 @@ pxl_value pxl_luma(struct pxl_builder *b, const pxl_picture *picture)
     return pxl_is_gray(picture) ? picture->ch[PXL_R] : pxl_point1(b, PXL_PLAIN(luma), picture->ch);
 }
 
+/* Devices differ in the bits of a NaN that they compute, and in whether they keep denormals. */
+static void settle_floats(struct pxl_builder *b, pxl_value *values, int count)
+{
+    pxl_value computed[4] = {{0}};
+    for (int i = 0; i < count; i++)
+        if (values[i].node && !values[i].node->finite && !moved_from(values[i]))
+            computed[i] = values[i];
+    pxl_point_each(b, PXL_PLAIN(settled), computed, count, computed);
+    for (int i = 0; i < count; i++)
+        values[i] = computed[i].node ? computed[i] : values[i];
+}
+
 struct pxl_goal pxl_picture_goal(struct pxl_builder *b, pxl_picture picture, pixcl_format format)
 {
     struct pxl_goal goal = {.area = pxl_bounds(&picture), .layout = pxl_format_layout(format)};
@@ -171,15 +235,16 @@ struct pxl_goal pxl_picture_goal(struct pxl_builder *b, pxl_picture picture, pix
     const bool has_alpha = channels % 2 == 0;
     picture = has_alpha && (format & PIXCL_PREMULTIPLIED) ? pxl_premultiplied(b, picture)
                                                           : pxl_straight(b, picture);
+    if (goal.layout.sample == PXL_F32)
+        picture = pxl_without_datatype(b, picture);
     for (int c = PXL_R; c <= PXL_B; c++)
         goal.channels[stored_at(format, c)] = picture.ch[c];
     if (channels < 3)
         goal.channels[0] = pxl_luma(b, &picture);
     if (has_alpha)
         goal.channels[channels - 1] = picture.ch[PXL_A];
-    /* Devices differ in the bits of a NaN, and in whether they keep denormals. */
     if (goal.layout.sample == PXL_F32)
-        pxl_make_finite(b, goal.channels, channels, goal.channels);
+        settle_floats(b, goal.channels, channels);
     return goal;
 }
 

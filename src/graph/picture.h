@@ -17,13 +17,31 @@ struct pxl_metadata {
     void (*destroy)(struct pxl_metadata *metadata);
 };
 
+/* How a picture's pixels have moved since they were stored, which tags that place things go by. */
+enum pxl_reframing {
+    PXL_SCALED = 1,
+    PXL_TURNED = 2,     /* or mirrored */
+    PXL_TRANSPOSED = 4, /* its rows are the stored columns */
+    PXL_CUT = 8         /* or padded */
+};
+
+/* A type of sample that files have and pixcl does not: signed, or wider than it computes. */
+struct pxl_datatype {
+    enum pxl_number_kind { PXL_UNSIGNED, PXL_SIGNED, PXL_FLOATING } kind;
+    int bytes; /* 0 for none */
+};
+
 typedef struct pxl_picture {
     int width, height;
     pxl_value ch[4];
     bool has_alpha; /* without it, alpha is the constant 1 */
+    bool has_color; /* as its inputs and operations imply, even if it happens to be grey */
     bool premultiplied, linear;
-    enum pxl_sample depth;         /* of the first input, and so of the output */
-    struct pxl_rect page;          /* the canvas that a crop was cut from, in its own coordinates */
+    enum pxl_sample depth;        /* of the first input, and so of the output */
+    struct pxl_datatype datatype; /* likewise; with one, the depth is PXL_F32 */
+    struct pxl_rect page;         /* the canvas that a crop was cut from, in its own coordinates */
+    bool page_is_stored;          /* it came from a file, and follows the picture as that moves */
+    unsigned reframing;
     struct pxl_metadata *metadata; /* or NULL */
 } pxl_picture;
 
@@ -51,11 +69,20 @@ static inline int pxl_channel_count(const pxl_picture *picture)
     return picture->has_alpha ? 4 : 3;
 }
 
-/* `picture` at a new size, with its page reset. The size is checked against the limits. */
+/* `picture` cut or padded to a size, with its page reset. The size is checked against the limits.
+ */
 pxl_picture pxl_resized(struct pxl_builder *b, pxl_picture picture, double width, double height);
 
 /* The picture in a source, whose channels mean what `format` says. */
 pxl_picture pxl_picture_of(struct pxl_builder *b, struct pxl_source *source, pixcl_format format);
+
+/* A picture of floats that are numbers of `datatype`, whose largest becomes full scale. Asked for
+ * floats, it gives such numbers again. */
+pxl_picture pxl_with_datatype(struct pxl_builder *b, pxl_picture picture,
+                              struct pxl_datatype datatype);
+
+/* The reverse: the picture's values as those numbers. */
+pxl_picture pxl_without_datatype(struct pxl_builder *b, pxl_picture picture);
 
 pxl_picture pxl_straight(struct pxl_builder *b, pxl_picture picture);
 pxl_picture pxl_premultiplied(struct pxl_builder *b, pxl_picture picture);
@@ -75,6 +102,9 @@ struct pxl_layout pxl_format_layout(pixcl_format format);
 
 /* The straight format that has `layout`. */
 pixcl_format pxl_layout_format(struct pxl_layout layout);
+
+/* The smallest format that holds the picture's values with nothing rounded or clamped. */
+pixcl_format pxl_exact_format(const pxl_picture *picture);
 
 /* See pixcl_image_format(). */
 pixcl_format pxl_natural_format(const pxl_picture *picture);

@@ -45,6 +45,23 @@ PXL_STAGE(to_srgb, 1, 1, 40)
     out[0] = pxl_encode_srgb(in[0]);
 }
 
+struct scaled {
+    float factor;
+};
+
+PXL_STAGE_WITH(scaled, 1, 1, 1)
+{
+    out[0] = in[0] * p->factor;
+}
+
+/* Every NaN becomes one and the same, and whatever is near the denormals zero. */
+PXL_STAGE(settled, 1, 1, 4)
+{
+    const uint32_t bits = pxl_bits(in[0]), magnitude = bits & 0x7fffffffu;
+    const uint32_t number = magnitude > 0x0da24260u ? bits : 0u; /* 1e-30 */
+    out[0] = pxl_from_bits(magnitude > 0x7f800000u ? 0x7fc00000u : number);
+}
+
 PXL_STAGE(luma, 3, 1, 3)
 {
     out[0] = pxl_luma709(in[0], in[1], in[2]);

@@ -11,6 +11,7 @@
 
 /* A node whose values are stored already, and the source node that is read in its place. */
 struct pxl_stand_in {
+    const struct pxl_stand_in *next;
     const struct pxl_node *node;
     struct pxl_node *source;
 };
@@ -22,7 +23,7 @@ struct pxl_goal {
     pxl_value channels[4];
     struct pxl_tally tallies[PXL_MAX_TALLIES];
     int tally_count;
-    struct pxl_stand_in stand_in; /* or {0} */
+    const struct pxl_stand_in *stand_ins; /* a list, or NULL */
 };
 
 /* How many numbers the first `count` tallies give. */

@@ -7,8 +7,10 @@
 static const struct pxl_node *as_planned(const struct pxl_planner *planner,
                                          const struct pxl_node *node)
 {
-    const struct pxl_stand_in *stand_in = &planner->plan->goal.stand_in;
-    return node == stand_in->node ? stand_in->source : node;
+    const struct pxl_stand_in *stand_in = planner->plan->goal.stand_ins;
+    while (stand_in && stand_in->node != node)
+        stand_in = stand_in->next;
+    return stand_in ? stand_in->source : node;
 }
 
 static struct pxl_entry **find_slot(const struct pxl_planner *planner, const struct pxl_node *node)

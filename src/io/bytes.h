@@ -6,15 +6,21 @@
 
 #include "base/pixels.h"
 
-static inline uint32_t pxl_get_number(const uint8_t *bytes, int size, bool big_endian)
+/* For up to eight bytes. */
+static inline uint64_t pxl_get_wide(const uint8_t *bytes, int size, bool big_endian)
 {
-    uint32_t number = 0;
+    uint64_t number = 0;
     for (int i = 0; i < size; i++)
         number = number << 8 | bytes[big_endian ? i : size - 1 - i];
     return number;
 }
 
-static inline void pxl_put_number(uint8_t *bytes, int size, bool big_endian, uint32_t number)
+static inline uint32_t pxl_get_number(const uint8_t *bytes, int size, bool big_endian)
+{
+    return (uint32_t)pxl_get_wide(bytes, size, big_endian);
+}
+
+static inline void pxl_put_number(uint8_t *bytes, int size, bool big_endian, uint64_t number)
 {
     for (int i = 0; i < size; i++, number >>= 8)
         bytes[big_endian ? size - 1 - i : i] = (uint8_t)number;

@@ -5,210 +5,236 @@
 
 #include "io/bytes.h"
 
-/* A directory is a count, entries of a tag, a type, a count and a value, and the next's offset. */
-enum { ENTRY_BYTES = 12, TYPE_AT = 2, COUNT_AT = 4, VALUE_AT = 8, FIRST_DIRECTORY_AT = 4 };
-
-/* What one JPEG marker holds. */
-enum { MOST_COLLECTED_BYTES = 65000, MOST_ENTRIES = 256 };
-
-const uint16_t pxl_exif_text_tags[] = {
-    TIFFTAG_IMAGEDESCRIPTION, TIFFTAG_MAKE,   TIFFTAG_MODEL,     TIFFTAG_SOFTWARE,
-    TIFFTAG_DATETIME,         TIFFTAG_ARTIST, TIFFTAG_COPYRIGHT, 0};
-
-static bool holds(struct pxl_blob exif, size_t offset, size_t size)
-{
-    return offset <= exif.size && size <= exif.size - offset;
-}
-
-static uint32_t get(struct pxl_blob exif, size_t offset, int size)
-{
-    return holds(exif, offset, (size_t)size)
-               ? pxl_get_number(exif.bytes + offset, size, pxl_exif_is_big_endian(exif))
-               : 0;
-}
-
-static void put(struct pxl_blob exif, size_t offset, int size, uint32_t number)
-{
-    if (holds(exif, offset, (size_t)size))
-        pxl_put_number(exif.bytes + offset, size, pxl_exif_is_big_endian(exif), number);
-}
-
-static size_t entries_end(struct pxl_blob exif, size_t directory)
-{
-    return directory + 2 + (size_t)get(exif, directory, 2) * ENTRY_BYTES;
-}
-
-/* The offset of the tag's entry, or 0. */
-static size_t find(struct pxl_blob exif, size_t directory, unsigned tag)
-{
-    const size_t end = directory ? entries_end(exif, directory) : 0;
-    for (size_t entry = directory + 2; entry < end; entry += ENTRY_BYTES)
-        if (get(exif, entry, 2) == tag && holds(exif, entry, ENTRY_BYTES))
-            return entry;
-    return 0;
-}
-
-static size_t first_directory(struct pxl_blob exif)
-{
-    return get(exif, FIRST_DIRECTORY_AT, 4);
-}
-
-static double number_at(struct pxl_blob exif, size_t entry)
-{
-    const unsigned type = entry ? get(exif, entry + TYPE_AT, 2) : TIFF_NOTYPE;
-    const size_t value = get(exif, entry + VALUE_AT, type == TIFF_SHORT ? 2 : 4);
-    if (type == TIFF_RATIONAL && get(exif, value + 4, 4))
-        return (double)get(exif, value, 4) / get(exif, value + 4, 4);
-    return type == TIFF_SHORT || type == TIFF_LONG || type == TIFF_IFD ? (double)value : 0;
-}
-
-static void set_number(struct pxl_blob exif, size_t directory, unsigned tag, uint32_t number)
-{
-    const size_t entry = find(exif, directory, tag);
-    if (!entry)
-        return;
-    const bool is_short = get(exif, entry + TYPE_AT, 2) == TIFF_SHORT && number <= UINT16_MAX;
-    put(exif, entry + TYPE_AT, 2, is_short ? TIFF_SHORT : TIFF_LONG);
-    put(exif, entry + COUNT_AT, 4, 1);
-    put(exif, entry + VALUE_AT, is_short ? 2 : 4, number);
-}
-
-void pxl_exif_tidy(struct pxl_blob *exif)
-{
-    static const char label[] = "Exif\0";
-    if (exif->size > sizeof label && memcmp(exif->bytes, label, sizeof label) == 0)
-        memmove(exif->bytes, exif->bytes + sizeof label, exif->size -= sizeof label);
-    if (exif->size < PXL_EXIF_HEADER_BYTES ||
-        (memcmp(exif->bytes, "II*", 4) != 0 && memcmp(exif->bytes, "MM\0*", 4) != 0))
-        pxl_blob_clear(exif);
-}
-
-double pxl_exif_number(struct pxl_blob exif, unsigned tag)
-{
-    return number_at(exif, find(exif, first_directory(exif), tag));
-}
-
-const char *pxl_exif_text(struct pxl_blob exif, unsigned tag)
-{
-    const size_t entry = find(exif, first_directory(exif), tag);
-    const size_t size = get(exif, entry + COUNT_AT, 4);
-    const size_t text = size <= 4 ? entry + VALUE_AT : get(exif, entry + VALUE_AT, 4);
-    const bool is_text = entry && get(exif, entry + TYPE_AT, 2) == TIFF_ASCII &&
-                         holds(exif, text, size) && memchr(exif.bytes + text, '\0', size);
-    return is_text ? (const char *)exif.bytes + text : NULL;
-}
-
-static void erase_thumbnail(struct pxl_blob *exif)
-{
-    const size_t link = entries_end(*exif, first_directory(*exif)), second = get(*exif, link, 4);
-    const size_t start = (size_t)number_at(*exif, find(*exif, second, TIFFTAG_JPEGIFOFFSET));
-    const size_t size = (size_t)number_at(*exif, find(*exif, second, TIFFTAG_JPEGIFBYTECOUNT));
-    put(*exif, link, 4, 0);
-    if (start <= PXL_MAX(link, PXL_EXIF_HEADER_BYTES) || start >= exif->size)
-        return;
-    if (size + 1 >= exif->size - start)
-        exif->size = start;
-    else
-        memset(exif->bytes + start, 0, size);
-}
-
-void pxl_exif_refresh(struct pxl_blob *exif, int width, int height)
-{
-    const size_t first = first_directory(*exif);
-    if (first < PXL_EXIF_HEADER_BYTES)
-        return;
-    const size_t camera = (size_t)pxl_exif_number(*exif, TIFFTAG_EXIFIFD);
-    set_number(*exif, first, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
-    set_number(*exif, first, TIFFTAG_IMAGEWIDTH, (uint32_t)width);
-    set_number(*exif, first, TIFFTAG_IMAGELENGTH, (uint32_t)height);
-    set_number(*exif, camera, EXIFTAG_PIXELXDIMENSION, (uint32_t)width);
-    set_number(*exif, camera, EXIFTAG_PIXELYDIMENSION, (uint32_t)height);
-    erase_thumbnail(exif);
-}
-
-struct collection {
-    const struct pxl_input *input;
-    struct pxl_blob exif; /* with room for MOST_COLLECTED_BYTES */
+/* Each directory but the first has an entry in another that points to it. */
+static const struct {
+    enum pxl_exif_directory parent;
+    uint16_t tag;
+} pointers[PXL_EXIF_DIRECTORIES] = {
+    [PXL_EXIF_CAMERA] = {PXL_EXIF_IMAGE, TIFFTAG_EXIFIFD},
+    [PXL_EXIF_GPS] = {PXL_EXIF_IMAGE, TIFFTAG_GPSIFD},
+    [PXL_EXIF_INTEROP] = {PXL_EXIF_CAMERA, TIFFTAG_INTEROPERABILITYIFD},
 };
 
-/* Appends bytes of the file, and returns their new offset or 0. */
-static size_t collect(struct collection *c, size_t offset, size_t size)
+/* Tags that say how pixels are stored or where, and those that hold other kinds of metadata. */
+static bool is_structural(unsigned tag)
 {
-    const size_t at = c->exif.size;
-    if (size >= MOST_COLLECTED_BYTES - at ||
-        pxl_input_read(c->input, offset, c->exif.bytes + at, size, NULL) != PIXCL_OK)
-        return 0;
-    c->exif.size += size + size % 2;
-    return at;
-}
-
-static bool is_pointer(unsigned tag)
-{
-    return tag == TIFFTAG_EXIFIFD || tag == TIFFTAG_GPSIFD;
-}
-
-static bool is_wanted(unsigned tag, bool in_first)
-{
-    for (const uint16_t *text = pxl_exif_text_tags; *text; text++)
-        if (tag == *text)
+    static const uint16_t ranges[][2] = {
+        {254, 255},     {258, 266},     {273, 273},     {277, 281},     {284, 284},
+        {286, 293},     {297, 297},     {317, 317},     {320, 530},     {532, 559},
+        {700, 700},     {32995, 32998}, {33723, 33723}, {34377, 34377}, {34665, 34665},
+        {34675, 34675}, {34853, 34853}, {37724, 37724}, {40965, 40965}, {50674, 52553}};
+    for (int i = 0; i < COUNT(ranges); i++)
+        if (tag >= ranges[i][0] && tag <= ranges[i][1])
             return true;
-    if (in_first || is_pointer(tag))
-        return in_first && is_pointer(tag);
-    return tag != EXIFTAG_MAKERNOTE && tag != TIFFTAG_INTEROPERABILITYIFD; /* they hold offsets */
+    return false;
 }
 
-static size_t collect_directory(struct collection *c, size_t offset, bool is_first);
-
-/* Collects what the entry points to. Returns whether it is to be kept. */
-static bool collect_value(struct collection *c, size_t entry, bool in_first)
+static int by_tag(const void *a, const void *b)
 {
-    static const uint8_t type_sizes[] = {0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4};
-    const unsigned tag = get(c->exif, entry, 2), type = get(c->exif, entry + TYPE_AT, 2);
-    if (!is_wanted(tag, in_first) || type >= sizeof type_sizes)
-        return false;
-    const size_t size = (size_t)get(c->exif, entry + COUNT_AT, 4) * type_sizes[type];
-    const size_t from = get(c->exif, entry + VALUE_AT, 4);
-    if (size <= 4 && !is_pointer(tag))
-        return true;
-    if (is_pointer(tag))
-        put(c->exif, entry + TYPE_AT, 2, TIFF_LONG);
-    const size_t to = is_pointer(tag) ? collect_directory(c, from, false) : collect(c, from, size);
-    put(c->exif, entry + VALUE_AT, 4, (uint32_t)to);
-    return to != 0;
+    const struct pxl_ifd_entry *first = a, *second = b;
+    return first->tag != second->tag
+               ? first->tag - second->tag
+               : (first->offset > second->offset) - (first->offset < second->offset);
 }
 
-/* Returns the copy's offset, or 0 if it has no entries. */
-static size_t collect_directory(struct collection *c, size_t offset, bool is_first)
+/* `budget` keeps entries that share their bytes from multiplying them. Each value is followed by
+ * zeros, so that a text ends and any number fits. */
+static pixcl_status load_entries(struct pxl_exif *exif, const struct pxl_ifd_file *file,
+                                 struct pxl_ifd *ifd, uint64_t *budget, pixcl_error *err)
 {
-    const size_t directory = collect(c, offset, 2);
-    const size_t count = get(c->exif, directory, 2);
-    if (!directory || count > MOST_ENTRIES || !collect(c, offset + 2, count * ENTRY_BYTES + 4))
-        return 0;
-    const size_t start = directory + 2, end = start + count * ENTRY_BYTES;
-    size_t kept = start;
-    for (size_t entry = start; entry < end; entry += ENTRY_BYTES) {
-        if (collect_value(c, entry, is_first)) {
-            memmove(c->exif.bytes + kept, c->exif.bytes + entry, ENTRY_BYTES);
-            kept += ENTRY_BYTES;
-        }
+    int kept = 0;
+    for (int i = 0; i < ifd->count; i++) {
+        struct pxl_ifd_entry entry = ifd->entries[i];
+        const uint64_t size = pxl_ifd_size(&entry);
+        if (!size || size > *budget || entry.type > TIFF_DOUBLE || is_structural(entry.tag))
+            continue;
+        *budget -= size;
+        entry.value = PXL_NEW(&exif->arena, uint8_t, size + 4);
+        if (!entry.value)
+            return pxl_out_of_memory(err);
+        if (pxl_input_read(file->input, entry.offset, entry.value, size, NULL) == PIXCL_OK)
+            ifd->entries[kept++] = entry;
     }
-    memset(c->exif.bytes + kept, 0, end + 4 - kept);
-    put(c->exif, directory, 2, (uint32_t)((kept - start) / ENTRY_BYTES));
-    return kept > start ? directory : 0;
+    ifd->count = kept;
+    if (kept)
+        qsort(ifd->entries, (size_t)kept, sizeof *ifd->entries, by_tag);
+    return PIXCL_OK;
 }
 
-pixcl_status pxl_exif_from_tiff(const struct pxl_input *input, struct pxl_blob *exif,
-                                pixcl_error *err)
+pixcl_status pxl_exif_read(struct pxl_exif *exif, const struct pxl_ifd_file *file, uint64_t offset,
+                           pixcl_error *err)
 {
-    struct collection c = {input, {calloc(MOST_COLLECTED_BYTES, 1)}};
-    if (!c.exif.bytes)
-        return pxl_out_of_memory(err);
-    collect(&c, 0, PXL_EXIF_HEADER_BYTES);
-    pxl_exif_tidy(&c.exif);
-    const size_t first = c.exif.size ? collect_directory(&c, first_directory(c.exif), true) : 0;
-    put(c.exif, FIRST_DIRECTORY_AT, 4, (uint32_t)first);
-    if (!first)
-        pxl_blob_clear(&c.exif);
-    *exif = c.exif;
+    exif->big_endian = file->big_endian;
+    for (int d = 0; d < PXL_EXIF_DIRECTORIES; d++) {
+        const double pointer = pxl_exif_number(exif, pointers[d].parent, pointers[d].tag, 0);
+        TRY(pxl_ifd_read(file, d ? (uint64_t)PXL_MIN(pointer, 0x1p62) : offset, &exif->arena,
+                         &exif->directories[d], err));
+    }
+    uint64_t budget = PXL_MIN(2 * pxl_input_size(file->input), PXL_MAX_TAG_BYTES);
+    for (int d = 0; d < PXL_EXIF_DIRECTORIES; d++)
+        TRY(load_entries(exif, file, &exif->directories[d], &budget, err));
+    return PIXCL_OK;
+}
+
+pixcl_status pxl_exif_parse(struct pxl_exif *exif, struct pxl_blob bytes, pixcl_error *err)
+{
+    static const char label[] = "Exif\0";
+    while (pxl_blob_starts(bytes, label, sizeof label))
+        bytes = pxl_blob_after(bytes, sizeof label);
+    if (!bytes.size)
+        return PIXCL_OK;
+    struct pxl_input *input;
+    struct pxl_ifd_file file;
+    TRY(pxl_input_copy(bytes.bytes, bytes.size, &input, err));
+    const pixcl_status status =
+        pxl_ifd_open(input, &file) ? pxl_exif_read(exif, &file, file.first, err) : PIXCL_OK;
+    pxl_input_release(input);
+    return status;
+}
+
+double pxl_exif_number(const struct pxl_exif *exif, enum pxl_exif_directory directory, unsigned tag,
+                       unsigned index)
+{
+    return pxl_ifd_number(pxl_ifd_find(&exif->directories[directory], tag), index,
+                          exif->big_endian);
+}
+
+const char *pxl_exif_text(const struct pxl_exif *exif, enum pxl_exif_directory directory,
+                          unsigned tag)
+{
+    const struct pxl_ifd_entry *entry = pxl_ifd_find(&exif->directories[directory], tag);
+    return entry && entry->type == TIFF_ASCII ? (const char *)entry->value : "";
+}
+
+void pxl_exif_remove(struct pxl_exif *exif, enum pxl_exif_directory directory, unsigned tag)
+{
+    struct pxl_ifd *ifd = &exif->directories[directory];
+    int kept = 0;
+    for (int i = 0; i < ifd->count; i++)
+        if (ifd->entries[i].tag != tag)
+            ifd->entries[kept++] = ifd->entries[i];
+    ifd->count = kept;
+}
+
+/* Writing. The layout is run twice: to measure it, and then with `bytes`. */
+
+struct layout {
+    const struct pxl_exif *exif;
+    int word;
+    uint8_t *bytes;
+    uint64_t end;
+    uint64_t offsets[PXL_EXIF_DIRECTORIES];
+    /* Many makers' notes hold offsets from the TIFF header, so one stays where it was. */
+    const struct pxl_ifd_entry *pinned;
+};
+
+static void put(const struct layout *l, uint64_t offset, int size, uint64_t number)
+{
+    if (l->bytes)
+        pxl_put_number(l->bytes + offset, size, l->exif->big_endian, number);
+}
+
+static uint64_t pinned_end(const struct layout *l)
+{
+    return l->pinned ? l->pinned->offset + pxl_ifd_size(l->pinned) : 0;
+}
+
+static uint64_t allocate(struct layout *l, uint64_t size)
+{
+    uint64_t offset = l->end + l->end % 2;
+    if (offset < pinned_end(l) && offset + size > l->pinned->offset)
+        offset = pinned_end(l) + pinned_end(l) % 2;
+    l->end = offset + size;
+    return offset;
+}
+
+static bool is_used(const struct pxl_exif *exif, enum pxl_exif_directory directory)
+{
+    bool used = exif->directories[directory].count > 0;
+    for (int d = (int)directory + 1; d < PXL_EXIF_DIRECTORIES; d++)
+        used |= pointers[d].parent == directory && is_used(exif, d);
+    return used;
+}
+
+/* Returns where the next entry goes. */
+static uint64_t put_entry(struct layout *l, uint64_t at, const struct pxl_ifd_entry *entry)
+{
+    const uint64_t size = pxl_ifd_size(entry), word = (uint64_t)l->word;
+    uint64_t value = at + 4 + word;
+    put(l, at, 2, entry->tag);
+    put(l, at + 2, 2, entry->type);
+    put(l, at + 4, l->word, entry->count);
+    if (size > word) {
+        const uint64_t field = value;
+        value = entry == l->pinned ? entry->offset : allocate(l, size);
+        put(l, field, l->word, value);
+    }
+    if (l->bytes)
+        memcpy(l->bytes + value, entry->value, size);
+    return at + 4 + 2 * word;
+}
+
+static uint64_t put_directory(struct layout *l, enum pxl_exif_directory directory);
+
+static uint64_t put_pointer(struct layout *l, uint64_t at, enum pxl_exif_directory directory)
+{
+    uint8_t value[8];
+    pxl_put_number(value, l->word, l->exif->big_endian, put_directory(l, directory));
+    const uint16_t type = l->word == 8 ? TIFF_IFD8 : TIFF_LONG;
+    return put_entry(l, at, &(struct pxl_ifd_entry){pointers[directory].tag, type, 1, 0, value});
+}
+
+static uint64_t put_directory(struct layout *l, enum pxl_exif_directory directory)
+{
+    const struct pxl_ifd *ifd = &l->exif->directories[directory];
+    int children[PXL_EXIF_DIRECTORIES], child_count = 0;
+    for (int d = (int)directory + 1; d < PXL_EXIF_DIRECTORIES; d++)
+        if (pointers[d].parent == directory && is_used(l->exif, d))
+            children[child_count++] = d;
+    const int count = ifd->count + child_count, count_size = l->word == 8 ? 8 : 2;
+    const uint64_t start =
+        allocate(l, (uint64_t)(count_size + count * (4 + 2 * l->word) + l->word));
+    put(l, start, count_size, (uint64_t)count);
+
+    uint64_t at = start + (uint64_t)count_size;
+    for (int i = 0, child = 0; i < ifd->count || child < child_count;) {
+        if (child < child_count &&
+            (i == ifd->count || pointers[children[child]].tag < ifd->entries[i].tag))
+            at = put_pointer(l, at, children[child++]);
+        else
+            at = put_entry(l, at, &ifd->entries[i++]);
+    }
+    return l->offsets[directory] = start;
+}
+
+static uint64_t put_all(struct layout *l)
+{
+    l->end = 2 * (uint64_t)l->word;
+    put(l, 0, 2, l->exif->big_endian ? TIFF_BIGENDIAN : TIFF_LITTLEENDIAN);
+    put(l, 2, 2, l->word == 8 ? TIFF_VERSION_BIG : TIFF_VERSION_CLASSIC);
+    put(l, 4, 2, (uint64_t)l->word);
+    put(l, (uint64_t)l->word, l->word, put_directory(l, PXL_EXIF_IMAGE));
+    return PXL_MAX(l->end, pinned_end(l));
+}
+
+pixcl_status pxl_exif_write(const struct pxl_exif *exif, int word, struct pxl_blob *bytes,
+                            uint64_t offsets[PXL_EXIF_DIRECTORIES], pixcl_error *err)
+{
+    const struct pxl_ifd_entry *note =
+        pxl_ifd_find(&exif->directories[PXL_EXIF_CAMERA], EXIFTAG_MAKERNOTE);
+    const bool pins = note && pxl_ifd_size(note) > (uint64_t)word &&
+                      note->offset >= 2 * (uint64_t)word && note->offset <= UINT16_MAX;
+    struct layout l = {exif, word, .pinned = pins ? note : NULL};
+    pxl_blob_clear(bytes);
+    if (is_used(exif, PXL_EXIF_IMAGE)) {
+        const size_t size = put_all(&l);
+        l.bytes = calloc(size, 1);
+        if (!l.bytes)
+            return pxl_out_of_memory(err);
+        put_all(&l);
+        *bytes = (struct pxl_blob){l.bytes, size};
+    }
+    if (offsets)
+        memcpy(offsets, l.offsets, sizeof l.offsets);
     return PIXCL_OK;
 }

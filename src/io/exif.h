@@ -1,34 +1,52 @@
-/* EXIF, which is a small TIFF file without pixels. It is edited in place, since laying it out again
- * would break the offsets inside camera makers' notes. Whatever is malformed counts as absent. */
+/* EXIF, which is a small TIFF file without pixels. Only the entries of its four directories are
+ * read and written again, so no thumbnail comes along, wherever it lay. */
 #ifndef PXL_IO_EXIF_H
 #define PXL_IO_EXIF_H
 
-#include "io/input.h"
+#include "io/ifd.h"
 #include "io/tags.h"
 
-enum { PXL_EXIF_HEADER_BYTES = 8 };
+enum pxl_exif_directory {
+    PXL_EXIF_IMAGE,
+    PXL_EXIF_CAMERA,
+    PXL_EXIF_GPS,
+    PXL_EXIF_INTEROP,
+    PXL_EXIF_DIRECTORIES
+};
 
-/* The tags of the first directory that hold text, ending with 0. */
-extern const uint16_t pxl_exif_text_tags[];
+/* Starts as {0}; free its arena. Every entry is loaded, and none points to a directory. */
+struct pxl_exif {
+    struct pxl_arena arena;
+    bool big_endian;
+    struct pxl_ifd directories[PXL_EXIF_DIRECTORIES];
+};
 
-/* Removes the label that some writers put first, and clears a blob that is not EXIF at all. */
-void pxl_exif_tidy(struct pxl_blob *exif);
+/* From a file's EXIF, with or without the label that some writers put first. */
+pixcl_status pxl_exif_parse(struct pxl_exif *exif, struct pxl_blob bytes, pixcl_error *err);
 
-static inline bool pxl_exif_is_big_endian(struct pxl_blob exif)
-{
-    return exif.size && exif.bytes[0] == 'M';
-}
+/* From the directory at `offset` of a TIFF file, without the tags that say how its pixels lie. */
+pixcl_status pxl_exif_read(struct pxl_exif *exif, const struct pxl_ifd_file *file, uint64_t offset,
+                           pixcl_error *err);
 
-/* A tag of the first directory, or else 0 or NULL. */
-double pxl_exif_number(struct pxl_blob exif, unsigned tag);
-const char *pxl_exif_text(struct pxl_blob exif, unsigned tag);
+/* Replaces `bytes`, with nothing if there is no entry. `word` is 4, or 8 for BigTIFF's form.
+ * `offsets`, unless NULL, receives where each directory lies, or 0. */
+pixcl_status pxl_exif_write(const struct pxl_exif *exif, int word, struct pxl_blob *bytes,
+                            uint64_t offsets[PXL_EXIF_DIRECTORIES], pixcl_error *err);
 
-/* Makes it describe an upright picture of this size, and erases its thumbnail, which would go on
- * showing what was cropped or blurred away. */
-void pxl_exif_refresh(struct pxl_blob *exif, int width, int height);
+/* These give 0 and "" for a tag that is absent. */
+double pxl_exif_number(const struct pxl_exif *exif, enum pxl_exif_directory directory, unsigned tag,
+                       unsigned index);
+const char *pxl_exif_text(const struct pxl_exif *exif, enum pxl_exif_directory directory,
+                          unsigned tag);
 
-/* Collects the EXIF that a TIFF file keeps among its own tags. It finds none in BigTIFF. */
-pixcl_status pxl_exif_from_tiff(const struct pxl_input *input, struct pxl_blob *exif,
-                                pixcl_error *err);
+void pxl_exif_remove(struct pxl_exif *exif, enum pxl_exif_directory directory, unsigned tag);
+
+/* exif_refresh.c */
+
+/* Whether a description holds the layout of a TIFF's pixels, as ImageJ's and OME's do. */
+bool pxl_describes_layout(const char *description);
+
+/* Makes it true of an upright picture, and takes out whatever could show another. */
+void pxl_exif_refresh(struct pxl_exif *exif, const struct pxl_facts *facts);
 
 #endif

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/animation.h"
 #include "io/cmyk.h"
+#include "io/datatype.h"
 #include "io/lab.h"
 
 /* A codec's reader, with the file's name put into its errors. */
@@ -42,20 +44,31 @@ static void close_reader(struct pxl_reader *base)
     free(reader);
 }
 
+static bool same_pixels(const struct pxl_header *a, const struct pxl_header *b)
+{
+    return a->width == b->width && a->height == b->height && a->inks == b->inks &&
+           pxl_layout_format(a->layout) == pxl_layout_format(b->layout) &&
+           a->datatype.bytes == b->datatype.bytes;
+}
+
 static pixcl_status open_decoder(const struct pxl_file *file, struct pxl_reader **decoder,
                                  pixcl_error *err)
 {
+    pxl_decode_fn *decode = file->codec->decode;
+    if (pxl_file_is_played(file))
+        return pxl_open_frame(decode, file->input, file->pages, file->page, file->source.pixels,
+                              decoder, err);
     struct pxl_header header = {0};
-    const pixcl_status status = file->codec->decode(
-        &(struct pxl_decoding){file->input, file->shrink}, &header, decoder, err);
-    pxl_tags_free(&header.tags);
-    TRY(status);
-    const struct pxl_pixels *pixels = &file->source.pixels;
-    if (header.width != pixels->rect.x1 || header.height != pixels->rect.y1 ||
-        pxl_layout_format(pxl_delivered_layout(&header)) != pxl_layout_format(pixels->layout))
+    const struct pxl_page *page = file->pages->animated ? NULL : &file->pages->items[file->page];
+    TRY(decode(&(struct pxl_decoding){file->input, page, file->shrink}, &header, decoder, err));
+    if (!same_pixels(&header, &file->header))
         return pxl_overwritten(err);
+    if (file->as_stored)
+        return PIXCL_OK;
     if (header.lab)
         return pxl_lab_to_rgb(&header, decoder, err);
+    if (header.datatype.bytes)
+        return pxl_datatype_to_floats(&header, decoder, err);
     return header.inks ? pxl_cmyk_to_rgb(&header, file->cmyk_profile, decoder, err) : PIXCL_OK;
 }
 
@@ -82,6 +95,7 @@ static void destroy(struct pxl_source *source)
 {
     struct pxl_file *file = (struct pxl_file *)source;
     pxl_input_release(file->input);
+    pxl_pages_release(file->pages);
     pxl_blob_clear(&file->cmyk_profile);
     free(file);
 }
@@ -107,33 +121,58 @@ struct pxl_file *pxl_file_new(struct pxl_builder *b, struct pxl_input *input, co
     return pxl_hold(b, release, file) ? file : NULL;
 }
 
+struct pxl_file *pxl_file_copy(struct pxl_builder *b, const struct pxl_file *file)
+{
+    struct pxl_file *copy = pxl_file_new(b, file->input, file->name);
+    if (!copy || pxl_blob_set(&copy->cmyk_profile, file->cmyk_profile.bytes,
+                              file->cmyk_profile.size, &b->error) != PIXCL_OK)
+        return NULL;
+    copy->source.pixels = file->source.pixels;
+    copy->codec = file->codec;
+    copy->pages = pxl_pages_retain(file->pages);
+    copy->page = file->page;
+    copy->header = file->header;
+    copy->orientation = file->orientation;
+    return copy;
+}
+
 struct pxl_file *pxl_file_shrunk(struct pxl_builder *b, const struct pxl_file *file, int shrink)
 {
-    struct pxl_file *small = pxl_file_new(b, file->input, file->name);
-    if (!small || pxl_blob_set(&small->cmyk_profile, file->cmyk_profile.bytes,
-                               file->cmyk_profile.size, &b->error) != PIXCL_OK)
+    struct pxl_file *small = pxl_file_copy(b, file);
+    if (!small)
         return NULL;
-    const struct pxl_pixels *whole = &file->source.pixels;
-    small->codec = file->codec;
+    struct pxl_rect *rect = &small->source.pixels.rect;
     small->shrink = shrink;
-    small->premultiplied = file->premultiplied;
-    small->source.pixels.layout = whole->layout;
-    small->source.pixels.rect =
-        pxl_rect_sized(pxl_ceil_div(whole->rect.x1, shrink), pxl_ceil_div(whole->rect.y1, shrink));
+    small->header.width = rect->x1 = pxl_ceil_div(rect->x1, shrink);
+    small->header.height = rect->y1 = pxl_ceil_div(rect->y1, shrink);
     return small;
+}
+
+struct pxl_file *pxl_file_as_stored(struct pxl_builder *b, const struct pxl_file *file)
+{
+    struct pxl_file *stored = pxl_file_copy(b, file);
+    if (!stored)
+        return NULL;
+    const int64_t row_size = file->header.width * file->header.layout.channels *
+                             pxl_stored_datatype(&file->header).bytes;
+    stored->as_stored = true;
+    stored->source.pixels.layout = (struct pxl_layout){PXL_U16, 1};
+    stored->source.pixels.rect.x1 = (int)((row_size + 1) / 2);
+    return stored;
 }
 
 pxl_picture pxl_file_picture(struct pxl_builder *b, struct pxl_file *file)
 {
-    const pixcl_format format = pxl_layout_format(file->source.pixels.layout);
-    return pxl_picture_of(b, &file->source,
-                          format | (file->premultiplied ? PIXCL_PREMULTIPLIED : 0));
+    const pixcl_format format = pxl_layout_format(file->source.pixels.layout) |
+                                (file->header.premultiplied ? PIXCL_PREMULTIPLIED : 0);
+    return pxl_with_datatype(b, pxl_picture_of(b, &file->source, format), file->header.datatype);
 }
 
 const struct pxl_file *pxl_file_behind(const pxl_picture *picture)
 {
+    enum { MOST_STEPS_OF_LOADING = 3 };
     const struct pxl_node *node = picture->ch[PXL_R].node;
-    while (node && (node->kind == PXL_NODE_GATHER || node->kind == PXL_NODE_VIEW))
+    for (int i = 0; i < MOST_STEPS_OF_LOADING && node && node->input_count; i++)
         node = node->inputs[0].node;
     if (!node || node->kind != PXL_NODE_SOURCE || node->source->open != open_reader)
         return NULL;

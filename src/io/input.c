@@ -124,6 +124,20 @@ pixcl_status pxl_input_open(const char *path, struct pxl_input **out, pixcl_erro
     return status;
 }
 
+pixcl_status pxl_input_open_start(const char *path, struct pxl_input **out, pixcl_error *err)
+{
+    *out = NULL;
+    const int descriptor = pxl_open(path, O_RDONLY | O_NONBLOCK, 0);
+    if (descriptor < 0)
+        return pxl_fail_errno(err, "open");
+    uint8_t start[256];
+    const ssize_t got = pread(descriptor, start, sizeof start, 0);
+    const pixcl_status status =
+        got < 0 ? pxl_fail_errno(err, "read") : pxl_input_copy(start, (size_t)got, out, err);
+    close(descriptor);
+    return status;
+}
+
 pixcl_status pxl_input_copy(const void *bytes, size_t size, struct pxl_input **out,
                             pixcl_error *err)
 {
@@ -161,11 +175,23 @@ uint64_t pxl_input_size(const struct pxl_input *input)
     return input->size;
 }
 
-bool pxl_input_is_at(const struct pxl_input *input, const char *path)
+static struct pxl_file_id id_of(const struct stat *file)
 {
-    struct stat file;
-    return input->opened.st_ino && stat(path, &file) == 0 && file.st_ino == input->opened.st_ino &&
-           file.st_dev == input->opened.st_dev;
+    return (struct pxl_file_id){file->st_dev, file->st_ino, (uint64_t)file->st_size};
+}
+
+struct pxl_file_id pxl_input_id(const struct pxl_input *input)
+{
+    return id_of(&input->opened);
+}
+
+bool pxl_file_is_at(struct pxl_file_id file, const char *path)
+{
+    struct stat found;
+    if (!file.inode || stat(path, &found) != 0)
+        return false;
+    const struct pxl_file_id other = id_of(&found);
+    return memcmp(&file, &other, sizeof file) == 0;
 }
 
 pixcl_status pxl_input_check(const struct pxl_input *input, struct stat *seen, pixcl_error *err)
@@ -238,6 +264,15 @@ void pxl_cursor_skip(struct pxl_cursor *cursor, uint64_t size)
         cursor->available -= size;
     } else {
         cursor->available = 0;
+    }
+}
+
+void pxl_cursor_back(struct pxl_cursor *cursor)
+{
+    cursor->offset--;
+    if (cursor->available) {
+        cursor->next--;
+        cursor->available++;
     }
 }
 

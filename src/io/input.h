@@ -10,6 +10,10 @@ struct pxl_input;
 
 /* "-" is standard input. */
 pixcl_status pxl_input_open(const char *path, struct pxl_input **out, pixcl_error *err);
+
+/* For a look at a regular file's first bytes, which leaves the rest unread. */
+pixcl_status pxl_input_open_start(const char *path, struct pxl_input **out, pixcl_error *err);
+
 pixcl_status pxl_input_copy(const void *bytes, size_t size, struct pxl_input **out,
                             pixcl_error *err);
 
@@ -18,8 +22,13 @@ void pxl_input_release(struct pxl_input *input);
 
 uint64_t pxl_input_size(const struct pxl_input *input);
 
-/* Whether `path` leads to the very file that the input was opened from. */
-bool pxl_input_is_at(const struct pxl_input *input, const char *path);
+/* Tells a file from all others, under whichever of its names. {0} is none. */
+struct pxl_file_id {
+    uint64_t device, inode, size;
+};
+
+struct pxl_file_id pxl_input_id(const struct pxl_input *input);
+bool pxl_file_is_at(struct pxl_file_id file, const char *path);
 
 /* Fails if the file has been written to since it was opened. Call it before reading and after, with
  * a `seen` that starts as {0}. */
@@ -45,6 +54,10 @@ struct pxl_cursor {
 pixcl_status pxl_cursor_fill(struct pxl_cursor *cursor, pixcl_error *err);
 pixcl_status pxl_cursor_read(struct pxl_cursor *cursor, void *bytes, size_t size, pixcl_error *err);
 void pxl_cursor_skip(struct pxl_cursor *cursor, uint64_t size);
+
+/* Returns the byte that was read last. */
+void pxl_cursor_back(struct pxl_cursor *cursor);
+
 void pxl_cursor_close(struct pxl_cursor *cursor);
 
 #endif

@@ -11,6 +11,7 @@ struct decoder {
     png_infop info;
     pixcl_error error;
     bool out_of_memory;
+    struct pxl_input *frame; /* as a file of its own, or NULL */
     struct pxl_cursor cursor;
     struct pxl_pixels whole; /* its data is set only for an interlaced picture */
     int next_row;
@@ -26,9 +27,14 @@ static void on_error(png_structp png, const char *message)
     png_longjmp(png, 1);
 }
 
+/* libpng goes on without a damaged tRNS, and then what was transparent shows. */
 static void on_warning(png_structp png, const char *message)
 {
-    (void)png, (void)message;
+    struct decoder *d = png_get_error_ptr(png);
+    if (d->info && strncmp(message, "tRNS", 4) == 0 &&
+        !(png_get_color_type(png, d->info) & PNG_COLOR_MASK_ALPHA) &&
+        !png_get_valid(png, d->info, PNG_INFO_tRNS))
+        on_error(png, message);
 }
 
 static void *allocate(png_structp png, size_t size)
@@ -98,6 +104,7 @@ static void close_decoder(struct pxl_reader *reader)
     struct decoder *d = (struct decoder *)reader;
     png_destroy_read_struct(&d->png, &d->info, NULL);
     pxl_cursor_close(&d->cursor);
+    pxl_input_release(d->frame);
     free(d->whole.data);
     free(d);
 }
@@ -118,6 +125,17 @@ static pixcl_status read_info(struct decoder *d, pixcl_error *err)
     return d->out_of_memory ? pxl_out_of_memory(err) : PIXCL_OK;
 }
 
+static pixcl_status open_frame(struct decoder *d, const struct pxl_page *frame, pixcl_error *err)
+{
+    struct pxl_blob file = {0};
+    pixcl_status status = pxl_png_frame_file(d->cursor.input, frame, &file, err);
+    if (status == PIXCL_OK)
+        status = pxl_input_copy(file.bytes, file.size, &d->frame, err);
+    pxl_blob_clear(&file);
+    d->cursor.input = d->frame;
+    return status;
+}
+
 pixcl_status pxl_decode_png(const struct pxl_decoding *decoding, struct pxl_header *header,
                             struct pxl_reader **reader, pixcl_error *err)
 {
@@ -126,6 +144,8 @@ pixcl_status pxl_decode_png(const struct pxl_decoding *decoding, struct pxl_head
         return pxl_out_of_memory(err);
     *d = (struct decoder){{read_rows, close_decoder}, .cursor = {decoding->input}};
     *reader = &d->reader;
+    if (decoding->page && decoding->page->offset)
+        TRY(open_frame(d, decoding->page, err));
     TRY(read_info(d, err));
 
     const int type = png_get_color_type(d->png, d->info), bits = png_get_bit_depth(d->png, d->info);
@@ -139,7 +159,7 @@ pixcl_status pxl_decode_png(const struct pxl_decoding *decoding, struct pxl_head
     d->whole.rect = pxl_rect_sized((int)header->width, (int)header->height);
     if (decoding->only_header)
         return pxl_png_read_tags(decoding->input, header, err);
-    if (keyed || bits < 8 || type == PNG_COLOR_TYPE_PALETTE ||
+    if (d->frame || keyed || bits < 8 || type == PNG_COLOR_TYPE_PALETTE ||
         png_get_interlace_type(d->png, d->info) != PNG_INTERLACE_NONE)
         return PIXCL_OK;
 

@@ -31,6 +31,7 @@ struct bench {
 struct encoder {
     struct pxl_encoder base;
     const struct pxl_encoding *encoding;
+    struct pxl_png_file *file;
     struct pxl_arena arena;
     size_t row_size;
     int piece_rows, piece_count, bench_count, level;
@@ -161,7 +162,7 @@ static pixcl_status write_piece(struct encoder *e, const struct piece *piece, bo
     extend(&e->written, piece);
     pxl_put_number(piece->bytes, ZLIB_HEADER_BYTES, true, 0x789c);
     pxl_put_be32(piece->bytes + piece->size, e->written.adler);
-    return pxl_png_write_chunk(e->encoding->output, "IDAT", piece->bytes + start, end - start, err);
+    return pxl_png_write_chunk(e->file, "IDAT", piece->bytes + start, end - start, err);
 }
 
 static pixcl_status write_waiting(struct encoder *e, pixcl_error *err)
@@ -178,7 +179,7 @@ static pixcl_status write_waiting(struct encoder *e, pixcl_error *err)
     memcpy(waiting_row(e, -1), waiting_row(e, e->waiting - 1), e->row_size);
     e->rows_done += e->waiting;
     e->waiting = 0;
-    return ends ? pxl_png_write_chunk(e->encoding->output, "IEND", "", 0, err) : PIXCL_OK;
+    return ends ? pxl_png_write_chunk(e->file, "IEND", "", 0, err) : PIXCL_OK;
 }
 
 static pixcl_status write_rows(struct pxl_writer *writer, const uint8_t *rows, size_t stride,
@@ -206,26 +207,10 @@ static void close_encoder(struct pxl_encoder *encoder)
         for (int g = 0; g < REMEMBERED_GAPS; g++)
             free(e->benches[i].gaps[g].bytes);
     }
+    pxl_png_file_close(e->file);
     pxl_arena_free(&e->arena);
     free(e->memory);
     free(e);
-}
-
-static pixcl_status write_header(const struct pxl_encoding *encoding, pixcl_error *err)
-{
-    enum { INDEXED = 3, PALETTE_BYTES = 3 * 256 };
-    static const uint8_t color_types[] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6};
-    uint8_t header[13] = {[8] = (uint8_t)(8 * encoding->layout.sample),
-                          [9] =
-                              encoding->palette ? INDEXED : color_types[encoding->layout.channels]};
-    pxl_put_be32(header, (uint32_t)encoding->width);
-    pxl_put_be32(header + 4, (uint32_t)encoding->height);
-    TRY(pxl_output_write(encoding->output, "\x89PNG\r\n\x1a\n", PXL_PNG_SIGNATURE_BYTES, err));
-    TRY(pxl_png_write_chunk(encoding->output, "IHDR", header, sizeof header, err));
-    TRY(pxl_png_write_tags(encoding->output, encoding->tags, err));
-    return encoding->palette ? pxl_png_write_chunk(encoding->output, "PLTE", encoding->palette,
-                                                   PALETTE_BYTES, err)
-                             : PIXCL_OK;
 }
 
 static int level_of(const struct pxl_encoding *encoding)
@@ -260,6 +245,6 @@ pixcl_status pxl_encode_png(const struct pxl_encoding *encoding, struct pxl_enco
                        e->row_size + 2 * (size_t)PXL_PNG_MARGIN);
     e->pieces = PXL_NEW(&e->arena, struct piece, e->piece_count);
     e->benches = PXL_NEW(&e->arena, struct bench, e->bench_count);
-    return e->memory && e->pieces && e->benches ? write_header(encoding, err)
+    return e->memory && e->pieces && e->benches ? pxl_png_file_open(encoding, &e->file, err)
                                                 : pxl_out_of_memory(err);
 }

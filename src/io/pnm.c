@@ -153,14 +153,24 @@ static pixcl_status read_pam_fields(struct pxl_cursor *cursor, struct pxl_header
                   {"HEIGHT", &header->height},
                   {"DEPTH", channels},
                   {"MAXVAL", maxval}};
+    int named = 0; /* the channels that its type has */
     for (char word[WORD_BYTES] = ""; strcmp(word, "ENDHDR") != 0;) {
         TRY(read_word(cursor, word, err));
         for (int i = 0; i < COUNT(fields); i++)
             if (strcmp(word, fields[i].name) == 0)
                 TRY(read_number(cursor, fields[i].number, err));
-        if (strcmp(word, "CMYK") == 0 || strcmp(word, "CMYK_ALPHA") == 0)
-            header->inks = PXL_CMYK;
+        const int alpha = strstr(word, "_ALPHA") != NULL;
+        if (pxl_starts_with(word, "GRAYSCALE") || pxl_starts_with(word, "BLACKANDWHITE"))
+            named = 1 + alpha;
+        else if (pxl_starts_with(word, "RGB") || pxl_starts_with(word, "CMYK"))
+            named = (int)strcspn(word, "_") + alpha;
+        header->inks = pxl_starts_with(word, "CMYK") ? PXL_CMYK : header->inks;
     }
+    if (named ? named != *channels : *channels != 1 && *channels != 3)
+        return pxl_fail(err, PIXCL_ERR_FORMAT,
+                        "a PAM of %lld bands is not supported, unless its TUPLTYPE says that they "
+                        "are grey, RGB or CMYK, with or without alpha",
+                        (long long)*channels);
     return PIXCL_OK;
 }
 
@@ -182,8 +192,8 @@ static pixcl_status read_header(struct decoder *d, struct pxl_header *header, pi
     }
     if (maxval < 1 || maxval > UINT16_MAX)
         return damaged(err, "the maximum value is not from 1 to 65535");
-    if (channels < (header->inks ? 4 : 1) || channels > (header->inks ? 5 : 4))
-        return damaged(err, "the depth is not that of grey, RGB or CMYK, with or without alpha");
+    if (channels > 4 + !!header->inks)
+        return damaged(err, "the depth is not that of its type");
     d->maxval = (unsigned)maxval;
     d->sample = maxval > UINT8_MAX ? PXL_U16 : PXL_U8;
     d->row_samples = (size_t)header->width * (size_t)channels;
@@ -197,16 +207,47 @@ pixcl_status pxl_decode_pnm(const struct pxl_decoding *decoding, struct pxl_head
     struct decoder *d = malloc(sizeof *d);
     if (!d)
         return pxl_out_of_memory(err);
-    *d = (struct decoder){{read_rows, close_decoder}, {decoding->input}};
+    *d = (struct decoder){{read_rows, close_decoder},
+                          {decoding->input, decoding->page ? decoding->page->offset : 0}};
     *reader = &d->reader;
-    TRY(read_header(d, header, err));
+    return read_header(d, header, err);
+}
 
-    char next[2];
-    const uint64_t end = d->cursor.offset + raw_row_size(d) * (uint64_t)header->height;
-    header->has_more_pictures =
-        !d->plain && pxl_input_read(decoding->input, end, next, sizeof next, NULL) == PIXCL_OK &&
-        next[0] == 'P' && next[1] >= '1' && next[1] <= '7';
+static pixcl_status skip_picture(struct decoder *d, pixcl_error *err)
+{
+    struct pxl_header header = {0};
+    TRY(read_header(d, &header, err));
+    if (PXL_MAX(header.width, header.height) > PXL_MAX_SIDE)
+        return damaged(err, "the size is absurd");
+    if (!d->plain) {
+        pxl_cursor_skip(&d->cursor, raw_row_size(d) * (uint64_t)header.height);
+        return PIXCL_OK;
+    }
+    for (int c = 0; c != 'P';)
+        TRY(next_visible(&d->cursor, &c, err));
+    pxl_cursor_back(&d->cursor);
     return PIXCL_OK;
+}
+
+/* Pictures follow one another, perhaps with a line break between them. */
+pixcl_status pxl_list_pnm(const struct pxl_input *input, struct pxl_pages *pages, pixcl_error *err)
+{
+    struct decoder d = {.cursor = {input}};
+    pixcl_error error = {0};
+    for (int first;
+         error.status == PIXCL_OK && next_visible(&d.cursor, &first, &error) == PIXCL_OK;) {
+        pxl_cursor_back(&d.cursor);
+        const uint64_t start = d.cursor.offset;
+        char magic[3];
+        if (pxl_input_read(input, start, magic, sizeof magic, &error) != PIXCL_OK || first != 'P' ||
+            magic[1] < '1' || magic[1] > '7' || !(is_space(magic[2]) || magic[2] == '#'))
+            break;
+        if (pxl_pages_add(pages, (struct pxl_page){start}, &error) == PIXCL_OK)
+            skip_picture(&d, &error);
+    }
+    pxl_cursor_close(&d.cursor);
+    /* Damage is left for the decoder to name. */
+    return error.status == PIXCL_ERR_FORMAT ? PIXCL_OK : pxl_error_copy(err, &error);
 }
 
 /* Encoding */

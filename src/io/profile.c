@@ -235,12 +235,50 @@ static pxl_picture convert(struct pxl_builder *b, pxl_picture picture, struct px
     if (pxl_failed(b) || same_blob(tags.icc, to))
         return picture;
     tags.icc = to;
+    memset(tags.cicp, 0, sizeof tags.cicp);
     return pxl_tagged(b, convert_pixels(b, picture, to), &tags);
 }
 
 pxl_picture pxl_without_profile(struct pxl_builder *b, pxl_picture picture)
 {
     return convert(b, picture, (struct pxl_blob){0});
+}
+
+/* Black and white are the same in every profile. */
+static bool is_extreme(const struct pxl_rgba *color)
+{
+    const float *ch = color->ch;
+    return ch[PXL_A] == 0 ||
+           (ch[PXL_R] == ch[PXL_G] && ch[PXL_R] == ch[PXL_B] && (ch[PXL_R] == 0 || ch[PXL_R] == 1));
+}
+
+void pxl_match_color(struct pxl_builder *b, pxl_picture *picture, struct pxl_rgba *color)
+{
+    if (is_extreme(color) || !pxl_tags_of(picture)->icc.size)
+        return;
+    if (pxl_profile_channels(pxl_tags_of(picture)->icc) == 1) {
+        *picture = pxl_without_profile(b, *picture);
+        return;
+    }
+    struct conversion conversion;
+    if (!open_conversion(b, &conversion, (struct pxl_blob){0}, pxl_tags_of(picture)->icc))
+        return;
+    float converted[3];
+    bool changes = false;
+    cmsDoTransform(conversion.transform, color->ch, converted, 1);
+    for (int c = PXL_R; c <= PXL_B; c++)
+        changes |= fabsf(converted[c] - color->ch[c]) >= same_color;
+    const bool gray = color->ch[PXL_R] == color->ch[PXL_G] && color->ch[PXL_R] == color->ch[PXL_B];
+    for (int c = PXL_R; changes && c <= PXL_B; c++)
+        color->ch[c] = pxl_saturate(converted[gray ? PXL_G : c]);
+}
+
+pxl_picture pxl_with_profile_of(struct pxl_builder *b, pxl_picture picture,
+                                const pxl_picture *other)
+{
+    pxl_picture out = convert(b, picture, pxl_tags_of(other)->icc);
+    out.metadata = other->metadata;
+    return out;
 }
 
 void pxl_match_profiles(struct pxl_builder *b, pxl_picture *first, pxl_picture *others, int count)

@@ -4,12 +4,21 @@
 #define PXL_IO_PROFILE_H
 
 #include "io/tags.h"
+#include "ops/color.h"
 
 /* What the profile's header says that it is for: 1 for grey, 3 for RGB, 4 for CMYK, or else 0. */
 int pxl_profile_channels(struct pxl_blob icc);
 
 /* The picture in sRGB, clipped to its gamut, and without its profile. */
 pxl_picture pxl_without_profile(struct pxl_builder *b, pxl_picture picture);
+
+/* The picture converted to the RGB profile of `other`, with all of that one's tags. */
+pxl_picture pxl_with_profile_of(struct pxl_builder *b, pxl_picture picture,
+                                const pxl_picture *other);
+
+/* Converts a colour that a user named, and so is sRGB, to the picture's profile. A picture with a
+ * grey profile becomes sRGB instead. */
+void pxl_match_color(struct pxl_builder *b, pxl_picture *picture, struct pxl_rgba *color);
 
 /* Converts pictures to one profile, before they are composited: to `first`'s if that is
  * for RGB, and else to sRGB. Pictures whose profiles all agree are left as they are. */

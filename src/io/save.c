@@ -3,9 +3,9 @@
 
 #include "engine/image.h"
 #include "engine/render.h"
-#include "io/codec.h"
-#include "io/exif.h"
+#include "io/file_source.h"
 #include "io/profile.h"
+#include "io/refresh.h"
 #include "io/save.maths.h"
 #include "ops/blend.h"
 #include "ops/op.h"
@@ -62,12 +62,16 @@ static struct save_args bind_options(struct pxl_builder *b, const pixcl_image *i
                                      const pixcl_arg *options, size_t option_count)
 {
     struct save_args args = {0};
-    const size_t own = image->save_option_count, count = own + option_count;
-    pixcl_arg *all = PXL_SCRATCH(b, pixcl_arg, count + 1);
-    for (size_t i = 0; all && i < count; i++)
-        all[i] = i < own ? image->save_options[i] : options[i - own];
-    if (all)
-        pxl_bind(b, save_params, COUNT(save_params), all, count, &args);
+    struct pxl_blob own = pxl_tags_of(&image->picture)->settings;
+    pixcl_arg *all = PXL_SCRATCH(b, pixcl_arg, own.size + option_count + 1);
+    if (!all)
+        return args;
+    size_t count = 0;
+    for (struct pxl_item setting; pxl_list_next(&own, &setting);)
+        all[count++] = (pixcl_arg)PIXCL_TEXT(setting.name, setting.value);
+    for (size_t i = 0; i < option_count; i++)
+        all[count++] = options[i];
+    pxl_bind(b, save_params, COUNT(save_params), all, count, &args);
     return args;
 }
 
@@ -79,11 +83,14 @@ static pxl_picture flattened(struct pxl_builder *b, pxl_picture picture, struct 
         background.ch[c] = background.ch[c] * alpha + (1 - alpha);
     background.ch[PXL_A] = 1;
     background.has_alpha = false;
+    pxl_match_color(b, &picture, &background);
     return pxl_over_color(b, picture, background);
 }
 
 static pxl_picture with_depth(struct pxl_builder *b, pxl_picture picture, int bits)
 {
+    if (bits > 16)
+        picture = pxl_without_datatype(b, picture);
     picture.depth = bits <= 8 ? PXL_U8 : bits <= 16 ? PXL_U16 : PXL_F32;
     if (bits % 8 == 0 || bits > 16)
         return picture;
@@ -91,30 +98,42 @@ static pxl_picture with_depth(struct pxl_builder *b, pxl_picture picture, int bi
     return pxl_map_channels(b, picture, PXL_CALL(reduce_depth, top, 1 / top), PXL_DEFAULT_CHANNELS);
 }
 
-/* XMP repeats the orientation, as an attribute or as an element. */
-static void reset_xmp_orientation(struct pxl_blob xmp)
+/* The picture as the format can hold it, in `*layout`. */
+static pxl_picture fitted(struct pxl_builder *b, pxl_picture picture, const struct pxl_codec *codec,
+                          const struct save_args *args, struct pxl_layout *layout)
 {
-    static const char name[] = "tiff:Orientation";
-    uint8_t *at = xmp.size ? memmem(xmp.bytes, xmp.size, name, strlen(name)) : NULL;
-    if (!at)
-        return;
-    const uint8_t *end = xmp.bytes + xmp.size;
-    for (at += strlen(name); at < end && strchr("=>'\" \t\r\n", *at);)
-        at++;
-    if (at < end && *at >= '2' && *at <= '8')
-        *at = '1';
+    if (picture.has_alpha && !codec->alpha)
+        picture = flattened(b, picture, args->background);
+    const int colors = codec->gray && (pxl_is_gray(&picture) || !codec->color) ? 1 : 3;
+    /* A grey file cannot hold an RGB profile, nor the other way round. */
+    if (!codec->profile || pxl_profile_channels(pxl_tags_of(&picture)->icc) != colors)
+        picture = pxl_without_profile(b, picture);
+    if (args->depth)
+        picture = with_depth(b, picture, args->depth);
+    const bool tiff_jpeg = codec->encode == pxl_encode_tiff && args->compress == PXL_COMPRESS_JPEG;
+    *layout = (struct pxl_layout){tiff_jpeg ? PXL_U8 : PXL_MIN(picture.depth, codec->deepest),
+                                  colors + picture.has_alpha};
+    return picture;
 }
 
-/* A copy of the picture's tags, brought up to date. */
-static struct pxl_tags tags_for(struct pxl_builder *b, pxl_picture picture)
+/* The file whose very pixels are to be written, or NULL. */
+static const struct pxl_file *copied_file(const pxl_picture *picture, struct pxl_layout layout)
 {
-    picture = pxl_tagged(b, picture, pxl_tags_of(&picture));
-    if (pxl_failed(b))
-        return (struct pxl_tags){0};
-    struct pxl_tags tags = *pxl_tags_of(&picture);
-    pxl_exif_refresh(&tags.exif, picture.width, picture.height);
-    reset_xmp_orientation(tags.xmp);
-    return tags;
+    const struct pxl_file *file = pxl_file_behind(picture);
+    const bool is_copied = file && !picture->reframing && !picture->premultiplied &&
+                           pxl_layout_format(file->header.layout) == pxl_layout_format(layout);
+    return is_copied ? file : NULL;
+}
+
+/* Floats would round the widest samples, so those go from the decoder to the encoder as bytes. */
+static void copy_stored_rows(struct saving *saving, const struct pxl_file *file)
+{
+    struct pxl_file *stored = pxl_file_as_stored(&saving->b, file);
+    if (!stored)
+        return;
+    saving->goal = (struct pxl_goal){stored->source.pixels.rect, stored->source.pixels.layout};
+    pxl_read_source(&saving->b, &stored->source, saving->goal.channels);
+    saving->encoding.rows_are_stored = true;
 }
 
 static pixcl_status prepare(struct saving *saving, const pixcl_image *image,
@@ -129,35 +148,49 @@ static pixcl_status prepare(struct saving *saving, const pixcl_image *image,
                    picture.width, picture.height, codec->name, codec->longest_side);
     TRY(b->error.status);
 
-    const bool tiff_jpeg = codec->encode == pxl_encode_tiff && args.compress == PXL_COMPRESS_JPEG;
-    if (picture.has_alpha && !codec->alpha)
-        picture = flattened(b, picture, args.background);
-    const int colors = codec->gray && (pxl_is_gray(&picture) || !codec->color) ? 1 : 3;
-    /* A grey file cannot hold an RGB profile, nor the other way round. */
-    if (pxl_profile_channels(pxl_tags_of(&picture)->icc) != colors)
-        picture = pxl_without_profile(b, picture);
-    if (args.depth)
-        picture = with_depth(b, picture, args.depth);
-    const struct pxl_layout layout = {tiff_jpeg ? PXL_U8 : PXL_MIN(picture.depth, codec->deepest),
-                                      colors + picture.has_alpha};
-    saving->tags = tags_for(b, picture);
+    struct pxl_layout layout;
+    picture = fitted(b, picture, codec, &args, &layout);
+    const struct pxl_tags *tags = pxl_tags_of(&picture);
+    const struct pxl_file *copied = copied_file(&picture, layout);
+    const struct pxl_facts facts = {picture.width, picture.height,
+                                    layout.channels<3, tags->icc.size> 0, picture.reframing,
+                                    copied != NULL};
+    TRY(pxl_tags_refresh(tags, &facts, &saving->tags, &b->error));
+    if (tags->origin_pages > 1)
+        pxl_log(&b->log, PIXCL_LOG_WARNING, "only the first of a file's %d pictures is written",
+                tags->origin_pages);
     saving->goal = pxl_picture_goal(b, picture, pxl_layout_format(layout));
     saving->encoding = (struct pxl_encoding){
         .width = picture.width,
         .height = picture.height,
         .layout = layout,
+        .datatype = layout.sample == PXL_F32 ? picture.datatype : (struct pxl_datatype){0},
+        .page = picture.page_is_stored ? picture.page : (struct pxl_rect){0},
         .tags = &saving->tags,
         .quality = args.quality,
         .compression = args.compress,
         .pool = saving->context->cpu.pool,
-        .log = &b->log,
     };
+    if (copied && saving->encoding.datatype.bytes > 2)
+        copy_stored_rows(saving, copied);
     if (image->palette && codec->encode == pxl_encode_png && !args.depth) {
         saving->goal.layout = saving->encoding.layout = (struct pxl_layout){PXL_U8, 1};
         saving->goal.channels[0] = image->palette_index;
         saving->encoding.palette = image->palette;
     }
     return b->error.status;
+}
+
+static pixcl_status check_pages_are_spared(const pixcl_image *image, const char *path,
+                                           pixcl_error *err)
+{
+    const struct pxl_tags *tags = pxl_tags_of(&image->picture);
+    if (tags->origin_pages <= 1 || !pxl_file_is_at(tags->origin, path))
+        return PIXCL_OK;
+    return pxl_fail(
+        err, PIXCL_ERR_ARGUMENT,
+        "it holds %d pictures, and would be left with one; if that is meant, open %.300s[0]",
+        tags->origin_pages, path);
 }
 
 /* Tells the encoder's failures, which are about the output, from those of the job's inputs. */
@@ -218,11 +251,13 @@ pixcl_status pixcl_image_save(pixcl_image *image, const char *path, const pixcl_
     struct pxl_output output = PXL_OUTPUT_TO_MEMORY;
     bool input_failed = false;
     const bool saved = choose_codec(&path, &saving.codec, error) == PIXCL_OK &&
+                       check_pages_are_spared(image, path, error) == PIXCL_OK &&
                        prepare(&saving, image, options, option_count) == PIXCL_OK &&
                        pxl_output_open(&output, path, saving.codec->patches, error) == PIXCL_OK &&
                        encode(&saving, &output, &input_failed) == PIXCL_OK &&
                        pxl_output_commit(&output, error) == PIXCL_OK;
     pxl_output_close(&output);
+    pxl_tags_free(&saving.tags);
     if (!saved && !input_failed)
         pxl_error_prefix(error, "%s", pxl_output_name(path));
     return pxl_builder_finish(&saving.b, err);
@@ -247,5 +282,6 @@ pixcl_status pixcl_image_encode(pixcl_image *image, const char *format, const pi
         output.bytes = NULL;
     }
     pxl_output_close(&output);
+    pxl_tags_free(&saving.tags);
     return pxl_builder_finish(&saving.b, err);
 }

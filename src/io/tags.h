@@ -3,29 +3,36 @@
 #define PXL_IO_TAGS_H
 
 #include "graph/picture.h"
+#include "io/blob.h"
+#include "io/input.h"
 
-struct pxl_blob {
-    uint8_t *bytes;
-    size_t size;
-};
+enum { PXL_TAG_BLOBS = 6, PXL_CICP_BYTES = 4 };
 
 /* Starts as {0}, and owns its blobs. */
 struct pxl_tags {
-    struct pxl_blob icc, xmp;
-    struct pxl_blob exif; /* from its TIFF header on */
-    double x_dpi, y_dpi;  /* 0 if unknown */
+    union {
+        struct {
+            struct pxl_blob icc, xmp;
+            struct pxl_blob exif;      /* from its TIFF header on */
+            struct pxl_blob photoshop; /* its resources, with IPTC's records among them */
+            struct pxl_blob texts;     /* a list: PNG's text, and JPEG's comments as "Comment" */
+            struct pxl_blob
+                settings; /* a list: what steps said for the encoder, such as -quality */
+        };
+        struct pxl_blob blobs[PXL_TAG_BLOBS];
+    };
+    uint8_t cicp[PXL_CICP_BYTES]; /* the code points that `icc` was made from, or zeros */
+    double x_dpi, y_dpi;          /* along the stored rows and columns; 0 if unknown */
 
-    /* How a JPEG was saved, which saving another repeats; else 0 */
+    /* How the file was compressed, which saving it again repeats; else 0 */
     int jpeg_quality;
-    bool jpeg_halves_chroma;
+    int chroma_x, chroma_y; /* the pixels to a sample of a JPEG's colour */
+    bool lossless;
+
+    /* A file of which this is only the first picture, though no one picture was asked for */
+    struct pxl_file_id origin;
+    int origin_pages;
 };
-
-/* No format's profile, EXIF or XMP is read past this size. */
-enum { PXL_MAX_TAG_BYTES = 1 << 26 };
-
-/* Replaces the blob with a copy of `bytes`. */
-pixcl_status pxl_blob_set(struct pxl_blob *blob, const void *bytes, size_t size, pixcl_error *err);
-void pxl_blob_clear(struct pxl_blob *blob);
 
 /* As TIFF and EXIF number them. */
 enum { PXL_PER_INCH = 2, PXL_PER_CENTIMETRE = 3 };
@@ -40,5 +47,13 @@ const struct pxl_tags *pxl_tags_of(const pxl_picture *picture);
 
 /* The picture with a copy of `tags` in place of its own. */
 pxl_picture pxl_tagged(struct pxl_builder *b, pxl_picture picture, const struct pxl_tags *tags);
+
+/* What tags must agree with when they are written. */
+struct pxl_facts {
+    int width, height;
+    bool gray, has_profile;
+    unsigned reframing;
+    bool unchanged; /* these are the file's own pixels, where it had them */
+};
 
 #endif

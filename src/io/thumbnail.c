@@ -12,7 +12,8 @@ static pxl_picture lower_strip(struct pxl_builder *b, pxl_picture in, const void
 {
     (void)given;
     struct pxl_tags tags = *pxl_tags_of(&in);
-    tags.icc = tags.exif = tags.xmp = (struct pxl_blob){0};
+    tags.icc = tags.exif = tags.xmp = tags.photoshop = tags.texts = (struct pxl_blob){0};
+    memset(tags.cicp, 0, sizeof tags.cicp);
     return pxl_tagged(b, pxl_without_profile(b, in), &tags);
 }
 
@@ -59,6 +60,7 @@ static pxl_picture lower_thumbnail(struct pxl_builder *b, pxl_picture in, const 
     const struct pxl_file *file = pxl_file_behind(&in);
     const bool shrinks = size.width < in.width && size.height < in.height &&
                          args->geometry.width + args->geometry.height > 0;
+    in.page_is_stored = false;
     return lower_strip(b,
                        file && shrinks ? resize_file(b, file, in, size, args->filter)
                                        : pxl_resize_to(b, in, &args->geometry, args->filter),
@@ -90,7 +92,7 @@ static const struct pxl_step strip_steps[] = {{"-strip", .example = "-strip"}};
 
 const struct pxl_op pxl_op_strip = {
     .name = "strip",
-    .help = "Convert to sRGB, and drop the colour profile, EXIF and XMP",
+    .help = "Convert to sRGB, and drop the colour profile, EXIF, XMP, IPTC and comments",
     .departures = "ImageMagick drops the profile without converting, which shifts the colours.",
     .lower = lower_strip,
     PXL_STEPS(strip_steps),

@@ -1,6 +1,6 @@
 #include "io/tiff_file.h"
 
-#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Only the first failure is a cause. */
@@ -59,14 +59,39 @@ static int on_error(TIFF *handle, void *user, const char *module, const char *fo
     return 1;
 }
 
+/* libtiff tells of these only in words. Returns false for any other. */
+static bool note_fax_line(struct pxl_fax_lines *lines, const char *format, va_list args)
+{
+    char message[256];
+    pxl_vformat(message, sizeof message, format, args);
+    const char *line = strstr(message, "line "), *got = strstr(message, "(got ");
+    const char *expected = strstr(message, "expected "), *cut = strstr(message, "(x ");
+    if (!line || !((got && expected) || cut))
+        return false;
+    const uint32_t length = (uint32_t)strtoul(strchr(got ? got : cut, ' '), NULL, 10);
+    if (length == 0 && !lines->first_missing)
+        lines->first_missing = (uint32_t)strtoul(strchr(line, ' '), NULL, 10) + 1;
+    if (length == 0 || cut)
+        return length == 0;
+    const uint32_t width = (uint32_t)strtoul(strchr(expected, ' '), NULL, 10);
+    lines->longest = PXL_MAX(lines->longest, length);
+    lines->worst_miss = PXL_MAX(lines->worst_miss, PXL_MAX(length, width) - PXL_MIN(length, width));
+    return true;
+}
+
 /* These codecs only warn of damage, and go on with made-up pixels. */
 static int on_warning(TIFF *handle, void *user, const char *module, const char *format,
                       va_list args)
 {
-    static const char *const lenient[] = {"JPEGLib", "Fax3Decode", "Fax4Decode", "PackBitsDecode"};
-    for (int i = 0; module && i < COUNT(lenient); i++)
-        if (strncmp(module, lenient[i], strlen(lenient[i])) == 0)
-            return on_error(handle, user, module, format, args);
+    struct pxl_tiff *tiff = user;
+    const char *name = module ? module : "";
+    const bool is_fax = pxl_starts_with(name, "Fax3Decode") || pxl_starts_with(name, "Fax4Decode");
+    tiff->jpeg_warned |= strcmp(name, "JPEGLib") == 0;
+    va_list again;
+    va_copy(again, args);
+    if (is_fax ? !note_fax_line(&tiff->fax, format, args) : pxl_starts_with(name, "PackBitsDecode"))
+        on_error(handle, user, module, format, again);
+    va_end(again);
     return 1;
 }
 
@@ -87,6 +112,19 @@ pixcl_status pxl_tiff_open(struct pxl_tiff *tiff, const char *mode, pixcl_error 
     if (tiff->handle)
         tiff->error.status = PIXCL_OK; /* libtiff passed over a tag that it can do without */
     return pxl_tiff_check(tiff, tiff->handle, err);
+}
+
+pixcl_status pxl_tiff_open_page(struct pxl_tiff *tiff, uint64_t offset, pixcl_error *err)
+{
+    TRY(pxl_tiff_open(tiff, "rm", err));
+    if (!offset || offset == TIFFCurrentDirOffset(tiff->handle))
+        return PIXCL_OK;
+    errno = 0;
+    if (TIFFSetSubDirectory(tiff->handle, offset))
+        tiff->error.status = PIXCL_OK;
+    return errno == ENOMEM
+               ? pxl_out_of_memory(err)
+               : pxl_tiff_check(tiff, TIFFCurrentDirOffset(tiff->handle) == offset, err);
 }
 
 pixcl_status pxl_tiff_check(const struct pxl_tiff *tiff, bool succeeded, pixcl_error *err)

@@ -1,13 +1,12 @@
-/* Reading a TIFF's header: what its pixels are, how they are stored, and its tags. */
+/* Reading a TIFF's header: what its pixels are, and how they are stored. */
 #include <math.h>
 #include <stdlib.h>
 
-#include "io/exif.h"
 #include "io/tiff_decoder.h"
 
 /* A tile may overhang its picture, but not by any amount. */
 enum { LARGEST_SPARE_TILE = 1 << 24 };
-enum { LARGEST_WHOLE_STRIP = 1 << 21, MOST_SAMPLES = 64 };
+enum { LARGEST_WHOLE_STRIP = 1 << 21 };
 
 static void close_decoder(struct pxl_reader *reader)
 {
@@ -16,6 +15,7 @@ static void close_decoder(struct pxl_reader *reader)
         TIFFRGBAImageEnd(&d->converter);
     pxl_tiff_close(&d->tiff);
     free(d->band);
+    free(d->tile_room);
     free(d);
 }
 
@@ -56,7 +56,7 @@ static int color_samples(struct pxl_tiff_decoder *d, bool planar)
     case PHOTOMETRIC_SEPARATED:
         return short_field(handle, TIFFTAG_INKSET) == INKSET_CMYK ? 4 : 0;
     case PHOTOMETRIC_YCBCR:
-        return !planar && short_field(handle, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
+        return !planar && d->compression == COMPRESSION_JPEG &&
                        TIFFSetField(handle, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB)
                    ? 3
                    : 0;
@@ -88,6 +88,36 @@ static pixcl_status describe_rgba(struct pxl_tiff_decoder *d, pixcl_error *err)
     return PIXCL_OK;
 }
 
+static pixcl_status describe_samples(struct pxl_tiff_decoder *d, int colors,
+                                     struct pxl_header *header, pixcl_error *err)
+{
+    const bool is_float = d->format == SAMPLEFORMAT_IEEEFP,
+               is_signed = d->format == SAMPLEFORMAT_INT;
+    const bool is_unsigned = d->format == SAMPLEFORMAT_UINT;
+    const bool in_words = d->bits == 8 || d->bits == 16 || d->bits == 32 || d->bits == 64;
+    const bool is_usual = is_unsigned && d->bits >= 1 && d->bits <= 16;
+    const bool inverted = d->photometric == PHOTOMETRIC_MINISWHITE;
+    const bool is_data = colors < 4 && in_words &&
+                         (is_float   ? d->bits > 8
+                          : inverted ? is_unsigned && d->bits == 32
+                                     : is_signed || is_unsigned);
+    if (!is_usual && !is_data)
+        return pxl_fail(err, PIXCL_ERR_FORMAT,
+                        "this kind of TIFF is not supported: %d samples of %d-bit %s", d->samples,
+                        d->bits,
+                        is_float      ? "floats"
+                        : is_unsigned ? "integers"
+                                      : "signed or complex numbers");
+    d->layout.sample = !is_usual ? PXL_F32 : d->bits > 8 ? PXL_U16 : PXL_U8;
+    d->keeps_type = !is_usual && !inverted && !(is_float && d->bits <= 32);
+    if (d->keeps_type)
+        header->datatype = (struct pxl_datatype){is_float    ? PXL_FLOATING
+                                                 : is_signed ? PXL_SIGNED
+                                                             : PXL_UNSIGNED,
+                                                 d->bits / 8};
+    return d->photometric == PHOTOMETRIC_PALETTE ? find_palette(d, err) : PIXCL_OK;
+}
+
 static pixcl_status describe_pixels(struct pxl_tiff_decoder *d, struct pxl_header *header,
                                     pixcl_error *err)
 {
@@ -96,36 +126,25 @@ static pixcl_status describe_pixels(struct pxl_tiff_decoder *d, struct pxl_heade
     const int colors = color_samples(d, planar);
     if (colors == 0)
         return describe_rgba(d, err);
-    const bool is_float = d->format == SAMPLEFORMAT_IEEEFP;
-    const bool readable = is_float ? colors < 4 && (d->bits == 16 || d->bits == 32 || d->bits == 64)
-                                   : d->format == SAMPLEFORMAT_UINT && d->bits >= 1 &&
-                                         (d->bits <= 16 || (d->bits == 32 && colors < 4));
-    if (!readable || d->samples < colors || d->samples > MOST_SAMPLES)
-        return pxl_fail(err, PIXCL_ERR_FORMAT,
-                        "this kind of TIFF is not supported: %d samples of %d-bit %s", d->samples,
-                        d->bits,
-                        is_float                         ? "floats"
-                        : d->format == SAMPLEFORMAT_UINT ? "integers"
-                                                         : "signed or complex numbers");
-    if (d->photometric == PHOTOMETRIC_PALETTE)
-        TRY(find_palette(d, err));
+    TRY(describe_samples(d, colors, header, err));
 
-    /* A lone extra sample that is not described is taken for alpha, as its writers intend. */
     uint16_t extra_count = 0;
     const uint16_t *extras = NULL;
     TIFFGetField(handle, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     const unsigned extra = extra_count ? extras[0] : EXTRASAMPLE_UNSPECIFIED;
-    const bool has_alpha = d->samples == colors + 1 || (d->samples > colors && extra);
+    const bool has_alpha = d->samples > colors && extra != EXTRASAMPLE_UNSPECIFIED;
+    if (d->samples != colors + has_alpha)
+        return pxl_fail(err, PIXCL_ERR_FORMAT,
+                        "a TIFF of %d bands is not supported, unless it says that they are grey or "
+                        "colour, with or without alpha",
+                        d->samples);
     header->premultiplied = has_alpha && extra == EXTRASAMPLE_ASSOCALPHA;
     header->inks = colors == 4 ? PXL_CMYK : PXL_NO_INKS;
     header->lab = d->photometric == PHOTOMETRIC_CIELAB;
     d->used = colors + has_alpha;
     d->planes = planar ? d->used : 1;
     d->layout.channels = (d->palette[0] ? 3 : colors) + has_alpha;
-    d->layout.sample = is_float || d->bits > 16 ? PXL_F32 : d->bits > 8 ? PXL_U16 : PXL_U8;
     d->method = TIFFIsTiled(handle) ? BY_TILES : BY_STRIPS;
-    if (planar && d->planes == 1)
-        d->samples = 1;
     return PIXCL_OK;
 }
 
@@ -144,17 +163,15 @@ static pixcl_status describe_blocks(struct pxl_tiff_decoder *d, pixcl_error *err
     if (!(band >= 1 && band <= 4.0 * d->width * d->height + LARGEST_SPARE_TILE))
         return pxl_fail(err, PIXCL_ERR_FORMAT, "bad TIFF: blocks of %ux%u do not suit its size",
                         width, height);
-    /* Whole strips decode faster, but one may be the whole picture. */
-    if (d->method == BY_STRIPS && d->planes == 1 && band > LARGEST_WHOLE_STRIP)
+    /* Whole strips decode faster, but one may be the whole picture. Those of one bit a pixel are
+     * small, and JBIG's can be read in no other way. */
+    if (d->method == BY_STRIPS && d->planes == 1 && d->bits > 1 && band > LARGEST_WHOLE_STRIP)
         d->method = BY_ROWS;
     d->block_width = d->method == BY_TILES ? width : d->width;
     d->block_height = d->method == BY_ROWS ? 1 : height;
     d->blocks_across = (d->width - 1) / d->block_width + 1;
     d->block_stride = ((size_t)d->block_width * (d->planes > 1 ? 1 : d->samples) * d->bits + 7) / 8;
     d->block_size = d->block_stride * d->block_height;
-    const unsigned scheme = short_field(handle, TIFFTAG_COMPRESSION);
-    d->deflated = (scheme == COMPRESSION_ADOBE_DEFLATE || scheme == COMPRESSION_DEFLATE) &&
-                  short_field(handle, TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB;
     const uint64_t stride =
         d->method == BY_TILES ? TIFFTileRowSize64(handle) : TIFFScanlineSize64(handle);
     return pxl_tiff_check(&d->tiff, d->method == AS_RGBA || stride == d->block_stride, err);
@@ -165,7 +182,7 @@ static bool has_plain_tiles(const struct pxl_tiff_decoder *d)
 {
     TIFF *handle = d->tiff.handle;
     bool plain = d->method == BY_TILES && pxl_tiff_is_stored_as_delivered(d) &&
-                 short_field(handle, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+                 d->compression == COMPRESSION_NONE &&
                  short_field(handle, TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB &&
                  (d->bits == 8 || !TIFFIsByteSwapped(handle));
     const uint64_t size = pxl_input_size(d->tiff.input);
@@ -177,28 +194,19 @@ static bool has_plain_tiles(const struct pxl_tiff_decoder *d)
     return plain;
 }
 
-static pixcl_status read_blob(TIFF *handle, ttag_t tag, struct pxl_blob *blob, pixcl_error *err)
-{
-    uint32_t size = 0;
-    const void *bytes = NULL;
-    return TIFFGetField(handle, tag, &size, &bytes) && size <= PXL_MAX_TAG_BYTES
-               ? pxl_blob_set(blob, bytes, size, err)
-               : PIXCL_OK;
-}
-
-static pixcl_status read_tags(const struct pxl_tiff_decoder *d, struct pxl_header *header,
-                              pixcl_error *err)
+/* libtiff 4.5 takes the size of its own buffer for that of an uncompressed tile, and then refuses
+ * the tile unless they agree. */
+static pixcl_status size_tile_buffer(struct pxl_tiff_decoder *d, pixcl_error *err)
 {
     TIFF *handle = d->tiff.handle;
-    float x = 0, y = 0;
-    TIFFGetField(handle, TIFFTAG_XRESOLUTION, &x);
-    TIFFGetField(handle, TIFFTAG_YRESOLUTION, &y);
-    pxl_tags_set_density(&header->tags, x, y, (int)short_field(handle, TIFFTAG_RESOLUTIONUNIT));
-    header->orientation = (int)short_field(handle, TIFFTAG_ORIENTATION);
-    header->has_more_pictures = !TIFFLastDirectory(handle);
-    TRY(read_blob(handle, TIFFTAG_ICCPROFILE, &header->tags.icc, err));
-    TRY(read_blob(handle, TIFFTAG_XMLPACKET, &header->tags.xmp, err));
-    return pxl_exif_from_tiff(d->tiff.input, &header->tags.exif, err);
+    if (d->method != AS_RGBA || !TIFFIsTiled(handle) || d->compression != COMPRESSION_NONE)
+        return PIXCL_OK;
+    const tmsize_t size = TIFFTileSize(handle);
+    TRY(pxl_tiff_check(&d->tiff, size > 0 && (uint64_t)size <= pxl_input_size(d->tiff.input), err));
+    d->tile_room = malloc((size_t)size);
+    return d->tile_room
+               ? pxl_tiff_check(&d->tiff, TIFFReadBufferSetup(handle, d->tile_room, size), err)
+               : pxl_out_of_memory(err);
 }
 
 /* DNG and most cameras' own formats are TIFF files that start with a small preview. */
@@ -213,6 +221,19 @@ static bool is_camera_raw(TIFF *handle)
             TIFFGetField(handle, TIFFTAG_SUBIFD, &count, &values));
 }
 
+/* Past 4 GB, ImageJ gives a stack only one directory. */
+static bool hides_pictures(TIFF *handle)
+{
+    const char *description = "";
+    TIFFGetField(handle, TIFFTAG_IMAGEDESCRIPTION, &description);
+    const char *images =
+        pxl_starts_with(description, "ImageJ=") ? strstr(description, "\nimages=") : NULL;
+    const uint64_t count = images ? strtoul(strchr(images, '=') + 1, NULL, 10) : 1;
+    const uint64_t size = TIFFGetSizeProc(handle)(TIFFClientdata(handle));
+    return count > 1 && TIFFLastDirectory(handle) && TIFFCurrentDirectory(handle) == 0 &&
+           size / count >= TIFFGetStrileByteCount(handle, 0) && TIFFNumberOfStrips(handle) == 1;
+}
+
 pixcl_status pxl_decode_tiff(const struct pxl_decoding *decoding, struct pxl_header *header,
                              struct pxl_reader **reader, pixcl_error *err)
 {
@@ -222,15 +243,21 @@ pixcl_status pxl_decode_tiff(const struct pxl_decoding *decoding, struct pxl_hea
     d->reader = (struct pxl_reader){pxl_tiff_read_rows, close_decoder};
     d->tiff.input = decoding->input;
     *reader = &d->reader;
-    TRY(pxl_tiff_open(&d->tiff, "rm", err));
+    TRY(pxl_tiff_open_page(&d->tiff, decoding->page ? decoding->page->offset : 0, err));
     TIFF *handle = d->tiff.handle;
     if (is_camera_raw(handle))
         return pxl_lacking("Camera raw", err);
+    uint32_t slices = 1;
+    TIFFGetField(handle, TIFFTAG_IMAGEDEPTH, &slices);
+    if (slices > 1 || hides_pictures(handle))
+        return pxl_fail(err, PIXCL_ERR_FORMAT,
+                        "a TIFF that keeps a stack of pictures in one page is not supported");
 
     TIFFGetField(handle, TIFFTAG_IMAGEWIDTH, &d->width);
     TIFFGetField(handle, TIFFTAG_IMAGELENGTH, &d->height);
     d->bits = (uint16_t)short_field(handle, TIFFTAG_BITSPERSAMPLE);
     d->samples = (uint16_t)short_field(handle, TIFFTAG_SAMPLESPERPIXEL);
+    d->compression = short_field(handle, TIFFTAG_COMPRESSION);
     d->format = (uint16_t)short_field(handle, TIFFTAG_SAMPLEFORMAT);
     if (d->format == SAMPLEFORMAT_VOID)
         d->format = SAMPLEFORMAT_UINT;
@@ -245,5 +272,5 @@ pixcl_status pxl_decode_tiff(const struct pxl_decoding *decoding, struct pxl_hea
     header->width = d->width;
     header->height = d->height;
     header->layout = d->layout;
-    return decoding->only_header ? read_tags(d, header, err) : PIXCL_OK;
+    return decoding->only_header ? pxl_tiff_read_tags(d, header, err) : size_tile_buffer(d, err);
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "io/tiff_decoder.h"
-#include "io/zlib_check.h"
 
 static uint8_t *block_at(const struct pxl_tiff_decoder *d, int plane, uint32_t across)
 {
@@ -19,27 +18,12 @@ static uint32_t block_number(const struct pxl_tiff_decoder *d, int plane, uint32
                                : TIFFComputeStrip(handle, y, (uint16_t)plane);
 }
 
-/* libtiff stops inflating once it has enough pixels, so damage that makes more of them never meets
- * the checksum. */
-static pixcl_status check_deflated(const struct pxl_tiff_decoder *d, int plane, uint32_t across,
-                                   pixcl_error *err)
+static bool read_block(struct pxl_tiff_decoder *d, uint8_t *block, uint32_t number)
 {
     TIFF *handle = d->tiff.handle;
-    const uint32_t x = across * d->block_width, y = d->next_row;
-    const uint32_t number = block_number(d, plane, x, y);
-    bool sound = y > 0 && number == block_number(d, plane, x, y - 1); /* and so checked already */
-    if (!sound)
-        TRY(pxl_zlib_check(d->tiff.input, TIFFGetStrileOffset(handle, number),
-                           TIFFGetStrileByteCount(handle, number), &sound, err));
-    return pxl_tiff_check(&d->tiff, sound, err);
-}
-
-static bool read_block(struct pxl_tiff_decoder *d, int plane, uint32_t across)
-{
-    TIFF *handle = d->tiff.handle;
-    uint8_t *block = block_at(d, plane, across);
     const uint32_t y = d->next_row, rows = PXL_MIN(d->block_height, d->height - y);
-    const uint32_t number = block_number(d, plane, across * d->block_width, y);
+    if (pxl_tiff_is_fax(d))
+        memset(block, 0, d->block_size); /* for any lines that it lacks */
     switch (d->method) {
     case BY_ROWS:
         return TIFFReadScanline(handle, block, y, 0) > 0;
@@ -59,9 +43,10 @@ static pixcl_status read_band(struct pxl_tiff_decoder *d, pixcl_error *err)
         return pxl_out_of_memory(err);
     for (int plane = 0; plane < d->planes; plane++) {
         for (uint32_t across = 0; across < d->blocks_across; across++) {
-            TRY(pxl_tiff_check(&d->tiff, read_block(d, plane, across), err));
-            if (d->deflated)
-                TRY(check_deflated(d, plane, across, err));
+            const uint32_t x = across * d->block_width, y = d->next_row;
+            const uint32_t number = block_number(d, plane, x, y);
+            TRY(pxl_tiff_judge(d, number, read_block(d, block_at(d, plane, across), number),
+                               y == 0 || number != block_number(d, plane, x, y - 1), err));
         }
     }
     return PIXCL_OK;
@@ -82,7 +67,9 @@ static uint32_t get_integer(const struct pxl_tiff_decoder *d, const uint8_t *row
 static double from_half(uint32_t half)
 {
     const int exponent = (int)(half >> 10 & 31), fraction = (int)(half & 1023);
-    const double magnitude = ldexp(fraction + (exponent ? 1024 : 0), PXL_MAX(exponent, 1) - 25);
+    const double magnitude =
+        exponent == 31 ? (fraction ? NAN : INFINITY)
+                       : ldexp(fraction + (exponent ? 1024 : 0), PXL_MAX(exponent, 1) - 25);
     return half >> 15 ? -magnitude : magnitude;
 }
 
@@ -110,9 +97,11 @@ static void put_sample(const struct pxl_tiff_decoder *d, uint8_t *pixel, int cha
 static void unpack(const struct pxl_tiff_decoder *d, uint8_t *to, int c, const uint8_t *row,
                    size_t first, size_t step, size_t count)
 {
-    const size_t pixel_size = pxl_pixel_size(d->layout), end = first + count * step;
+    const size_t pixel_size = pxl_tiff_pixel_size(d), size = d->bits / 8,
+                 end = first + count * step;
     const bool inverted = c == 0 && d->photometric == PHOTOMETRIC_MINISWHITE;
     const int channel = c && d->palette[0] ? 3 : c;
+    const bool is_float = d->format == SAMPLEFORMAT_IEEEFP;
     const bool is_byte = d->bits == 8 && d->format == SAMPLEFORMAT_UINT && !inverted;
     for (size_t i = first; i < end; i += step, to += pixel_size) {
         if (c == 0 && d->palette[0])
@@ -120,6 +109,8 @@ static void unpack(const struct pxl_tiff_decoder *d, uint8_t *to, int c, const u
                 put_sample(d, to, p,
                            (uint16_t)(d->palette[p][get_integer(d, row, i)] << d->palette_shift) /
                                (double)(UINT16_MAX >> d->palette_shift << d->palette_shift));
+        else if (d->keeps_type || (is_float && d->bits == 32 && !inverted))
+            memcpy(to + (size_t)c * size, row + i * size, size);
         else if (is_byte)
             to[channel] = row[i];
         else
@@ -134,7 +125,7 @@ static void deliver_row(const struct pxl_tiff_decoder *d, uint8_t *to, uint32_t 
     const size_t count = PXL_MIN(d->block_width, d->width - across * d->block_width);
     const uint8_t *row = block_at(d, 0, across) + offset;
     if (pxl_tiff_is_stored_as_delivered(d))
-        memcpy(to, row, count * pxl_pixel_size(d->layout));
+        memcpy(to, row, count * pxl_tiff_pixel_size(d));
     else if (d->planes > 1)
         for (int c = 0; c < d->used; c++)
             unpack(d, to, c, block_at(d, c, across) + offset, 0, 1, count);
@@ -152,7 +143,7 @@ static void deliver_rows(const struct pxl_tiff_decoder *d, uint8_t *rows, size_t
     for (uint32_t across = 0; across < d->blocks_across; across++) {
         for (size_t y = 0; y < count; y++)
             deliver_row(d, rows + y * stride, across, (first + y) * d->block_stride);
-        rows += d->block_width * pxl_pixel_size(d->layout);
+        rows += d->block_width * pxl_tiff_pixel_size(d);
     }
 }
 
@@ -164,7 +155,7 @@ static pixcl_status copy_plain_rows(struct pxl_tiff_decoder *d, uint8_t *rows, s
     TIFF *handle = d->tiff.handle;
     if (!d->band && !(d->band = malloc(d->block_size)))
         return pxl_out_of_memory(err);
-    const size_t pixel_size = pxl_pixel_size(d->layout);
+    const size_t pixel_size = pxl_tiff_pixel_size(d);
     const size_t skipped = d->next_row % d->block_height * d->block_stride;
     for (uint32_t x = 0; x < d->width; x += d->block_width) {
         const uint64_t offset = TIFFGetStrileOffset(handle, block_number(d, 0, x, d->next_row));

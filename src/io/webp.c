@@ -23,9 +23,9 @@ static const struct {
 
 struct decoder {
     struct pxl_reader reader;
-    WebPData file;
-    WebPDemuxer *demuxer;
-    WebPIterator frame; /* the first, which in an animation may cover only part of the canvas */
+    WebPData bytes;
+    WebPData frame;       /* its coded pixels, among those */
+    int frame_x, frame_y; /* an animation's first may cover only part of the canvas */
     struct pxl_pixels canvas;
     int next_row;
 };
@@ -38,13 +38,13 @@ static pixcl_status decode_frame(struct decoder *d, pixcl_error *err)
     WebPDecoderConfig config;
     if (!d->canvas.data || !WebPInitDecoderConfig(&config))
         return pxl_out_of_memory(err);
-    uint8_t *corner = pxl_pixel_at(&d->canvas, d->frame.x_offset, d->frame.y_offset);
+    uint8_t *corner = pxl_pixel_at(&d->canvas, d->frame_x, d->frame_y);
     config.output.colorspace = d->canvas.layout.channels == 4 ? MODE_RGBA : MODE_RGB;
     config.output.is_external_memory = 1;
     config.output.u.RGBA =
         (WebPRGBABuffer){corner, (int)d->canvas.stride,
                          height * d->canvas.stride - (size_t)(corner - d->canvas.data)};
-    const VP8StatusCode code = WebPDecode(d->frame.fragment.bytes, d->frame.fragment.size, &config);
+    const VP8StatusCode code = WebPDecode(d->frame.bytes, d->frame.size, &config);
     if (code == VP8_STATUS_OK)
         return PIXCL_OK;
     return code == VP8_STATUS_OUT_OF_MEMORY ? pxl_out_of_memory(err) : damaged(err);
@@ -64,22 +64,62 @@ static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t s
 static void close_decoder(struct pxl_reader *reader)
 {
     struct decoder *d = (struct decoder *)reader;
-    WebPDemuxDelete(d->demuxer);
-    free((void *)d->file.bytes);
+    free((void *)d->bytes.bytes);
     free(d->canvas.data);
     free(d);
 }
 
-static pixcl_status read_file(const struct pxl_input *input, WebPData *file, pixcl_error *err)
+static pixcl_status read_bytes(const struct pxl_input *input, uint64_t offset, size_t size,
+                               WebPData *data, pixcl_error *err)
+{
+    uint8_t *bytes = malloc(size + 1);
+    *data = (WebPData){bytes, size};
+    return bytes ? pxl_input_read(input, offset, bytes, size, err) : pxl_out_of_memory(err);
+}
+
+/* A still picture may have lost the tags that follow it. Free both even after a failure. */
+static pixcl_status open_file(const struct pxl_input *input, WebPData *file, WebPDemuxer **demuxer,
+                              WebPIterator *first, pixcl_error *err)
 {
     uint8_t head[RIFF_HEAD_BYTES];
     TRY(pxl_input_read(input, 0, head, sizeof head, err));
-    file->size = sizeof head + pxl_get_number(head + 4, 4, false);
-    if (file->size > pxl_input_size(input))
-        return pxl_truncated(err);
-    uint8_t *bytes = malloc(file->size);
-    file->bytes = bytes;
-    return bytes ? pxl_input_read(input, 0, bytes, file->size, err) : pxl_out_of_memory(err);
+    const uint64_t size = sizeof head + (uint64_t)pxl_get_number(head + 4, 4, false);
+    const bool is_cut = size > pxl_input_size(input);
+    TRY(read_bytes(input, 0, PXL_MIN(size, pxl_input_size(input)), file, err));
+    errno = 0;
+    *demuxer = is_cut ? WebPDemuxPartial(file, NULL) : WebPDemux(file);
+    if (*demuxer && WebPDemuxGetFrame(*demuxer, 1, first) && first->complete &&
+        !(is_cut && WebPDemuxGetI(*demuxer, WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG))
+        return PIXCL_OK;
+    return errno == ENOMEM ? pxl_out_of_memory(err) : is_cut ? pxl_truncated(err) : damaged(err);
+}
+
+/* The chunks are walked here, since libwebp would go through all of them for each frame. */
+pixcl_status pxl_list_webp(const struct pxl_input *input, struct pxl_pages *pages, pixcl_error *err)
+{
+    enum { FIRST_CHUNK = 12, FRAME_HEAD_BYTES = 16, CLEARS = 1, REPLACES = 2 };
+    uint8_t head[RIFF_HEAD_BYTES + FRAME_HEAD_BYTES];
+    TRY(pxl_input_read(input, 0, head, RIFF_HEAD_BYTES, err));
+    const uint64_t end = PXL_MIN(RIFF_HEAD_BYTES + (uint64_t)pxl_get_number(head + 4, 4, false),
+                                 pxl_input_size(input));
+    for (uint64_t at = FIRST_CHUNK, size; at + sizeof head <= end;
+         at += RIFF_HEAD_BYTES + size + size % 2) {
+        TRY(pxl_input_read(input, at, head, sizeof head, err));
+        size = pxl_get_number(head + 4, 4, false);
+        if (memcmp(head, "ANMF", 4) != 0 || size < FRAME_HEAD_BYTES || size > end - at)
+            continue;
+        int fields[4]; /* half of x and of y, and the width and the height less 1 */
+        for (size_t i = 0; i < 4; i++)
+            fields[i] = (int)pxl_get_number(head + RIFF_HEAD_BYTES + 3 * i, 3, false);
+        const unsigned flags = head[sizeof head - 1];
+        const struct pxl_page frame = {at + sizeof head, size - FRAME_HEAD_BYTES,
+                                       pxl_rect_shift(pxl_rect_sized(fields[2] + 1, fields[3] + 1),
+                                                      2 * fields[0], 2 * fields[1]),
+                                       !(flags & REPLACES), flags & CLEARS ? PXL_CLEAR : PXL_LEAVE};
+        TRY(pxl_pages_add(pages, frame, err));
+        pages->animated = true;
+    }
+    return PIXCL_OK;
 }
 
 static pixcl_status read_tags(const WebPDemuxer *demuxer, struct pxl_tags *tags, pixcl_error *err)
@@ -93,6 +133,43 @@ static pixcl_status read_tags(const WebPDemuxer *demuxer, struct pxl_tags *tags,
     return PIXCL_OK;
 }
 
+static pixcl_status describe_file(struct decoder *d, const struct pxl_decoding *decoding,
+                                  struct pxl_header *header, pixcl_error *err)
+{
+    enum { LOSSLESS = 2 };
+    WebPDemuxer *demuxer = NULL;
+    WebPIterator first;
+    WebPBitstreamFeatures features;
+    pixcl_status status = open_file(decoding->input, &d->bytes, &demuxer, &first, err);
+    if (status == PIXCL_OK) {
+        d->frame = first.fragment;
+        d->frame_x = first.x_offset;
+        d->frame_y = first.y_offset;
+        header->width = WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH);
+        header->height = WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT);
+        const bool covers = first.width == header->width && first.height == header->height;
+        header->layout = (struct pxl_layout){PXL_U8, covers && !first.has_alpha ? 3 : 4};
+        header->tags.lossless =
+            WebPGetFeatures(d->frame.bytes, d->frame.size, &features) == VP8_STATUS_OK &&
+            features.format == LOSSLESS;
+        status = decoding->only_header ? read_tags(demuxer, &header->tags, err) : PIXCL_OK;
+    }
+    WebPDemuxDelete(demuxer);
+    return status;
+}
+
+static pixcl_status describe_frame(struct decoder *d, const struct pxl_decoding *decoding,
+                                   struct pxl_header *header, pixcl_error *err)
+{
+    TRY(read_bytes(decoding->input, decoding->page->offset, decoding->page->size, &d->bytes, err));
+    d->frame = d->bytes;
+    int width, height;
+    if (!WebPGetInfo(d->frame.bytes, d->frame.size, &width, &height))
+        return damaged(err);
+    *header = (struct pxl_header){width, height, {PXL_U8, 4}};
+    return PIXCL_OK;
+}
+
 pixcl_status pxl_decode_webp(const struct pxl_decoding *decoding, struct pxl_header *header,
                              struct pxl_reader **reader, pixcl_error *err)
 {
@@ -101,19 +178,11 @@ pixcl_status pxl_decode_webp(const struct pxl_decoding *decoding, struct pxl_hea
         return pxl_out_of_memory(err);
     *d = (struct decoder){{read_rows, close_decoder}};
     *reader = &d->reader;
-    TRY(read_file(decoding->input, &d->file, err));
-    d->demuxer = WebPDemux(&d->file);
-    if (!d->demuxer || !WebPDemuxGetFrame(d->demuxer, 1, &d->frame))
-        return damaged(err);
-
-    header->width = WebPDemuxGetI(d->demuxer, WEBP_FF_CANVAS_WIDTH);
-    header->height = WebPDemuxGetI(d->demuxer, WEBP_FF_CANVAS_HEIGHT);
-    const bool covers = d->frame.width == header->width && d->frame.height == header->height;
-    header->layout = (struct pxl_layout){PXL_U8, covers && !d->frame.has_alpha ? 3 : 4};
-    header->has_more_pictures = d->frame.num_frames > 1;
+    TRY(decoding->page && decoding->page->offset ? describe_frame(d, decoding, header, err)
+                                                 : describe_file(d, decoding, header, err));
     d->canvas.layout = header->layout;
     d->canvas.rect = pxl_rect_sized((int)header->width, (int)header->height);
-    return read_tags(d->demuxer, &header->tags, err);
+    return PIXCL_OK;
 }
 
 /* Encoding */
@@ -192,7 +261,9 @@ pixcl_status pxl_encode_webp(const struct pxl_encoding *encoding, struct pxl_enc
     if (!WebPConfigInit(&e->config) || !WebPPictureInit(&e->picture))
         return pxl_fail(err, PIXCL_ERR_FORMAT,
                         "libwebp is not the version that pixcl was built for");
-    e->config.lossless = encoding->quality == 100 || encoding->compression == PXL_COMPRESS_LOSSLESS;
+    e->config.lossless = encoding->quality == 100 ||
+                         encoding->compression == PXL_COMPRESS_LOSSLESS ||
+                         (encoding->tags->lossless && !encoding->quality);
     e->config.exact = e->config.lossless;
     /* Without loss, libwebp's quality is an effort. */
     e->config.quality = (float)(encoding->quality % 100 ? encoding->quality : DEFAULT_QUALITY);

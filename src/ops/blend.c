@@ -1,22 +1,22 @@
 #include "ops/blend.h"
 
-#include <float.h>
+#include <math.h>
 
 #include "ops/blend.maths.h"
 
 static const struct porter_duff operators[] = {
-    [PXL_BLEND_OVER] = {1, 0, 1, -1, FLT_MAX},
-    [PXL_BLEND_CLEAR] = {0, 0, 0, 0, FLT_MAX},
-    [PXL_BLEND_SRC] = {1, 0, 0, 0, FLT_MAX},
-    [PXL_BLEND_DST] = {0, 0, 1, 0, FLT_MAX},
-    [PXL_BLEND_DST_OVER] = {1, -1, 1, 0, FLT_MAX},
-    [PXL_BLEND_IN] = {0, 1, 0, 0, FLT_MAX},
-    [PXL_BLEND_DST_IN] = {0, 0, 0, 1, FLT_MAX},
-    [PXL_BLEND_OUT] = {1, -1, 0, 0, FLT_MAX},
-    [PXL_BLEND_DST_OUT] = {0, 0, 1, -1, FLT_MAX},
-    [PXL_BLEND_ATOP] = {0, 1, 1, -1, FLT_MAX},
-    [PXL_BLEND_DST_ATOP] = {1, -1, 0, 1, FLT_MAX},
-    [PXL_BLEND_XOR] = {1, -1, 1, -1, FLT_MAX},
+    [PXL_BLEND_OVER] = {1, 0, 1, -1, INFINITY},
+    [PXL_BLEND_CLEAR] = {0, 0, 0, 0, INFINITY},
+    [PXL_BLEND_SRC] = {1, 0, 0, 0, INFINITY},
+    [PXL_BLEND_DST] = {0, 0, 1, 0, INFINITY},
+    [PXL_BLEND_DST_OVER] = {1, -1, 1, 0, INFINITY},
+    [PXL_BLEND_IN] = {0, 1, 0, 0, INFINITY},
+    [PXL_BLEND_DST_IN] = {0, 0, 0, 1, INFINITY},
+    [PXL_BLEND_OUT] = {1, -1, 0, 0, INFINITY},
+    [PXL_BLEND_DST_OUT] = {0, 0, 1, -1, INFINITY},
+    [PXL_BLEND_ATOP] = {0, 1, 1, -1, INFINITY},
+    [PXL_BLEND_DST_ATOP] = {1, -1, 0, 1, INFINITY},
+    [PXL_BLEND_XOR] = {1, -1, 1, -1, INFINITY},
     [PXL_BLEND_PLUS] = {1, 0, 1, 0, 1},
 };
 
@@ -64,11 +64,26 @@ static pxl_picture with_property(struct pxl_builder *b, const struct pxl_stage *
     return color;
 }
 
+bool pxl_is_data(const pxl_picture *first, const pxl_picture *second)
+{
+    return first->depth == PXL_F32 || second->depth == PXL_F32;
+}
+
+static bool is_arithmetic(enum pxl_blend mode)
+{
+    return mode == PXL_BLEND_MULTIPLY || mode == PXL_BLEND_SCREEN || mode == PXL_BLEND_DARKEN ||
+           mode == PXL_BLEND_LIGHTEN || mode == PXL_BLEND_DIFFERENCE || mode == PXL_BLEND_EXCLUSION;
+}
+
 /* B(backdrop, source), in the colour channels. */
 static pxl_picture mode_color(struct pxl_builder *b, enum pxl_blend mode, pxl_picture source,
                               pxl_picture backdrop)
 {
     pxl_picture color = source;
+    if (is_arithmetic(mode) && !pxl_is_data(&source, &backdrop)) {
+        pxl_point_each(b, PXL_PLAIN(blend_limit), source.ch, 3, source.ch);
+        pxl_point_each(b, PXL_PLAIN(blend_limit), backdrop.ch, 3, backdrop.ch);
+    }
     if (mode < PXL_BLEND_HUE) {
         const bool swapped = mode == PXL_BLEND_OVERLAY;
         mix_channels(b, (struct pxl_call){.stage = separable_modes[mode]},
@@ -130,13 +145,18 @@ pxl_picture pxl_blend(struct pxl_builder *b, enum pxl_blend mode, pxl_picture so
 
     const pxl_value alphas[] = {source.ch[PXL_A], backdrop.ch[PXL_A]};
     const int count = pxl_is_constant(backdrop.ch[PXL_A], 1) && !makes_holes ? 3 : 4;
+    struct porter_duff factors = operators[mode];
+    const bool sums_data = mode == PXL_BLEND_PLUS && pxl_is_data(&source, &backdrop);
+    factors.most = sums_data ? INFINITY : factors.most;
     if (mode != PXL_BLEND_OVER)
-        mix_channels(b, (struct pxl_call){&stage_porter_duff, &operators[mode]}, &source, &backdrop,
-                     alphas, count, out.ch);
+        mix_channels(b, (struct pxl_call){&stage_porter_duff, &factors}, &source, &backdrop, alphas,
+                     count, out.ch);
     else if (pxl_is_constant(source.ch[PXL_A], 1))
         memcpy(out.ch, source.ch, sizeof out.ch);
     else
         mix_channels(b, PXL_PLAIN(source_over), &source, &backdrop, alphas, count, out.ch);
+    if (sums_data && count == 4)
+        out.ch[PXL_A] = pxl_point1(b, PXL_PLAIN(blend_limit), &out.ch[PXL_A]);
     return out;
 }
 

@@ -17,7 +17,7 @@ enum pxl_blend {
     PXL_BLEND_ATOP,
     PXL_BLEND_DST_ATOP,
     PXL_BLEND_XOR,
-    PXL_BLEND_PLUS, /* "lighter", with its sums limited to 1 */
+    PXL_BLEND_PLUS, /* "lighter", with its sums limited to 1 unless they are data */
 
     /* The blend modes. "normal" is PXL_BLEND_OVER. */
     PXL_BLEND_MULTIPLY,
@@ -36,6 +36,9 @@ enum pxl_blend {
     PXL_BLEND_COLOR,
     PXL_BLEND_LUMINOSITY
 };
+
+/* Floats and wide integers may be measurements in any range, which no arithmetic is to clamp. */
+bool pxl_is_data(const pxl_picture *first, const pxl_picture *second);
 
 /* Puts `source` on `backdrop`, pixel for pixel and unclamped; either may be straight or
  * premultiplied. All else about the result is the backdrop's, but that it gains alpha if the

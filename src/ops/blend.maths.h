@@ -25,7 +25,7 @@ PXL_STAGE_WITH(porter_duff, 4, 1, 5)
 {
     const float source = pxl_fma(p->source_by_alpha, in[3], p->source);
     const float backdrop = pxl_fma(p->backdrop_by_alpha, in[2], p->backdrop);
-    out[0] = pxl_min(p->most, pxl_fma(in[1], backdrop, in[0] * source));
+    out[0] = pxl_min(p->most, pxl_fma(in[1], backdrop, in[0] * source)); /* NaN stays */
 }
 
 /* Straight: the source, the blend mode's result, and the backdrop's alpha. */
@@ -34,37 +34,42 @@ PXL_STAGE(blend_by_alpha, 3, 1, 2)
     out[0] = pxl_mix(in[0], in[1], in[2]);
 }
 
-/* The separable modes take the straight source and backdrop. */
+/* The separable modes take the straight source and backdrop. The first six are arithmetic, and make
+ * sense for any numbers; the rest limit theirs to 0..1. */
 
-PXL_STAGE(blend_multiply, 2, 1, 5)
+PXL_STAGE(blend_limit, 1, 1, 2)
 {
-    out[0] = pxl_saturate(in[0]) * pxl_saturate(in[1]);
+    out[0] = pxl_saturate(in[0]);
 }
 
-PXL_STAGE(blend_screen, 2, 1, 6)
+PXL_STAGE(blend_multiply, 2, 1, 1)
 {
-    out[0] = pxl_mix(pxl_saturate(in[1]), 1.0f, pxl_saturate(in[0]));
+    out[0] = in[0] * in[1];
 }
 
-PXL_STAGE(blend_darken, 2, 1, 3)
+PXL_STAGE(blend_screen, 2, 1, 2)
 {
-    out[0] = pxl_saturate(pxl_min(in[0], in[1]));
+    out[0] = pxl_mix(in[1], 1.0f, in[0]);
 }
 
-PXL_STAGE(blend_lighten, 2, 1, 3)
+PXL_STAGE(blend_darken, 2, 1, 1)
 {
-    out[0] = pxl_saturate(pxl_max(in[0], in[1]));
+    out[0] = pxl_min(in[0], in[1]);
 }
 
-PXL_STAGE(blend_difference, 2, 1, 6)
+PXL_STAGE(blend_lighten, 2, 1, 1)
 {
-    out[0] = pxl_abs(pxl_saturate(in[0]) - pxl_saturate(in[1]));
+    out[0] = pxl_max(in[0], in[1]);
 }
 
-PXL_STAGE(blend_exclusion, 2, 1, 7)
+PXL_STAGE(blend_difference, 2, 1, 2)
 {
-    const float s = pxl_saturate(in[0]), d = pxl_saturate(in[1]);
-    out[0] = pxl_fma(-2.0f * s, d, s + d);
+    out[0] = pxl_abs(in[0] - in[1]);
+}
+
+PXL_STAGE(blend_exclusion, 2, 1, 3)
+{
+    out[0] = pxl_fma(-2.0f * in[0], in[1], in[0] + in[1]);
 }
 
 PXL_STAGE(blend_hard_light, 2, 1, 10)

@@ -67,6 +67,7 @@ static pxl_picture lower_crop(struct pxl_builder *b, pxl_picture in, const void 
                    in.page.x0 || in.page.y0 ? "; +repage resets its offset" : "");
 
     pxl_picture out = pxl_resized(b, in, pxl_rect_width(kept), pxl_rect_height(kept));
+    out.page_is_stored = in.page_is_stored;
     out.page = pxl_rect_shift(in.page, -kept.x0, -kept.y0);
     pxl_move(b, -kept.x0, -kept.y0, in.ch, 4, out.ch);
     return out;
@@ -87,7 +88,7 @@ const struct pxl_op pxl_op_crop = {
     .help = "Keep a region, which remembers its place on the page",
     .departures = "A region with no offset is an error where ImageMagick cuts tiles, which is "
                   "unless it is a percentage placed by -gravity. So is one that misses the "
-                  "picture. Pages are not read from files.",
+                  "picture. The page is written to a file only if it was read from one.",
     PXL_PARAMS(struct crop_args, crop_params),
     .lower = lower_crop,
     PXL_STEPS(crop_steps),
@@ -105,7 +106,7 @@ static const struct pxl_step repage_steps[] = {
 
 const struct pxl_op pxl_op_repage = {
     .name = "repage",
-    .help = "Forget the page that a crop was cut from",
+    .help = "Forget the page that a crop was cut from, or that a file stored",
     .lower = lower_repage,
     PXL_STEPS(repage_steps),
 };

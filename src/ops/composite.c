@@ -44,7 +44,7 @@ static pxl_picture placed(struct pxl_builder *b, pxl_picture backdrop, pxl_pictu
     }
     pxl_move(b, x, y, source.ch, 4, source.ch);
     const pxl_picture out = pxl_blend(b, args->mode, source, backdrop);
-    return args->clamp ? clamped_inside(b, out, rect) : out;
+    return args->clamp && !pxl_is_data(&source, &backdrop) ? clamped_inside(b, out, rect) : out;
 }
 
 static pxl_picture lower_composite(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -55,9 +55,12 @@ static pxl_picture lower_composite(struct pxl_builder *b, pxl_picture in, const 
     pxl_picture source = *args->source;
     if (args->geometry.has_size)
         source = pxl_resize_to(b, source, &args->geometry, args->filter);
-    const struct pxl_rect rect =
-        pxl_geometry_place(&args->geometry, args->gravity,
-                           (struct pxl_size){source.width, source.height}, in.width, in.height);
+    /* Gravity places the box as it is written, and the source lies in its top left corner. */
+    const struct pxl_geometry *box = &args->geometry;
+    const bool is_box = box->width > 0 && box->height > 0 && !box->percent && !box->area;
+    const struct pxl_size size = is_box ? (struct pxl_size){box->width, box->height}
+                                        : (struct pxl_size){source.width, source.height};
+    const struct pxl_rect rect = pxl_geometry_place(box, args->gravity, size, in.width, in.height);
     return placed(b, in, source, rect.x0, rect.y0, args);
 }
 
@@ -66,6 +69,7 @@ static pxl_picture lower_flatten(struct pxl_builder *b, pxl_picture in, const vo
     const struct composite_args *args = given;
     pxl_picture out = pxl_resized(b, pxl_filled(in, args->background), pxl_rect_width(in.page),
                                   pxl_rect_height(in.page));
+    out.reframing |= in.page.x0 || in.page.y0 ? PXL_CUT : 0;
     for (int i = -1; i < args->images.count; i++) {
         const pxl_picture *layer = i < 0 ? &in : &args->images.items[i];
         out = placed(b, out, *layer, -layer->page.x0, -layer->page.y0, args);
@@ -98,6 +102,7 @@ static pxl_picture lower_extent(struct pxl_builder *b, pxl_picture in, const voi
         pxl_geometry_place(&args->geometry, args->gravity, size, in.width, in.height);
     pxl_picture canvas = pxl_resized(b, pxl_filled(in, args->background), size.width, size.height);
     canvas.has_alpha |= in.has_alpha;
+    canvas.reframing |= rect.x0 || rect.y0 ? PXL_CUT : 0;
     pxl_picture out = placed(b, canvas, in, -rect.x0, -rect.y0, args);
     if (!pxl_blend_makes_holes(args->mode))
         return out;
@@ -149,11 +154,12 @@ static const struct pxl_keyword modes[] = {
             .help = "The Porter-Duff operator or W3C blend mode"         \
     }
 
-#define CLAMP_PARAM                                                                                \
-    {                                                                                              \
-        "clamp", &pxl_boolean, offsetof(struct composite_args, clamp),                             \
-            .initial = "false",                                                                    \
-            .help = "Limit the result to 0..1 inside the source's rectangle; the step always does" \
+#define CLAMP_PARAM                                                                            \
+    {                                                                                          \
+        "clamp", &pxl_boolean, offsetof(struct composite_args, clamp),                         \
+            .initial = "false",                                                                \
+            .help = "Limit the result to 0..1 inside the source, as the step does, unless an " \
+                    "input is floats"                                                          \
     }
 
 static const struct pxl_param composite_params[] = {
@@ -180,10 +186,11 @@ const struct pxl_op pxl_op_composite = {
         "Every mode follows W3C's Compositing and Blending Level 1. ImageMagick does not for "
         "SoftLight, Hue, Saturate, Colorize and Luminize; for ColorDodge and ColorBurn where black "
         "meets white; or for In, Out, Atop, DstAtop, Xor, Plus, Multiply, Screen, Darken, Lighten, "
-        "Difference and Exclusion under partial alpha. A blend mode limits its inputs to 0..1. An "
+        "Difference and Exclusion under partial alpha. A blend mode limits its inputs to 0..1, but "
+        "Plus, Multiply, Screen, Darken, Lighten, Difference and Exclusion leave floats whole. An "
         "operator that makes holes gives the "
-        "result alpha, and the source is transparent beyond its edges. Gravity places the source "
-        "at its fitted size, not the size as written. There is no third, mask image.",
+        "result alpha, and the source is transparent beyond its edges. A size in percent or of "
+        "one side is placed as it comes out. There is no third, mask image.",
     PXL_PARAMS(struct composite_args, composite_params),
     .lower = lower_composite,
     PXL_STEPS(composite_steps),

@@ -54,6 +54,7 @@ struct pxl_op {
     /* `args` is the struct that the parameters' offsets refer to. An input step gets a picture of
      * one transparent pixel as `in`. */
     pxl_picture (*lower)(struct pxl_builder *b, pxl_picture in, const void *args);
+    bool colors; /* some of its arguments can give a grey picture colour, so all are said to */
     const struct pxl_step *steps;
     int step_count;
 };

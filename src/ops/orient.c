@@ -16,12 +16,26 @@ static const struct {
     [PXL_TURN_270] = {0, -1, 1, 0},
 };
 
+/* Where the page lies once the picture has been turned. */
+static struct pxl_rect turned_page(struct pxl_rect page, const struct pxl_gather *g)
+{
+    /* The gather's matrix is its own inverse's transpose, and edges lie between pixels. */
+    const int x0 = g->x0 + (g->xx + g->xy < 0), y0 = g->y0 + (g->yx + g->yy < 0);
+    const int xs[] = {page.x0 - x0, page.x1 - x0}, ys[] = {page.y0 - y0, page.y1 - y0};
+    const int left = g->xx * xs[0] + g->yx * ys[0], right = g->xx * xs[1] + g->yx * ys[1];
+    const int top = g->xy * xs[0] + g->yy * ys[0], bottom = g->xy * xs[1] + g->yy * ys[1];
+    return (struct pxl_rect){PXL_MIN(left, right), PXL_MIN(top, bottom), PXL_MAX(left, right),
+                             PXL_MAX(top, bottom)};
+}
+
 pxl_picture pxl_orient(struct pxl_builder *b, pxl_picture in, enum pxl_orientation orientation)
 {
     if (orientation <= PXL_UPRIGHT || orientation > PXL_TURN_270)
-        return pxl_resized(b, in, in.width, in.height);
+        return in.page_is_stored ? in : pxl_resized(b, in, in.width, in.height);
     pxl_picture out = orientation >= PXL_TRANSPOSE ? pxl_resized(b, in, in.height, in.width)
                                                    : pxl_resized(b, in, in.width, in.height);
+    out.reframing =
+        (in.reframing | PXL_TURNED) ^ (orientation >= PXL_TRANSPOSE ? PXL_TRANSPOSED : 0);
     if (pxl_is_flat(&in))
         return out;
 
@@ -33,6 +47,8 @@ pxl_picture pxl_orient(struct pxl_builder *b, pxl_picture in, enum pxl_orientati
                            .yy = directions[orientation].yy};
     g.x0 = g.xx + g.xy < 0 ? in.width - 1 : 0;
     g.y0 = g.yx + g.yy < 0 ? in.height - 1 : 0;
+    out.page_is_stored = in.page_is_stored;
+    out.page = in.page_is_stored ? turned_page(in.page, &g) : out.page;
     g.map = PXL_CALL(orient_map, (float)g.xx, (float)g.xy, (float)g.x0, (float)g.yx, (float)g.yy,
                      (float)g.y0);
     pxl_gather(b, g, PXL_VALUES(pxl_x(b), pxl_y(b)), pxl_bounds(&in), in.ch,
@@ -66,7 +82,7 @@ static pxl_picture lower_rotate(struct pxl_builder *b, pxl_picture in, const voi
     return pxl_orient(b, in, turns[((int)(args->angle / 90) % 4 + 4) % 4]);
 }
 
-#define RESETS_PAGE "The page is reset, where ImageMagick transforms it."
+#define RESETS_PAGE "A page that -crop left is reset, where ImageMagick transforms it."
 
 static const struct pxl_step flip_steps[] = {{"-flip", .example = "-flip"}};
 

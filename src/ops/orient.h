@@ -16,7 +16,7 @@ enum pxl_orientation {
     PXL_TURN_270
 };
 
-/* It resets the page. Any other number leaves the pixels as they are. */
+/* It resets the page, unless that was stored. Any other number leaves the pixels as they are. */
 pxl_picture pxl_orient(struct pxl_builder *b, pxl_picture in, enum pxl_orientation orientation);
 
 #endif

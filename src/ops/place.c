@@ -10,6 +10,7 @@ static pxl_picture lower_place(struct pxl_builder *b, pxl_picture in, const void
 {
     const struct place_args *args = given;
     pxl_picture out = pxl_resized(b, in, args->width, args->height);
+    out.reframing |= PXL_CUT;
     pxl_clip(b, pxl_bounds(&in), in.ch, pxl_channel_count(&in), out.ch);
     pxl_move(b, args->x, args->y, out.ch, pxl_channel_count(&in), out.ch);
     return out;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ops/op.h"
+#include "ops/shrink.h"
 
 enum { LOPSIDED = 4 };
 
@@ -148,10 +149,24 @@ static struct pxl_runs runs_of(struct pxl_builder *b, struct axis axis)
     return (struct pxl_runs){0, axis.outputs, axis.taps, starts, weights};
 }
 
+static struct pxl_rect scaled_page(const pxl_picture *in, const pxl_picture *out)
+{
+    const double across = (double)out->width / in->width, down = (double)out->height / in->height;
+    const double numbers[] = {across * pxl_rect_width(in->page), down * pxl_rect_height(in->page),
+                              across * -in->page.x0, down * -in->page.y0};
+    int whole[4];
+    for (int i = 0; i < 4; i++)
+        whole[i] = (int)floor(PXL_CLAMP(numbers[i], i < 2 ? 1 : -PXL_MAX_SIDE, PXL_MAX_SIDE) + 0.5);
+    return pxl_rect_shift(pxl_rect_sized(whole[0], whole[1]), -whole[2], -whole[3]);
+}
+
 pxl_picture pxl_resize_span(struct pxl_builder *b, pxl_picture in, struct pxl_span span,
                             struct pxl_size size, enum pxl_filter filter)
 {
     pxl_picture out = pxl_resized(b, in, size.width, size.height);
+    out.reframing = in.reframing | PXL_SCALED;
+    out.page_is_stored = in.page_is_stored;
+    out.page = in.page_is_stored ? scaled_page(&in, &out) : out.page;
     if (pxl_failed(b) || pxl_is_flat(&in))
         return out;
     if (filter == PXL_FILTER_AUTO)
@@ -172,7 +187,7 @@ pxl_picture pxl_resize_span(struct pxl_builder *b, pxl_picture in, struct pxl_sp
         resample.x = pxl_identity_runs(b, 0, out.width);
         domain.x1 = out.width;
     }
-    pxl_resample(b, resample, pxl_clamped_border(domain), out.ch, count, out.ch);
+    pxl_shrink(b, resample, domain, out.ch, count, out.ch);
     return out;
 }
 
@@ -180,7 +195,7 @@ pxl_picture pxl_resize(struct pxl_builder *b, pxl_picture in, struct pxl_size si
                        enum pxl_filter filter)
 {
     if (filter == PXL_FILTER_AUTO && size.width == in.width && size.height == in.height)
-        return pxl_resized(b, in, in.width, in.height);
+        return in.page_is_stored ? in : pxl_resized(b, in, in.width, in.height);
     return pxl_resize_span(b, in, (struct pxl_span){0, 0, in.width, in.height}, size, filter);
 }
 
@@ -222,7 +237,7 @@ const struct pxl_op pxl_op_resize = {
     .help = "Resample to another size",
     .departures = "A percentage that rounds to 0 gives one pixel, where ImageMagick fails, and < "
                   "works after @. Palette and grey files get the same automatic filter as others, "
-                  "not Mitchell. The page is reset, and -channel is ignored.",
+                  "not Mitchell. A page that -crop left is reset, and -channel is ignored.",
     PXL_PARAMS(struct resize_args, resize_params),
     .lower = lower_resize,
     PXL_STEPS(resize_steps),

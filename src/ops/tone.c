@@ -91,9 +91,9 @@ static void parse_level(struct pxl_step_args *args, const char *const *words)
 }
 
 static const struct pxl_param level_params[] = {
-    {"black", &pxl_number, offsetof(struct tone_args, black), .min = -1000, .max = 1000,
+    {"black", &pxl_number, offsetof(struct tone_args, black), .min = -1e12, .max = 1e12,
      .initial = "0", .help = "The value that becomes black, with 1 as full scale"},
-    {"white", &pxl_number, offsetof(struct tone_args, white), .min = -1000, .max = 1000,
+    {"white", &pxl_number, offsetof(struct tone_args, white), .min = -1e12, .max = 1e12,
      .initial = "1", .help = "The value that becomes white; below black, it inverts"},
     GAMMA_PARAM,
     PXL_CHANNELS_PARAM(struct tone_args),

@@ -85,17 +85,12 @@ void KERNEL(stride)(float *const *planes, const uint8_t *first, ptrdiff_t step,
         collect(pixels, (struct places){first, .step = step}, layout, count);
     }
     KERNEL(unpack)(planes, row, layout, count);
-    for (int c = 0; c < layout.channels; c++) {
-        float *plane = planes[c];
-        if (step == -size)
-            reverse(plane, count);
-        for (int i = 0; layout.sample == PXL_F32 && i < count; i++)
-            plane[i] += 0.0f; /* as in a sum, a negative zero turns positive */
-    }
+    for (int c = 0; step == -size && c < layout.channels; c++)
+        reverse(planes[c], count);
 }
 
 bool KERNEL(sample)(float *const *sums, float *going, float *const *map,
-                    const struct pxl_pixels *from, struct pxl_rect region, int count)
+                    const struct pxl_pixels *from, struct pxl_rect region, int count, bool moves)
 {
     const struct pxl_layout layout = as_copied(from, region);
     bool any = false;
@@ -114,7 +109,7 @@ bool KERNEL(sample)(float *const *sums, float *going, float *const *map,
             float *sum = sums[c] + at;
             PXL_INDEPENDENT
             for (int i = 0; i < padded; i++)
-                sum[i] = pxl_fma(going[at + i], planes[c][i], sum[i]);
+                sum[i] = moves ? planes[c][i] : pxl_fma(going[at + i], planes[c][i], sum[i]);
         }
     }
     return any;

@@ -110,7 +110,7 @@ PXL_INLINE void core(float *out, const float *controls, int x, int y, PARAMETERS
         MAP(in, mapped, (ARGUMENT_SPACE void *)WORDS, tables + launch->table);
         load(pixel, sample_at(mapped[0], &launch->x), sample_at(mapped[1], &launch->y), ARGUMENTS);
         EACH_LANE
-        out[c] = fma(mapped[2], pixel[c], out[c]);
+        out[c] = ONLY_MOVES ? pixel[c] : fma(mapped[2], pixel[c], out[c]);
         if (mapped[2] == 0)
             break;
     }

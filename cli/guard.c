@@ -1,0 +1,228 @@
+#include "guard.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "walk.h"
+#include "whole_file.h"
+
+enum { MOST_LINKS = 40 };
+
+/* Adds one name to a path that has no link or dot in it, and keeps it so. */
+static bool descend(char real[PATH_MAX], const char *name, size_t length, int *links);
+
+static bool follow(char real[PATH_MAX], const char *path, int *links)
+{
+    if (*path == '/')
+        *real = '\0';
+    for (size_t length; *path; path += length + (path[length] == '/'))
+        if ((length = strcspn(path, "/")) > 0 && !descend(real, path, length, links))
+            return false;
+    return true;
+}
+
+static bool descend(char real[PATH_MAX], const char *name, size_t length, int *links)
+{
+    char *end = real + strlen(real), target[PATH_MAX];
+    if (length <= 2 && strncmp(name, "..", length) == 0) {
+        if (length == 2 && end > real)
+            *strrchr(real, '/') = '\0';
+        return true;
+    }
+    if (snprintf(end, (size_t)(real + PATH_MAX - end), "/%.*s", (int)length, name) >=
+        real + PATH_MAX - end)
+        return false;
+    const ssize_t size = readlink(real, target, sizeof target - 1);
+    if (size <= 0)
+        return true;
+    target[size] = *end = '\0';
+    return ++*links <= MOST_LINKS && follow(real, target, links);
+}
+
+/* As realpath(), but any part may be missing. The root is "". */
+static bool resolve(const char *path, char real[PATH_MAX])
+{
+    int links = 0;
+    if (*path != '/' && !getcwd(real, PATH_MAX))
+        return false;
+    if (*path == '/' || strcmp(real, "/") == 0)
+        *real = '\0';
+    return follow(real, path, &links);
+}
+
+/* A file, or a folder and the path that is missing below it. */
+struct identity {
+    dev_t device;
+    ino_t inode;
+    const char *below;
+};
+
+static int compare_identities(struct identity a, struct identity b)
+{
+    if (a.device != b.device)
+        return a.device < b.device ? -1 : 1;
+    return a.inode != b.inode ? (a.inode < b.inode ? -1 : 1) : strcmp(a.below, b.below);
+}
+
+/* Of the first `length` characters of a resolved path. Mounts make even those ambiguous. */
+static struct identity identify(const char *real, size_t length, struct stat *found)
+{
+    char known[PATH_MAX];
+    memcpy(known, real, length);
+    known[length] = '\0';
+    while (stat(*known ? known : "/", found) != 0 && *known)
+        *strrchr(known, '/') = '\0';
+    return (struct identity){found->st_dev, found->st_ino, real + strlen(known)};
+}
+
+bool cli_lies_within(const char *path, const char *place)
+{
+    char inner[PATH_MAX], outer[PATH_MAX];
+    struct stat found;
+    if (!resolve(path, inner) || !resolve(place, outer))
+        return false;
+    const struct identity wanted = identify(outer, strlen(outer), &found);
+    for (char *slash = inner + strlen(inner); slash; slash = strrchr(inner, '/')) {
+        *slash = '\0';
+        if (compare_identities(identify(inner, strlen(inner), &found), wanted) == 0)
+            return true;
+    }
+    return false;
+}
+
+struct cli_guarded {
+    struct identity file;
+    struct identity entry; /* which tells a file's hard links apart */
+    bool written;
+    const char *path, *other; /* its maker, or its due */
+    char *text;               /* that all of those point into */
+};
+
+/* Returns false for a path that can hold no file: a stream, a device, or nonsense. */
+static bool locate(const char *real, struct cli_guarded *guarded)
+{
+    struct stat found;
+    guarded->file = guarded->entry = identify(real, strlen(real), &found);
+    if (*guarded->file.below)
+        return S_ISDIR(found.st_mode);
+    const bool is_file = S_ISREG(found.st_mode);
+    if (is_file && found.st_nlink > 1) {
+        guarded->entry = identify(real, (size_t)(strrchr(real, '/') - real), &found);
+        guarded->entry.below = strrchr(real, '/');
+    }
+    return is_file;
+}
+
+static void add(struct cli_guard *guard, const char *path, bool written, const char *other)
+{
+    char real[PATH_MAX];
+    if (!path || !*path || strcmp(path, "-") == 0 || !resolve(path, real))
+        return;
+    if (guard->count == guard->capacity) {
+        void *grown = realloc(guard->files, (2 * guard->capacity + 16) * sizeof *guard->files);
+        guard->files = grown ? grown : guard->files;
+        guard->capacity += grown ? guard->capacity + 16 : 0;
+    }
+    struct cli_guarded file = {.written = written};
+    if (guard->count == guard->capacity ||
+        asprintf(&file.text, "%s%c%s%c%s", real, '\0', path, '\0', other ? other : "") < 0) {
+        guard->out_of_memory = true;
+        return;
+    }
+    file.path = file.text + strlen(real) + 1;
+    file.other = file.path + strlen(path) + 1;
+    if (locate(file.text, &file))
+        guard->files[guard->count++] = file;
+    else
+        free(file.text);
+}
+
+void cli_guard_input(struct cli_guard *guard, const char *path, const char *due)
+{
+    add(guard, path, false, due);
+}
+
+void cli_guard_word(struct cli_guard *guard, const char *word)
+{
+    const char *starts[] = {word, cli_without_format(word)};
+    for (int i = 0; i < 1 + (starts[1] != word); i++) {
+        const char *ends[] = {strchr(word, '\0'), strrchr(starts[i], '['), strrchr(starts[i], '#')};
+        for (int j = 0; j < COUNT(ends); j++) {
+            char path[PATH_MAX];
+            snprintf(path, sizeof path, "%.*s", ends[j] ? (int)(ends[j] - starts[i]) : 0,
+                     starts[i]);
+            add(guard, path, false, NULL);
+        }
+    }
+}
+
+void cli_guard_output(struct cli_guard *guard, const char *path, const char *maker)
+{
+    add(guard, path, true, maker);
+}
+
+/* A file's inputs come first, and outputs that take the same name lie together. */
+static int compare_guarded(const void *left, const void *right)
+{
+    const struct cli_guarded *a = left, *b = right;
+    int order = compare_identities(a->file, b->file);
+    order = order ? order : a->written - b->written;
+    order = order ? order : compare_identities(a->entry, b->entry);
+    return order ? order : strcmp(a->other, b->other);
+}
+
+bool cli_guard_check(struct cli_guard *guard, const struct cli *cli)
+{
+    cli_guard_output(guard, cli_value(cli, "--profile"), "--profile");
+    if (guard->out_of_memory)
+        return !cli_fail("out of memory");
+    if (guard->count)
+        qsort(guard->files, guard->count, sizeof *guard->files, compare_guarded);
+    for (size_t i = 1; i < guard->count; i++) {
+        const struct cli_guarded *first = &guard->files[i - 1], *second = &guard->files[i];
+        if (!second->written || compare_identities(first->file, second->file) != 0)
+            continue;
+        if (!first->written)
+            return !cli_fail("%s is an input, and would be overwritten as %s, the output of %s",
+                             first->path, second->path, second->other);
+        if (compare_identities(first->entry, second->entry) == 0)
+            return !cli_fail("%s and %s would both be written to %s", first->other, second->other,
+                             second->path);
+    }
+    return true;
+}
+
+static int compare_files(const void *left, const void *right)
+{
+    return compare_identities(((const struct cli_guarded *)left)->file,
+                              ((const struct cli_guarded *)right)->file);
+}
+
+const char *cli_guard_victim(const struct cli_guard *guard, const char *from, const char *to)
+{
+    const struct cli_guarded *own = guard->files, *end = own + guard->count;
+    char real[PATH_MAX];
+    struct cli_guarded key;
+    if (!guard->count || !resolve(to, real) || !locate(real, &key) ||
+        !(own = bsearch(&key, guard->files, guard->count, sizeof key, compare_files)))
+        return NULL;
+    while (own > guard->files && compare_files(own - 1, &key) == 0)
+        own--;
+    for (; own < end && compare_files(own, &key) == 0; own++)
+        if (compare_identities(own->entry, key.entry) == 0 && strcmp(own->other, from) != 0 &&
+            !cli_same_bytes(own->other, from))
+            return own->path;
+    return NULL;
+}
+
+void cli_guard_free(struct cli_guard *guard)
+{
+    for (size_t i = 0; i < guard->count; i++)
+        free(guard->files[i].text);
+    free(guard->files);
+    *guard = (struct cli_guard){0};
+}
