@@ -1,6 +1,7 @@
 #include "support/filters.h"
 
 #include <stdio.h>
+#include <string.h>
 
 pixcl_image *apply_operation(pixcl_context *context, const void *applied)
 {
@@ -42,4 +43,46 @@ struct picture filter_everywhere(const struct picture *in, const char *document)
 {
     return compute_everywhere(apply_operation,
                               &(struct applied){in, "svg_filter", {{"text", document}}});
+}
+
+void expect_filter(const struct picture *in, const char *document, bool everywhere,
+                   const struct picture *want, double tolerance)
+{
+    const struct picture got = (everywhere ? filter_everywhere : filter_on_cpu)(in, document);
+    expect_close(&got, want, tolerance, document);
+}
+
+struct picture filter_source(void)
+{
+    return random_picture(40, 30, true, 1);
+}
+
+void expect_same_filter(const char *document, const char *plainer)
+{
+    const struct picture in = filter_source();
+    const struct picture got = filter_on_cpu(&in, document), want = filter_on_cpu(&in, plainer);
+    expect_close(&got, &want, 1e-5, document);
+}
+
+void expect_filter_refused(const char *document, pixcl_status status, const char *message)
+{
+    const struct picture picture = filter_source();
+    pixcl_image *in = image_of(test_context(0), &picture, PIXCL_U8), *out;
+    pixcl_error err;
+    assert_int_equal(
+        pixcl_apply(in, "svg_filter", &(pixcl_arg)PIXCL_TEXT("text", document), 1, &out, &err),
+        status);
+    pixcl_image_release(in);
+    if (!strstr(err.message, message))
+        fail_msg("\"%s\" lacks \"%s\"", err.message, message);
+}
+
+const char *repeated(const char *before, const char *text, int times, const char *after)
+{
+    char *all = test_memory(strlen(before) + (size_t)times * strlen(text) + strlen(after) + 1, 1);
+    char *end = stpcpy(all, before);
+    for (int i = 0; i < times; i++)
+        end = stpcpy(end, text);
+    stpcpy(end, after);
+    return all;
 }

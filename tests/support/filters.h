@@ -22,4 +22,15 @@ const char *plain_filter(const char *format, ...) PXL_PRINTF(1);
 struct picture filter_on_cpu(const struct picture *in, const char *document);
 struct picture filter_everywhere(const struct picture *in, const char *document);
 
+void expect_filter(const struct picture *in, const char *document, bool everywhere,
+                   const struct picture *want, double tolerance);
+
+/* The 40x30 picture that the next two filter. */
+struct picture filter_source(void);
+
+void expect_same_filter(const char *document, const char *plainer);
+void expect_filter_refused(const char *document, pixcl_status status, const char *message);
+
+const char *repeated(const char *before, const char *text, int times, const char *after);
+
 #endif

@@ -10,22 +10,10 @@
 #define NOTHING "<feFlood flood-opacity='0'/>"
 #define UNCHANGED "<feOffset/>"
 
-static struct picture source(void)
-{
-    return random_picture(40, 30, true, 1);
-}
-
-static void expect_same(const char *document, const char *plainer)
-{
-    const struct picture in = source();
-    const struct picture got = filter_on_cpu(&in, document), want = filter_on_cpu(&in, plainer);
-    expect_close(&got, &want, 1e-5, document);
-}
-
 static void expect_all_same(const char *const pairs[][2], int count)
 {
     for (int i = 0; i < count; i++)
-        expect_same(plain_filter("%s", pairs[i][0]), plain_filter("%s", pairs[i][1]));
+        expect_same_filter(plain_filter("%s", pairs[i][0]), plain_filter("%s", pairs[i][1]));
 }
 
 static void expect_pixel(const struct picture *picture, int x, int y, const double want[4])
@@ -74,11 +62,12 @@ static void inputs_and_subregions_are_wired(void **state)
          "<feDropShadow dx='3' dy='-2' stdDeviation='2.2' style='flood-color:#00808099'/>"},
     };
     expect_all_same(pairs, COUNT(pairs));
-    expect_same(WIDE "<feDropShadow dx='3' stdDeviation='2.2' flood-color='teal'/></filter>",
-                WIDE "<feGaussianBlur in='SourceAlpha' stdDeviation='2.2'/>"
-                     "<feOffset dx='3' dy='2' result='blur'/><feFlood flood-color='teal'/>"
-                     "<feComposite in2='blur' operator='in'/>"
-                     "<feMerge><feMergeNode/><feMergeNode in='SourceGraphic'/></feMerge></filter>");
+    expect_same_filter(
+        WIDE "<feDropShadow dx='3' stdDeviation='2.2' flood-color='teal'/></filter>",
+        WIDE "<feGaussianBlur in='SourceAlpha' stdDeviation='2.2'/>"
+             "<feOffset dx='3' dy='2' result='blur'/><feFlood flood-color='teal'/>"
+             "<feComposite in2='blur' operator='in'/>"
+             "<feMerge><feMergeNode/><feMergeNode in='SourceGraphic'/></feMerge></filter>");
 }
 
 static void properties_cascade(void **state)
@@ -93,14 +82,14 @@ static void properties_cascade(void **state)
         "<filter><feFlood style='flood-color:bad' flood-color='red'/></filter>",
     };
     for (int i = 0; i < COUNT(documents); i++)
-        expect_same(documents[i], red);
-    expect_same("<filter flood-color='red'><feFlood/></filter>", plain_filter("<feFlood/>"));
+        expect_same_filter(documents[i], red);
+    expect_same_filter("<filter flood-color='red'><feFlood/></filter>", plain_filter("<feFlood/>"));
 }
 
 static void primitives_work_in_linear_light_by_default(void **state)
 {
     (void)state;
-    const struct picture in = source();
+    const struct picture in = filter_source();
     const char *format = "<g%s><filter><feFlood flood-color='#fff'/><feComponentTransfer>"
                          "<feFuncR type='linear' slope='.5'/></feComponentTransfer></filter></g>";
     for (int linear = 0; linear < 2; linear++) {
@@ -115,29 +104,31 @@ static void primitives_work_in_linear_light_by_default(void **state)
 static void filters_inherit_through_links(void **state)
 {
     (void)state;
-    expect_same(SVG "<filter xlink:href='#b' width='.5'/><filter id='b' href='#c' x='.25'/>"
-                    "<filter id='c' href='#b' x='0' primitiveUnits='objectBoundingBox'>"
-                    "<feOffset dx='.1'/></filter></svg>",
-                "<filter x='.25' width='.5'><feOffset dx='4'/></filter>");
-    expect_same(SVG "<filter href='#b'><feFlood/></filter><filter id='b'><feTile/></filter></svg>",
-                "<filter href='#dangling'><feFlood/></filter>");
+    expect_same_filter(SVG "<filter xlink:href='#b' width='.5'/><filter id='b' href='#c' x='.25'/>"
+                           "<filter id='c' href='#b' x='0' primitiveUnits='objectBoundingBox'>"
+                           "<feOffset dx='.1'/></filter></svg>",
+                       "<filter x='.25' width='.5'><feOffset dx='4'/></filter>");
+    expect_same_filter(
+        SVG "<filter href='#b'><feFlood/></filter><filter id='b'><feTile/></filter></svg>",
+        "<filter href='#dangling'><feFlood/></filter>");
 }
 
 static void results_beyond_the_edge_are_pulled_in(void **state)
 {
     (void)state;
-    expect_same(WIDE "<feOffset dx='-200' dy='90'/><feOffset dx='200' dy='-90'/></filter>",
-                plain_filter(UNCHANGED));
-    expect_same("<filter x='-1e30' y='-1e9' width='1e40' height='2e9'><feFlood flood-color='tan'/>"
-                "<feGaussianBlur stdDeviation='3'/><feOffset dx='1e6'/></filter>",
-                plain_filter("<feFlood flood-color='tan'/>"));
+    expect_same_filter(WIDE "<feOffset dx='-200' dy='90'/><feOffset dx='200' dy='-90'/></filter>",
+                       plain_filter(UNCHANGED));
+    expect_same_filter(
+        "<filter x='-1e30' y='-1e9' width='1e40' height='2e9'><feFlood flood-color='tan'/>"
+        "<feGaussianBlur stdDeviation='3'/><feOffset dx='1e6'/></filter>",
+        plain_filter("<feFlood flood-color='tan'/>"));
 }
 
 static void the_source_is_clipped_to_the_region(void **state)
 {
     (void)state;
-    expect_same("<filter x='.5' y='0' width='.5' height='1'><feOffset dx='5'/></filter>",
-                plain_filter("<feOffset x='20' width='20'/><feOffset x='20' dx='5'/>"));
+    expect_same_filter("<filter x='.5' y='0' width='.5' height='1'><feOffset dx='5'/></filter>",
+                       plain_filter("<feOffset x='20' width='20'/><feOffset x='20' dx='5'/>"));
 }
 
 static void regions_round_outwards_but_not_by_an_error(void **state)
@@ -153,7 +144,7 @@ static void regions_round_outwards_but_not_by_an_error(void **state)
 static void the_scale_applies_to_every_length(void **state)
 {
     (void)state;
-    const struct picture in = source();
+    const struct picture in = filter_source();
     const char *primitives = "<feTurbulence baseFrequency='%g' x='%d'/><feDropShadow dx='%d' "
                              "dy='0' stdDeviation='%d'/><feMorphology radius='%d'/>";
     char small[256];
@@ -187,7 +178,7 @@ static void random_filters_do_not_depend_on_the_canvas(void **state)
     };
     static const char *const extras[] = {"", "", "result='r'", "x='-15' width='40'",
                                          "y='20' height='22'"};
-    const struct picture in = source(), cropped = source();
+    const struct picture in = filter_source(), cropped = filter_source();
     uint64_t seed = 5;
     for (int round = 0; round < 150; round++) {
         char document[1024];
@@ -235,7 +226,7 @@ static void css_functions_are_their_primitives(void **state)
          "<feDropShadow dx='0' dy='-3' stdDeviation='0' flood-color='red'/>"
          "<feDropShadow dx='1' dy='2' stdDeviation='3' flood-color='blue'/>"},
     };
-    const struct picture in = source();
+    const struct picture in = filter_source();
     for (int i = 0; i < COUNT(pairs); i++) {
         char document[1024];
         snprintf(document, sizeof document, WIDE "%s</filter>", pairs[i][1]);
@@ -304,7 +295,7 @@ static void operations_are_their_elements(void **state)
         {{0, "fe_tile", {{"tile", "0,0,7,30"}}}, "<feOffset width='7'/><feTile/>"},
         {{0, "fe_turbulence", {{"base_frequency", ".1"}}}, "<feTurbulence baseFrequency='.1'/>"},
     };
-    const struct picture in = source();
+    const struct picture in = filter_source();
     for (int i = 0; i < COUNT(cases); i++) {
         struct applied applied = cases[i].applied;
         applied.in = applied.in2 = &in;
@@ -328,7 +319,7 @@ static void images_are_fitted_by_their_aspect_ratio(void **state)
                  {"xMaxYMin meet", 10, 39, 1},
                  {"none", 0, 39, 1},
                  {"xMinYMax slice", 0, 39, 0}};
-    const struct picture in = source(), image = new_picture(20, 20, false);
+    const struct picture in = filter_source(), image = new_picture(20, 20, false);
     for (int i = 0; i < 2 * image.width; i++)
         image.pixels[i][0] = 1; /* two red rows above black */
     for (int i = 0; i < COUNT(cases); i++) {
@@ -340,29 +331,6 @@ static void images_are_fitted_by_their_aspect_ratio(void **state)
             assert_float_equal(pixel_at(&got, x, 0)[0], covered * cases[i].red, 0.03);
         }
     }
-}
-
-static void expect_failure(const char *document, pixcl_status status, const char *message)
-{
-    const struct picture picture = source();
-    pixcl_image *in = image_of(test_context(0), &picture, PIXCL_U8), *out;
-    pixcl_error err;
-    assert_int_equal(
-        pixcl_apply(in, "svg_filter", &(pixcl_arg)PIXCL_TEXT("text", document), 1, &out, &err),
-        status);
-    pixcl_image_release(in);
-    if (!strstr(err.message, message))
-        fail_msg("\"%s\" lacks \"%s\"", err.message, message);
-}
-
-static const char *repeated(const char *before, const char *text, int times, const char *after)
-{
-    char *all = test_memory(strlen(before) + (size_t)times * strlen(text) + strlen(after) + 1, 1);
-    char *end = stpcpy(all, before);
-    for (int i = 0; i < times; i++)
-        end = stpcpy(end, text);
-    stpcpy(end, after);
-    return all;
 }
 
 static void limits_are_refused(void **state)
@@ -382,10 +350,11 @@ static void limits_are_refused(void **state)
         {plain_filter("<feGaussianBlur stdDeviation='9000' edgeMode='wrap'/>"), "of the region"},
     };
     for (int i = 0; i < COUNT(cases); i++)
-        expect_failure(cases[i][0], PIXCL_ERR_LIMIT, cases[i][1]);
-    expect_same(repeated("<filter>", "<feOffset/>", 1000, "</filter>"), plain_filter(UNCHANGED));
-    expect_failure("<svg>\n<filter></svg>", PIXCL_ERR_FORMAT, "line 2, column 11");
-    expect_failure("<svg/>", PIXCL_ERR_FORMAT, "no <filter>");
+        expect_filter_refused(cases[i][0], PIXCL_ERR_LIMIT, cases[i][1]);
+    expect_same_filter(repeated("<filter>", "<feOffset/>", 1000, "</filter>"),
+                       plain_filter(UNCHANGED));
+    expect_filter_refused("<svg>\n<filter></svg>", PIXCL_ERR_FORMAT, "line 2, column 11");
+    expect_filter_refused("<svg/>", PIXCL_ERR_FORMAT, "no <filter>");
 }
 
 static void a_parsed_filter_serves_premultiplied_buffers(void **state)
