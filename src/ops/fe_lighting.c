@@ -35,7 +35,8 @@ static struct pxl_rect lighting_reach(const struct pxl_fe_place *place, const vo
     return pxl_rect_grow(place->area, spacing.dx, spacing.dy);
 }
 
-/* Sets the normal, and returns the height. */
+/* Sets the normal, and returns the height. That is in user units, so a slope is the same at any
+ * scale. */
 static pxl_value find_surface(struct pxl_builder *b, const struct pxl_fe_place *place,
                               struct pxl_layer layer, const struct pxl_fe_lighting_args *args,
                               pxl_value surface[SURFACE_VALUES])
@@ -49,7 +50,7 @@ static pxl_value find_surface(struct pxl_builder *b, const struct pxl_fe_place *
     const struct pxl_window window = {
         PXL_CALL(fe_normal, {(float)region.x0, (float)(region.x1 - 1), (float)spacing.dx},
                  {(float)region.y0, (float)(region.y1 - 1), (float)spacing.dy},
-                 (float)args->surface_scale),
+                 coordinate(args->surface_scale * place->scale)),
         taps, COUNT(taps), PXL_VALUES(pxl_x(b), pxl_y(b)), 2};
     const struct pxl_fe_surround around =
         pxl_fe_surround(b, layer, PXL_FE_EDGE_DUPLICATE, region, lighting_reach(place, args, 0));

@@ -95,11 +95,33 @@ static void a_light_on_the_surface_gives_no_nan(void **state)
     assert_true(fabs(pixel_at(&got, 0, 1)[3] - sqrt(0.5)) < 1e-6);
 }
 
+/* Alpha rises by 8 codes in a user unit, so under a surfaceScale of 20 the slope is known. */
+static void a_slope_is_lit_alike_at_any_scale(void **state)
+{
+    (void)state;
+    static const char *const scales[] = {"0.5", "1", "2", "4"};
+    double normal[3] = {-2 * 20 * 8 / 255.0, 0, 1}, toward[3] = {-4, 0, 30 - 20 * 80 / 255.0};
+    normalize(normal), normalize(toward);
+    const char *document = plain_filter("<feDiffuseLighting surfaceScale='20'>"
+                                        "<fePointLight x='6' y='2' z='30'/></feDiffuseLighting>");
+    for (int i = 0; i < COUNT(scales); i++) {
+        const double scale = ldexp(0.5, i);
+        const struct picture in = new_picture((int)(20 * scale), (int)(6 * scale), true);
+        EACH_PIXEL(in)
+        pixel_at(&in, x, y)[3] = 8 * x / scale / 255;
+        const struct picture got =
+            APPLY_ON_CPU(&in, "svg_filter", {{"text", document}, {"scale", scales[i]}});
+        assert_float_equal(pixel_at(&got, (int)(10 * scale), (int)(2 * scale))[0],
+                           dot(normal, toward), 1e-5);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lighting_matches_its_formulas_up_to_the_corners),
         cmocka_unit_test(a_light_on_the_surface_gives_no_nan),
+        cmocka_unit_test(a_slope_is_lit_alike_at_any_scale),
     };
     return cmocka_run_group_tests(tests, NULL, support_teardown);
 }
