@@ -20,6 +20,11 @@ static inline int pxl_floor_div(int dividend, int divisor)
     return dividend / divisor - (dividend % divisor < 0);
 }
 
+static inline int pxl_floor_mod(int dividend, int divisor)
+{
+    return dividend % divisor + (dividend % divisor < 0 ? divisor : 0);
+}
+
 static inline int pxl_ceil_div(int dividend, int divisor)
 {
     return dividend / divisor + (dividend % divisor > 0);
