@@ -1,7 +1,9 @@
 /* feGaussianBlur and feDropShadow. */
 #include <math.h>
 
+#include "ops/fe_blur.maths.h"
 #include "ops/fe_kinds.h"
+#include "ops/fe_wrap.h"
 #include "ops/gaussian.h"
 #include "ops/smooth.h"
 
@@ -61,6 +63,56 @@ static struct pxl_rect spread(struct pxl_rect rect, struct pxl_pair sigma)
     return pxl_rect_grow(rect, radius_for(sigma.x), radius_for(sigma.y));
 }
 
+static struct pxl_layer smoothed(struct pxl_builder *b, const struct pxl_fe_place *place,
+                                 struct pxl_layer layer, enum pxl_fe_edge edge,
+                                 struct pxl_scaled_axis x, struct pxl_scaled_axis y,
+                                 struct pxl_rect area)
+{
+    const int across = -x.axis.first, down = -y.axis.first;
+    const int first = pxl_fe_prepare_mix(b, &layer.picture);
+    const struct pxl_fe_surround around =
+        pxl_fe_surround(b, layer, edge, place->region, pxl_rect_grow(area, across, down));
+    const struct pxl_rect lit = pxl_rect_grow(around.layer.extent, across, down);
+    struct pxl_layer out = {around.layer.picture, pxl_rect_intersect(lit, area)};
+    if (!pxl_fe_check_extent(b, place, pxl_rect_union(around.layer.extent, out.extent)))
+        return PXL_TRANSPARENT;
+    const double tolerance =
+        pxl_smooth_tolerance(place->depth) * (place->linear ? 2 / STEEPEST_SLOPE : 1);
+    const struct pxl_smooth filter = {x.axis, y.axis, around.border, out.extent,
+                                      tolerance / fmax(x.gain, y.gain)};
+    pxl_value *ch = out.picture.ch;
+    pxl_smooth(b, filter, ch + first, 4 - first, ch + first);
+    if (x.gain * y.gain != 1)
+        pxl_point_each(b, PXL_CALL(fe_gain, (float)(x.gain * y.gain)), ch + first, 4 - first,
+                       ch + first);
+    out.picture = pxl_fe_clamped(b, out.picture);
+    return out;
+}
+
+/* In a direction where the blur is narrow the layer is repeated, and else the blur is folded. */
+static struct pxl_layer wrapped(struct pxl_builder *b, const struct pxl_fe_place *place,
+                                struct pxl_layer layer, struct pxl_scaled_axis x,
+                                struct pxl_scaled_axis y, struct pxl_rect area)
+{
+    const struct pxl_rect region = place->region;
+    struct pxl_rect reach = pxl_rect_grow(area, -x.axis.first, -y.axis.first);
+    if (pxl_is_worth_folding(&x.axis, pxl_rect_width(region))) {
+        x = pxl_fold_axis(b, &x.axis, pxl_rect_width(region));
+        reach = (struct pxl_rect){region.x0, reach.y0, region.x1, reach.y1};
+    }
+    if (pxl_is_worth_folding(&y.axis, pxl_rect_height(region))) {
+        y = pxl_fold_axis(b, &y.axis, pxl_rect_height(region));
+        reach = (struct pxl_rect){reach.x0, region.y0, reach.x1, region.y1};
+    }
+    pxl_fe_prepare_mix(b, &layer.picture);
+    struct pxl_layer out =
+        smoothed(b, place, pxl_fe_tiled(b, layer, region, reach), PXL_FE_EDGE_NONE, x, y, area);
+    /* What is opaque all over stays exactly so. */
+    if (pxl_rect_contains(layer.extent, region) && pxl_is_constant(layer.picture.ch[PXL_A], 1))
+        out.picture.ch[PXL_A] = pxl_constant(1);
+    return out;
+}
+
 static struct pxl_layer blurred(struct pxl_builder *b, const struct pxl_fe_place *place,
                                 struct pxl_layer layer, const struct pxl_fe_shadow_args *args,
                                 struct pxl_rect area)
@@ -71,20 +123,10 @@ static struct pxl_layer blurred(struct pxl_builder *b, const struct pxl_fe_place
                    fmax(sigma.x, sigma.y), LARGEST_SIGMA);
     if (sigma.x == 0 && sigma.y == 0)
         return layer;
-    const int first = pxl_fe_prepare_mix(b, &layer.picture);
-    const struct pxl_fe_surround around =
-        pxl_fe_surround(b, layer, args->edge_mode, place->region, spread(area, sigma));
-    struct pxl_layer out = {around.layer.picture,
-                            pxl_rect_intersect(spread(around.layer.extent, sigma), area)};
-    if (!pxl_fe_check_extent(b, place, pxl_rect_union(around.layer.extent, out.extent)))
-        return PXL_TRANSPARENT;
-    const double tolerance =
-        pxl_smooth_tolerance(place->depth) * (place->linear ? 2 / STEEPEST_SLOPE : 1);
-    const struct pxl_smooth filter = {blur_axis(b, sigma.x), blur_axis(b, sigma.y), around.border,
-                                      out.extent, tolerance};
-    pxl_smooth(b, filter, out.picture.ch + first, 4 - first, out.picture.ch + first);
-    out.picture = pxl_fe_clamped(b, out.picture);
-    return out;
+    const struct pxl_scaled_axis x = {blur_axis(b, sigma.x), 1}, y = {blur_axis(b, sigma.y), 1};
+    return args->edge_mode == PXL_FE_EDGE_WRAP
+               ? wrapped(b, place, layer, x, y, area)
+               : smoothed(b, place, layer, args->edge_mode, x, y, area);
 }
 
 static struct pxl_rect blur_reach(const struct pxl_fe_place *place, const void *given, int input)

@@ -110,6 +110,10 @@ struct pxl_layer pxl_fe_over(struct pxl_builder *b, struct pxl_layer top, struct
 struct pxl_layer pxl_fe_moved(struct pxl_builder *b, struct pxl_layer layer, struct pxl_pair by);
 struct pxl_rect pxl_fe_moved_rect(struct pxl_rect rect, struct pxl_pair by);
 
+/* The part `tile` of the layer, repeated over `area`. */
+struct pxl_layer pxl_fe_tiled(struct pxl_builder *b, struct pxl_layer layer, struct pxl_rect tile,
+                              struct pxl_rect area);
+
 /* The layer as a neighbourhood sees it, when `edge` says what lies beyond the filter region. Its
  * values, read through `border`, are right all over the `reach` that was asked for. */
 struct pxl_fe_surround {

@@ -93,12 +93,25 @@ static struct pxl_rect shown_part(struct pxl_rect tile, struct pxl_rect area)
                              across ? area.x1 : tile.x1, down ? area.y1 : tile.y1};
 }
 
-static struct pxl_layer tiled(struct pxl_builder *b, struct pxl_layer layer, struct pxl_rect tile,
+/* Moves `*low` and `*high` inwards past the gaps between the repeats of `first` up to `end`. */
+static void skip_gaps(int *low, int *high, int first, int end, int period)
+{
+    const int before = pxl_floor_mod(*low - first, period);
+    const int after = pxl_floor_mod(end - *high, period);
+    *low += before >= end - first ? period - before : 0;
+    *high -= after >= end - first ? period - after : 0;
+}
+
+struct pxl_layer pxl_fe_tiled(struct pxl_builder *b, struct pxl_layer layer, struct pxl_rect tile,
                               struct pxl_rect area)
 {
     tile = shown_part(tile, area);
     layer.extent = pxl_rect_intersect(layer.extent, tile);
-    if (pxl_rect_empty(layer.extent) || pxl_rect_contains(tile, area))
+    if (pxl_rect_empty(layer.extent))
+        return layer;
+    skip_gaps(&area.x0, &area.x1, layer.extent.x0, layer.extent.x1, pxl_rect_width(tile));
+    skip_gaps(&area.y0, &area.y1, layer.extent.y0, layer.extent.y1, pxl_rect_height(tile));
+    if (pxl_rect_contains(tile, area))
         return layer;
     const struct pxl_gather gather = {
         .map = PXL_CALL(fe_tile, extent_of(layer.extent), (float)tile.x0, (float)tile.y0,
@@ -121,7 +134,7 @@ static struct pxl_layer lower_tile(struct pxl_builder *b, const struct pxl_fe_pl
                                    const struct pxl_fe_input *in, const void *args)
 {
     (void)args;
-    return tiled(b, in->unconverted, place->tile, place->area);
+    return pxl_fe_tiled(b, in->unconverted, place->tile, place->area);
 }
 
 static const struct pxl_param tile_params[] = {
@@ -149,7 +162,7 @@ struct pxl_fe_surround pxl_fe_surround(struct pxl_builder *b, struct pxl_layer l
                                        struct pxl_rect reach)
 {
     if (edge == PXL_FE_EDGE_WRAP)
-        layer = tiled(b, layer, region, reach);
+        layer = pxl_fe_tiled(b, layer, region, reach);
     layer.extent = pxl_rect_intersect(layer.extent, reach);
     /* Clamping to the transparent pixels next to the layer spares computing those further out. */
     struct pxl_rect domain = pxl_rect_intersect(pxl_rect_grow(layer.extent, 1, 1), reach);

@@ -90,11 +90,89 @@ static void wide_blurs_in_linear_light_stay_within_a_code_value(void **state)
     }
 }
 
+/* One box, summed pixel by pixel round the picture. */
+static struct picture wrapped_box(const struct picture *in, bool across, int first, int size)
+{
+    const struct picture out = blank_like(in);
+    const int period = across ? in->width : in->height;
+    int *visits = test_memory((size_t)period, sizeof *visits);
+    for (int k = first; k < first + size; k++)
+        visits[(k % period + period) % period]++;
+    EACH_PIXEL(out)
+    {
+        double sums[4] = {0};
+        for (int k = 0; k < period; k++)
+            for (int c = 0; c < 4 && visits[k]; c++)
+                sums[c] += premultiplied(in, across ? (x + k) % period : x,
+                                         across ? y : (y + k) % period, c) *
+                           visits[k] / size;
+        store_premultiplied(&out, x, y, sums);
+    }
+    return out;
+}
+
+static struct picture wrapped_boxes(struct picture picture, bool across, double sigma)
+{
+    const int d = (int)floor(sigma * 3 * sqrt(2 * M_PI) / 4 + 0.5), even = d % 2 == 0;
+    for (int box = 0; box < 3 && sigma > 0; box++)
+        picture =
+            wrapped_box(&picture, across, -d / 2 + (box == 1 && even), d + (box == 2 && even));
+    return picture;
+}
+
+static void wrapped_blurs_go_round_any_number_of_times(void **state)
+{
+    (void)state;
+    static const struct {
+        int width, height;
+        double across, down;
+    } cases[] = {{150, 90, 30, 3},     {150, 90, 3, 14},  {150, 90, 12, 7}, {150, 90, 14, 9},
+                 {150, 90, 110, 2500}, {150, 90, 0, 1e4}, {700, 2, 130, 2}, {1, 1, 1e4, 1e4},
+                 {2, 3, 2, 5},         {31, 1, 3, 0}};
+    for (int i = 0; i < 2 * COUNT(cases); i++) {
+        const double across = cases[i / 2].across, down = cases[i / 2].down;
+        const struct picture in = random_picture(cases[i / 2].width, cases[i / 2].height, i % 2, 3);
+        /* Noise alone would blur to one grey, whatever the weights. */
+        EACH_PIXEL(in)
+        {
+            pixel_at(&in, x, y)[0] = 3 * x < in.width;
+            pixel_at(&in, x, y)[1] = 3 * y < in.height;
+        }
+        const struct picture want = wrapped_boxes(wrapped_boxes(in, true, across), false, down);
+        expect_filter(
+            &in,
+            plain_filter("<feGaussianBlur stdDeviation='%g %g' edgeMode='wrap'/>", across, down),
+            i == 1, &want, .5 / 255);
+    }
+}
+
+static void a_blur_that_meets_no_repeat_does_not_wrap(void **state)
+{
+    (void)state;
+    expect_same_filter("<filter x='0' y='0' width='1e5' height='1e5'><feGaussianBlur "
+                       "stdDeviation='9000' edgeMode='wrap'/><feComposite operator='arithmetic' "
+                       "k2='1e5'/></filter>",
+                       "<filter><feGaussianBlur stdDeviation='9000'/>"
+                       "<feComposite operator='arithmetic' k2='1e5'/></filter>");
+}
+
+static void an_opaque_picture_wraps_to_an_opaque_one(void **state)
+{
+    (void)state;
+    const struct picture in = random_picture(200, 120, false, 1);
+    assert_false(
+        APPLY_ON_CPU(&in, "fe_gaussian_blur", {{"std_deviation", "70"}, {"edge_mode", "wrap"}})
+            .has_alpha);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blurs_are_three_boxes_from_a_sigma_of_two),
         cmocka_unit_test(wide_blurs_in_linear_light_stay_within_a_code_value),
+        cmocka_unit_test(wrapped_blurs_go_round_any_number_of_times),
+        cmocka_unit_test(a_blur_that_meets_no_repeat_does_not_wrap),
+        cmocka_unit_test(an_opaque_picture_wraps_to_an_opaque_one),
     };
     return cmocka_run_group_tests(tests, NULL, support_teardown);
 }

@@ -347,7 +347,6 @@ static void limits_are_refused(void **state)
         {"<filter x='-1e4' y='-1e4' width='2e4' height='2e4'><feTurbulence/>"
          "<feGaussianBlur stdDeviation='9000'/></filter>",
          "pixels of the region"},
-        {plain_filter("<feGaussianBlur stdDeviation='9000' edgeMode='wrap'/>"), "of the region"},
     };
     for (int i = 0; i < COUNT(cases); i++)
         expect_filter_refused(cases[i][0], PIXCL_ERR_LIMIT, cases[i][1]);
