@@ -74,12 +74,11 @@ static struct save_args bind_options(struct pxl_builder *b, const pixcl_image *i
 static pxl_picture flattened(struct pxl_builder *b, pxl_picture picture, struct pxl_rgba background)
 {
     /* A background that is itself transparent shows white. */
-    const float alpha = background.ch[PXL_A];
+    pxl_picture under = pxl_filled(picture, background);
+    const float alpha = under.ch[PXL_A].constant;
     for (int c = PXL_R; c <= PXL_B; c++)
-        background.ch[c] = background.ch[c] * alpha + (1 - alpha);
-    background.ch[PXL_A] = 1;
-    background.has_alpha = false;
-    return pxl_over_color(b, picture, background);
+        under.ch[c] = pxl_constant(under.ch[c].constant * alpha + (1 - alpha));
+    return pxl_blend(b, PXL_BLEND_OVER, picture, pxl_without_alpha(b, under));
 }
 
 static pxl_picture with_depth(struct pxl_builder *b, pxl_picture picture, int bits)

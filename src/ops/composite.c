@@ -78,12 +78,13 @@ static pxl_picture framed(struct pxl_builder *b, pxl_picture picture, struct pxl
                           struct pxl_rgba color)
 {
     picture = pxl_straight(b, picture);
+    const pxl_picture around = pxl_filled(picture, color);
     pxl_value mask = pxl_constant(1), triples[4][3];
     pxl_clip(b, rect, &mask, 1, &mask);
     for (int c = PXL_R; c <= PXL_A; c++) {
         triples[c][0] = picture.ch[c];
         triples[c][1] = mask;
-        triples[c][2] = pxl_constant(color.ch[c]);
+        triples[c][2] = around.ch[c];
     }
     pxl_point_each(b, PXL_PLAIN(choose_masked), (const pxl_value *)triples,
                    pxl_channel_count(&picture), picture.ch);
