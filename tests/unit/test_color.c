@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdio.h>
 
 #include "ops/color.h"
 #include "support/support.h"
@@ -45,6 +46,14 @@ static void every_form_is_read(void **state)
         {"hsla(0.75turn 50 50 / 0.1)", {127.5, 63.75, 191.25, 0.1}, true},
         {"hsl(200grad,100%,50%)", {0, 255, 255, 1}},
         {"hsl(3.14159265359rad,100%,50%)", {0, 255, 255, 1}},
+        {"hsl(50%,100%,50%)", {0, 255, 255, 1}},
+        {"rgb(none 2 NONE / none)", {0, 2, 0, 0}, true},
+        {"hwb(30 20% 40%)", {153, 102, 51, 1}},
+        {"hwb(none 10 0 / 20%)", {255, 25.5, 25.5, 0.2}, true},
+        {"hwb(1rad 120% 60%)", {170, 170, 170, 1}},
+        {"hwb(120 -20% 40%)", {0, 153, 0, 1}},
+        {"color(sRGB 0.2 40% none / 2)", {51, 102, 0, 1}, true},
+        {"color(srgb 1.5 -0.25 0)", {382.5, -63.75, 0, 1}},
     };
     for (int i = 0; i < COUNT(cases); i++)
         expect_color(cases[i].text, cases[i].rgba, cases[i].has_alpha);
@@ -89,6 +98,18 @@ static void malformed_colors_are_refused(void **state)
         "hsl(1px,2%,3%)",
         "rgb(nan,0,0)",
         "lightgoldenrodyellowandmore",
+        "gray-5",
+        "lab(50,10,10)",
+        "lab(50 10deg 10)",
+        "oklch(.5 .1)",
+        "oklch(.5 .1 10%)",
+        "oklch(.5 .1 10degs)",
+        "oklch(.5 .1 10, .5)",
+        "oklch(from red l c h)",
+        "color(1 0 0)",
+        "color(--mine 1 0 0)",
+        "color(srgb 1 0 0 0)",
+        "color-mix(in srgb, red, blue)",
     };
     struct pxl_rgba color;
     for (int i = 0; i < COUNT(texts); i++)
@@ -132,6 +153,24 @@ static void a_color_may_be_numbers(void **state)
     pixcl_image_release(in);
 }
 
+static void wide_colors_are_clipped_wherever_they_are_taken(void **state)
+{
+    (void)state;
+    static const char *const formats[] = {
+        "-background '%s' -flatten", "-background '%s' -alpha Remove",
+        "-background '%s' -extent 12x9", "-background '%s' -compose SrcIn -extent 12x9",
+        "-css-filter 'drop-shadow(2px 1px %s)'"};
+    const struct picture in = random_picture(8, 6, true, 1);
+    for (int i = 0; i < COUNT(formats); i++) {
+        char wide[128], clipped[128];
+        snprintf(wide, sizeof wide, formats[i], "color(srgb 1.5 -1 0.4)");
+        snprintf(clipped, sizeof clipped, formats[i], "#ff0066");
+        const struct picture got = run_steps_on_cpu(&in, 1, wide);
+        const struct picture want = run_steps_on_cpu(&in, 1, clipped);
+        expect_close(&got, &want, 0, wide);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +179,7 @@ int main(void)
         cmocka_unit_test(malformed_colors_are_refused),
         cmocka_unit_test(scanning_stops_after_the_color),
         cmocka_unit_test(a_color_may_be_numbers),
+        cmocka_unit_test(wide_colors_are_clipped_wherever_they_are_taken),
     };
     return cmocka_run_group_tests(tests, NULL, support_teardown);
 }
