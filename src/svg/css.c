@@ -12,7 +12,7 @@ struct reader {
 static void expected(struct reader *r, const char *what)
 {
     pxl_refuse(r->b, PIXCL_ERR_ARGUMENT,
-               *r->cursor ? "position %td: expected %s at '%.24s'"
+               *r->cursor ? "position %td: expected %s at '%.40s'"
                           : "position %td: expected %s at the end%s",
                r->cursor - r->text + 1, what, r->cursor);
 }
@@ -86,7 +86,7 @@ static double read_degrees(struct reader *r)
 static bool read_color(struct reader *r, struct pxl_rgba *color)
 {
     const char *end = r->cursor;
-    const bool found = pxl_css_take(&end, "currentcolor") || pxl_css_scan_color(&end, color);
+    const bool found = pxl_css_take(&end, "currentcolor") || pxl_css_scan_color(&end, false, color);
     move_to(r, end);
     return found;
 }
@@ -107,7 +107,9 @@ static void read_drop_shadow(struct reader *r)
     if (!args)
         return;
     const bool has_color = read_color(r, &args->flood_color);
-    if (!read_length(r, false, &args->dx) || !read_length(r, false, &args->dy))
+    if (!read_length(r, false, &args->dx))
+        expected(r, has_color ? "a length" : "a colour or a length");
+    if (!read_length(r, false, &args->dy))
         expected(r, "a length");
     double sigma = 0;
     read_length(r, true, &sigma);

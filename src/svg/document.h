@@ -1,24 +1,25 @@
-/* The <filter> elements of an SVG document, with their children and grandchildren. */
+/* What filters need of an SVG document: their elements, and the style sheets. */
 #ifndef PXL_SVG_DOCUMENT_H
 #define PXL_SVG_DOCUMENT_H
 
-#include "svg/style.h"
+#include "svg/tree.h"
 
-enum { PXL_MAX_SVG_SIZE = 256 << 20 };
+#define PXL_SVG_NAMESPACE "http://www.w3.org/2000/svg"
 
-struct pxl_element {
-    const char *name;
-    const char **attributes; /* names and values in turn, up to a NULL */
-    struct pxl_style style;
+struct pxl_sheet {
+    const char *text, *media;
+    bool is_link; /* and `text` starts with its address */
     unsigned long line;
-    struct pxl_element *children, *next;
+    struct pxl_sheet *next;
 };
 
-/* The first filter, from which `next` leads to the others; NULL if there is none or on failure. */
-const struct pxl_element *pxl_svg_filters(struct pxl_builder *b, const char *bytes, size_t size);
+struct pxl_document {
+    struct pxl_element *filters;
+    struct pxl_sheet *sheets;
+    int element_count;
+};
 
-/* Each gives NULL if the attribute is missing. */
-const char *pxl_attribute(const struct pxl_element *element, const char *name);
-const char *pxl_href(const struct pxl_element *element);
+/* It is empty after a failure. */
+struct pxl_document pxl_read_document(struct pxl_builder *b, const char *bytes, size_t size);
 
 #endif

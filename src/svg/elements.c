@@ -3,10 +3,12 @@
 #include <math.h>
 
 #include "svg/href.h"
+#include "svg/style.h"
 #include "svg/values.h"
 
 struct reader {
     struct pxl_builder *b;
+    struct pxl_cascade *cascade;
     const struct pxl_element *element;
     const char *folder;
 };
@@ -20,9 +22,8 @@ static double number_or(const struct pxl_element *element, const char *name, dou
 static void read_flood(const struct reader *r, void *fields)
 {
     struct pxl_fe_shadow_args *args = fields;
-    const struct pxl_style *style = &r->element->style;
-    args->flood_color = pxl_style_color(style, style->flood_color);
-    args->flood_opacity = style->flood_opacity;
+    args->flood_color = pxl_flood_color(r->cascade, r->element);
+    args->flood_opacity = pxl_flood_opacity(r->cascade, r->element);
 }
 
 static struct pxl_fe_function function_of(struct pxl_builder *b, const struct pxl_element *element)
@@ -75,8 +76,7 @@ static void read_light(const struct reader *r, void *fields)
                                                 {"feSpotLight", PXL_FE_SPOT},
                                                 {0}};
     struct pxl_fe_lighting_args *args = fields;
-    const struct pxl_style *style = &r->element->style;
-    args->lighting_color = pxl_style_color(style, style->lighting_color);
+    args->lighting_color = pxl_lighting_color(r->cascade, r->element);
 
     const struct pxl_element *light = r->element->children;
     int kind = PXL_FE_NO_LIGHT;
@@ -198,10 +198,10 @@ static void read_attribute(const struct reader *r, const char *name, const struc
     }
 }
 
-void pxl_element_read(struct pxl_builder *b, const struct pxl_element *element, const char *folder,
-                      void *args)
+void pxl_element_read(struct pxl_cascade *cascade, const struct pxl_element *element,
+                      const char *folder, void *args)
 {
-    const struct reader r = {b, element, folder};
+    const struct reader r = {cascade->budget.b, cascade, element, folder};
     const struct syntax *syntax = syntax_of(element);
     const struct pxl_op *op = syntax->kind->op;
     for (const char *const *name = syntax->attributes; *name; name++)

@@ -73,6 +73,12 @@ static bool is_url(const char *href)
     return href[strspn(href, LETTERS DIGITS "+-.")] == ':' || strncmp(href, "//", 2) == 0;
 }
 
+bool pxl_is_network_url(const char *address)
+{
+    return is_url(address) && !pxl_starts_with(address, "data:") &&
+           !pxl_starts_with(address, "file:");
+}
+
 /* Symbolic links and ".." are followed before the path is judged. */
 static bool resolve_within(const char *folder, const char *name, char path[PATH_MAX])
 {

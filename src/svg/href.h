@@ -2,11 +2,15 @@
 #ifndef PXL_SVG_HREF_H
 #define PXL_SVG_HREF_H
 
-#include "svg/document.h"
+#include "graph/picture.h"
+#include "svg/tree.h"
 
 /* Opens a data URI, or a file at or below `folder` unless that is NULL. For any other link, and for
  * one that leads to no picture, it warns and returns NULL. */
 const pxl_picture *pxl_linked_picture(struct pxl_builder *b, const struct pxl_element *element,
                                       const char *folder);
+
+/* Whether an address is on the network, rather than a file's or a data URI. */
+bool pxl_is_network_url(const char *address);
 
 #endif

@@ -1,116 +1,178 @@
 #include "svg/style.h"
 
+#include <math.h>
+
+#include "svg/computed.h"
 #include "svg/values.h"
 
-enum property { COLOR, FLOOD_COLOR, LIGHTING_COLOR, FLOOD_OPACITY, COLOR_SPACE, PROPERTY_COUNT };
+#define MEDIUM_FONT_SIZE 16.0
 
-static const char *const names[PROPERTY_COUNT] = {"color", "flood-color", "lighting-color",
-                                                  "flood-opacity", "color-interpolation-filters"};
+static const struct pxl_rgba black = {{0, 0, 0, 1}}, white = {{1, 1, 1, 1}};
 
-const struct pxl_style pxl_initial_style = {
-    .color = {{{0, 0, 0, 1}}},
-    .flood_color = {{{0, 0, 0, 1}}},
-    .lighting_color = {{{1, 1, 1, 1}}},
-    .flood_opacity = 1,
-    .linear = true,
-};
-
-static bool inherits(enum property property)
+static void refuse_value(struct pxl_cascade *cascade, const struct pxl_property *property,
+                         struct pxl_computed value)
 {
-    return property == COLOR || property == COLOR_SPACE;
+    pxl_refuse(cascade->budget.b, PIXCL_ERR_FORMAT, "%s on line %lu: pixcl cannot evaluate '%.80s'",
+               property->name, value.line, value.text);
 }
 
-static void copy_property(enum property property, const struct pxl_style *from,
-                          struct pxl_style *to)
-{
-    if (property == COLOR)
-        to->color = from->color;
-    else if (property == FLOOD_COLOR)
-        to->flood_color = from->flood_color;
-    else if (property == LIGHTING_COLOR)
-        to->lighting_color = from->lighting_color;
-    else if (property == FLOOD_OPACITY)
-        to->flood_opacity = from->flood_opacity;
-    else
-        to->linear = from->linear;
-}
+/* Colours */
 
-static bool scan_paint(const char **cursor, struct pxl_paint *paint)
+/* Light is preferred wherever it is offered. */
+static bool is_dark(struct pxl_cascade *cascade, const struct pxl_element *element)
 {
-    paint->current = pxl_css_take(cursor, "currentcolor");
-    return paint->current || pxl_css_scan_color(cursor, &paint->color);
-}
-
-static bool scan_value(const char **cursor, enum property property, const struct pxl_style *parent,
-                       struct pxl_style *value)
-{
-    if (pxl_css_take(cursor, "inherit") ||
-        (property == COLOR && pxl_css_take(cursor, "currentcolor"))) {
-        *value = *parent;
-        return true;
+    static const struct pxl_property scheme = {"color-scheme", .inherits = true};
+    bool light = false, dark = false;
+    const char *text = pxl_compute(cascade, element, &scheme).text;
+    for (; text && *text; text = pxl_css_token_end(text)) {
+        light |= pxl_css_take(&text, "light");
+        dark |= pxl_css_take(&text, "dark");
     }
-    switch (property) {
-    case COLOR:
-        return scan_paint(cursor, &value->color);
-    case FLOOD_COLOR:
-        return scan_paint(cursor, &value->flood_color);
-    case LIGHTING_COLOR:
-        return scan_paint(cursor, &value->lighting_color);
-    case FLOOD_OPACITY:
-        return pxl_css_scan_amount(cursor, &value->flood_opacity);
+    return dark && !light;
+}
+
+static struct pxl_rgba color_of(struct pxl_cascade *cascade, const struct pxl_property *property,
+                                struct pxl_computed value, struct pxl_rgba initial)
+{
+    struct pxl_builder *b = cascade->budget.b;
+    const char *cursor = value.text;
+    if (!cursor)
+        return initial;
+    const bool dark = pxl_starts_with(cursor, "light-dark(") && is_dark(cascade, value.element);
+    struct pxl_rgba color = initial;
+    const bool found = pxl_css_scan_color(&cursor, dark, &color);
+    /* SVG 1.1 lets a colour in some profile follow the sRGB one. */
+    cursor = pxl_css_skip(cursor);
+    if (!pxl_failed(b) && (!found || (*cursor && !pxl_css_take_function(&cursor, "icc-color")))) {
+        pxl_refuse_color(b, PIXCL_ERR_FORMAT, value.text);
+        pxl_error_prefix(&b->error, "%s on line %lu", property->name, value.line);
+    }
+    return color;
+}
+
+static bool is_current_color(struct pxl_computed value)
+{
+    return value.text && pxl_css_is(value.text, "currentcolor");
+}
+
+/* currentColor is inherited as that word, so it means the colour of the element that is painted. */
+static struct pxl_rgba paint_of(struct pxl_cascade *cascade, const struct pxl_element *element,
+                                const struct pxl_property *property, struct pxl_rgba initial)
+{
+    static const struct pxl_property color = {"color", .inherits = true};
+    struct pxl_computed value = pxl_compute(cascade, element, property);
+    for (const struct pxl_element *from = element; is_current_color(value);) {
+        property = &color;
+        value = pxl_compute(cascade, from, property);
+        initial = !value.text && is_dark(cascade, value.element) ? white : black;
+        from = value.element ? value.element->parent : NULL;
+    }
+    if (!value.text && cascade->unfetched_line && pxl_attribute(element, "class"))
+        pxl_refuse(cascade->budget.b, PIXCL_ERR_FORMAT,
+                   "%s may come from the style sheet on line %lu, and URLs are never fetched",
+                   property->name, cascade->unfetched_line);
+    return color_of(cascade, property, value, initial);
+}
+
+struct pxl_rgba pxl_flood_color(struct pxl_cascade *cascade, const struct pxl_element *element)
+{
+    static const struct pxl_property property = {"flood-color"};
+    return paint_of(cascade, element, &property, black);
+}
+
+struct pxl_rgba pxl_lighting_color(struct pxl_cascade *cascade, const struct pxl_element *element)
+{
+    static const struct pxl_property property = {"lighting-color"};
+    return paint_of(cascade, element, &property, white);
+}
+
+/* Opacity */
+
+static bool read_opacity(const char *text, double *opacity)
+{
+    return pxl_css_scan_amount(&text, opacity) && !*text;
+}
+
+static bool is_no_opacity(const char *text)
+{
+    return !pxl_may_suit_any_property(text) && !read_opacity(text, &(double){0});
+}
+
+double pxl_flood_opacity(struct pxl_cascade *cascade, const struct pxl_element *element)
+{
+    static const struct pxl_property property = {"flood-opacity", .is_mistake = is_no_opacity};
+    const struct pxl_computed value = pxl_compute(cascade, element, &property);
+    double opacity = 1;
+    if (value.text && !read_opacity(value.text, &opacity))
+        refuse_value(cascade, &property, value);
+    return PXL_CLAMP(opacity, 0, 1);
+}
+
+/* The colour space */
+
+static bool is_space(const char *text)
+{
+    return pxl_css_is(text, "linearrgb") || pxl_css_is(text, "srgb") || pxl_css_is(text, "auto");
+}
+
+static bool is_no_space(const char *text)
+{
+    return !pxl_may_suit_any_property(text) && !is_space(text);
+}
+
+bool pxl_works_in_linear_light(struct pxl_cascade *cascade, const struct pxl_element *element)
+{
+    static const struct pxl_property property = {"color-interpolation-filters", .inherits = true,
+                                                 .is_mistake = is_no_space};
+    const struct pxl_computed value = pxl_compute(cascade, element, &property);
+    if (value.text && !is_space(value.text))
+        refuse_value(cascade, &property, value);
+    return !value.text || pxl_css_is(value.text, "linearrgb");
+}
+
+/* Lengths */
+
+static const struct pxl_element *root_of(const struct pxl_element *element)
+{
+    while (element->parent)
+        element = element->parent;
+    return element;
+}
+
+static double font_size(struct pxl_cascade *cascade, const struct pxl_element *element)
+{
+    static const struct pxl_property property = {"font-size", "font", .inherits = true};
+    const struct pxl_computed value = pxl_compute(cascade, element, &property);
+    if (!value.text || pxl_css_is(value.text, "medium"))
+        return MEDIUM_FONT_SIZE;
+    const struct pxl_element *parent = value.element->parent;
+    double size = 0;
+    switch (pxl_svg_length(value.text, &size)) {
+    case PXL_USER_UNITS:
+        return size;
+    case PXL_PERCENTAGE:
+        return size / 100 * font_size(cascade, parent);
+    case PXL_FONT_SIZES:
+        return size * font_size(cascade, parent);
+    case PXL_ROOT_FONT_SIZES:
+        return size * font_size(cascade, parent ? root_of(parent) : NULL);
     default:
-        value->linear = pxl_css_take(cursor, "linearrgb");
-        return value->linear || pxl_css_take(cursor, "srgb") || pxl_css_take(cursor, "auto");
+        refuse_value(cascade, &property, value);
+        return 0;
     }
 }
 
-/* A bad value changes nothing. Returns how much of the text was looked at. */
-static const char *set_property(enum property property, const char *text,
-                                const struct pxl_style *parent, struct pxl_style *style)
+void pxl_read_length(struct pxl_cascade *cascade, const struct pxl_element *element,
+                     const char *attribute, struct pxl_length *length)
 {
-    struct pxl_style value = pxl_initial_style;
-    const char *cursor = pxl_css_skip(text);
-    if (!pxl_css_take(&cursor, "initial") && !scan_value(&cursor, property, parent, &value))
-        return cursor;
-    cursor = pxl_css_skip(cursor);
-    pxl_css_take(&cursor, "!important");
-    cursor = pxl_css_skip(cursor);
-    if (!*cursor || *cursor == ';')
-        copy_property(property, &value, style);
-    return cursor;
-}
-
-static void read_declarations(const char *cursor, const struct pxl_style *parent,
-                              struct pxl_style *style)
-{
-    while (*(cursor = pxl_css_skip(cursor))) {
-        int property = 0;
-        while (property < PROPERTY_COUNT && !pxl_css_take(&cursor, names[property]))
-            property++;
-        cursor = pxl_css_skip(cursor);
-        if (property < PROPERTY_COUNT && *cursor == ':')
-            cursor = set_property(property, cursor + 1, parent, style);
-        cursor += strcspn(cursor, ";");
-        cursor += *cursor == ';';
-    }
-}
-
-struct pxl_style pxl_style_of(const char *const *attributes, const struct pxl_style *parent)
-{
-    struct pxl_style style = pxl_initial_style;
-    for (int property = 0; property < PROPERTY_COUNT; property++)
-        if (inherits(property))
-            copy_property(property, parent, &style);
-
-    const char *declarations = "";
-    for (; *attributes; attributes += 2) {
-        if (strcmp(attributes[0], "style") == 0)
-            declarations = attributes[1];
-        for (int property = 0; property < PROPERTY_COUNT; property++)
-            if (strcmp(attributes[0], names[property]) == 0)
-                set_property(property, attributes[1], parent, &style);
-    }
-    read_declarations(declarations, parent, &style);
-    style.flood_opacity = PXL_CLAMP(style.flood_opacity, 0, 1);
-    return style;
+    const char *text = pxl_attribute(element, attribute);
+    double value = 0;
+    const enum pxl_unit unit = text ? pxl_svg_length(text, &value) : PXL_NO_LENGTH;
+    if (unit == PXL_FONT_SIZES || unit == PXL_ROOT_FONT_SIZES)
+        value *= font_size(cascade, unit == PXL_FONT_SIZES ? element : root_of(element));
+    if (unit == PXL_OTHER_LENGTH || isnan(value))
+        refuse_value(cascade, &(struct pxl_property){attribute},
+                     (struct pxl_computed){text, element, element->line});
+    else if (unit != PXL_NO_LENGTH)
+        *length = (struct pxl_length){unit == PXL_PERCENTAGE ? PXL_PERCENT : PXL_UNITS, value};
 }

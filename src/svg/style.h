@@ -1,29 +1,20 @@
-/* The CSS properties that filters depend on, from attributes and from `style`. */
+/* The CSS properties that filters depend on. Each refuses a value that a browser might read but
+ * pixcl does not, and any colour that pixcl does not. */
 #ifndef PXL_SVG_STYLE_H
 #define PXL_SVG_STYLE_H
 
-#include "ops/color.h"
+#include "svg/cascade.h"
+#include "svg/effect.h"
 
-struct pxl_paint {
-    struct pxl_rgba color;
-    bool current; /* currentColor, which is inherited as that word */
-};
+struct pxl_rgba pxl_flood_color(struct pxl_cascade *cascade, const struct pxl_element *element);
+struct pxl_rgba pxl_lighting_color(struct pxl_cascade *cascade, const struct pxl_element *element);
+double pxl_flood_opacity(struct pxl_cascade *cascade, const struct pxl_element *element);
 
-struct pxl_style {
-    struct pxl_paint color, flood_color, lighting_color;
-    double flood_opacity;
-    bool linear;
-};
+/* From color-interpolation-filters. */
+bool pxl_works_in_linear_light(struct pxl_cascade *cascade, const struct pxl_element *element);
 
-/* The style of the document, and so the parent of the root's. */
-extern const struct pxl_style pxl_initial_style;
-
-/* `attributes` are names and values in turn, up to a NULL. */
-struct pxl_style pxl_style_of(const char *const *attributes, const struct pxl_style *parent);
-
-static inline struct pxl_rgba pxl_style_color(const struct pxl_style *style, struct pxl_paint paint)
-{
-    return paint.current ? style->color.color : paint.color;
-}
+/* Overwrites `*length` if the attribute is one. It may be relative to the element's font size. */
+void pxl_read_length(struct pxl_cascade *cascade, const struct pxl_element *element,
+                     const char *attribute, struct pxl_length *length);
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "svg/elements.h"
+#include "svg/style.h"
 #include "svg/values.h"
 
 enum { MOST_LINKS = 64, LISTED_LENGTH = 600 };
@@ -14,6 +15,7 @@ struct lineage {
 
 struct wiring {
     struct pxl_builder *b;
+    struct pxl_cascade cascade;
     struct pxl_effect effect;
     const char *results[PXL_MAX_PRIMITIVES]; /* each one's name, or NULL */
     int merged;
@@ -23,7 +25,7 @@ static const char *const frame_names[4] = {"x", "y", "width", "height"};
 
 static const struct pxl_element *find_filter(const struct pxl_element *filters, const char *id)
 {
-    for (; filters; filters = filters->next) {
+    for (; filters; filters = filters->next_filter) {
         const char *own = pxl_attribute(filters, "id");
         if (own && strcmp(own, id) == 0)
             break;
@@ -34,7 +36,7 @@ static const struct pxl_element *find_filter(const struct pxl_element *filters, 
 static void refuse_id(struct pxl_builder *b, const struct pxl_element *filters, const char *id)
 {
     struct pxl_text list = {0};
-    for (; filters && list.length < LISTED_LENGTH; filters = filters->next) {
+    for (; filters && list.length < LISTED_LENGTH; filters = filters->next_filter) {
         const char *own = pxl_attribute(filters, "id");
         if (own)
             pxl_text_printf(&list, "%s%.80s", list.length ? ", " : "", own);
@@ -74,10 +76,10 @@ static struct lineage lineage_of(struct pxl_builder *b, const struct pxl_element
     return lineage;
 }
 
-static void read_frame(const struct pxl_element *element, struct pxl_frame *frame)
+static void read_frame(struct wiring *w, const struct pxl_element *element, struct pxl_frame *frame)
 {
     for (int i = 0; i < COUNT(frame_names); i++)
-        pxl_svg_length(pxl_attribute(element, frame_names[i]), &frame->lengths[i]);
+        pxl_read_length(&w->cascade, element, frame_names[i], &frame->lengths[i]);
 }
 
 static void read_units(const struct pxl_element *filter, const char *name, bool *in_bbox)
@@ -145,9 +147,9 @@ static void add_primitive(struct wiring *w, const struct pxl_element *element,
     for (int i = 0; i < kind->inputs; i++)
         read_input(w, element, i ? "in2" : "in", input++);
     w->results[w->effect.count - 1] = pxl_attribute(element, "result");
-    primitive->linear = element->style.linear;
-    read_frame(element, &primitive->subregion);
-    pxl_element_read(w->b, element, folder, primitive->args);
+    primitive->linear = pxl_works_in_linear_light(&w->cascade, element);
+    read_frame(w, element, &primitive->subregion);
+    pxl_element_read(&w->cascade, element, folder, primitive->args);
 }
 
 static void add_primitives(struct wiring *w, const struct pxl_element *filter, const char *folder)
@@ -165,7 +167,8 @@ static void add_primitives(struct wiring *w, const struct pxl_element *filter, c
 struct pxl_effect pxl_effect_from_svg(struct pxl_builder *b, const char *bytes, size_t size,
                                       const char *id, const char *folder)
 {
-    const struct pxl_element *filters = pxl_svg_filters(b, bytes, size);
+    const struct pxl_document document = pxl_read_document(b, bytes, size);
+    const struct pxl_element *filters = document.filters;
     const struct pxl_element *filter = id ? find_filter(filters, id) : filters;
     if (!filters)
         pxl_refuse(b, PIXCL_ERR_FORMAT, "the document has no <filter>");
@@ -174,12 +177,13 @@ struct pxl_effect pxl_effect_from_svg(struct pxl_builder *b, const char *bytes, 
 
     struct wiring w = {
         b,
+        pxl_cascade_of(b, &document),
         {.region =
              {{{PXL_PERCENT, -10}, {PXL_PERCENT, -10}, {PXL_PERCENT, 120}, {PXL_PERCENT, 120}}},
          .region_in_bbox = true}};
     const struct lineage lineage = lineage_of(b, filters, filter);
     for (int i = lineage.count - 1; i >= 0; i--) {
-        read_frame(lineage.filters[i], &w.effect.region);
+        read_frame(&w, lineage.filters[i], &w.effect.region);
         read_units(lineage.filters[i], "filterUnits", &w.effect.region_in_bbox);
         read_units(lineage.filters[i], "primitiveUnits", &w.effect.primitives_in_bbox);
     }

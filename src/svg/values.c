@@ -1,34 +1,5 @@
 #include "svg/values.h"
 
-/* No font is known, so relative lengths go by the default size. */
-#define FONT_SIZE 16.0
-
-const char *pxl_css_skip(const char *text)
-{
-    for (text = pxl_skip_spaces(text); text[0] == '/' && text[1] == '*';) {
-        const char *end = strstr(text + 2, "*/");
-        text = end ? pxl_skip_spaces(end + 2) : text + strlen(text);
-    }
-    return text;
-}
-
-static int lower_case(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
-bool pxl_css_take(const char **cursor, const char *word)
-{
-    const char *at = *cursor;
-    for (; *word; at++, word++)
-        if (lower_case(*at) != *word)
-            return false;
-    if (*at && strchr("abcdefghijklmnopqrstuvwxyz0123456789-_", lower_case(*at)))
-        return false;
-    *cursor = at;
-    return true;
-}
-
 bool pxl_css_scan_unit(const char **cursor, double *size)
 {
     static const struct {
@@ -64,29 +35,60 @@ bool pxl_css_scan_amount(const char **cursor, double *amount)
     return true;
 }
 
-bool pxl_css_scan_color(const char **cursor, struct pxl_rgba *color)
+static bool scan_plain_color(const char **cursor, struct pxl_rgba *color)
 {
     const char *at = *cursor;
     return !pxl_css_take(&at, "none") && pxl_color_scan(cursor, color);
 }
 
-bool pxl_svg_length(const char *text, struct pxl_length *length)
+bool pxl_css_scan_color(const char **cursor, bool dark, struct pxl_rgba *color)
 {
-    const char *cursor = pxl_skip_spaces(text ? text : "");
-    double value, size = 1;
-    if (!pxl_scan_number(&cursor, &value))
-        return false;
-    const bool percent = *cursor == '%';
-    if (percent)
-        cursor++;
-    else if (!pxl_css_scan_unit(&cursor, &size))
-        size = pxl_css_take(&cursor, "em")   ? FONT_SIZE
-               : pxl_css_take(&cursor, "ex") ? FONT_SIZE / 2
-                                             : 1;
-    if (*pxl_skip_spaces(cursor))
-        return false;
-    *length = (struct pxl_length){percent ? PXL_PERCENT : PXL_UNITS, value * size};
+    const char *at = *cursor;
+    if (!pxl_css_take_function(&at, "light-dark"))
+        return scan_plain_color(cursor, color);
+    struct pxl_rgba pair[2];
+    for (int i = 0; i < COUNT(pair); i++, at++) {
+        at = pxl_css_skip(at);
+        if (!scan_plain_color(&at, &pair[i]) || *(at = pxl_css_skip(at)) != (i ? ')' : ','))
+            return false;
+    }
+    *cursor = at;
+    *color = pair[dark];
     return true;
+}
+
+static enum pxl_unit scan_any_unit(const char **cursor, double *size)
+{
+    if (**cursor == '%') {
+        ++*cursor;
+        return PXL_PERCENTAGE;
+    }
+    if (pxl_css_take(cursor, "ex")) {
+        *size = 0.5; /* what CSS prescribes when the font is not known */
+        return PXL_FONT_SIZES;
+    }
+    if (pxl_css_take(cursor, "em"))
+        return PXL_FONT_SIZES;
+    if (pxl_css_take(cursor, "rem"))
+        return PXL_ROOT_FONT_SIZES;
+    const char *end = pxl_css_name_end(*cursor);
+    if (end == *cursor || pxl_css_scan_unit(cursor, size))
+        return PXL_USER_UNITS;
+    *cursor = end;
+    return PXL_OTHER_LENGTH;
+}
+
+enum pxl_unit pxl_svg_length(const char *text, double *value)
+{
+    const char *cursor = pxl_skip_spaces(text);
+    double number, size = 1;
+    if (!pxl_scan_number(&cursor, &number))
+        return strchr(text, '(') ? PXL_OTHER_LENGTH : PXL_NO_LENGTH;
+    const enum pxl_unit unit = scan_any_unit(&cursor, &size);
+    if (*pxl_skip_spaces(cursor))
+        return PXL_NO_LENGTH;
+    *value = number * size;
+    return unit;
 }
 
 /* Returns how many numbers there are, or -1 if there is anything else. Stores up to `room`. */
@@ -95,13 +97,12 @@ static int scan_numbers(const char *text, double *values, int room)
     int count = 0;
     for (const char *cursor = pxl_skip_spaces(text); *cursor; count++) {
         double value;
-        if (count > 0 && *cursor == ',')
-            cursor = pxl_skip_spaces(cursor + 1);
         if (!scan_limited(&cursor, &value))
             return -1;
         if (count < room)
             values[count] = value;
         cursor = pxl_skip_spaces(cursor);
+        cursor = pxl_skip_spaces(cursor + (*cursor == ','));
     }
     return count;
 }

@@ -66,6 +66,26 @@ def test_a_file_saved_another_way_gives_the_same_picture(pixcl, tmp_path, saved)
     assert filtered(pixcl, "saved.svg#é") == want
 
 
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("windows-1252", "€"),
+        ("ISO-8859-15", "œ"),
+        ("latin1", "é"),
+        ("utf8", "𝔣"),
+        ("KOI8-R", "тень"),
+        ("Shift_JIS", "影表"),
+        ("GB18030", "阴𝔣"),
+        ("ISO-2022-JP", "影"),
+    ],
+)
+def test_a_declared_encoding_is_read(pixcl, tmp_path, encoding, name):
+    text = f'<?xml version="1.0" encoding="{encoding}"?><!--{name * 5000}-->'
+    (tmp_path / "saved.svg").write_bytes((text + PLAIN.replace("é", name)).encode(encoding))
+    want = filtered(pixcl, written(tmp_path / "plain.svg", PLAIN))
+    assert filtered(pixcl, f"saved.svg#{name}") == want
+
+
 def test_a_file_may_have_a_hash_in_its_name(pixcl, tmp_path):
     assert filtered(pixcl, written(tmp_path / "a#1.svg", PLAIN)) == filtered(pixcl, "a#1.svg#é")
 
@@ -76,6 +96,9 @@ def test_a_file_may_have_a_hash_in_its_name(pixcl, tmp_path):
         ("<svg>\n\n<filter></svg>", "", "line 3"),
         ("<g><filter id='a'/><filter/><filter id='b'/></g>", "#c", "'c'; the ids are a, b"),
         ("", "", "line 1"),
+        ("<?xml version='1.0' encoding='klingon'?><filter/>", "", "'klingon' is unknown"),
+        ("<?xml version='1.0' encoding='ascii'?><a>é</a>", "", "byte 42 is not in the declared"),
+        ("<filter>\n<feFlood flood-color='tael'/></filter>", "", "line 2: unknown colour 'tael'"),
         (None, "", "No such file"),
     ],
 )
@@ -90,9 +113,22 @@ def test_trouble_names_the_file_and_writes_nothing(pixcl, tmp_path, text, suffix
 
 def test_external_entities_are_not_read(pixcl, tmp_path):
     written(tmp_path / "part.xml", "<feFlood/>")
-    text = '<!DOCTYPE filter [<!ENTITY e SYSTEM "part.xml">]><filter>&e;</filter>'
+    doctype = '<!DOCTYPE g [<!ENTITY e SYSTEM "part.xml">]>'
     empty = filtered(pixcl, written(tmp_path / "empty.svg", "<filter/>"))
-    assert filtered(pixcl, written(tmp_path / "f.svg", text)) == empty
+    assert filtered(pixcl, written(tmp_path / "f.svg", doctype + "<g>&e;<filter/></g>")) == empty
+    for inside in ["<filter>&e;</filter>", "<style>&e;</style><filter/>"]:
+        written(tmp_path / "f.svg", f"{doctype}<g>{inside}</g>")
+        said = pixcl("convert", LOGO, "-svg-filter", "f.svg", "out.png", status=2).stderr
+        assert "'part.xml' is outside the document" in said
+
+
+def test_what_a_still_picture_leaves_out_is_named(pixcl, tmp_path):
+    sheet = "@import url(https://fonts.invalid/a);\n@keyframes k { to { flood-color: red } }"
+    styled = PLAIN.replace("<filter", f"<style>{sheet}</style><filter")
+    picture, said = filtered(pixcl, written(tmp_path / "f.svg", styled))
+    assert picture == filtered(pixcl, written(tmp_path / "plain.svg", PLAIN))[0]
+    assert "line 2: the style sheet 'https://fonts.invalid/a' is not fetched" in said
+    assert "line 3: animations are not run" in said
 
 
 def test_entities_cannot_expand_without_end(pixcl, tmp_path):

@@ -28,7 +28,7 @@ static void bad_attributes_take_their_defaults(void **state)
     static const char *const pairs[][2] = {
         {"<feOffset dx='20%' dy='3px'/>", UNCHANGED},
         {"<feDropShadow stdDeviation='1 2 3' dx=''/>", "<feDropShadow/>"},
-        {"<feFlood flood-color='none' flood-opacity='half' x='left'/>", "<feFlood/>"},
+        {"<feFlood flood-opacity='half' x='left'/>", "<feFlood/>"},
         {"<feBlend mode='Multiply'/>", "<feBlend/>"},
         {"<feColorMatrix values='1 2 3'/>", UNCHANGED},
         {"<feGaussianBlur stdDeviation='-1 3'/>", UNCHANGED},
@@ -68,22 +68,6 @@ static void inputs_and_subregions_are_wired(void **state)
              "<feOffset dx='3' dy='2' result='blur'/><feFlood flood-color='teal'/>"
              "<feComposite in2='blur' operator='in'/>"
              "<feMerge><feMergeNode/><feMergeNode in='SourceGraphic'/></feMerge></filter>");
-}
-
-static void properties_cascade(void **state)
-{
-    (void)state;
-    const char *red = plain_filter("<feFlood flood-color='red'/>");
-    static const char *const documents[] = {
-        "<g color='red'><filter><feFlood flood-color='currentColor'/></filter></g>",
-        "<filter flood-color='red'><feFlood flood-color='inherit'/></filter>",
-        ("<filter><feFlood style='fill:url(#a); /* */ FLOOD-COLOR : red !important;' "
-         "flood-color='blue'/></filter>"),
-        "<filter><feFlood style='flood-color:bad' flood-color='red'/></filter>",
-    };
-    for (int i = 0; i < COUNT(documents); i++)
-        expect_same_filter(documents[i], red);
-    expect_same_filter("<filter flood-color='red'><feFlood/></filter>", plain_filter("<feFlood/>"));
 }
 
 static void primitives_work_in_linear_light_by_default(void **state)
@@ -247,6 +231,7 @@ static void malformed_css_is_refused_with_its_position(void **state)
         {"blur(-2px)", "position 6: expected a blur that is not negative"},
         {"sepia(1) invert(-1)", "position 17: expected a number"},
         {"hue-rotate(45)", "position 12: expected an angle"},
+        {"drop-shadow(var(--c) 0 0)", "position 13: expected a colour or a length at 'var(--c)"},
         {"drop-shadow(1px)", "position 16: expected a length"},
         {"drop-shadow(1px 1px -1px)", "position 21: expected a blur"},
         {"drop-shadow(red 1px 1px blue)", "position 25: expected ')'"},
@@ -390,12 +375,18 @@ static void an_opaque_picture_gains_alpha_only_where_it_needs_it(void **state)
     assert_true(run_steps_on_cpu(&in, 1, "-css-filter blur(1px)").has_alpha);
 }
 
+static void a_list_may_end_in_a_comma(void **state)
+{
+    (void)state;
+    expect_same_filter(plain_filter("<feGaussianBlur stdDeviation='3, 1, '/>"),
+                       plain_filter("<feGaussianBlur stdDeviation='3 1'/>"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_attributes_take_their_defaults),
         cmocka_unit_test(inputs_and_subregions_are_wired),
-        cmocka_unit_test(properties_cascade),
         cmocka_unit_test(primitives_work_in_linear_light_by_default),
         cmocka_unit_test(filters_inherit_through_links),
         cmocka_unit_test(results_beyond_the_edge_are_pulled_in),
@@ -410,6 +401,7 @@ int main(void)
         cmocka_unit_test(limits_are_refused),
         cmocka_unit_test(a_parsed_filter_serves_premultiplied_buffers),
         cmocka_unit_test(an_opaque_picture_gains_alpha_only_where_it_needs_it),
+        cmocka_unit_test(a_list_may_end_in_a_comma),
     };
     return cmocka_run_group_tests(tests, NULL, support_teardown);
 }
