@@ -82,7 +82,9 @@ static pixcl_status code_every_format(struct run *run, pixcl_error *err)
 static pixcl_status filter(struct run *run, pixcl_error *err)
 {
     static const char svg[] =
-        "<svg xmlns='http://www.w3.org/2000/svg'><filter style='color-interpolation-filters:sRGB'>"
+        "<svg xmlns='http://www.w3.org/2000/svg'><style>:root { --c: red } filter > :not(.a) {"
+        "color-interpolation-filters: var(--space, sRGB) }</style><filter "
+        "style='color-interpolation-filters:sRGB'>"
         "<feOffset dx='2' result='moved'/><feColorMatrix type='saturate' values='.5'/>"
         "<feMerge><feMergeNode/><feMergeNode in='moved'/></feMerge></filter></svg>";
     pixcl_filter *parsed;
