@@ -26,11 +26,14 @@ static int hex_value(char c)
     return value < 16 ? value : value - 6;
 }
 
-/* Undoes %XX into `bytes`, and returns their count. */
+/* Undoes %XX into `bytes`, and returns their count. Spaces at the end are left out. */
 static size_t unescape(const char *text, char *bytes)
 {
+    const char *end = text + strlen(text);
+    while (end > text && end[-1] == ' ')
+        end--;
     size_t size = 0;
-    while (*text) {
+    while (text < end) {
         const bool escape = *text == '%' && hex_value(text[1]) >= 0 && hex_value(text[2]) >= 0;
         bytes[size++] = (char)(escape ? hex_value(text[1]) * 16 + hex_value(text[2]) : *text);
         text += escape ? 3 : 1;
@@ -101,7 +104,7 @@ static pxl_picture load_link(struct pxl_builder *b, const char *href, const char
         return load_data(b, rest + 1, room);
     errno = 0;
     if (*href == '#')
-        pxl_refuse(b, PIXCL_ERR_FORMAT, "elements are not drawn");
+        pxl_refuse(b, PIXCL_ERR_FORMAT, "pixcl draws no elements; link to a raster instead");
     else if (is_url(href))
         pxl_refuse(b, PIXCL_ERR_IO, "URLs are never fetched");
     else if (!folder)
@@ -119,17 +122,12 @@ const pxl_picture *pxl_linked_picture(struct pxl_builder *b, const struct pxl_el
                                       const char *folder)
 {
     const char *href = pxl_href(element);
-    href = pxl_skip_spaces(href ? href : "");
     pxl_picture *picture = PXL_SCRATCH(b, pxl_picture, 1);
     char *room = PXL_SCRATCH(b, char, strlen(href) + 1);
     if (!*href || !picture || !room)
         return NULL;
     *picture = pxl_without_profile(b, load_link(b, href, folder, room));
-    if (b->error.status != PIXCL_ERR_IO && b->error.status != PIXCL_ERR_FORMAT)
-        return pxl_failed(b) ? NULL : picture;
-
-    pxl_log(&b->log, PIXCL_LOG_WARNING, "line %lu: the feImage of '%.60s' is transparent: %s",
-            element->line, href, b->error.message);
-    b->error = (pixcl_error){0};
-    return NULL;
+    if (pxl_failed(b))
+        pxl_error_prefix(&b->error, "the feImage of '%.60s'", href);
+    return pxl_failed(b) ? NULL : picture;
 }

@@ -1,12 +1,12 @@
-/* The pictures that feImage links to. */
+/* Links, and the pictures that feImage links to. */
 #ifndef PXL_SVG_HREF_H
 #define PXL_SVG_HREF_H
 
 #include "graph/picture.h"
 #include "svg/tree.h"
 
-/* Opens a data URI, or a file at or below `folder` unless that is NULL. For any other link, and for
- * one that leads to no picture, it warns and returns NULL. */
+/* Opens a data URI, or a file at or below `folder` unless that is NULL. It refuses any other link,
+ * and gives NULL if there is none. */
 const pxl_picture *pxl_linked_picture(struct pxl_builder *b, const struct pxl_element *element,
                                       const char *folder);
 

@@ -70,7 +70,6 @@ static struct lineage lineage_of(struct pxl_builder *b, const struct pxl_element
         }
         lineage.filters[lineage.count++] = filter;
         const char *href = pxl_href(filter);
-        href = pxl_skip_spaces(href ? href : "");
         filter = *href == '#' ? find_filter(filters, href + 1) : NULL;
     }
     return lineage;
@@ -99,14 +98,16 @@ static void read_input(struct wiring *w, const struct pxl_element *element, cons
                                                  {"SourceAlpha", PXL_SOURCE_ALPHA},
                                                  {"BackgroundImage", PXL_NO_SOURCE},
                                                  {"BackgroundAlpha", PXL_NO_SOURCE},
-                                                 {"FillPaint", PXL_NO_SOURCE},
-                                                 {"StrokePaint", PXL_NO_SOURCE},
                                                  {0}};
+    static const struct pxl_keyword paints[] = {{"FillPaint"}, {"StrokePaint"}, {0}};
     const char *name = pxl_attribute(element, attribute);
+    if (pxl_svg_keyword(name, paints, &(int){0}))
+        pxl_refuse(w->b, PIXCL_ERR_FORMAT,
+                   "%.40s is a shape's paint, which an image does not have; use an feFlood", name);
     if (pxl_svg_keyword(name, sources, input)) {
         if (*input == PXL_NO_SOURCE)
             pxl_log(&w->b->log, PIXCL_LOG_WARNING,
-                    "line %lu: %.40s is transparent, since a filter sees only its input",
+                    "line %lu: %.40s is transparent, since nothing lies behind the image",
                     element->line, name);
         return;
     }
@@ -132,6 +133,13 @@ static int count_merge_nodes(struct wiring *w, const struct pxl_element *merge)
     return count;
 }
 
+static void warn_of_animation(struct wiring *w, const struct pxl_element *element)
+{
+    for (const struct pxl_element *child = element->children; child; child = child->next)
+        if (strcmp(child->name, "animate") == 0 || strcmp(child->name, "set") == 0)
+            pxl_log(&w->b->log, PIXCL_LOG_WARNING, "line %lu: animations are not run", child->line);
+}
+
 static void add_primitive(struct wiring *w, const struct pxl_element *element,
                           const struct pxl_fe *kind, const char *folder)
 {
@@ -149,6 +157,7 @@ static void add_primitive(struct wiring *w, const struct pxl_element *element,
     w->results[w->effect.count - 1] = pxl_attribute(element, "result");
     primitive->linear = pxl_works_in_linear_light(&w->cascade, element);
     read_frame(w, element, &primitive->subregion);
+    warn_of_animation(w, element);
     pxl_element_read(&w->cascade, element, folder, primitive->args);
 }
 
@@ -162,6 +171,15 @@ static void add_primitives(struct wiring *w, const struct pxl_element *filter, c
         if (pxl_failed(w->b))
             pxl_error_prefix(&w->b->error, "line %lu", child->line);
     }
+}
+
+/* For a filter that has found no primitives. */
+static void refuse_outside_link(struct pxl_builder *b, const struct pxl_element *filter)
+{
+    const char *href = pxl_href(filter);
+    if (*href && *href != '#')
+        pxl_refuse(b, PIXCL_ERR_FORMAT, "line %lu: the filter '%.80s' is in another document",
+                   filter->line, href);
 }
 
 struct pxl_effect pxl_effect_from_svg(struct pxl_builder *b, const char *bytes, size_t size,
@@ -189,5 +207,7 @@ struct pxl_effect pxl_effect_from_svg(struct pxl_builder *b, const char *bytes, 
     }
     for (int i = 0; i < lineage.count && w.effect.count == 0; i++)
         add_primitives(&w, lineage.filters[i], folder);
+    if (lineage.count && w.effect.count == 0)
+        refuse_outside_link(b, lineage.filters[lineage.count - 1]);
     return w.effect;
 }

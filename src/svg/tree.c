@@ -29,7 +29,8 @@ const char *pxl_attribute(const struct pxl_element *element, const char *name)
 const char *pxl_href(const struct pxl_element *element)
 {
     const char *href = pxl_attribute(element, "href");
-    return href ? href : pxl_attribute(element, XLINK_PREFIX "href");
+    href = href ? href : pxl_attribute(element, XLINK_PREFIX "href");
+    return pxl_skip_spaces(href ? href : "");
 }
 
 char *pxl_tree_keep_text(struct pxl_tree *tree, const char *text, size_t length)

@@ -20,6 +20,8 @@ struct pxl_element {
 /* Each gives NULL if the attribute is missing. */
 const char *pxl_attribute_in(const char *const *attributes, const char *name);
 const char *pxl_attribute(const struct pxl_element *element, const char *name);
+
+/* From `href` or `xlink:href`; "" if there is neither. */
 const char *pxl_href(const struct pxl_element *element);
 
 /* Picks them out of a document's tags. What it keeps lasts as long as the builder. */

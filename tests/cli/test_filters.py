@@ -125,10 +125,12 @@ def test_external_entities_are_not_read(pixcl, tmp_path):
 def test_what_a_still_picture_leaves_out_is_named(pixcl, tmp_path):
     sheet = "@import url(https://fonts.invalid/a);\n@keyframes k { to { flood-color: red } }"
     styled = PLAIN.replace("<filter", f"<style>{sheet}</style><filter")
+    styled = styled.replace('"0.5"/>', '"0.5"><set attributeName="x" to="9"/></feFlood>')
     picture, said = filtered(pixcl, written(tmp_path / "f.svg", styled))
     assert picture == filtered(pixcl, written(tmp_path / "plain.svg", PLAIN))[0]
     assert "line 2: the style sheet 'https://fonts.invalid/a' is not fetched" in said
     assert "line 3: animations are not run" in said
+    assert "line 4: animations are not run" in said
 
 
 def test_entities_cannot_expand_without_end(pixcl, tmp_path):
@@ -153,6 +155,7 @@ def test_images_come_from_data_and_from_below_the_folder(pixcl, tmp_path):
     (tmp_path / "svg" / "my art" / "logo.png").write_bytes(data)
     links = [
         "my art/logo.png",
+        " my art/logo.png\n",
         "my%20art/../my%20art/logo.png",
         "data:image/png;base64," + base64.encodebytes(data).decode(),
         "data:image/png," + quote(data),
@@ -162,21 +165,25 @@ def test_images_come_from_data_and_from_below_the_folder(pixcl, tmp_path):
     assert results.pop()[1] == ""
 
 
-def test_no_other_image_is_read(pixcl, tmp_path):
-    empty = filtered(pixcl, written(tmp_path / "svg/f.svg", "<filter/>"))[0]
+def test_any_other_image_is_an_error(pixcl, tmp_path):
+    data = LOGO.read_bytes()
     outside = tmp_path / "svg-other.png"
-    outside.write_bytes(LOGO.read_bytes())
+    outside.write_bytes(data)
+    (tmp_path / "svg").mkdir()
     (tmp_path / "svg" / "link.png").symlink_to(outside)
+    (tmp_path / "svg" / "cut.png").write_bytes(data[: len(data) // 2])
     links = ["../svg-other.png", "%2e%2e/svg-other.png", outside, outside.as_uri(), "link.png"]
-    for link in [*links, "absent.png", "f.svg", "#shape", "-", "data:,x"]:
-        picture, said = filtered(pixcl, written(tmp_path / "svg/f.svg", image_filter(link)))
-        assert picture == empty, link
-        assert "is transparent" in said, link
+    for link in [*links, "absent.png", "cut.png", "f.svg", "#shape", "-", "data:,x"]:
+        written(tmp_path / "svg/f.svg", image_filter(link))
+        said = pixcl("convert", LOGO, "-svg-filter", "svg/f.svg", "out.png", status=2).stderr
+        assert str(link)[:60] in said
+        assert not (tmp_path / "out.png").exists()
 
 
 def test_a_filter_from_standard_input_reads_no_file(pixcl, tmp_path):
     (tmp_path / "logo.png").write_bytes(LOGO.read_bytes())
-    done = pixcl("convert", LOGO, "-svg-filter", "-", "out.png", input=image_filter("logo.png"))
+    text = image_filter("logo.png")
+    done = pixcl("convert", LOGO, "-svg-filter", "-", "out.png", input=text, status=2)
     assert "reads no file" in done.stderr
 
 

@@ -382,6 +382,20 @@ static void a_list_may_end_in_a_comma(void **state)
                        plain_filter("<feGaussianBlur stdDeviation='3 1'/>"));
 }
 
+static void what_pixcl_cannot_draw_is_refused(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"<filter>\n<feBlend in2='FillPaint'/></filter>", "line 2: FillPaint is a shape's paint"},
+        {"<filter><feMerge><feMergeNode in='StrokePaint'/></feMerge></filter>", "StrokePaint"},
+        {"<filter><feImage href='#shape'/></filter>", "'#shape': pixcl draws no elements"},
+        {"<filter><feImage href='data:image/svg+xml,%3Csvg/>'/></filter>", "the feImage of 'data:"},
+        {"<filter href='other.svg#f'/>", "'other.svg#f' is in another document"},
+    };
+    for (int i = 0; i < COUNT(cases); i++)
+        expect_filter_refused(cases[i][0], PIXCL_ERR_FORMAT, cases[i][1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -402,6 +416,7 @@ int main(void)
         cmocka_unit_test(a_parsed_filter_serves_premultiplied_buffers),
         cmocka_unit_test(an_opaque_picture_gains_alpha_only_where_it_needs_it),
         cmocka_unit_test(a_list_may_end_in_a_comma),
+        cmocka_unit_test(what_pixcl_cannot_draw_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, support_teardown);
 }
