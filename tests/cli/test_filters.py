@@ -72,10 +72,10 @@ def test_a_file_saved_another_way_gives_the_same_picture(pixcl, tmp_path, saved)
         ("windows-1252", "€"),
         ("ISO-8859-15", "œ"),
         ("latin1", "é"),
-        ("utf8", "𝔣"),
+        ("utf8", "🌑"),
         ("KOI8-R", "тень"),
         ("Shift_JIS", "影表"),
-        ("GB18030", "阴𝔣"),
+        ("GB18030", "阴🌑"),
         ("ISO-2022-JP", "影"),
     ],
 )
