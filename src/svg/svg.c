@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "svg/elements.h"
+#include "svg/style.h"
 #include "svg/values.h"
 
 enum { MOST_LINKS = 64, LISTED_LENGTH = 600 };
@@ -14,6 +15,7 @@ struct lineage {
 
 struct wiring {
     struct pxl_builder *b;
+    struct pxl_cascade cascade;
     struct pxl_effect effect;
     const char *results[PXL_MAX_PRIMITIVES]; /* each one's name, or NULL */
     int merged;
@@ -23,7 +25,7 @@ static const char *const frame_names[4] = {"x", "y", "width", "height"};
 
 static const struct pxl_element *find_filter(const struct pxl_element *filters, const char *id)
 {
-    for (; filters; filters = filters->next) {
+    for (; filters; filters = filters->next_filter) {
         const char *own = pxl_attribute(filters, "id");
         if (own && strcmp(own, id) == 0)
             break;
@@ -34,7 +36,7 @@ static const struct pxl_element *find_filter(const struct pxl_element *filters, 
 static void refuse_id(struct pxl_builder *b, const struct pxl_element *filters, const char *id)
 {
     struct pxl_text list = {0};
-    for (; filters && list.length < LISTED_LENGTH; filters = filters->next) {
+    for (; filters && list.length < LISTED_LENGTH; filters = filters->next_filter) {
         const char *own = pxl_attribute(filters, "id");
         if (own)
             pxl_text_printf(&list, "%s%.80s", list.length ? ", " : "", own);
@@ -68,16 +70,15 @@ static struct lineage lineage_of(struct pxl_builder *b, const struct pxl_element
         }
         lineage.filters[lineage.count++] = filter;
         const char *href = pxl_href(filter);
-        href = pxl_skip_spaces(href ? href : "");
         filter = *href == '#' ? find_filter(filters, href + 1) : NULL;
     }
     return lineage;
 }
 
-static void read_frame(const struct pxl_element *element, struct pxl_frame *frame)
+static void read_frame(struct wiring *w, const struct pxl_element *element, struct pxl_frame *frame)
 {
     for (int i = 0; i < COUNT(frame_names); i++)
-        pxl_svg_length(pxl_attribute(element, frame_names[i]), &frame->lengths[i]);
+        pxl_read_length(&w->cascade, element, frame_names[i], &frame->lengths[i]);
 }
 
 static void read_units(const struct pxl_element *filter, const char *name, bool *in_bbox)
@@ -97,14 +98,16 @@ static void read_input(struct wiring *w, const struct pxl_element *element, cons
                                                  {"SourceAlpha", PXL_SOURCE_ALPHA},
                                                  {"BackgroundImage", PXL_NO_SOURCE},
                                                  {"BackgroundAlpha", PXL_NO_SOURCE},
-                                                 {"FillPaint", PXL_NO_SOURCE},
-                                                 {"StrokePaint", PXL_NO_SOURCE},
                                                  {0}};
+    static const struct pxl_keyword paints[] = {{"FillPaint"}, {"StrokePaint"}, {0}};
     const char *name = pxl_attribute(element, attribute);
+    if (pxl_svg_keyword(name, paints, &(int){0}))
+        pxl_refuse(w->b, PIXCL_ERR_FORMAT,
+                   "%.40s is a shape's paint, which an image does not have; use an feFlood", name);
     if (pxl_svg_keyword(name, sources, input)) {
         if (*input == PXL_NO_SOURCE)
             pxl_log(&w->b->log, PIXCL_LOG_WARNING,
-                    "line %lu: %.40s is transparent, since a filter sees only its input",
+                    "line %lu: %.40s is transparent, since nothing lies behind the image",
                     element->line, name);
         return;
     }
@@ -130,6 +133,13 @@ static int count_merge_nodes(struct wiring *w, const struct pxl_element *merge)
     return count;
 }
 
+static void warn_of_animation(struct wiring *w, const struct pxl_element *element)
+{
+    for (const struct pxl_element *child = element->children; child; child = child->next)
+        if (strcmp(child->name, "animate") == 0 || strcmp(child->name, "set") == 0)
+            pxl_log(&w->b->log, PIXCL_LOG_WARNING, "line %lu: animations are not run", child->line);
+}
+
 static void add_primitive(struct wiring *w, const struct pxl_element *element,
                           const struct pxl_fe *kind, const char *folder)
 {
@@ -145,9 +155,10 @@ static void add_primitive(struct wiring *w, const struct pxl_element *element,
     for (int i = 0; i < kind->inputs; i++)
         read_input(w, element, i ? "in2" : "in", input++);
     w->results[w->effect.count - 1] = pxl_attribute(element, "result");
-    primitive->linear = element->style.linear;
-    read_frame(element, &primitive->subregion);
-    pxl_element_read(w->b, element, folder, primitive->args);
+    primitive->linear = pxl_works_in_linear_light(&w->cascade, element);
+    read_frame(w, element, &primitive->subregion);
+    warn_of_animation(w, element);
+    pxl_element_read(&w->cascade, element, folder, primitive->args);
 }
 
 static void add_primitives(struct wiring *w, const struct pxl_element *filter, const char *folder)
@@ -162,10 +173,20 @@ static void add_primitives(struct wiring *w, const struct pxl_element *filter, c
     }
 }
 
+/* For a filter that has found no primitives. */
+static void refuse_outside_link(struct pxl_builder *b, const struct pxl_element *filter)
+{
+    const char *href = pxl_href(filter);
+    if (*href && *href != '#')
+        pxl_refuse(b, PIXCL_ERR_FORMAT, "line %lu: the filter '%.80s' is in another document",
+                   filter->line, href);
+}
+
 struct pxl_effect pxl_effect_from_svg(struct pxl_builder *b, const char *bytes, size_t size,
                                       const char *id, const char *folder)
 {
-    const struct pxl_element *filters = pxl_svg_filters(b, bytes, size);
+    const struct pxl_document document = pxl_read_document(b, bytes, size);
+    const struct pxl_element *filters = document.filters;
     const struct pxl_element *filter = id ? find_filter(filters, id) : filters;
     if (!filters)
         pxl_refuse(b, PIXCL_ERR_FORMAT, "the document has no <filter>");
@@ -174,16 +195,19 @@ struct pxl_effect pxl_effect_from_svg(struct pxl_builder *b, const char *bytes, 
 
     struct wiring w = {
         b,
+        pxl_cascade_of(b, &document),
         {.region =
              {{{PXL_PERCENT, -10}, {PXL_PERCENT, -10}, {PXL_PERCENT, 120}, {PXL_PERCENT, 120}}},
          .region_in_bbox = true}};
     const struct lineage lineage = lineage_of(b, filters, filter);
     for (int i = lineage.count - 1; i >= 0; i--) {
-        read_frame(lineage.filters[i], &w.effect.region);
+        read_frame(&w, lineage.filters[i], &w.effect.region);
         read_units(lineage.filters[i], "filterUnits", &w.effect.region_in_bbox);
         read_units(lineage.filters[i], "primitiveUnits", &w.effect.primitives_in_bbox);
     }
     for (int i = 0; i < lineage.count && w.effect.count == 0; i++)
         add_primitives(&w, lineage.filters[i], folder);
+    if (lineage.count && w.effect.count == 0)
+        refuse_outside_link(b, lineage.filters[lineage.count - 1]);
     return w.effect;
 }
