@@ -68,7 +68,8 @@ pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_ima
     pxl_picture picture = image->picture;
     struct pxl_builder b = pxl_context_builder(image->context);
     struct pxl_source *source = NULL;
-    picture.has_color &= !format || pxl_format_layout(format).channels > 2;
+    picture.implies_color &= !format || pxl_format_layout(format).channels > 2;
+    picture.implies_alpha &= !format;
     format = format ? format : pxl_exact_format(&picture);
     picture.datatype = (struct pxl_datatype){0}; /* its values are kept as they are */
     check_format(&b, format);
@@ -81,7 +82,7 @@ pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_ima
         const pxl_picture kept = pxl_picture_of(&b, source, format);
         memcpy(picture.ch, kept.ch, sizeof picture.ch);
         picture.datatype = image->picture.datatype;
-        picture.has_color |= kept.has_color;
+        picture.implies_color |= kept.implies_color;
         picture.has_alpha = kept.has_alpha;
         picture.premultiplied = kept.premultiplied;
         pxl_source_release(source);

@@ -37,7 +37,8 @@ static void describe(struct pxl_json *json, const pxl_picture *picture, const st
 {
     const struct pxl_rect page = picture->page;
     pxl_json_number(json, json->root, "format", pxl_exact_format(picture));
-    ADD(json, "samples", picture->depth, picture->has_color, picture->linear);
+    ADD(json, "samples", picture->depth, picture->implies_color, picture->linear,
+        picture->implies_alpha);
     ADD(json, "datatype", picture->datatype.kind, picture->datatype.bytes);
     ADD(json, "page", page.x0, page.y0, page.x1, page.y1, picture->page_is_stored);
     ADD(json, "dpi", tags->x_dpi, tags->y_dpi);
@@ -148,8 +149,9 @@ static pxl_picture with_state(struct reading *r, pxl_picture picture)
         picture = pxl_with_datatype(&r->b, pxl_without_datatype(&r->b, picture), datatype);
     picture.datatype = datatype;
     picture.depth = (enum pxl_sample)depth;
-    picture.has_color |= number(r, "samples", 1, 0, 0, 1) != 0;
+    picture.implies_color |= number(r, "samples", 1, 0, 0, 1) != 0;
     picture.linear = number(r, "samples", 2, picture.linear, 0, 1) != 0;
+    picture.implies_alpha |= number(r, "samples", 3, 0, 0, 1) != 0;
     int *edges[] = {&picture.page.x0, &picture.page.y0, &picture.page.x1, &picture.page.y1};
     for (int i = 0; i < COUNT(edges); i++)
         *edges[i] = (int)number(r, "page", i, *edges[i], -4.0 * PXL_MAX_SIDE, 4.0 * PXL_MAX_SIDE);

@@ -1,5 +1,6 @@
 #include "api/registry.h"
 
+#include "api/grammar.h"
 #include "engine/image.h"
 #include "io/profile.h"
 
@@ -35,21 +36,13 @@ static void match_profiles(struct pxl_builder *b, const struct pxl_op *op, pxl_p
     }
 }
 
-static void match_colors(struct pxl_builder *b, const struct pxl_op *op, pxl_picture *in,
-                         char *fields)
-{
-    for (const struct pxl_param *param = op->params; param < op->params + op->param_count; param++)
-        if (param->type == &pxl_color)
-            pxl_match_color(b, in, (struct pxl_rgba *)(fields + param->offset));
-}
-
 /* Whether an argument is of a kind that can colour a grey picture, whatever its value. */
 static bool brings_color(const struct pxl_op *op, const pixcl_arg *args, size_t arg_count)
 {
     for (const pixcl_arg *arg = args; arg < args + arg_count; arg++) {
         const pixcl_image *image = arg->type == PIXCL_ARG_IMAGE ? arg->pointer : NULL;
         const struct pxl_param *param = pxl_param_find(op->params, op->param_count, arg->name);
-        if (image ? image->picture.has_color : param && param->type == &pxl_color)
+        if (image ? image->picture.implies_color : param && param->type == &pxl_color)
             return true;
     }
     return false;
@@ -80,10 +73,11 @@ pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl
         in ? in->picture : pxl_resized(&b, (pxl_picture){.has_alpha = true, .depth = PXL_U8}, 1, 1);
     if (!pxl_failed(&b)) {
         match_profiles(&b, op, &picture, fields);
-        match_colors(&b, op, &picture, fields);
+        if (!op->step_count || !pxl_step_is_input(op->steps)) /* that one leaves `in` behind */
+            pxl_match_colors(&b, op, &picture, fields);
         picture = op->lower(&b, picture, fields);
-        picture.has_color |= op->colors || brings_color(op, args, arg_count) ||
-                             splits_colors(op, fields) || !pxl_is_gray(&picture);
+        picture.implies_color |= op->colors || brings_color(op, args, arg_count) ||
+                                 splits_colors(op, fields) || !pxl_is_gray(&picture);
     }
     return pxl_image_finish(context, &b, picture, out, err);
 }

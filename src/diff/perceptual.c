@@ -55,16 +55,16 @@ static pxl_value visible_over(struct pxl_builder *b, const struct pxl_pair *pair
     return pxl_point1(b, (struct pxl_call){&stage_diff_visible, &bands}, inputs);
 }
 
-/* The model's backdrop is black, which hides a change in the alpha of anything dark. */
+/* The model's backdrop is black, which hides a change in the alpha of anything blackish. */
 static void judge_visible(struct pxl_builder *b, const struct pxl_pair *pair,
                           struct pxl_judgement *pixel)
 {
-    const pxl_value old = pair->sides[0].ch[PXL_A], new = pair->sides[1].ch[PXL_A];
     pixel->counted = visible_over(b, pair, 0);
-    if (!pxl_same_value(old, new))
-        pixel->counted =
-            pxl_point1(b, PXL_PLAIN(diff_over_either),
-                       PXL_VALUES(pixel->counted, visible_over(b, pair, 255), old, new));
+    if (pxl_same_value(pair->sides[0].ch[PXL_A], pair->sides[1].ch[PXL_A]))
+        return;
+    pxl_value inputs[10] = {[8] = pixel->counted, visible_over(b, pair, 255)};
+    pxl_pair_channels(pair, inputs);
+    pixel->counted = pxl_point1(b, PXL_PLAIN(diff_over_either), inputs);
 }
 
 const struct pxl_metric pxl_metric_perceptual = {.judge = judge_visible,

@@ -96,10 +96,19 @@ PXL_STAGE_WITH(diff_visible, 20, 1, 900)
     out[0] = pxl_abs(before[0] - after[0]) > factor * diff_least_step(adapting) ? 1.0f : by_colour;
 }
 
-/* Whether a change shows over black and over white, and the two alphas. */
-PXL_STAGE(diff_over_either, 4, 1, 6)
+/* Whether an RGBA pixel is hard to tell from a black backdrop, however opaque it is. */
+PXL_INLINE bool diff_is_blackish(const float *pixel)
 {
-    out[0] = diff_code(in[2], 255.0f) != diff_code(in[3], 255.0f) ? pxl_max(in[0], in[1]) : in[0];
+    const float lightest = diff_code(pxl_max3(pixel[0], pixel[1], pixel[2]), 255.0f);
+    return (lightest < 64.0f) | (diff_code(pixel[3], 255.0f) == 0.0f);
+}
+
+/* Two RGBA pixels, and whether their change shows over black and over white. */
+PXL_STAGE(diff_over_either, 10, 1, 24)
+{
+    const bool is_hidden = diff_is_blackish(in) & diff_is_blackish(in + 4) &
+                           (diff_code(in[3], 255.0f) != diff_code(in[7], 255.0f));
+    out[0] = is_hidden ? pxl_max(in[8], in[9]) : in[8];
 }
 
 #endif

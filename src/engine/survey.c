@@ -87,7 +87,7 @@ static pixcl_status take_survey(struct pxl_job *job, int longest_chain, struct p
         if (plan->buffers[i].source->open)
             TRY(pxl_job_fetch(job, i, err));
     TRY(fill_table(job, node, err));
-    const bool pays = node->surveys % SURVEYS_A_CHECKPOINT == 0 &&
+    const bool pays = !node->call.survey->prepares && node->surveys % SURVEYS_A_CHECKPOINT == 0 &&
                       node->surveys + SURVEYS_A_CHECKPOINT <= longest_chain;
     return pays ? move_checkpoint(job, node, err) : PIXCL_OK;
 }

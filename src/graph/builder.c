@@ -132,7 +132,7 @@ void pxl_node_set_call(struct pxl_builder *b, struct pxl_node *node, struct pxl_
         to->table = pxl_node_copy(b, node, call.table, call.table_length, sizeof(float));
     if (call.survey)
         to->survey = pxl_node_copy(b, node, call.survey, 1, sizeof *call.survey);
-    node->surveys += call.survey != NULL;
+    node->surveys += call.survey && !call.survey->prepares;
     for (int i = 0; to->survey && i < to->survey->tally_count; i++)
         pxl_node_retain(to->survey->tallies[i].value.node);
 }

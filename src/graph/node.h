@@ -62,6 +62,7 @@ struct pxl_survey {
      */
     double numbers[4];
     const struct pxl_node *earlier;
+    bool prepares; /* it is another's `earlier`, and the two count as one in a chain */
 };
 
 /* A stage with its arguments. */

@@ -35,7 +35,8 @@ pixcl_format pxl_layout_format(struct pxl_layout layout)
 
 pixcl_format pxl_natural_format(const pxl_picture *picture)
 {
-    const int channels = (picture->has_color || !pxl_is_gray(picture) ? 3 : 1) + picture->has_alpha;
+    const int channels = (picture->implies_color || !pxl_is_gray(picture) ? 3 : 1) +
+                         (picture->has_alpha || picture->implies_alpha);
     return pxl_layout_format((struct pxl_layout){picture->depth, channels});
 }
 
@@ -60,7 +61,7 @@ pxl_picture pxl_picture_of(struct pxl_builder *b, struct pxl_source *source, pix
 {
     const struct pxl_layout layout = source->pixels.layout;
     pxl_picture picture = {.has_alpha = layout.channels % 2 == 0,
-                           .has_color = layout.channels > 2,
+                           .implies_color = layout.channels > 2,
                            .depth = layout.sample};
     picture = pxl_resized(b, picture, source->pixels.rect.x1, source->pixels.rect.y1);
     picture.reframing = 0;

@@ -35,7 +35,8 @@ typedef struct pxl_picture {
     int width, height;
     pxl_value ch[4];
     bool has_alpha; /* without it, alpha is the constant 1 */
-    bool has_color; /* as its inputs and operations imply, even if it happens to be grey */
+    /* Its inputs and operations imply these, even if their numbers left it grey or opaque. */
+    bool implies_color, implies_alpha;
     bool premultiplied, linear;
     enum pxl_sample depth;        /* of the first input, and so of the output */
     struct pxl_datatype datatype; /* likewise; with one, the depth is PXL_F32 */

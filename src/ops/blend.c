@@ -162,6 +162,7 @@ pxl_picture pxl_blend(struct pxl_builder *b, enum pxl_blend mode, pxl_picture so
 
 pxl_picture pxl_over_color(struct pxl_builder *b, pxl_picture picture, struct pxl_rgba color)
 {
+    picture.implies_alpha &= color.has_alpha;
     return picture.has_alpha ? pxl_blend(b, PXL_BLEND_OVER, picture, pxl_filled(picture, color))
                              : picture;
 }
@@ -170,6 +171,6 @@ pxl_picture pxl_without_alpha(struct pxl_builder *b, pxl_picture picture)
 {
     picture = pxl_straight(b, picture);
     picture.ch[PXL_A] = pxl_constant(1);
-    picture.has_alpha = false;
+    picture.has_alpha = picture.implies_alpha = false;
     return picture;
 }

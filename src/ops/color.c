@@ -46,6 +46,7 @@ pxl_picture pxl_filled(pxl_picture picture, struct pxl_rgba color)
     for (int c = PXL_R; c <= PXL_A; c++)
         picture.ch[c] = pxl_constant(color.ch[c] > 0 ? PXL_MIN(color.ch[c], 1) : 0);
     picture.has_alpha = color.has_alpha;
+    picture.implies_alpha = false;
     picture.premultiplied = false;
     return picture;
 }

@@ -103,6 +103,7 @@ static pxl_picture lower_extent(struct pxl_builder *b, pxl_picture in, const voi
         pxl_geometry_place(&args->geometry, args->gravity, size, in.width, in.height);
     pxl_picture canvas = pxl_resized(b, pxl_filled(in, args->background), size.width, size.height);
     canvas.has_alpha |= in.has_alpha;
+    canvas.implies_alpha = in.implies_alpha;
     canvas.reframing |= rect.x0 || rect.y0 ? PXL_CUT : 0;
     pxl_picture out = placed(b, canvas, in, -rect.x0, -rect.y0, args);
     if (!pxl_blend_makes_holes(args->mode))

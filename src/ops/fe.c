@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ops/fe.maths.h"
+#include "ops/fe_kinds.h"
 
 /* An edge this close to a pixel's is on it, so that 20 - 0.1 * 160 is 4. */
 #define SNAP 1e-4
@@ -71,7 +72,11 @@ pxl_picture pxl_fe_clamped(struct pxl_builder *b, pxl_picture picture)
 {
     pxl_value *alpha = &picture.ch[PXL_A];
     *alpha = pxl_point1(b, PXL_PLAIN(fe_limit), PXL_VALUES(*alpha, pxl_constant(1)));
-    map_colors(b, PXL_PLAIN(fe_limit), picture.premultiplied ? *alpha : pxl_constant(1), &picture);
+    if (picture.depth == PXL_F32)
+        pxl_make_finite(b, picture.ch, 3, picture.ch);
+    else
+        map_colors(b, PXL_PLAIN(fe_limit), picture.premultiplied ? *alpha : pxl_constant(1),
+                   &picture);
     return picture;
 }
 
@@ -223,7 +228,13 @@ pxl_picture pxl_fe_apply(struct pxl_builder *b, const struct pxl_fe *kind, pxl_p
     };
     struct pxl_fe_input *inputs = PXL_SCRATCH(b, struct pxl_fe_input, place.input_count);
     const pxl_picture *others = args->in2 ? args->in2 : args->images.items;
-    for (int i = 0; inputs && i < place.input_count; i++)
-        inputs[i] = input_of(b, i ? others[i - 1] : in, place.linear);
+    for (int i = 0; inputs && i < place.input_count; i++) {
+        pxl_picture picture = i ? others[i - 1] : in;
+        picture.depth = PXL_MAX(picture.depth, in.depth);
+        inputs[i] = input_of(b, picture, place.linear);
+    }
+    const struct pxl_fe_traits traits = pxl_fe_traits_of(kind, args);
+    in.implies_color |= traits.colors;
+    in.implies_alpha |= traits.uncovers || args->subregion.width;
     return pxl_layer_picture(b, pxl_fe_lower(b, kind, &place, inputs, args), bounds, in);
 }

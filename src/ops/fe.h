@@ -10,7 +10,7 @@
 #define PXL_FE_LARGEST 1e18
 
 /* A primitive's result. It is transparent outside `extent`, whatever its values hold there, so it
- * is clipped only by a reader that looks further. Inside, it is within 0..1.
+ * is clipped only by a reader that looks further. Inside, it is as pxl_fe_clamped() leaves it.
  *
  * Colour stays straight, and constant, for as long as it can: a flood that is cut out and blurred
  * is one varying value and not four, and changes its colour space for nothing. */
@@ -115,7 +115,8 @@ int pxl_fe_prepare_mix(struct pxl_builder *b, pxl_picture *picture);
 /* Straight colour that is black wherever alpha is zero. */
 pxl_picture pxl_fe_bare(struct pxl_builder *b, pxl_picture picture);
 
-/* Within 0..1, with premultiplied colour no more than alpha. */
+/* Within 0..1, with premultiplied colour no more than alpha. The colour of floats may be data, and
+ * keeps its range. */
 pxl_picture pxl_fe_clamped(struct pxl_builder *b, pxl_picture picture);
 
 /* `value` times `factor`, within 0..1. */

@@ -98,6 +98,14 @@ struct pxl_fe_image_args {
 /* Reads a value of preserveAspectRatio. `*fit` stays as it was if that fails. */
 bool pxl_fe_read_fit(const char *text, struct pxl_fe_fit *fit);
 
+struct pxl_fe_traits {
+    bool colors;     /* it can give a grey picture colour */
+    bool uncovers;   /* it can make an opaque one transparent */
+    bool needs_srgb; /* its numbers are colours, which would mean others in another profile */
+};
+
+struct pxl_fe_traits pxl_fe_traits_of(const struct pxl_fe *kind, const void *args);
+
 /* Parts */
 
 /* An sRGB colour as a picture in either space. */

@@ -41,7 +41,7 @@ static pxl_picture lower_grayscale(struct pxl_builder *b, pxl_picture in, const 
     const pxl_value gray =
         stage ? pxl_point1(b, (struct pxl_call){.stage = stage}, out.ch) : pxl_luma(b, &out);
     out.ch[PXL_R] = out.ch[PXL_G] = out.ch[PXL_B] = gray;
-    out.has_color = false;
+    out.implies_color = false;
     return out;
 }
 

@@ -104,6 +104,7 @@ static void find_ranges(struct pxl_builder *b, struct subjects *subjects, bool b
 {
     struct pxl_survey rough = subjects->survey;
     rough.fill = fill_ranges;
+    rough.prepares = true;
     count_values(b, &rough, PXL_PLAIN(to_rough_bin), counted);
     if (by_luma)
         subjects->shares[3] = counted[0];

@@ -113,7 +113,7 @@ static pxl_picture lower_colorspace(struct pxl_builder *b, pxl_picture in, const
     pxl_picture out = args->space == LINEAR_RGB ? pxl_linear(b, in) : pxl_srgb(b, in);
     if (args->space == GRAY)
         out.ch[PXL_R] = out.ch[PXL_G] = out.ch[PXL_B] = pxl_luma(b, &out);
-    out.has_color &= args->space != GRAY;
+    out.implies_color &= args->space != GRAY;
     return out;
 }
 

@@ -41,6 +41,7 @@ static pxl_picture lower_evaluate_sequence(struct pxl_builder *b, pxl_picture in
                        picture.width, picture.height, in.width, in.height);
         memcpy(terms[i].ch, picture.ch, sizeof picture.ch);
         out.has_alpha |= picture.has_alpha;
+        out.implies_alpha |= picture.implies_alpha;
     }
 
     /* A tree, so that rounding errors grow only with the logarithm of the count. */

@@ -106,15 +106,15 @@ static void read_drop_shadow(struct reader *r)
     struct pxl_fe_shadow_args *args = add(r, &pxl_fe_drop_shadow);
     if (!args)
         return;
-    const bool has_color = read_color(r, &args->flood_color);
+    const bool implies_color = read_color(r, &args->flood_color);
     if (!read_length(r, false, &args->dx))
-        expected(r, has_color ? "a length" : "a colour or a length");
+        expected(r, implies_color ? "a length" : "a colour or a length");
     if (!read_length(r, false, &args->dy))
         expected(r, "a length");
     double sigma = 0;
     read_length(r, true, &sigma);
     args->std_deviation = (struct pxl_pair){sigma, sigma};
-    if (!has_color && !read_color(r, &args->flood_color) && !at_close(r))
+    if (!implies_color && !read_color(r, &args->flood_color) && !at_close(r))
         expected(r, "a colour or ')'");
 }
 

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "io/profile.h"
+
 /* Far beyond the floats that SVG has, and far from overflowing a double. */
 #define LONGEST 1e100
 
@@ -13,6 +15,7 @@ struct result {
     struct pxl_fe_place place; /* of a primitive */
     struct pxl_layer layer;
     struct pxl_layer in_space[2]; /* sRGB and linear, so that each is converted once */
+    bool in_profile;              /* its colours are in the source's profile, and not in sRGB */
 };
 
 struct pxl_primitive *pxl_effect_add(struct pxl_builder *b, struct pxl_effect *effect,
@@ -146,6 +149,8 @@ static void set_sources(struct pxl_builder *b, pxl_picture in, struct pxl_rect r
 {
     struct pxl_layer source = pxl_layer_of(b, in);
     source.extent = pxl_rect_intersect(source.extent, region);
+    source.picture.depth = PXL_MIN(in.depth, PXL_U16); /* what a primitive computes is clamped */
+    results[PXL_SOURCE_GRAPHIC].in_profile = pxl_tags_of(&in)->icc.size > 0;
     set_layer(b, &results[PXL_SOURCE_GRAPHIC], source);
     for (int c = PXL_R; c <= PXL_B; c++)
         source.picture.ch[c] = pxl_constant(0);
@@ -153,19 +158,74 @@ static void set_sources(struct pxl_builder *b, pxl_picture in, struct pxl_rect r
     set_layer(b, &results[PXL_NO_SOURCE], PXL_TRANSPARENT);
 }
 
-static void build(struct pxl_builder *b, const struct pxl_effect *effect, struct result *results)
+static struct pxl_layer in_gamut(struct pxl_builder *b, const struct result *result,
+                                 const pxl_picture *source, bool in_profile)
+{
+    struct pxl_layer layer = result->layer;
+    if (result->in_profile == in_profile)
+        return layer;
+    layer.picture.metadata = result->in_profile ? source->metadata : NULL;
+    layer.picture = in_profile ? pxl_with_profile_of(b, layer.picture, source)
+                               : pxl_without_profile(b, layer.picture);
+    return layer;
+}
+
+/* A copy of the primitive's arguments, with its colours in the source's profile. */
+static const void *args_in_profile(struct pxl_builder *b, const struct pxl_primitive *primitive,
+                                   pxl_picture source)
+{
+    const struct pxl_op *op = primitive->kind->op;
+    char *args = pxl_scratch(b, 1, op->args_size);
+    if (args)
+        pxl_match_colors(b, op, &source, memcpy(args, primitive->args, op->args_size));
+    return args;
+}
+
+/* Filters are defined in sRGB. Those that only move and mix pixels work in the source's profile all
+ * the same, so that they leave its colours outside sRGB as they are. */
+static bool works_in_profile(const struct pxl_primitive *primitive, const struct result *results)
+{
+    const struct pxl_fe_traits traits = pxl_fe_traits_of(primitive->kind, primitive->args);
+    bool wanted = traits.colors && results[PXL_SOURCE_GRAPHIC].in_profile;
+    for (int k = 0; k < primitive->input_count; k++)
+        wanted |= results[primitive->inputs[k]].in_profile;
+    return wanted && !traits.needs_srgb;
+}
+
+static void build(struct pxl_builder *b, const struct pxl_effect *effect, const pxl_picture *source,
+                  struct result *results)
 {
     for (int i = 0; i < effect->count && !pxl_failed(b); i++) {
         const struct pxl_primitive *primitive = &effect->primitives[i];
+        struct result *result = &results[PXL_FIRST_RESULT + i];
+        const bool in_profile = result->in_profile = works_in_profile(primitive, results);
         struct pxl_fe_input *inputs = PXL_SCRATCH(b, struct pxl_fe_input, primitive->input_count);
         for (int k = 0; inputs && k < primitive->input_count; k++) {
-            const struct result *from = &results[primitive->inputs[k]];
-            inputs[k] = (struct pxl_fe_input){from->in_space[primitive->linear], from->layer};
+            struct result from = results[primitive->inputs[k]];
+            /* The second input of a displacement is numbers, and black is black in any profile. */
+            const bool is_color = primitive->inputs[k] != PXL_SOURCE_ALPHA &&
+                                  !(primitive->kind == &pxl_fe_displacement_map && k == 1);
+            if (is_color && from.in_profile != in_profile)
+                set_layer(b, &from, in_gamut(b, &from, source, in_profile));
+            inputs[k] = (struct pxl_fe_input){from.in_space[primitive->linear], from.layer};
         }
-        struct result *result = &results[PXL_FIRST_RESULT + i];
-        set_layer(b, result,
-                  pxl_fe_lower(b, primitive->kind, &result->place, inputs, primitive->args));
+        const void *args = in_profile ? args_in_profile(b, primitive, *source) : primitive->args;
+        set_layer(b, result, pxl_fe_lower(b, primitive->kind, &result->place, inputs, args));
     }
+}
+
+/* Of CSS's functions, the matrices leave alpha alone and the curves treat the colours alike. */
+static pxl_picture with_channels_of(const struct pxl_effect *effect, pxl_picture picture)
+{
+    for (const struct pxl_primitive *p = effect->primitives; p < effect->primitives + effect->count;
+         p++) {
+        const struct pxl_fe_traits traits = pxl_fe_traits_of(p->kind, p->args);
+        picture.implies_color |=
+            traits.colors && !(effect->is_css && p->kind == &pxl_fe_component_transfer);
+        picture.implies_alpha |=
+            traits.uncovers && !(effect->is_css && p->kind == &pxl_fe_color_matrix);
+    }
+    return picture;
 }
 
 static struct pxl_box region_of(const struct pxl_effect *effect, const pxl_picture *in,
@@ -203,9 +263,13 @@ pxl_picture pxl_effect_apply(struct pxl_builder *b, const struct pxl_effect *eff
     last->needed = grows ? region : bounds;
     place_primitives(effect, shared, units_of(&in, placement, effect->primitives_in_bbox), results);
     find_needs(effect, results);
+    in = with_channels_of(effect, in);
+    if (in.implies_color && pxl_profile_channels(pxl_tags_of(&in)->icc) == 1)
+        in = pxl_without_profile(b, in);
     set_sources(b, in, region, results);
-    build(b, effect, results);
+    build(b, effect, &in, results);
     if (grows && effect->is_css)
         *canvas = pxl_rect_union(bounds, last->layer.extent);
-    return pxl_layer_picture(b, last->layer, *canvas, in);
+    return pxl_layer_picture(b, in_gamut(b, last, &in, results[PXL_SOURCE_GRAPHIC].in_profile),
+                             *canvas, in);
 }

@@ -97,6 +97,12 @@ def antialiased(a, b, candidates, alpha_breaks_ties):
 
 
 def perceptual(a, b, strictness=1.0):
+    blackish = [(p[..., :3].max(-1) < 64) | (p[..., 3] == 0) for p in (a, b)]
+    hidden = blackish[0] & blackish[1] & (a[..., 3] != b[..., 3])
+    return visible(a, b, 0, strictness) | (hidden & visible(a, b, 255, strictness))
+
+
+def visible(a, b, backdrop, strictness):
     def blur(plane):
         for axis, n in enumerate(plane.shape):
             at = np.arange(n)[:, None] + np.arange(-2, 3)
@@ -106,7 +112,7 @@ def perceptual(a, b, strictness=1.0):
         return plane
 
     def analyse(picture):
-        xyz = times(ADOBE, (over(picture, 0) / 255) ** 2.2)
+        xyz = times(ADOBE, (over(picture, backdrop) / 255) ** 2.2)
         t = xyz / ADOBE.sum(1)
         f = np.where(t > 216 / 24389, np.cbrt(t), (24389 / 27 * t + 16) / 116)
         levels = [100 * xyz[..., 1]]

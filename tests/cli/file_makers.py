@@ -76,7 +76,7 @@ def tiff(pixels, block=None, planar=False, order="<", big=False, tags=None):
     fields |= {
         262: [1 + (channels > 2)],
         284: [1 + planar],
-        339: [3 if pixels.dtype.kind == "f" else 1] * channels,
+        339: [1 + "uif".index(pixels.dtype.kind)] * channels,
     }
     fields |= {338: [2]} if channels % 2 == 0 else {}
     fields |= (
@@ -103,6 +103,24 @@ def tiff(pixels, block=None, planar=False, order="<", big=False, tags=None):
         + entries
         + bytes(room)
     )
+
+
+def read_tiff(path):
+    """A little-endian one, in uncompressed strips."""
+    data, fields = path.read_bytes(), {}
+    (first,) = struct.unpack_from("<I", data, 4)
+    for at in range(first + 2, first + 2 + 12 * data[first], 12):
+        tag, kind, count, offset = struct.unpack_from("<HHII", data, at)
+        if kind in (3, 4):
+            form = f"<{count}{'HI'[kind - 3]}"
+            fields[tag] = struct.unpack_from(
+                form, data, offset if struct.calcsize(form) > 4 else at + 8
+            )
+    strips = b"".join(
+        data[at : at + size] for at, size in zip(fields[273], fields[279], strict=True)
+    )
+    dtype = f"<{'uif'[fields[339][0] - 1]}{fields[258][0] // 8}"
+    return np.frombuffer(strips, dtype).reshape(fields[257][0], fields[256][0], -1)
 
 
 def read_pam(path):

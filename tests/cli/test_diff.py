@@ -119,7 +119,11 @@ def test_no_changed_picture_is_passed_over_for_its_name_or_format(pixcl):
         (side / "shot.png").rename(side / "shot.001")
         (side / "notes.txt").write_text(str(spots))
     done = pixcl("diff", "old", "new", "--json", status=2)
-    assert statuses(done) == {"shot.001": "changed", "spinner.gif": "unreadable"}
+    assert statuses(done) == {
+        "shot.001": "changed",
+        "spinner.gif": "unreadable",
+        "still.gif": "unreadable",
+    }
     assert "GIF files are not supported" in done.stderr
 
 
@@ -226,12 +230,12 @@ def test_a_progress_bar_is_for_terminals(pixcl):
         ("old new --output old", "would write into the input"),
         ("old new --mask new/masks", "would write into the input"),
         ("old new --report new", "one of the folders"),
-        ("old new --csv r --junit r", "--csv and --junit are both r"),
+        ("old new --csv r --junit r", "--csv and --junit would both be written to r"),
         ("old new --json --csv -", "only one result"),
-        ("old/same.png new/same.png --output ./old/same.png", "would write into the input"),
-        ("old/same.png new/same.png --mask png:old/same.png", "would write into the input"),
+        ("old/same.png new/same.png --output ./old/same.png", "old/same.png is an input"),
+        ("old/same.png new/same.png --mask png:old/same.png", "old/same.png is an input"),
         ("old/same.png new/notes.txt --update", "same extension"),
-        ("old/same.png new/same.png --csv new/notes.txt/r.csv", "r.csv: cannot write"),
+        ("old/same.png new/same.png --csv new/notes.txt/r.csv", "r.csv: cannot create"),
     ],
 )
 @pytest.mark.usefixtures("folders")

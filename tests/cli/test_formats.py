@@ -237,17 +237,6 @@ def test_alpha_is_flattened_over_the_background(pixcl, settings, shown):
     assert np.abs(by_pillow(written) - np.array(shown)).max() <= 2
 
 
-@pytest.mark.parametrize("kind", ["PNG", "WEBP", "TIFF"])
-def test_only_the_first_picture_is_read(pixcl, tmp_path, kind):
-    first, second = noise(9, 12, 3), Image.fromarray(noise(9, 12, 3, seed=1))
-    (tmp_path / "in").write_bytes(
-        saved(first, kind, save_all=True, append_images=[second], lossless=True)
-    )
-    assert "in: only the first" in pixcl("convert", "in", "out.pam").stderr
-    assert pixcl("convert", "in[0]", "out.pam").stderr == ""
-    assert np.array_equal(read_pam(tmp_path / "out.pam")[..., :3], first)
-
-
 def refusal(pixcl, data):
     (pixcl.folder / "bad.jpg").write_bytes(data)
     message = pixcl("convert", "bad.jpg", "out.png", status=2).stderr

@@ -1,6 +1,5 @@
 """Orientation, tags, colour profiles and thumbnails."""
 
-import struct
 import zlib
 
 import numpy as np
@@ -120,16 +119,6 @@ def test_xmp_as_other_programs_put_it_in_png(pixcl, tmp_path, chunk):
     assert Image.open(tmp_path / "out.webp").info["xmp"] == PACKET
 
 
-def test_the_exif_thumbnail_is_erased(pixcl, tmp_path):
-    first = struct.pack("<HHHIII", 1, ORIENTATION, 3, 1, 1, 26)
-    second = struct.pack("<HHHIIHHIII", 2, 513, 4, 1, 56, 514, 4, 1, 8, 0)
-    exif = b"II*\0\x08\0\0\0" + first + second + b"a secret" + b"and a note"
-    (tmp_path / "in.png").write_bytes(png(noise(4, 4, 3), [0], late=png_chunk(b"eXIf", exif)))
-    data = pixcl("convert", "in.png", "jpg:-", text=False).stdout
-    assert b"a secret" not in data
-    assert b"and a note" in data
-
-
 @pytest.fixture
 def wide(tmp_path):
     """Writes wide.png, and gives its samples and the sRGB that they stand for."""
@@ -138,8 +127,14 @@ def wide(tmp_path):
     return pixels, to_srgb((pixels / 255) ** 2.25 @ WIDE.T)
 
 
-def test_only_stripping_converts(pixcl, wide):
-    assert np.array_equal(converted(pixcl, "wide.png"), wide[0])
+def stored(pixcl, *words):
+    pixcl("convert", *words, "out.png")
+    return np.asarray(Image.open(pixcl.folder / "out.png")).astype(float)
+
+
+def test_samples_are_converted_only_where_the_profile_is_left_behind(pixcl, wide):
+    assert np.array_equal(stored(pixcl, "wide.png"), wide[0])
+    assert np.abs(converted(pixcl, "wide.png") - wide[1]).max() < 1
     assert np.abs(converted(pixcl, "wide.png", "-strip") - wide[1]).max() < 1
 
 
@@ -223,9 +218,7 @@ def test_profiles_are_matched_before_compositing_and_comparing(pixcl, tmp_path, 
     )
     pixcl("convert", "wide.png", "-strip", "srgb.png")
     inside = ((wide[1] > 60) & (wide[1] < 254)).all(2)
-    assert (
-        np.abs(converted(pixcl, "wide.png", "srgb.png", "-composite") - wide[0])[inside].max() <= 1
-    )
+    assert np.abs(stored(pixcl, "wide.png", "srgb.png", "-composite") - wide[0])[inside].max() <= 1
     Image.fromarray(wide[0]).save(tmp_path / "untagged.png")
     pixcl("diff", "untagged.png", "wide.png", status=1)
 

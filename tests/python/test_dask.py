@@ -45,7 +45,7 @@ def kill_once(tmp_path):
 def test_map_files(client, photo, tmp_path, kill_once):
     paths = [tmp_path / f"{index}.png" for index in range(12)]
     for index, path in enumerate(paths):
-        pixcl.open(photo).crop((90, 70, 30 * index, 0)).save(path)
+        pixcl.open(photo).crop(f"90x70+{30 * index}+0").save(path)
     paths[3].unlink()
     paths[4].write_bytes(paths[4].read_bytes()[:2000])
 

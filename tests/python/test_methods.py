@@ -18,7 +18,10 @@ from pixcl._operations import Operations
     [
         (lambda image: image.resize("25%").blur(sigma=2), "-resize 25% -blur 0x2"),
         (lambda image: image.resize((20, 10), filter="box"), "-filter Box -resize 20x10!"),
-        (lambda image: image.unsharp(0, 2, 1.5, 0), "-unsharp 0x2+1.5+0"),
+        (
+            lambda image: image.unsharp(radius=0, sigma=2, gain=1.5, threshold=0),
+            "-unsharp 0x2+1.5+0",
+        ),
         (lambda image: image.contrast(increase=False), "+contrast"),
         (lambda image: image.gamma(np.float32(2), channels="RG"), "-channel RG -gamma 2"),
         (lambda image: image.convolve([[1, 2, 3], [4, 5, 9]]), "-convolve 3x2:1,2,3,4,5,9"),

@@ -254,7 +254,7 @@ static float raw_tap(const struct term *term, int lane, int x, int y)
 
 float made_finite(float value)
 {
-    return isnan(value) || fabsf(value) <= 1e-30f ? 0 : fminf(fmaxf(value, -1e9f), 1e9f);
+    return isnan(value) || fabsf(value) <= 1e-30f ? 0 : fminf(fmaxf(value, -1e30f), 1e30f);
 }
 
 static float tap(const struct term *term, int lane, int x, int y)
@@ -420,7 +420,8 @@ struct planes model_window(struct pxl_builder *b, const struct pxl_tap taps[3],
 static float turned_at(const struct term *term, int lane, int x, int y)
 {
     const struct pxl_gather *g = &term->gather;
-    return tap(term, lane, g->xx * x + g->xy * y + g->x0, g->yx * x + g->yy * y + g->y0);
+    return (g->only_moves ? raw_tap : tap)(term, lane, g->xx * x + g->xy * y + g->x0,
+                                           g->yx * x + g->yy * y + g->y0);
 }
 
 struct planes model_turn(struct pxl_builder *b, struct pxl_gather gather, struct pxl_rect domain,

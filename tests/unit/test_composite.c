@@ -254,7 +254,7 @@ static void gravity_and_offsets_place_the_source(void **state)
     const struct picture got =
         run_steps_on_cpu(pair, 2, "-filter Point -gravity SouthEast -geometry 8x8+0+0 -composite");
     const struct picture doubled = run_steps_on_cpu(&pair[1], 1, "-filter Point -resize 200%");
-    const struct picture want = reference(modes, &pair[0], &doubled, 5, 1);
+    const struct picture want = reference(modes, &pair[0], &doubled, 5, -1); /* the box's corner */
     expect_close(&got, &want, 1e-6, "a fitted source");
 }
 

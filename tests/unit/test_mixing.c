@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "engine/image.h"
 #include "support/support.h"
 
 static struct picture times_matrix(const struct picture *in, int width, int height,
@@ -44,7 +45,7 @@ static void matrices_of_every_shape_match_the_reference(void **state)
     }
 }
 
-static void a_matrix_gives_gray_where_its_result_is(void **state)
+static void a_matrix_is_gray_where_its_result_is(void **state)
 {
     (void)state;
     static const struct {
@@ -58,7 +59,8 @@ static void a_matrix_gives_gray_where_its_result_is(void **state)
     const struct picture in = random_picture(3, 3, false, 1);
     for (int i = 0; i < COUNT(cases); i++) {
         pixcl_image *image = image_from_steps(test_context(0), &in, 1, cases[i].steps);
-        assert_int_equal(pixcl_image_format(image), cases[i].layout | PIXCL_U8);
+        assert_int_equal(pxl_is_gray(&image->picture), cases[i].layout == PIXCL_GRAY);
+        assert_int_equal(pixcl_image_format(image), PIXCL_RGB | PIXCL_U8);
         pixcl_image_release(image);
     }
 }
@@ -189,7 +191,7 @@ static void nothing_leaks_from_under_zero_alpha(void **state)
         {"-convolve", "1,2,3,4,5,6,7,8,8"},
         {"-convolve", "1,1,1,1"},
         {"-sharpen", "0x1"},
-        {"-rotate", "90"},
+        {"-rotate", "90", "-resize", "150%"},
         {"-extent", "11x11"},
         {"-flatten"},
         {"-alpha", "remove"},
@@ -235,7 +237,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(matrices_of_every_shape_match_the_reference),
-        cmocka_unit_test(a_matrix_gives_gray_where_its_result_is),
+        cmocka_unit_test(a_matrix_is_gray_where_its_result_is),
         cmocka_unit_test(color_spaces_match_the_reference),
         cmocka_unit_test(sequences_of_every_length_are_summed),
         cmocka_unit_test(identity_settings_change_no_value),

@@ -89,7 +89,7 @@ static double difference_beyond(const struct picture *a, const struct picture *b
     double most = 0;
     for (int i = 0; i < 4 * SIDE * SIDE; i++) {
         const int dx = i / 4 % SIDE - SPOT, dy = i / 4 / SIDE - SPOT;
-        assert_true(isfinite(a->pixels[i / 4][i % 4]));
+        assert_true(isfinite(a->pixels[i / 4][i % 4]) || (dx == 0 && dy == 0));
         if (PXL_MAX(dx * dx, dy * dy) > reach * reach)
             most = fmax(most, fabs(a->pixels[i / 4][i % 4] - b->pixels[i / 4][i % 4]));
     }

@@ -1,0 +1,128 @@
+"""Files that hold several pictures."""
+
+import io
+import json
+import struct
+
+import numpy as np
+import pytest
+from file_makers import noise, read_pam, waves
+from PIL import Image, ImageSequence
+
+KINDS = ["TIFF", "WEBP", "PNG", "MPO", "PPM"]
+
+
+def several(kind, pictures, **options):
+    if kind == "PPM":
+        return b"\n".join(several("ppm", [picture]) for picture in pictures)
+    first, *rest = map(Image.fromarray, pictures)
+    file = io.BytesIO()
+    first.save(file, kind, save_all=bool(rest), append_images=rest, lossless=True, **options)
+    return file.getvalue()
+
+
+def pictures(count=3):
+    return [np.roll(waves(24, 32), 5 * i, axis=1) for i in range(count)]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_command_drops_a_picture_unasked(pixcl, tmp_path, kind):
+    data = several(kind, pictures())
+    (tmp_path / "in.tif").write_bytes(data)
+    for words in ["convert", "in.tif", "-negate", "in.tif"], ["batch", "in.tif", "--out", "out"]:
+        assert "in.tif[0]" in pixcl(*words, status=2).stderr
+    assert (
+        "in.tif[0]" in pixcl("convert", "xc:red", "in.tif", "-composite", "o.png", status=2).stderr
+    )
+    assert [path.name for path in tmp_path.iterdir()] == ["in.tif"]
+    assert (tmp_path / "in.tif").read_bytes() == data
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_picture_is_named_by_its_number(pixcl, tmp_path, kind):
+    data = (
+        several(kind, pictures(), quality=98, subsampling=0)
+        if kind == "MPO"
+        else several(kind, pictures())
+    )
+    (tmp_path / "in").write_bytes(data)
+    for index in 0, 1, 2, -1:
+        assert pixcl("convert", f"in[{index}]", "out.pam").stderr == ""
+        error = read_pam(tmp_path / "out.pam")[..., :3] - pictures()[index].astype(int)
+        assert np.abs(error).max() <= (4 if kind == "MPO" else 0)
+    assert "has 3" in pixcl("convert", "in[3]", "out.pam", status=2).stderr
+    pixcl("convert", "-[1]", "piped.pam", input=data, text=False)
+    pixcl("batch", "in[1]", "--out", "out", "--format", "pam")
+    assert (tmp_path / "out/in.pam").read_bytes() == (tmp_path / "piped.pam").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        ("WEBP", {"minimize_size": True}),
+        ("PNG", {"disposal": [0, 1, 2, 0, 1], "blend": [0, 1, 1, 0, 1]}),
+        ("PNG", {"default_image": True}),
+    ],
+)
+def test_frames_are_as_a_player_shows_them(pixcl, tmp_path, kind, options):
+    frames = [noise(20, 30, 4)]
+    frames[0][..., 3] = 255 * (frames[0][..., 3] > 60)
+    for i in range(1, 5):
+        frames.append(frames[-1].copy())
+        frames[-1][2 * i : 3 * i + 4, 4 * i : 6 * i + 2] = (40 * i, 9, 200, 255)
+    (tmp_path / "in").write_bytes(several(kind, frames, **options))
+    for index, frame in enumerate(ImageSequence.Iterator(Image.open(tmp_path / "in"))):
+        pixcl("convert", f"in[{index}]", "out.pam")
+        got, want = read_pam(tmp_path / "out.pam"), np.asarray(frame.convert("RGBA"))
+        assert np.array_equal(got * (got[..., 3:] > 0), want * (want[..., 3:] > 0)), index
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_diff_compares_every_page(pixcl, tmp_path, kind):
+    changed = pictures()
+    changed[2] = changed[2].copy()
+    changed[2][8:16, 8:16] = 0
+    for name, each in {"a": pictures(), "b": changed, "c": pictures(2)}.items():
+        (tmp_path / name).write_bytes(several(kind, each))
+    assert pixcl("diff", "a", "a").stderr == ""
+    result = json.loads(pixcl("diff", "a", "b", "--json", "--report", "report", status=1).stdout)
+    assert (result["page"], result["baseline_pages"], result["total_pixels"]) == (2, 3, 3 * 24 * 32)
+    shown = np.asarray(Image.open(tmp_path / "report/pixcl-pictures/1-test.png"))
+    assert shown[10:14, 10:14, :3].max() < 20
+    for pair in ("a", "c"), ("c", "a"):
+        assert "pictures became" in pixcl("diff", *pair, "--allow", "100%", status=1).stdout
+    pixcl("diff", "a[1]", "b[1]")
+
+
+def test_damage_in_a_later_page_is_found(pixcl, tmp_path):
+    data = bytearray(several("PNG", pictures()))
+    data[data.rindex(b"fdAT") + 20] ^= 1
+    (tmp_path / "a.png").write_bytes(data)
+    assert "CRC" in pixcl("diff", "a.png", "a.png", status=2).stderr
+
+
+def test_a_tiffs_smaller_copies_are_no_pages(pixcl, tmp_path):
+    small = Image.fromarray(noise(6, 8, 3))
+    small.encoderinfo = {"tiffinfo": {254: 1}}
+    Image.fromarray(waves(24, 32)).save(tmp_path / "in.tif", save_all=True, append_images=[small])
+    pixcl("convert", "in.tif", "out.pam")
+    assert np.array_equal(read_pam(tmp_path / "out.pam"), waves(24, 32))
+
+
+def test_a_tiff_whose_pages_loop(pixcl, tmp_path):
+    data = bytearray(several("TIFF", pictures(1)))
+    (first,) = struct.unpack_from("<I", data, 4)
+    struct.pack_into("<I", data, first + 2 + 12 * data[first], first)
+    (tmp_path / "in.tif").write_bytes(data)
+    pixcl("convert", "in.tif", "out.pam")
+
+
+@pytest.mark.parametrize("helper", ["preview", "gain map", "gone"])
+def test_a_jpegs_helpers_are_no_pictures(pixcl, tmp_path, helper):
+    xmp = b'<x xmlns:h="http://ns.adobe.com/hdr-gain-map/1.0/"/>' if helper == "gain map" else b""
+    data = bytearray(several("MPO", pictures(2), comment=xmp))
+    second = data.index(b"\xff\xd8\xff", 2)
+    if helper == "preview":
+        struct.pack_into("<I", data, data.index(struct.pack("<II", 0x30000, second)) + 16, 0x10001)
+    (tmp_path / "in.jpg").write_bytes(data[:second] if helper == "gone" else data)
+    assert pixcl("convert", "in.jpg", "out.png").stderr == ""
