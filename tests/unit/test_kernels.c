@@ -110,9 +110,10 @@ VARIANT(shrinking)
     return resample(b, border, in, seed, 11, 12, 8.5);
 }
 
+/* It reads more columns than any tile has. On a narrow result, whole vectors of work-items idle. */
 VARIANT(direct_resample)
 {
-    return resample(b, border, in, seed, 130, 1, 1);
+    return resample(b, border, in, seed, 260, 1, 1);
 }
 
 VARIANT(dense_stencil)
@@ -159,6 +160,7 @@ static const struct variant variants[] = {
     {NAMED(enlarging), {PXL_U8, 4}, PXL_U16, PXL_EDGE_CLAMP, PXL_EDGE_CLAMP, 0.3},
     {NAMED(shrinking), {PXL_U8, 2}, PXL_F32, PXL_EDGE_MIRROR, PXL_EDGE_CLAMP, 8.5},
     {NAMED(direct_resample), {PXL_U8, 1}, PXL_U16, PXL_EDGE_FOLD, PXL_EDGE_CLAMP},
+    {NAMED(direct_resample), {PXL_F32, 3}, PXL_U8, PXL_EDGE_CLAMP, PXL_EDGE_CLAMP},
     {NAMED(dense_stencil), {PXL_U16, 4}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_FOLD},
     {NAMED(sparse_stencil), {PXL_F32, 2}, PXL_U16, PXL_EDGE_MIRROR, PXL_EDGE_MIRROR},
     {NAMED(window), {PXL_U16, 3}, PXL_U8, PXL_EDGE_CLAMP, PXL_EDGE_MIRROR},

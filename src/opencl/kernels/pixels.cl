@@ -28,10 +28,19 @@ struct given {
 #define PARAMETERS ARGUMENT_SPACE struct pxl_launch *launch, MEMORY()
 #define ARGUMENTS launch, tables, target BUFFER_NAMES
 
+/* Intel's runtime for CPUs runs neighbouring work-items as one vector. When all of them skip a
+ * branch, it may still make a load that they would have shared, from an address that it never
+ * computed. Every template has such branches, so this hint turns its vectoriser off. */
+#ifdef cl_intel_vec_len_hint
+#define ITEM_BY_ITEM __attribute__((vec_type_hint(float4)))
+#else
+#define ITEM_BY_ITEM
+#endif
+
 /* Each launch computes the rows from `top` up to `bottom`. Its body starts with BEGIN. */
-#define KERNEL                                                                  \
-    __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void run(       \
-        int top, int bottom, __global long *restrict partials, int first_group, \
+#define KERNEL                                                                         \
+    __kernel ITEM_BY_ITEM __attribute__((reqd_work_group_size(GROUP, 1, 1))) void run( \
+        int top, int bottom, __global long *restrict partials, int first_group,        \
         __global uint *restrict bins, GIVEN, MEMORY(restrict))
 
 /* Unrolled, the loops over a work-item's pixels keep their sums in a GPU's registers. A device that
