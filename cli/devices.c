@@ -22,16 +22,15 @@ static void print_device(const cJSON *device)
            number(device, "memory") / (1 << 30));
     printf("%-10s %s, driver %s\n", "", cli_json_text(device, "platform"),
            cli_json_text(device, "driver"));
+    const char *inexact = cli_json_text(device, "inexact");
     if (*cli_json_text(device, "unusable"))
         printf("%-10s not used: %s\n", "", cli_json_text(device, "unusable"));
     else if (strcmp(type, "gpu") != 0)
         printf("%-10s not a GPU, so auto never picks it\n", "");
-    else if (!cJSON_IsTrue(cJSON_GetObjectItem(device, "checked")))
+    else if (!*inexact && !cJSON_IsTrue(cJSON_GetObjectItem(device, "checked")))
         printf("%-10s not checked yet; auto does that before it first relies on it\n", "");
-    if (!cJSON_IsTrue(cJSON_GetObjectItem(device, "exact")))
-        printf("%-10s its division is not exact, so results may be one 8-bit code value off the "
-               "CPU's\n",
-               "");
+    if (*inexact)
+        printf("%-10s not exact, so auto never picks it: %s\n", "", inexact);
     const cJSON *fault;
     cJSON_ArrayForEach (fault, cJSON_GetObjectItem(device, "faults"))
         printf("%-10s %s runs on the CPU: %s\n", "", fault->string, fault->valuestring);

@@ -27,11 +27,10 @@ static void add_verdict(struct pxl_json *json, cJSON *entry, const struct pxl_cl
                           verdict.faults[primitive]);
 }
 
-static void add_device(struct pxl_json *json, cJSON *list, const struct pxl_cl_device *device,
-                       int index)
+static void add_device(struct pxl_json *json, cJSON *list, const struct pxl_cl_device *device)
 {
     char id[24];
-    snprintf(id, sizeof id, "opencl:%d", index);
+    snprintf(id, sizeof id, "opencl:%d", device->index);
     cJSON *entry = pxl_json_object(json, list, NULL);
     pxl_json_text(json, entry, "id", id);
     pxl_json_text(json, entry, "name", device->name);
@@ -40,7 +39,8 @@ static void add_device(struct pxl_json *json, cJSON *list, const struct pxl_cl_d
                   : device->type & CL_DEVICE_TYPE_CPU ? "cpu"
                                                       : "other");
     pxl_json_number(json, entry, "units", device->units);
-    pxl_json_bool(json, entry, "exact", device->exact);
+    pxl_json_bool(json, entry, "exact", !device->inexact);
+    pxl_json_text(json, entry, "inexact", device->inexact);
     pxl_json_text(json, entry, "platform", device->platform_name);
     pxl_json_text(json, entry, "driver", device->driver);
     pxl_json_number(json, entry, "memory", (double)device->memory);
@@ -60,7 +60,7 @@ pixcl_status pixcl_list_devices(pixcl_context *context, char **text, pixcl_error
     json.failed |= !devices;
     const bool absent = devices && pxl_cl_list_devices(devices, &count, &absence) != PIXCL_OK;
     for (int i = 0; i < count; i++)
-        add_device(&json, list, &devices[i], i);
+        add_device(&json, list, &devices[i]);
     pxl_json_text(&json, json.root, "opencl_error", absent ? absence.message : NULL);
     free(devices);
     return pxl_json_finish(&json, text, err);

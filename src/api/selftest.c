@@ -58,7 +58,7 @@ static pixcl_status compare(struct selftest *test, const char *check, const pixc
                             pixcl_error *err)
 {
     const struct pxl_cl_session *session = test->tested->accelerator.session;
-    const float tolerance = session && !session->device.exact ? 1.0f / 255 : 0;
+    const float tolerance = session && session->device.inexact ? 1.0f / 255 : 0;
     struct pxl_builder b = pxl_context_builder(test->witness);
     const struct pxl_goal goal =
         pxl_picture_goal(&b, image->picture, PIXCL_RGBA | PIXCL_F32 | PIXCL_PREMULTIPLIED);
@@ -121,15 +121,23 @@ static pixcl_status check_operation(struct selftest *test, const struct pxl_op *
     return status;
 }
 
+/* The GPU that `auto` would use, or else the best one, or else the CPU. */
+static struct pxl_device_choice default_subject(void)
+{
+    static const struct pxl_device_choice choices[] = {{PXL_DEVICE_AUTO, -1}, {PXL_DEVICE_GPU, -1}};
+    struct pxl_cl_device device;
+    for (int i = 0; i < COUNT(choices); i++)
+        if (pxl_pick_device(choices[i], &device, NULL) == PIXCL_OK)
+            return (struct pxl_device_choice){PXL_DEVICE_OPENCL, device.index};
+    return (struct pxl_device_choice){PXL_DEVICE_CPU, -1};
+}
+
 static pixcl_status open_contexts(struct selftest *test, pixcl_context *context, pixcl_error *err)
 {
     struct pxl_settings settings = context->settings;
-    struct pxl_cl_device device;
     settings.max_pixels = INT32_MAX;
     if (settings.device.kind == PXL_DEVICE_AUTO)
-        settings.device.kind = pxl_pick_device(settings.device, &device, NULL) == PIXCL_OK
-                                   ? PXL_DEVICE_GPU
-                                   : PXL_DEVICE_CPU;
+        settings.device = default_subject();
     TRY(pxl_context_new(&settings, &test->tested, err));
     if (settings.device.kind != PXL_DEVICE_CPU)
         TRY(pxl_accelerator_start(test->tested, &(struct pxl_log){0}, err));

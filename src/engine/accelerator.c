@@ -26,6 +26,12 @@ void pxl_verdict_write(const struct pxl_cl_device *device, const struct pxl_verd
     pxl_cache_write(verdict_key(device), verdict, sizeof *verdict);
 }
 
+/* Under `auto` a job's device depends on timing, so its bytes must not depend on the device. */
+static const char *objection(struct pxl_device_choice choice, const struct pxl_cl_device *device)
+{
+    return device->unusable || choice.kind != PXL_DEVICE_AUTO ? device->unusable : device->inexact;
+}
+
 static pixcl_status pick_from(struct pxl_device_choice choice, const struct pxl_cl_device *devices,
                               int count, struct pxl_cl_device *device, pixcl_error *err)
 {
@@ -38,7 +44,7 @@ static pixcl_status pick_from(struct pxl_device_choice choice, const struct pxl_
         const bool wanted = choice.index >= 0
                                 ? i == choice.index
                                 : choice.kind == PXL_DEVICE_OPENCL || pxl_cl_is_gpu(&devices[i]);
-        if (wanted && !devices[i].unusable) {
+        if (wanted && !objection(choice, &devices[i])) {
             *device = devices[i];
             return PIXCL_OK;
         }
@@ -46,7 +52,7 @@ static pixcl_status pick_from(struct pxl_device_choice choice, const struct pxl_
     }
     if (refused)
         return pxl_fail(err, PIXCL_ERR_DEVICE, "%s cannot be used: %s", refused->name,
-                        refused->unusable);
+                        objection(choice, refused));
     return pxl_fail(err, PIXCL_ERR_DEVICE,
                     "there is no GPU among the OpenCL devices; see 'pixcl devices'");
 }

@@ -12,8 +12,9 @@ enum { MOST_EMBEDDED = 256 };
 
 static const char *options_for(const struct pxl_cl_device *device)
 {
-    return device->exact ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-                         : "-cl-std=CL1.2 -w";
+    return device->arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
+               ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
+               : "-cl-std=CL1.2 -w";
 }
 
 /* A stage names its file by __FILE__, which may have any folders before the embedded path. */

@@ -28,6 +28,26 @@ static bool is_switched_off(const char *name)
     return false;
 }
 
+/* The same bytes need all of IEEE 754's arithmetic. A device without fma may compute it slowly, or
+ * round twice; one without denormals has no square root of a tiny number's square. */
+static const char *why_inexact(cl_device_fp_config arithmetic)
+{
+    static const struct {
+        cl_device_fp_config needed;
+        const char *lack;
+    } rules[] = {
+        {CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, "it may round division and square roots wrongly"},
+        {CL_FP_FMA, "it has no fused multiply-add"},
+        {CL_FP_ROUND_TO_NEAREST, "it does not round to nearest"},
+        {CL_FP_INF_NAN, "it has no infinities or NaN"},
+        {CL_FP_DENORM, "it flushes denormals to zero"},
+    };
+    for (int i = 0; i < COUNT(rules); i++)
+        if (!(arithmetic & rules[i].needed))
+            return rules[i].lack;
+    return NULL;
+}
+
 #define QUERY(name, field)            \
     {                                 \
         name, sizeof(field), &(field) \
@@ -35,7 +55,6 @@ static bool is_switched_off(const char *name)
 
 static pixcl_status describe(struct pxl_cl_device *device, pixcl_error *err)
 {
-    cl_device_fp_config arithmetic;
     cl_bool available, compiler, little_endian;
     char profile[PXL_CL_NAME_SIZE];
     const struct {
@@ -56,7 +75,7 @@ static pixcl_status describe(struct pxl_cl_device *device, pixcl_error *err)
         QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, device->largest_group),
         QUERY(CL_DEVICE_IMAGE_SUPPORT, device->images),
         QUERY(CL_DEVICE_HOST_UNIFIED_MEMORY, device->shares_host_memory),
-        QUERY(CL_DEVICE_SINGLE_FP_CONFIG, arithmetic),
+        QUERY(CL_DEVICE_SINGLE_FP_CONFIG, device->arithmetic),
         QUERY(CL_DEVICE_AVAILABLE, available),
         QUERY(CL_DEVICE_COMPILER_AVAILABLE, compiler),
         QUERY(CL_DEVICE_ENDIAN_LITTLE, little_endian),
@@ -67,7 +86,7 @@ static pixcl_status describe(struct pxl_cl_device *device, pixcl_error *err)
         TRY(CL_CALL(err, GetDeviceInfo, device->id, queries[i].name, queries[i].size,
                     queries[i].value, NULL));
 
-    device->exact = arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    device->inexact = why_inexact(device->arithmetic);
     const bool old = pxl_starts_with(device->version, "OpenCL 1.0") ||
                      pxl_starts_with(device->version, "OpenCL 1.1");
     if (is_switched_off(device->name))
@@ -135,6 +154,8 @@ pixcl_status pxl_cl_list_devices(struct pxl_cl_device *devices, int *count, pixc
     for (cl_uint i = 0; code == CL_SUCCESS && i < PXL_MIN(found, MOST_PLATFORMS); i++)
         add_platform(platforms[i], devices, count, &cause);
     pthread_mutex_unlock(&lock);
+    for (int i = 0; i < *count; i++)
+        devices[i].index = i;
     return *count ? PIXCL_OK
                   : pxl_fail(err, PIXCL_ERR_DEVICE, "there is no OpenCL device: %s", cause.message);
 }

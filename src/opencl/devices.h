@@ -9,6 +9,7 @@ enum { PXL_CL_MOST_DEVICES = 32, PXL_CL_NAME_SIZE = 256 };
 struct pxl_cl_device {
     cl_platform_id platform;
     cl_device_id id;
+    int index; /* in the list */
     char name[PXL_CL_NAME_SIZE], platform_name[PXL_CL_NAME_SIZE];
     char version[PXL_CL_NAME_SIZE], driver[PXL_CL_NAME_SIZE];
     cl_device_type type;
@@ -16,7 +17,8 @@ struct pxl_cl_device {
     cl_ulong memory, largest_buffer, local_memory;
     size_t largest_group;
     cl_bool images, shares_host_memory;
-    bool exact;           /* it rounds divide and square root correctly */
+    cl_device_fp_config arithmetic;
+    const char *inexact;  /* why its results may differ from the CPU's, or NULL */
     const char *unusable; /* why, or NULL */
 };
 

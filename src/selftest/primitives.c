@@ -22,6 +22,12 @@ struct exam {
     pixcl_error fault; /* of the check that is running, if its message is not empty */
 };
 
+static bool is_exact(const pixcl_context *context)
+{
+    const struct pxl_cl_session *session = context->accelerator.session;
+    return !session || !session->device.inexact;
+}
+
 static double read_sample(const struct pxl_pixels *pixels, int x, int y, int channel)
 {
     const void *pixel = pxl_pixel_at(pixels, x, y);
@@ -65,7 +71,7 @@ static pxl_picture test_picture(struct exam *exam, struct pxl_layout layout)
 }
 
 /* Computes values into memory that starts as a marker. Its `data` is NULL after a failure. */
-static struct pxl_pixels compute(struct exam *exam, const pxl_value *values,
+static struct pxl_pixels compute(struct exam *exam, pixcl_context *context, const pxl_value *values,
                                  struct pxl_layout layout)
 {
     struct pxl_goal goal = {.area = pxl_rect_sized(PXL_TEST_WIDTH, PXL_TEST_HEIGHT),
@@ -76,7 +82,7 @@ static struct pxl_pixels compute(struct exam *exam, const pxl_value *values,
                                       0};
     if (pixels.data) {
         memset(pixels.data, 0x5a, PIXELS * pxl_pixel_size(layout));
-        pxl_render(exam->context, &goal, (struct pxl_target){.pixels = &pixels}, &exam->b.error);
+        pxl_render(context, &goal, (struct pxl_target){.pixels = &pixels}, &exam->b.error);
     }
     return pxl_failed(&exam->b) ? (struct pxl_pixels){0} : pixels;
 }
@@ -102,15 +108,19 @@ static void conclude(struct exam *exam, const char *check, enum pxl_primitive_ki
     exam->fault = (pixcl_error){0};
 }
 
-static void check_question(struct exam *exam, const struct pxl_question *question)
+/* The `witness`, unless it is NULL, must give the very same bits. */
+static void check_question(struct exam *exam, const struct pxl_question *question,
+                           pixcl_context *witness)
 {
     pxl_picture picture = test_picture(exam, rgba8);
     question->ask(&exam->b, question->size, picture.ch);
-    const struct pxl_pixels got = compute(exam, picture.ch, rgba_float);
-    for (int i = 0; got.data && i < 4 * PIXELS; i++) {
-        const int x = i / 4 % PXL_TEST_WIDTH, y = i / 4 / PXL_TEST_WIDTH;
-        expect(exam, x, y, i % 4, read_sample(&got, x, y, i % 4),
-               question->answer(question->size, x, y, i % 4), TOLERANCE);
+    const struct pxl_pixels got = compute(exam, exam->context, picture.ch, rgba_float);
+    const struct pxl_pixels same = witness ? compute(exam, witness, picture.ch, rgba_float) : got;
+    for (int i = 0; got.data && same.data && i < 4 * PIXELS; i++) {
+        const int c = i % 4, x = i / 4 % PXL_TEST_WIDTH, y = i / 4 / PXL_TEST_WIDTH;
+        const double sample = read_sample(&got, x, y, c);
+        expect(exam, x, y, c, sample, question->answer(question->size, x, y, c), TOLERANCE);
+        expect(exam, x, y, c, sample, read_sample(&same, x, y, c), 0);
     }
     conclude(exam, question->name, question->primitive);
 }
@@ -120,7 +130,7 @@ static void check_format(struct exam *exam, struct pxl_layout layout)
     const pxl_picture picture = test_picture(exam, layout);
     const pxl_value gray_alpha[] = {picture.ch[PXL_R], picture.ch[PXL_A]};
     const struct pxl_pixels got =
-        compute(exam, layout.channels < 3 ? gray_alpha : picture.ch, layout);
+        compute(exam, exam->context, layout.channels < 3 ? gray_alpha : picture.ch, layout);
     for (int i = 0; got.data && i < layout.channels * PIXELS; i++) {
         const int c = i % layout.channels, x = i / layout.channels % PXL_TEST_WIDTH,
                   y = i / layout.channels / PXL_TEST_WIDTH;
@@ -136,8 +146,7 @@ static void check_arithmetic(struct exam *exam)
 {
     pxl_picture picture = test_picture(exam, rgba8);
     pxl_ask_arithmetic(&exam->b, picture.ch);
-    const struct pxl_pixels got = compute(exam, picture.ch, rgba_float);
-    const struct pxl_cl_session *session = exam->context->accelerator.session;
+    const struct pxl_pixels got = compute(exam, exam->context, picture.ch, rgba_float);
     for (int i = 0; got.data && i < PIXELS; i++) {
         const int x = i % PXL_TEST_WIDTH, y = i / PXL_TEST_WIDTH;
         float in[4], wanted[4];
@@ -146,7 +155,7 @@ static void check_arithmetic(struct exam *exam)
         test_arithmetic_pixel(in, wanted, NULL, NULL);
         for (int c = 0; c < 4; c++)
             expect(exam, x, y, c, read_sample(&got, x, y, c), 255.0 * wanted[c],
-                   c > 0 && session && !session->device.exact ? TOLERANCE : 0);
+                   c > 0 && !is_exact(exam->context) ? TOLERANCE : 0);
     }
     conclude(exam, "arithmetic", PXL_PRIMITIVE_POINT);
 }
@@ -186,11 +195,18 @@ pixcl_status pxl_check_primitives(pixcl_context *context, bool thorough,
 {
     static const enum pxl_sample samples[] = {PXL_U8, PXL_U16, PXL_F32};
     struct exam exam = {context, examiner, verdict, {.max_pixels = PIXELS}, {0}};
+    pixcl_context *cpu = NULL;
+    if (context->accelerator.session && is_exact(context))
+        TRY(pxl_context_new(&(struct pxl_settings){.device = {PXL_DEVICE_CPU, -1}, .threads = 1},
+                            &cpu, err));
     *verdict = (struct pxl_verdict){0};
     for (int i = 0; i < (thorough ? pxl_question_count : PXL_PRIMITIVE_REDUCE); i++)
-        check_question(&exam, &pxl_questions[i]);
+        check_question(&exam, &pxl_questions[i], cpu);
+    pixcl_context_release(cpu);
     check_reduce(&exam);
     check_arithmetic(&exam);
+    if (is_exact(context))
+        check_question(&exam, &pxl_corner_question, NULL);
     for (int i = 0; i < 4 * COUNT(samples); i++)
         if (thorough || (i / 4 == 0 && i % 4 >= 2))
             check_format(&exam, (struct pxl_layout){samples[i / 4], 1 + i % 4});

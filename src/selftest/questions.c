@@ -160,6 +160,25 @@ const struct pxl_question pxl_questions[] = {
 
 const int pxl_question_count = COUNT(pxl_questions);
 
+static void ask_corners(struct pxl_builder *b, int size, pxl_value *values)
+{
+    (void)size;
+    pxl_point(b, PXL_PLAIN(test_corners), values, values);
+}
+
+static double answer_corners(int size, int x, int y, int channel)
+{
+    (void)size;
+    const int code = pxl_test_sample(x, y, channel);
+    if (channel > 0)
+        return channel == 2 ? code + code % 2 : code;
+    const float a = (float)code * (1.0f / 255), b = (float)sample(x, y, 1) * (1.0f / 255);
+    return 255 * 0x1p24 * ((double)a * b - a * b);
+}
+
+const struct pxl_question pxl_corner_question = {"arithmetic, corner cases", PXL_PRIMITIVE_POINT, 0,
+                                                 ask_corners, answer_corners};
+
 void pxl_ask_arithmetic(struct pxl_builder *b, pxl_value *values)
 {
     pxl_point(b, PXL_PLAIN(test_arithmetic), values, values);

@@ -22,6 +22,9 @@ struct pxl_question {
 extern const struct pxl_question pxl_questions[];
 extern const int pxl_question_count;
 
+/* For a device that claims to be exact: fma, denormals, ties, infinity and NaN. */
+extern const struct pxl_question pxl_corner_question;
+
 /* Stages whose results show contraction, fast maths or inexact division. */
 void pxl_ask_arithmetic(struct pxl_builder *b, pxl_value *values);
 

@@ -33,4 +33,15 @@ PXL_STAGE(test_arithmetic, 4, 4, 60)
     out[3] = pxl_pow(in[3], 2.4f) * pxl_sin_turns(in[1]);
 }
 
+/* What a product's rounding lost, a code value by way of a denormal, a tie, and a NaN replaced. */
+PXL_STAGE(test_corners, 4, 4, 24)
+{
+    const float denormal = pxl_rint(in[1] * 255.0f) * 0x1p-70f * 0x1p-70f;
+    const float infinite = (in[3] + 2.0f) * 0x1p127f;
+    out[0] = pxl_fma(in[0], in[1], -(in[0] * in[1])) * 0x1p24f;
+    out[1] = denormal * 0x1p70f * 0x1p70f / 255.0f;
+    out[2] = pxl_rint(pxl_rint(in[2] * 255.0f) + 0.5f) / 255.0f;
+    out[3] = pxl_clamp(infinite - infinite, in[3], 2.0f);
+}
+
 #endif

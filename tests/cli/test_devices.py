@@ -112,10 +112,13 @@ def test_processes_race_for_the_cache(pixcl, tmp_path, expected):
 
 
 def test_devices_says_what_is_not_used(pixcl, fake):
-    env = fake(gpu=1, name="Acme Painter", driver="7.1", inexact=1)
-    text = pixcl("devices", env=env).stdout
-    assert re.search(r"^opencl:0 +Acme Painter \(gpu", text, re.MULTILINE)
-    assert all(part in text for part in ["driver 7.1", "not checked yet", "not exact"])
+    env = fake(gpu=1, name="Acme Painter", driver="7.1", rival=1)
+    _, rival, acme = re.split(r"^opencl:\d +", pixcl("devices", env=env).stdout, flags=re.MULTILINE)
+    assert rival.startswith("Rival (gpu")
+    assert "not exact, so auto never picks it" in rival
+    assert "not checked yet" not in rival
+    assert all(part in acme for part in ["Acme Painter (gpu", "driver 7.1", "not checked yet"])
+    assert [device["exact"] for device in devices(pixcl, env)["devices"]] == [True, False, True]
     off = {**env, "PIXCL_DISABLE_DEVICES": "painter"}
     assert "not used: switched off" in pixcl("devices", env=off).stdout
     assert "auto never picks it" in pixcl("devices", env=fake()).stdout
@@ -126,6 +129,11 @@ def test_the_cpu_passes_the_selftest(pixcl, fake):
     report = json.loads(done.stdout)
     assert report["passed"]
     assert {"point", "reduce", "format u16x2", "blur"} <= {c["name"] for c in report["checks"]}
+
+
+def test_the_selftest_checks_the_gpu_that_auto_would_use(pixcl, fake):
+    env = fake(gpu=1, name="Acme", rival=1, dead_kernels=1)
+    assert pixcl("selftest", "--device=auto", env=env, status=1).stdout.startswith("device: Acme")
 
 
 def test_the_selftest_names_wrong_pixels_and_devices_remembers(pixcl, fake):

@@ -233,6 +233,36 @@ DEVICE_TEST(a_device_can_be_switched_off_by_name)
     expect_text(heard.choice, "device: Acme Painter 9: an estimated");
 }
 
+DEVICE_TEST(auto_never_picks_a_gpu_that_is_not_exact)
+{
+    static const struct {
+        long lacks;
+        const char *reason;
+    } cases[] = {{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, "division"},
+                 {CL_FP_FMA, "fused multiply-add"},
+                 {CL_FP_ROUND_TO_NEAREST, "nearest"},
+                 {CL_FP_INF_NAN, "NaN"},
+                 {CL_FP_DENORM, "denormals"}};
+    for (int i = 0; i < COUNT(cases); i++) {
+        fake_cl = (struct fake_cl_settings){.gpu = true, .lacks = cases[i].lacks};
+        expect_right_once("auto", WIDTH, HEIGHT, ONE_PASS);
+        expect_text(heard.choice, cases[i].reason);
+        assert_int_equal(fake_cl_counts.launches + heard.warnings, 0);
+        expect_right_once("gpu", WIDTH, HEIGHT, ONE_PASS);
+        assert_int_equal(fake_cl_counts.launches, 1);
+    }
+}
+
+DEVICE_TEST(auto_passes_over_a_faster_gpu_for_an_exact_one)
+{
+    fake_cl = (struct fake_cl_settings){.gpu = true, .rival = true, .name = "Acme"};
+    struct pxl_cl_device best;
+    expect_ok(pxl_pick_device((struct pxl_device_choice){PXL_DEVICE_GPU, -1}, &best, &err));
+    assert_string_equal(best.name, "Rival");
+    expect_right_once("auto", WIDTH, HEIGHT, ONE_PASS);
+    expect_text(heard.choice, "device: Acme");
+}
+
 DEVICE_TEST(auto_starts_the_gpu_only_once_it_would_have_paid)
 {
     fake_cl.gpu = true;
@@ -288,6 +318,29 @@ DEVICE_TEST(a_driver_that_draws_nothing_is_not_used)
     expect_right(context, WIDTH, HEIGHT, TWO_PASSES);
     expect_text(heard.choice, "the device failed its");
     pixcl_context_release(context);
+}
+
+static struct pxl_verdict expect_distrust(void)
+{
+    pixcl_context *context = open_wary_context();
+    expect_right(context, WIDTH, HEIGHT, ONE_PASS);
+    expect_text(heard.choice, "device: cpu");
+    const struct pxl_verdict verdict = context->accelerator.verdict;
+    pixcl_context_release(context);
+    return verdict;
+}
+
+DEVICE_TEST(a_gpu_that_only_claims_to_be_exact_is_not_used)
+{
+    fake_cl = (struct fake_cl_settings){.gpu = true, .options = "-cl-denorms-are-zero"};
+    expect_distrust();
+    expect_text(heard.choice, "'arithmetic, corner cases' check: channel 1");
+
+    /* Its sums are right but for their last bits. */
+    fake_cl.options = NULL;
+    fake_cl.prepend = "#undef fma\n#define fma(a, b, c) ((a) * (b) + (c))\n";
+    const struct pxl_verdict verdict = expect_distrust();
+    expect_text(verdict.faults[PXL_PRIMITIVE_SEPARABLE], "'separable' check");
 }
 
 DEVICE_TEST(a_check_that_was_cut_short_leaves_no_verdict)
@@ -383,9 +436,12 @@ int main(void)
         RIG_TEST(padded_and_unaligned_rows_are_respected),
         RIG_TEST(auto_uses_the_cpu_when_there_is_no_gpu),
         RIG_TEST(a_device_can_be_switched_off_by_name),
+        RIG_TEST(auto_never_picks_a_gpu_that_is_not_exact),
+        RIG_TEST(auto_passes_over_a_faster_gpu_for_an_exact_one),
         RIG_TEST(auto_starts_the_gpu_only_once_it_would_have_paid),
         RIG_TEST(a_wrong_primitive_runs_on_the_cpu_until_the_driver_changes),
         RIG_TEST(a_driver_that_draws_nothing_is_not_used),
+        RIG_TEST(a_gpu_that_only_claims_to_be_exact_is_not_used),
         RIG_TEST(a_check_that_was_cut_short_leaves_no_verdict),
         RIG_TEST(the_multipass_check_finds_a_wrong_sum),
         RIG_TEST(a_broken_kernel_shows_its_line),

@@ -31,19 +31,37 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
     return real_cl.GetPlatformInfo(platform, name, room, value, size);
 }
 
+/* The rival's handle is this variable's address. Mostly it answers as the real device does. */
+static cl_device_id real_device;
+#define RIVAL ((cl_device_id)&real_device)
+
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room,
                       cl_device_id *devices, cl_uint *count)
 {
     ENTER;
-    return fake_cl.no_device
-               ? CL_DEVICE_NOT_FOUND
-               : real_cl.GetDeviceIDs(platform, type & CL_DEVICE_TYPE_CPU, room, devices, count);
+    CHECK(fake_cl.no_device ? CL_DEVICE_NOT_FOUND : CL_SUCCESS);
+    CHECK(real_cl.GetDeviceIDs(platform, type & CL_DEVICE_TYPE_CPU, room, devices, count));
+    real_device = *devices;
+    if (fake_cl.rival && *count < room)
+        devices[(*count)++] = RIVAL;
+    return CL_SUCCESS;
+}
+
+static cl_device_fp_config arithmetic(bool inexact)
+{
+    const cl_device_fp_config least = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN,
+                              rest = CL_FP_DENORM | CL_FP_FMA | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    return inexact ? least : (least | rest) & ~(cl_device_fp_config)fake_cl.lacks;
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void *value,
                        size_t *size)
 {
     ENTER;
+    if (name == CL_DEVICE_NAME && device == RIVAL)
+        return ANSWER_TEXT("Rival");
+    if (name == CL_DEVICE_MAX_COMPUTE_UNITS && device == RIVAL)
+        return ANSWER(cl_uint, 1024);
     if (name == CL_DEVICE_NAME && fake_cl.name)
         return ANSWER_TEXT(fake_cl.name);
     if (name == CL_DRIVER_VERSION && fake_cl.driver)
@@ -62,9 +80,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
         return ANSWER(cl_ulong, fake_cl.largest_buffer);
     if (name == CL_DEVICE_IMAGE_SUPPORT && fake_cl.no_images)
         return ANSWER(cl_bool, CL_FALSE);
-    if (name == CL_DEVICE_SINGLE_FP_CONFIG && fake_cl.inexact)
-        return ANSWER(cl_device_fp_config, CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN);
-    return real_cl.GetDeviceInfo(device, name, room, value, size);
+    if (name == CL_DEVICE_SINGLE_FP_CONFIG)
+        return ANSWER(cl_device_fp_config, arithmetic(fake_cl.inexact || device == RIVAL));
+    return real_cl.GetDeviceInfo(real_device, name, room, value, size);
 }
 
 /* All contexts are one real one, so that real programs can be kept between them. */
@@ -75,6 +93,8 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
 {
     static cl_context shared;
     ENTER_MAKER(code);
+    if (*devices == RIVAL)
+        fake_breach("the rival was opened");
     if (!shared)
         shared = real_cl.CreateContext(properties, count, devices, notify, user, code);
     return fake_made(shared);

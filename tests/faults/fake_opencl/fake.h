@@ -15,12 +15,15 @@ extern struct fake_cl_settings {
     long free_memory;  /* launches fail while buffers hold more bytes than this */
 
     long no_platform, no_device, gpu, no_images, inexact;
+    long lacks; /* these bits of CL_DEVICE_SINGLE_FP_CONFIG */
+    long rival; /* a faster GPU is listed too, which is not exact and cannot be opened */
     long group, kernel_group, local_memory, largest_buffer, megahertz;
     const char *platform, *name, *driver;
 
     long dead_kernels;   /* they do nothing, and so need no compiling */
     const char *corrupt; /* kernels with this in their source spoil bytes 80 to 83 of the output */
-    const char *append;  /* to every source */
+    const char *prepend, *append; /* to every source */
+    const char *options;          /* added to every build's */
     long refuse_binaries;
     long late_events; /* their status lags behind clFinish, until they are waited for */
 

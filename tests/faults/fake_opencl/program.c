@@ -54,7 +54,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
 static char *real_text(cl_program program, const char *options)
 {
     char *text;
-    if (asprintf(&text, "%s%s\n/* %s */\n",
+    if (asprintf(&text, "%s%s%s\n/* %s */\n", fake_cl.prepend ? fake_cl.prepend : "",
                  fake_cl.dead_kernels ? "__kernel void run() {}" : program->source,
                  fake_cl.append ? fake_cl.append : "", options) < 0)
         fake_breach("out of memory");
@@ -70,16 +70,19 @@ static bool allows(const char *options)
     for (int i = 0; i < COUNT(unsafe); i++)
         if (strstr(options, unsafe[i]))
             return false;
-    return strstr(options, "-cl-std=") &&
-           !(fake_cl.inexact && strstr(options, "correctly-rounded"));
+    const bool exact_division =
+        !fake_cl.inexact && !(fake_cl.lacks & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    return strstr(options, "-cl-std=") && (exact_division || !strstr(options, "correctly-rounded"));
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
-                      const char *options, void (*notify)(cl_program, void *), void *user)
+                      const char *given, void (*notify)(cl_program, void *), void *user)
 {
     ENTER;
-    if (!allows(options))
+    if (!allows(given))
         return CL_INVALID_BUILD_OPTIONS;
+    char options[256];
+    snprintf(options, sizeof options, "%s %s", given, fake_cl.options ? fake_cl.options : "");
     char *text = real_text(program, options);
     struct built *built = all_built;
     while (built && strcmp(built->text, text) != 0)

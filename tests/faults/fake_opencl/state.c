@@ -34,12 +34,14 @@ static void set(const char *name, const char *value)
     NUMBER(no_device);
     NUMBER(gpu);
     NUMBER(inexact);
+    NUMBER(rival);
     NUMBER(dead_kernels);
     NUMBER(abort_on_load);
     NUMBER(abort_on_launch);
     NUMBER(hang_at_exit);
     TEXT(name);
     TEXT(driver);
+    TEXT(corrupt);
 }
 
 __attribute__((constructor)) static void read_environment(void)
