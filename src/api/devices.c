@@ -59,6 +59,7 @@ pixcl_status pixcl_list_devices(pixcl_context *context, char **text, pixcl_error
     int count = 0;
     json.failed |= !devices;
     const bool absent = devices && pxl_cl_list_devices(devices, &count, &absence) != PIXCL_OK;
+    json.failed |= absent && absence.status == PIXCL_ERR_MEMORY;
     for (int i = 0; i < count; i++)
         add_device(&json, list, &devices[i]);
     pxl_json_text(&json, json.root, "opencl_error", absent ? absence.message : NULL);

@@ -120,8 +120,7 @@ pixcl_status pxl_accelerator_start(pixcl_context *context, const struct pxl_log 
                                    pixcl_error *err)
 {
     struct pxl_accelerator *accelerator = &context->accelerator;
-    if (!pxl_cl_claim())
-        return pxl_cl_load(err); /* which says why not */
+    TRY(pxl_cl_claim(err));
     if (accelerator->state == PXL_READY)
         return PIXCL_OK;
     pthread_mutex_lock(&accelerator->lock);

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "opencl/cache.h"
+#include "opencl/environment.h"
 
 enum { MOST_EMBEDDED = 256 };
 
@@ -144,6 +145,20 @@ static pixcl_status compile(struct pxl_cl_session *session, struct pxl_cl_kernel
     return PIXCL_OK;
 }
 
+static pixcl_status build(struct pxl_cl_session *session, struct pxl_cl_kernel *kernel,
+                          pixcl_error *err)
+{
+    TRY(pxl_environment_save(err));
+    char *source = expanded(kernel->text);
+    const pixcl_status status =
+        source ? compile(session, kernel, source, err) : pxl_out_of_memory(err);
+    free(source);
+    if (status != PIXCL_OK)
+        discard(kernel);
+    pxl_environment_restore();
+    return status;
+}
+
 static struct pxl_cl_kernel *find_kernel(struct pxl_cl_session *session, const char *text, bool add)
 {
     pthread_mutex_lock(&session->lock);
@@ -170,11 +185,7 @@ pixcl_status pxl_cl_build(struct pxl_cl_session *session, const char *text,
     pthread_mutex_lock(&kernel->lock);
     if (!kernel->built) {
         const double start = pxl_now();
-        char *source = expanded(text);
-        status = source ? compile(session, kernel, source, err) : pxl_out_of_memory(err);
-        free(source);
-        if (status != PIXCL_OK)
-            discard(kernel);
+        status = build(session, kernel, err);
         kernel->built = status == PIXCL_OK;
         session->builds++;
         *seconds += pxl_now() - start;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "opencl/environment.h"
 
 enum { MOST_PLATFORMS = 16 };
 
@@ -134,15 +135,10 @@ static void add_platform(cl_platform_id platform, struct pxl_cl_device *devices,
     }
 }
 
-pixcl_status pxl_cl_list_devices(struct pxl_cl_device *devices, int *count, pixcl_error *err)
+static pixcl_status add_platforms(struct pxl_cl_device *devices, int *count, pixcl_error *err)
 {
-    /* Some drivers start up inside these calls, and crash if two threads make them at once. */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     enum { NO_PLATFORM = -1001 };
-    *count = 0;
     TRY(pxl_cl_load(err));
-
-    pthread_mutex_lock(&lock);
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint found = 0;
     const cl_int code = pxl_cl.GetPlatformIDs(MOST_PLATFORMS, platforms, &found);
@@ -153,11 +149,24 @@ pixcl_status pxl_cl_list_devices(struct pxl_cl_device *devices, int *count, pixc
         pxl_cl_check(code, "clGetPlatformIDs", &cause);
     for (cl_uint i = 0; code == CL_SUCCESS && i < PXL_MIN(found, MOST_PLATFORMS); i++)
         add_platform(platforms[i], devices, count, &cause);
-    pthread_mutex_unlock(&lock);
     for (int i = 0; i < *count; i++)
         devices[i].index = i;
     return *count ? PIXCL_OK
                   : pxl_fail(err, PIXCL_ERR_DEVICE, "there is no OpenCL device: %s", cause.message);
+}
+
+pixcl_status pxl_cl_list_devices(struct pxl_cl_device *devices, int *count, pixcl_error *err)
+{
+    /* Some drivers start up inside these calls, and crash if two threads make them at once. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    *count = 0;
+    TRY(pxl_cl_claim(err));
+    TRY(pxl_environment_save(err));
+    pthread_mutex_lock(&lock);
+    const pixcl_status status = add_platforms(devices, count, err);
+    pthread_mutex_unlock(&lock);
+    pxl_environment_restore();
+    return status;
 }
 
 bool pxl_cl_gpu_may_exist(void)

@@ -17,11 +17,14 @@ bool pxl_cl_inherited(void)
     return claimed && claimed != getpid();
 }
 
-bool pxl_cl_claim(void)
+pixcl_status pxl_cl_claim(pixcl_error *err)
 {
     pid_t nobody = 0;
     atomic_compare_exchange_strong(&owner, &nobody, getpid());
-    return !pxl_cl_inherited();
+    if (pxl_cl_inherited())
+        return pxl_fail(err, PIXCL_ERR_DEVICE,
+                        "OpenCL cannot be used after fork() from a process that used it");
+    return PIXCL_OK;
 }
 
 #define ENTRY(name) {"cl" #name, offsetof(struct pxl_cl_functions, name)},
@@ -51,9 +54,6 @@ static void load(void)
 pixcl_status pxl_cl_load(pixcl_error *err)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!pxl_cl_claim())
-        return pxl_fail(err, PIXCL_ERR_DEVICE,
-                        "OpenCL cannot be used after fork() from a process that used it");
     pthread_once(&once, load);
     return pxl_error_copy(err, &load_error);
 }

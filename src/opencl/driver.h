@@ -28,11 +28,12 @@ struct pxl_cl_functions {
 /* Set once pxl_cl_load() has succeeded. */
 extern struct pxl_cl_functions pxl_cl;
 
-/* Marks OpenCL as this process's. Returns false in a child of fork() whose parent had done so: a
+/* Marks OpenCL as this process's. It fails in a child of fork() whose parent had done so: a
  * driver's threads and state do not survive there, so the child must not touch it or its locks. */
-bool pxl_cl_claim(void);
+pixcl_status pxl_cl_claim(pixcl_error *err);
 bool pxl_cl_inherited(void);
 
+/* Claim it first. */
 pixcl_status pxl_cl_load(pixcl_error *err);
 
 /* Turns an OpenCL code into a status. A shortage of device memory is PIXCL_ERR_LIMIT, since smaller

@@ -3,6 +3,19 @@
 #include <stdlib.h>
 
 #include "opencl/build.h"
+#include "opencl/environment.h"
+
+static pixcl_status create_context(struct pxl_cl_session *session, pixcl_error *err)
+{
+    const struct pxl_cl_device *device = &session->device;
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)device->platform, 0};
+    TRY(pxl_environment_save(err));
+    const pixcl_status status =
+        CL_MAKE(err, session->context, CreateContext, properties, 1, &device->id, NULL, NULL);
+    pxl_environment_restore();
+    return status;
+}
 
 pixcl_status pxl_cl_session_open(const struct pxl_cl_device *device, int64_t budget,
                                  struct pxl_cl_session **out, pixcl_error *err)
@@ -19,15 +32,12 @@ pixcl_status pxl_cl_session_open(const struct pxl_cl_device *device, int64_t bud
     for (int i = 0; i < PXL_CL_LANES; i++)
         session->lanes[i].session = session;
 
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)device->platform, 0};
-    if (CL_MAKE(err, session->context, CreateContext, properties, 1, &device->id, NULL, NULL) !=
-        PIXCL_OK) {
+    const pixcl_status status = create_context(session, err);
+    if (status == PIXCL_OK)
+        *out = session;
+    else
         free(session);
-        return PIXCL_ERR_DEVICE;
-    }
-    *out = session;
-    return PIXCL_OK;
+    return status;
 }
 
 struct pxl_cl_session *pxl_cl_session_retain(struct pxl_cl_session *session)

@@ -223,6 +223,35 @@ DEVICE_TEST(a_decimal_comma_changes_nothing)
     unsetenv("LOCPATH");
 }
 
+static uint64_t hash_environment(void)
+{
+    uint64_t hash = 0;
+    for (char **entry = environ; *entry; entry++)
+        hash += hash_bytes(*entry, strlen(*entry));
+    return hash;
+}
+
+DEVICE_TEST(the_environment_is_left_as_it_was_found)
+{
+    static const char *const calls[] = {"clGetPlatformIDs", "clGetDeviceIDs", "clCreateContext",
+                                        "clBuildProgram"};
+    setenv("FAKE_CUT", "one.so:two.so", 1);
+    setenv("FAKE_REMOVED", "a=b", 1);
+    setenv("FAKE_REPLACED", "", 1);
+    const char *held = getenv("FAKE_CUT");
+    const uint64_t before = hash_environment();
+    for (int i = 0; i < 2 * COUNT(calls); i++) {
+        const bool fails = i % 2;
+        fake_cl = (struct fake_cl_settings){.meddles_in = calls[i / 2], .no_device = fails};
+        pixcl_context *context = open_context("opencl");
+        assert_int_equal(try_job(context, 8, 8, ONE_PASS, &(uint64_t){0}, NULL),
+                         fails ? PIXCL_ERR_DEVICE : PIXCL_OK);
+        assert_int_equal(hash_environment(), before);
+        assert_string_equal(held, "one.so:two.so");
+        pixcl_context_release(context);
+    }
+}
+
 struct progress {
     pthread_t thread;
     int calls, cancel_at;
@@ -288,6 +317,7 @@ int main(void)
         RIG_TEST(the_library_can_be_unloaded_again_and_again),
         RIG_TEST(short_threads_leave_nothing_behind),
         RIG_TEST(a_decimal_comma_changes_nothing),
+        RIG_TEST(the_environment_is_left_as_it_was_found),
         RIG_TEST(a_job_on_a_device_can_be_cancelled),
         RIG_TEST(a_job_on_the_cpu_can_be_cancelled),
     };

@@ -25,7 +25,8 @@ extern struct fake_cl_settings {
     const char *prepend, *append; /* to every source */
     const char *options;          /* added to every build's */
     long refuse_binaries;
-    long late_events; /* their status lags behind clFinish, until they are waited for */
+    long late_events;       /* their status lags behind clFinish, until they are waited for */
+    const char *meddles_in; /* this call cuts $FAKE_CUT in place, and sets and unsets others */
 
     long abort_on_load, abort_on_call, abort_on_launch, hang_at_exit;
 } fake_cl;

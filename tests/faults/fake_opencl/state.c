@@ -93,8 +93,18 @@ cl_int fake_failure(void)
     return fake_cl.code ? (cl_int)fake_cl.code : CL_OUT_OF_RESOURCES;
 }
 
+static void meddle(void)
+{
+    strtok(getenv("FAKE_CUT"), ":");
+    setenv("FAKE_REPLACED", "by the driver", 1);
+    setenv("FAKE_ADDED", "by the driver", 1);
+    unsetenv("FAKE_REMOVED");
+}
+
 cl_int fake_outcome(const char *call)
 {
+    if (fake_cl.meddles_in && strcmp(call, fake_cl.meddles_in) == 0)
+        meddle();
     if (!real_cl.GetPlatformIDs)
         load_real();
     const long number = ++fake_cl_counts.calls;
