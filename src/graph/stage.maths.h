@@ -11,7 +11,8 @@
  * `p` points to a `struct level`, whose fields must all be 4 bytes wide; PXL_STAGE has no `p`.
  * Either may index `table`, an array of floats. A stage also runs on padding, so an index must be
  * in range for any input, NaN included. Select with `?:` between values that are already computed,
- * and put PXL_UNROLL on loops, or the CPU's build will not vectorise. */
+ * and put PXL_UNROLL on loops, or the CPU's build will not vectorise. Hand a struct within `*p` to
+ * a function as an ARGUMENT_SPACE pointer, since copying it crashes Mesa's compiler. */
 #ifndef PXL_GRAPH_STAGE_MATHS_H
 #define PXL_GRAPH_STAGE_MATHS_H
 
@@ -32,6 +33,7 @@ struct pxl_no_params {
     PXL_INLINE void name##_pixel(const float *in, float *out, ARGUMENT_SPACE params *p, \
                                  __global const float *table)
 #else
+#define ARGUMENT_SPACE const
 #include "graph/stage.h"
 #endif
 

@@ -11,14 +11,15 @@ struct fe_sobel_axis {
 /* Sobel's slope along one direction, from the differences across the three lines of taps that run
  * that way. Leaving out what is beyond the region gives each of the specification's edge kernels.
  */
-PXL_INLINE float fe_sobel(struct fe_sobel_axis along, float at, struct fe_sobel_axis across,
-                          float line, float before, float middle, float after)
+PXL_INLINE float fe_sobel(ARGUMENT_SPACE struct fe_sobel_axis *along, float at,
+                          ARGUMENT_SPACE struct fe_sobel_axis *across, float line, float before,
+                          float middle, float after)
 {
-    const float has_before = line - across.spacing >= across.first ? 1.0f : 0.0f;
-    const float has_after = line + across.spacing <= across.last ? 1.0f : 0.0f;
+    const float has_before = line - across->spacing >= across->first ? 1.0f : 0.0f;
+    const float has_after = line + across->spacing <= across->last ? 1.0f : 0.0f;
     const float sum = pxl_fma(has_before, before, pxl_fma(has_after, after, 2.0f * middle));
     const float span =
-        pxl_min(along.last - at, along.spacing) + pxl_min(at - along.first, along.spacing);
+        pxl_min(along->last - at, along->spacing) + pxl_min(at - along->first, along->spacing);
     return sum / (pxl_max(span, 1.0f) * (2.0f + has_before + has_after));
 }
 
@@ -31,8 +32,8 @@ struct fe_normal {
 PXL_STAGE_WITH(fe_normal, 11, 3, 50)
 {
     const float x = in[9], y = in[10], scale = -2.0f * p->height;
-    out[0] = scale * fe_sobel(p->x, x, p->y, y, in[2] - in[0], in[5] - in[3], in[8] - in[6]);
-    out[1] = scale * fe_sobel(p->y, y, p->x, x, in[6] - in[0], in[7] - in[1], in[8] - in[2]);
+    out[0] = scale * fe_sobel(&p->x, x, &p->y, y, in[2] - in[0], in[5] - in[3], in[8] - in[6]);
+    out[1] = scale * fe_sobel(&p->y, y, &p->x, x, in[6] - in[0], in[7] - in[1], in[8] - in[2]);
     out[2] = p->height * in[4];
 }
 

@@ -8,10 +8,11 @@ struct fe_extent {
 };
 
 /* A gather's position, with no weight where the layer is transparent. */
-PXL_INLINE void fe_sample_within(struct fe_extent extent, float x, float y, float *out)
+PXL_INLINE void fe_sample_within(ARGUMENT_SPACE struct fe_extent *extent, float x, float y,
+                                 float *out)
 {
-    const bool across = (x >= extent.x0) & (x < extent.x1);
-    const bool down = (y >= extent.y0) & (y < extent.y1);
+    const bool across = (x >= extent->x0) & (x < extent->x1);
+    const bool down = (y >= extent->y0) & (y < extent->y1);
     out[0] = x;
     out[1] = y;
     out[2] = (across & down) ? 1.0f : 0.0f;
@@ -32,7 +33,7 @@ struct fe_tile {
 /* The sample's number, x and y. */
 PXL_STAGE_WITH(fe_tile, 3, 3, 30)
 {
-    fe_sample_within(p->extent, fe_wrap(in[1], p->x, p->width), fe_wrap(in[2], p->y, p->height),
+    fe_sample_within(&p->extent, fe_wrap(in[1], p->x, p->width), fe_wrap(in[2], p->y, p->height),
                      out);
 }
 
@@ -46,7 +47,7 @@ PXL_STAGE_WITH(fe_displace, 5, 3, 16)
 {
     const float dx = pxl_floor(pxl_fma(p->scale_x, pxl_saturate(in[3]) - 0.5f, 0.5f));
     const float dy = pxl_floor(pxl_fma(p->scale_y, pxl_saturate(in[4]) - 0.5f, 0.5f));
-    fe_sample_within(p->extent, in[1] + dx, in[2] + dy, out);
+    fe_sample_within(&p->extent, in[1] + dx, in[2] + dy, out);
 }
 
 #endif

@@ -24,14 +24,15 @@ struct fe_lattice_span {
     float fraction;
 };
 
-PXL_INLINE int fe_lattice_point(struct fe_noise_axis axis, float point)
+PXL_INLINE int fe_lattice_point(ARGUMENT_SPACE struct fe_noise_axis *axis, float point)
 {
-    return (int)(point >= axis.wrap ? point - axis.period : point) & (FE_LATTICE - 1);
+    return (int)(point >= axis->wrap ? point - axis->period : point) & (FE_LATTICE - 1);
 }
 
-PXL_INLINE struct fe_lattice_span fe_span_at(struct fe_noise_axis axis, float position)
+PXL_INLINE struct fe_lattice_span fe_span_at(ARGUMENT_SPACE struct fe_noise_axis *axis,
+                                             float position)
 {
-    const float t = pxl_clamp(position * axis.frequency, -1e9f, 1e9f);
+    const float t = pxl_clamp(position * axis->frequency, -1e9f, 1e9f);
     const float point = pxl_floor(t);
     struct fe_lattice_span span;
     span.before = fe_lattice_point(axis, point);
@@ -62,7 +63,7 @@ struct fe_octave {
 /* x, y, and the sum of the octaves so far. */
 PXL_STAGE_WITH(fe_octave, 3, 1, 110)
 {
-    const struct fe_lattice_span x = fe_span_at(p->x, in[0]), y = fe_span_at(p->y, in[1]);
+    const struct fe_lattice_span x = fe_span_at(&p->x, in[0]), y = fe_span_at(&p->y, in[1]);
     const int left = (int)(pxl_bits(table[x.before]) & 0xffffu);
     const int right = (int)(pxl_bits(table[x.after]) & 0xffffu);
     const float dx = x.fraction, dy = y.fraction, across = fe_s_curve(dx);
