@@ -97,8 +97,12 @@ static pixcl_status link_kernel(const struct pxl_cl_device *device, struct pxl_c
         return status;
     }
     TRY(CL_MAKE(err, kernel->kernel, CreateKernel, kernel->program, "run"));
+    size_t group;
+    TRY(CL_CALL(err, GetKernelWorkGroupInfo, kernel->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                sizeof group, &group, NULL));
+    kernel->largest_group = PXL_MAX(PXL_MIN(group, device->largest_group), 1);
     return CL_CALL(err, GetKernelWorkGroupInfo, kernel->kernel, device->id,
-                   CL_KERNEL_WORK_GROUP_SIZE, sizeof kernel->largest_group, &kernel->largest_group,
+                   CL_KERNEL_LOCAL_MEM_SIZE, sizeof kernel->local_memory, &kernel->local_memory,
                    NULL);
 }
 

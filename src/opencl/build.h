@@ -11,7 +11,8 @@ struct pxl_cl_kernel {
     cl_program program;
     cl_kernel kernel;
     atomic_bool built;
-    size_t largest_group; /* which can be below the device's */
+    size_t largest_group;  /* which can be below the device's */
+    cl_ulong local_memory; /* that it needs, with whatever its compiler added */
     char text[];
 };
 

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "opencl/environment.h"
 
-enum { MOST_PLATFORMS = 16 };
+enum { MOST_PLATFORMS = 16, MOST_DIMENSIONS = 16 };
 
 /* Whether $PIXCL_DISABLE_DEVICES, a list with commas, holds a part of the name. */
 static bool is_switched_off(const char *name)
@@ -58,6 +58,7 @@ static pixcl_status describe(struct pxl_cl_device *device, pixcl_error *err)
 {
     cl_bool available, compiler, little_endian;
     char profile[PXL_CL_NAME_SIZE];
+    size_t group_sides[MOST_DIMENSIONS];
     const struct {
         cl_device_info name;
         size_t size;
@@ -74,6 +75,7 @@ static pixcl_status describe(struct pxl_cl_device *device, pixcl_error *err)
         QUERY(CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_buffer),
         QUERY(CL_DEVICE_LOCAL_MEM_SIZE, device->local_memory),
         QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, device->largest_group),
+        QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES, group_sides),
         QUERY(CL_DEVICE_IMAGE_SUPPORT, device->images),
         QUERY(CL_DEVICE_HOST_UNIFIED_MEMORY, device->shares_host_memory),
         QUERY(CL_DEVICE_SINGLE_FP_CONFIG, device->arithmetic),
@@ -87,6 +89,7 @@ static pixcl_status describe(struct pxl_cl_device *device, pixcl_error *err)
         TRY(CL_CALL(err, GetDeviceInfo, device->id, queries[i].name, queries[i].size,
                     queries[i].value, NULL));
 
+    device->largest_group = PXL_MIN(device->largest_group, group_sides[0]);
     device->inexact = why_inexact(device->arithmetic);
     const bool old = pxl_starts_with(device->version, "OpenCL 1.0") ||
                      pxl_starts_with(device->version, "OpenCL 1.1");

@@ -15,7 +15,7 @@ struct pxl_cl_device {
     cl_device_type type;
     cl_uint units, megahertz;
     cl_ulong memory, largest_buffer, local_memory;
-    size_t largest_group;
+    size_t largest_group; /* in one row, as all of pixcl's are */
     cl_bool images, shares_host_memory;
     cl_device_fp_config arithmetic;
     const char *inexact;  /* why its results may differ from the CPU's, or NULL */

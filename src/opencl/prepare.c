@@ -22,9 +22,13 @@ static struct pxl_cl_order order_for(const struct pxl_cl_job *job, int pass,
                                      struct pxl_text *tables)
 {
     const struct pxl_cl_device *device = &job->session->device;
-    return (struct pxl_cl_order){
-        device, job->plan, pass, job->regions[pass], (int)PXL_MIN(device->largest_group, 1024),
-        tables};
+    return (struct pxl_cl_order){.device = device,
+                                 .plan = job->plan,
+                                 .pass = pass,
+                                 .area = job->regions[pass],
+                                 .largest_group = (int)PXL_MIN(device->largest_group, 1024),
+                                 .local_memory = (size_t)device->local_memory,
+                                 .tables = tables};
 }
 
 int pxl_cl_missing_kernels(struct pxl_cl_job *job)
@@ -49,7 +53,8 @@ int pxl_cl_missing_kernels(struct pxl_cl_job *job)
     return missing;
 }
 
-/* A kernel may turn out to allow a smaller group than its device does; then it is written again. */
+/* Once built, a kernel may turn out to allow a smaller group than its device does, or to need more
+ * local memory than its template asked for. Then it is written again, within less. */
 static pixcl_status prepare_pass(struct pxl_cl_job *job, int pass, struct pxl_text *tables,
                                  pixcl_error *err)
 {
@@ -63,9 +68,15 @@ static pixcl_status prepare_pass(struct pxl_cl_job *job, int pass, struct pxl_te
         free(text);
         if (status != PIXCL_OK)
             return status;
-        if ((size_t)recipe->group <= PXL_MAX(job->kernels[pass]->largest_group, 1))
+        const struct pxl_cl_kernel *kernel = job->kernels[pass];
+        if ((size_t)recipe->group > kernel->largest_group)
+            order.largest_group = (int)kernel->largest_group;
+        else if (kernel->local_memory <= order.device->local_memory)
             return PIXCL_OK;
-        order.largest_group = (int)job->kernels[pass]->largest_group;
+        else if (order.local_memory > 0)
+            order.local_memory /= 2;
+        else
+            return pxl_fail(err, PIXCL_ERR_DEVICE, "no kernel fits the device's local memory");
         pxl_cl_recipe_free(recipe);
     }
 }

@@ -34,6 +34,7 @@ struct pxl_cl_order {
     int pass;
     struct pxl_rect area; /* all that the job needs of the pass */
     int largest_group;
+    size_t local_memory; /* that the template may ask for */
     struct pxl_text *tables;
 };
 

@@ -10,8 +10,9 @@ enum {
     PATCH_COLUMNS = 16,
     /* A column of 2^24 each in this many rows fits an int. */
     TALLIED_ROWS = 64,
-    /* Its columns' tallies and a histogram's slots fit the least local memory that a device has. */
+    /* With these, the columns' tallies and a histogram's slots fit 32 KiB of local memory. */
     WIDEST_TALLYING_GROUP = 128,
+    MOST_HISTOGRAM_SLOTS = 2048,
     /* Past these, an unrolled kernel would take too long to compile. */
     LONGEST_UNROLLED_FILTER = 65,
     LARGEST_UNROLLED_STENCIL = 121,
@@ -30,15 +31,14 @@ static const struct pxl_pass *pass_of(const struct pxl_cl_order *order)
     return &order->plan->passes[order->pass];
 }
 
-/* The widest group whose tile of `rows` fits the device's local memory, or 0 if that is too narrow.
- */
+/* The widest group whose tile of `rows` fits the local memory, or 0 if that is too narrow. */
 static int tiled_group(const struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order,
                        int rows, size_t more_bytes)
 {
     const int lanes = pass_of(order)->load.output_count;
     const size_t column = (size_t)rows * sizeof(float) * (size_t)(lanes == 3 ? 4 : lanes);
     for (int group = recipe->group; group >= NARROWEST_TILED_GROUP; group /= 2)
-        if (column * (size_t)(group + 1) + more_bytes <= order->device->local_memory)
+        if (column * (size_t)(group + 1) + more_bytes <= order->local_memory)
             return group;
     return 0;
 }
@@ -242,6 +242,14 @@ static void shape_gather(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
                                                 : PXL_MIN(recipe->group, PATCH_COLUMNS));
 }
 
+/* The local memory that reduce.cl declares. */
+static size_t tallying_bytes(int tallies, int group, int slots)
+{
+    const size_t each =
+        (size_t)(group + 1) * sizeof(int) + (size_t)PXL_MIN(group, 8) * sizeof(int64_t);
+    return (size_t)tallies * each + 2 * (size_t)slots * sizeof(uint32_t);
+}
+
 static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
 {
     const struct pxl_goal *goal = &order->plan->goal;
@@ -256,7 +264,17 @@ static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
     define(recipe, "HISTOGRAMS", histograms);
     /* It stores nothing, so its loads alone must keep the bus busy. */
     const int at_once = pixels_at_once(pass_of(order)->store.cost / 2);
-    recipe->group = PXL_MIN(recipe->group, WIDEST_TALLYING_GROUP);
+    int group = PXL_MIN(recipe->group, WIDEST_TALLYING_GROUP);
+    int slots = histograms ? MOST_HISTOGRAM_SLOTS : 1;
+    while (group * slots > 1 &&
+           tallying_bytes(goal->tally_count, group, slots) > order->local_memory) {
+        if (slots > group)
+            slots /= 2;
+        else
+            group /= 2;
+    }
+    recipe->group = group;
+    define(recipe, "SLOTS", slots);
     use_template(recipe, "reduce", TALLIED_ROWS, at_once, recipe->group);
 }
 

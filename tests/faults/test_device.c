@@ -34,11 +34,22 @@ DEVICE_TEST(small_groups_and_little_local_memory_change_nothing)
                                               {.kernel_group = 64},
                                               {.group = 1},
                                               {.kernel_group = 1},
-                                              {.local_memory = 1024}};
+                                              {.group_width = 100},
+                                              {.local_memory = 1024},
+                                              {.local_memory = 36000, .local_padding = 12000},
+                                              {.local_memory = 32768, .local_padding = 32768}};
     for (int i = 0; i < COUNT(limits); i++) {
         fake_cl = limits[i];
         expect_right_once("opencl", WIDTH, HEIGHT, TWO_PASSES);
     }
+}
+
+DEVICE_TEST(tallies_fit_little_local_memory)
+{
+    fake_cl.local_memory = 1024;
+    expect_right_once("opencl", WIDTH, HEIGHT, "-equalize");
+    fake_cl = (struct fake_cl_settings){.local_memory = 32768, .local_padding = 20000};
+    expect_right_once("opencl", WIDTH, HEIGHT, "-equalize");
 }
 
 DEVICE_TEST(exact_division_and_images_are_optional)
@@ -379,7 +390,8 @@ DEVICE_TEST(the_multipass_check_finds_a_wrong_sum)
     assert_string_equal(check_multipass(), "multipass, buffers: right\n"
                                            "multipass, images at integer coordinates: right\n"
                                            "multipass, images at float coordinates: right\n");
-    fake_cl = (struct fake_cl_settings){.no_images = true, .corrupt = "#define VARIANT"};
+    fake_cl = (struct fake_cl_settings){
+        .no_images = true, .group_width = 32, .corrupt = "#define VARIANT"};
     const char *notes = check_multipass();
     expect_text(notes, "multipass, buffers: channel 0 of the pixel (20, 0) is 68, not");
     assert_null(strstr(notes, "images"));
@@ -421,6 +433,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(small_groups_and_little_local_memory_change_nothing),
+        RIG_TEST(tallies_fit_little_local_memory),
         RIG_TEST(exact_division_and_images_are_optional),
         RIG_TEST(an_event_that_lags_is_waited_for),
         RIG_TEST(pieces_fit_the_largest_buffer),

@@ -5,9 +5,8 @@ enum { SUM, MAX, HISTOGRAM };
 
 #define KIND(i) (int)(KINDS >> 2 * (i)&3)
 
-/* All the bins would not fit in local memory, so it holds the first to claim each slot. That takes
- * the frequent ones, whose atomics would otherwise queue up in global memory. */
-#define SLOTS (HISTOGRAMS ? 2048 : 1)
+/* All the bins would not fit in local memory, so it holds the first to claim each of SLOTS. That
+ * takes the frequent ones, whose atomics would otherwise queue up in global memory. */
 #define UNCLAIMED 0xffffffffu
 
 PXL_INLINE void count_bin(uint bin, __local uint *owners, __local uint *counts, __global uint *bins)

@@ -74,6 +74,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
         return ANSWER(cl_uint, fake_cl.megahertz);
     if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE && fake_cl.group)
         return ANSWER(size_t, fake_cl.group);
+    if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES && fake_cl.group_width)
+        return fake_answer((size_t[]){(size_t)fake_cl.group_width, 1, 1}, 3 * sizeof(size_t), room,
+                           value, size);
     if (name == CL_DEVICE_LOCAL_MEM_SIZE && fake_cl.local_memory)
         return ANSWER(cl_ulong, fake_cl.local_memory);
     if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && fake_cl.largest_buffer)

@@ -17,7 +17,8 @@ extern struct fake_cl_settings {
     long no_platform, no_device, gpu, no_images, inexact;
     long lacks; /* these bits of CL_DEVICE_SINGLE_FP_CONFIG */
     long rival; /* a faster GPU is listed too, which is not exact and cannot be opened */
-    long group, kernel_group, local_memory, largest_buffer, megahertz;
+    long group, group_width, kernel_group, local_memory, largest_buffer, megahertz;
+    long local_padding; /* bytes that the compiler adds to a kernel with local memory */
     const char *platform, *name, *driver;
 
     long dead_kernels;   /* they do nothing, and so need no compiling */

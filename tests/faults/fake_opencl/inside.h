@@ -19,7 +19,7 @@ extern long fake_objects, fake_bytes;
 
 struct _cl_kernel {
     cl_kernel real;
-    cl_device_id device;
+    cl_ulong local_memory;
     bool dead, corrupt;
     cl_uint output_index;
     cl_mem output;

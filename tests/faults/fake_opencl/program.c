@@ -138,11 +138,13 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *code)
     cl_kernel kernel = malloc(sizeof *kernel);
     *kernel = (struct _cl_kernel){
         .real = real_cl.CreateKernel(program->real, name, code),
-        .device = program->device,
         .dead = fake_cl.dead_kernels,
         .corrupt = fake_cl.corrupt && strstr(program->source, fake_cl.corrupt),
         .output_index = strstr(program->source, "#define VARIANT") ? MULTIPASS_OUTPUT : PASS_OUTPUT,
     };
+    real_cl.GetKernelWorkGroupInfo(kernel->real, program->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                   sizeof kernel->local_memory, &kernel->local_memory, NULL);
+    kernel->local_memory += kernel->local_memory ? (cl_ulong)fake_cl.local_padding : 0;
     return fake_made(kernel);
 }
 
@@ -154,6 +156,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     const size_t group = (size_t)(fake_cl.kernel_group ? fake_cl.kernel_group : fake_cl.group);
     if (name == CL_KERNEL_WORK_GROUP_SIZE && group)
         return fake_answer(&group, sizeof group, room, value, size);
+    if (name == CL_KERNEL_LOCAL_MEM_SIZE)
+        return fake_answer(&kernel->local_memory, sizeof kernel->local_memory, room, value, size);
     return real_cl.GetKernelWorkGroupInfo(kernel->real, device, name, room, value, size);
 }
 

@@ -118,16 +118,15 @@ static bool accept_command(cl_command_queue queue, cl_uint wait_count, const cl_
 static cl_int check_launch(cl_kernel kernel, const size_t *global, const size_t *local)
 {
     const long group = (long)(local[0] * local[1]);
-    cl_ulong local_memory = 0;
-    CHECK(real_cl.GetKernelWorkGroupInfo(kernel->real, kernel->device, CL_KERNEL_LOCAL_MEM_SIZE,
-                                         sizeof local_memory, &local_memory, NULL));
     if (!global[0] || !global[1])
         return CL_INVALID_GLOBAL_WORK_SIZE;
     if (!group || global[0] % local[0] || global[1] % local[1] ||
         (fake_cl.group && group > fake_cl.group) ||
         (fake_cl.kernel_group && group > fake_cl.kernel_group))
         return CL_INVALID_WORK_GROUP_SIZE;
-    if (fake_cl.local_memory && local_memory > (cl_ulong)fake_cl.local_memory)
+    if (fake_cl.group_width && local[0] > (size_t)fake_cl.group_width)
+        return CL_INVALID_WORK_ITEM_SIZE;
+    if (fake_cl.local_memory && kernel->local_memory > (cl_ulong)fake_cl.local_memory)
         return CL_OUT_OF_RESOURCES;
     return fake_cl.free_memory && fake_bytes > fake_cl.free_memory
                ? CL_MEM_OBJECT_ALLOCATION_FAILURE
