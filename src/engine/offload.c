@@ -18,7 +18,7 @@ struct offload {
     int flight_count;
     int64_t *band_totals; /* they count only once the band is whole, since it may be done again */
     size_t totals_size;
-    bool not_the_device; /* the failure came from a codec, the caller or the budget */
+    bool over_budget; /* even one pixel is, which is no fault of the device's */
 };
 
 static void drop_oldest(struct offload *o)
@@ -70,7 +70,7 @@ static pixcl_status send_area(struct offload *o, struct pxl_rect area, bool ends
         return send_piece(o, area, ends_band, err);
     }
     if (pxl_rect_area(area) == 1) {
-        o->not_the_device = true;
+        o->over_budget = true;
         return pxl_fail(
             err, PIXCL_ERR_LIMIT,
             "one pixel needs more input than fits the limit of %lld bytes (device-memory)",
@@ -103,26 +103,6 @@ static pixcl_status send_bands(struct offload *o, pixcl_error *err)
     return land_all(o, err);
 }
 
-/* A device may have less memory free than it has. Then smaller pieces may still do. */
-static pixcl_status send_with_retries(struct offload *o, pixcl_error *err)
-{
-    struct pxl_cl_session *session = o->cl.session;
-    const int64_t budget = session->budget;
-    for (int retries = 0;; retries++) {
-        const pixcl_status status = send_bands(o, err);
-        while (o->flight_count)
-            drop_oldest(o);
-        if (status != PIXCL_ERR_LIMIT || o->job->codec_failed)
-            return status;
-        if (o->not_the_device || retries == MOST_RETRIES) {
-            if (retries) /* smaller pieces did not help, and would only slow later jobs */
-                session->budget = budget;
-            return status;
-        }
-        pxl_cl_session_shrink(session);
-    }
-}
-
 static pixcl_status run(struct offload *o, pixcl_error *err)
 {
     struct pxl_job *job = o->job;
@@ -133,12 +113,11 @@ static pixcl_status run(struct offload *o, pixcl_error *err)
         return pxl_out_of_memory(err);
     if (o->cl.session->lost)
         return pxl_fail(err, PIXCL_ERR_DEVICE, "the device failed earlier");
-    if (job->target.kept && !*job->target.kept) {
+    if (job->target.kept && !*job->target.kept)
         TRY(pxl_cl_keep(o->cl.session, goal->layout, goal->area, job->target.kept, err));
-        o->kept = (*job->target.kept)->resident;
-    }
+    o->kept = job->target.kept ? (*job->target.kept)->resident : NULL;
     TRY(pxl_cl_job_open(&o->cl, err));
-    return send_with_retries(o, err);
+    return send_bands(o, err);
 }
 
 static void report_times(const struct offload *o)
@@ -153,26 +132,47 @@ static void report_times(const struct offload *o)
         pxl_log_time(log, times->download, "download");
 }
 
-pixcl_status pxl_job_offload(struct pxl_job *job, pixcl_error *err)
+/* Runs the bands that remain. Returns whether it failed through the device's fault. */
+static bool attempt(struct pxl_job *job, pixcl_error *error)
 {
     pixcl_context *context = job->context;
-    struct pxl_cl_session *session = context->accelerator.session;
     const bool timed = pxl_log_wants(&job->callbacks.log, PIXCL_LOG_PROFILE);
     struct offload o = {
         .job = job,
-        .cl = {session,
+        .cl = {context->accelerator.session,
                &job->plan,
                context->cpu.pool,
                {.passes = timed ? job->seconds : NULL},
                context->launch_rows},
     };
-    pixcl_error error = {0};
-    error.status = run(&o, &error);
+    error->status = run(&o, error);
+    while (o.flight_count)
+        drop_oldest(&o);
     report_times(&o);
     pxl_cl_job_close(&o.cl);
+    return (error->status == PIXCL_ERR_DEVICE || error->status == PIXCL_ERR_LIMIT) &&
+           !job->codec_failed && !o.over_budget;
+}
 
-    const bool device_fault = error.status == PIXCL_ERR_DEVICE || error.status == PIXCL_ERR_LIMIT;
-    if (device_fault && !job->codec_failed && !o.not_the_device) {
+pixcl_status pxl_job_offload(struct pxl_job *job, pixcl_error *err)
+{
+    struct pxl_cl_session *session = job->context->accelerator.session;
+    const int64_t budget = session->budget;
+    pixcl_error error = {0};
+    bool device_fault = attempt(job, &error);
+
+    /* A device may have less memory free than it has. Then smaller pieces may still do. */
+    int retries = 0;
+    for (; device_fault && error.status == PIXCL_ERR_LIMIT && !session->lost &&
+           retries < MOST_RETRIES;
+         retries++) {
+        pxl_cl_session_shrink(session);
+        device_fault = attempt(job, &error);
+    }
+    if (retries && error.status == PIXCL_ERR_LIMIT) /* they did not, and would slow later jobs */
+        session->budget = budget;
+
+    if (device_fault) {
         *(error.status == PIXCL_ERR_LIMIT ? &session->exhausted : &session->lost) = true;
         error.status = PIXCL_ERR_DEVICE;
         pxl_error_prefix(&error, "%s", session->device.name);

@@ -114,7 +114,8 @@ pixcl_status pxl_cl_check(cl_int code, const char *call, pixcl_error *err)
 {
     if (code == CL_SUCCESS)
         return PIXCL_OK;
-    const pixcl_status status =
-        code == CL_MEM_OBJECT_ALLOCATION_FAILURE ? PIXCL_ERR_LIMIT : PIXCL_ERR_DEVICE;
+    const bool shortage = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES ||
+                          code == CL_OUT_OF_HOST_MEMORY;
+    const pixcl_status status = shortage ? PIXCL_ERR_LIMIT : PIXCL_ERR_DEVICE;
     return pxl_fail(err, status, "%s failed with %s (%d)", call, code_name(code), code);
 }

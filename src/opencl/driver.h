@@ -36,8 +36,9 @@ bool pxl_cl_inherited(void);
 /* Claim it first. */
 pixcl_status pxl_cl_load(pixcl_error *err);
 
-/* Turns an OpenCL code into a status. A shortage of device memory is PIXCL_ERR_LIMIT, since smaller
- * pieces may still fit; anything else is PIXCL_ERR_DEVICE. */
+/* Turns an OpenCL code into a status. Drivers report a shortage of memory with any of three codes.
+ * Those give PIXCL_ERR_LIMIT, since smaller pieces may still fit; the rest give PIXCL_ERR_DEVICE.
+ */
 pixcl_status pxl_cl_check(cl_int code, const char *call, pixcl_error *err);
 
 /* Calls a function that returns its code, and gives a status. */

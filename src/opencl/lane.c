@@ -140,7 +140,9 @@ static pixcl_status check_command(const struct pxl_cl_command *command, pixcl_er
     /* With several threads at work, NVIDIA's clFinish can return before an event says that it is
      * done. */
     if (outcome > CL_COMPLETE) {
-        TRY(CL_CALL(err, WaitForEvents, 1, &command->event));
+        const cl_int code = pxl_cl.WaitForEvents(1, &command->event);
+        if (code != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) /* the event has the cause */
+            TRY(pxl_cl_check(code, "clWaitForEvents", err));
         TRY(ask_outcome(command->event, &outcome, err));
     }
     TRY(pxl_cl_check(outcome, command->what, err));

@@ -107,7 +107,7 @@ pixcl_status pxl_cl_job_open(struct pxl_cl_job *job, pixcl_error *err)
     for (int pass = 0; pass < job->plan->pass_count && status == PIXCL_OK; pass++) {
         if (!pxl_rect_empty(job->regions[pass]))
             status = prepare_pass(job, pass, &tables, err);
-        if (status == PIXCL_ERR_DEVICE)
+        if (status == PIXCL_ERR_DEVICE || status == PIXCL_ERR_LIMIT)
             pxl_error_prefix(err, "pass %d", pass + 1);
     }
     if (status == PIXCL_OK) {

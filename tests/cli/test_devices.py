@@ -72,7 +72,7 @@ def test_a_forced_device_never_falls_back(pixcl, fake, tmp_path):
     (tmp_path / "out.png").write_text("old")
     env = fake(gpu=1, name="Acme", fail_command=2)
     done = pixcl("convert", "--device=gpu", *JOB, "out.png", env=env, status=2)
-    assert "Acme: a kernel failed with CL_OUT_OF_RESOURCES" in done.stderr
+    assert "Acme: a kernel failed with CL_INVALID_COMMAND_QUEUE" in done.stderr
     assert (tmp_path / "out.png").read_text() == "old"
     done = pixcl("convert", "--device=opencl:1", *JOB, "out.png", env=env, status=2)
     assert "there is no device opencl:1" in done.stderr
@@ -151,7 +151,7 @@ def test_the_selftest_names_wrong_pixels_and_devices_remembers(pixcl, fake):
     [
         ({"abort_on_load": 1}, "the driver crashed"),
         ({"abort_on_launch": 1, "dead_kernels": 1}, "the driver crashed"),
-        ({"fail_command": 1, "dead_kernels": 1}, "CL_OUT_OF_RESOURCES"),
+        ({"fail_command": 1, "dead_kernels": 1}, "CL_INVALID_COMMAND_QUEUE"),
     ],
 )
 def test_the_selftest_reports_a_broken_driver(pixcl, fake, settings, fault):

@@ -94,14 +94,19 @@ DEVICE_TEST(a_budget_below_one_pixels_needs_is_a_limit)
 
 DEVICE_TEST(a_late_shortage_shrinks_the_pieces)
 {
-    pixcl_context *context = open_context("opencl");
-    context->settings.device_memory = 16 << 20;
-    expect_right(context, LARGE, LARGE, TWO_PASSES);
-    context->band_rows = 100;
-    expect_right(context, LARGE, LARGE, TWO_PASSES); /* several lanes now hold buffers */
-    fake_cl.free_memory = 400000;
-    expect_right(context, LARGE, LARGE, TWO_PASSES);
-    pixcl_context_release(context);
+    static const cl_int codes[] = {CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES,
+                                   CL_OUT_OF_HOST_MEMORY};
+    for (int i = 0; i < COUNT(codes); i++) {
+        fake_cl = (struct fake_cl_settings){.shortage = codes[i]};
+        pixcl_context *context = open_context("opencl");
+        context->settings.device_memory = 16 << 20;
+        expect_right(context, LARGE, LARGE, TWO_PASSES);
+        context->band_rows = 100;
+        expect_right(context, LARGE, LARGE, TWO_PASSES); /* several lanes now hold buffers */
+        fake_cl.free_memory = 400000;
+        expect_right(context, LARGE, LARGE, TWO_PASSES);
+        pixcl_context_release(context);
+    }
 }
 
 DEVICE_TEST(a_full_device_still_gives_back_kept_images)

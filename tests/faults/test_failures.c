@@ -151,8 +151,9 @@ static void expect_answers(const struct run *run, const struct run *right, long 
 
 static void expect_cause(const char *message)
 {
-    expect_text(message, "CL_OUT_OF_RESOURCES (-5)");
-    if (fake_cl.fail_call)
+    expect_text(message,
+                fake_cl.code ? "CL_OUT_OF_RESOURCES (-5)" : "CL_INVALID_COMMAND_QUEUE (-36)");
+    if (fake_cl.fail_call && !fake_cl.code) /* after a shortage, the last attempt is reported */
         expect_text(message, fake_cl_counts.failed);
 }
 
@@ -216,6 +217,8 @@ static void auto_survives_losing_the_device_at_any_call(void **state)
     (void)state;
     fake_cl.keep_failing = true;
     sweep(compute_keep_and_compare, "auto", &fake_cl.fail_call, &fake_cl_counts.calls);
+    fake_cl.code = CL_OUT_OF_RESOURCES; /* which also stands for a device that was reset */
+    sweep(compute_keep_and_compare, "auto", &fake_cl.fail_call, &fake_cl_counts.calls);
 }
 
 static void a_failed_command_is_never_trusted(void **state)
@@ -228,22 +231,33 @@ static void a_failed_command_is_never_trusted(void **state)
     }
 }
 
+/* Makes each call or command after the device's start run short, once. */
+static void sweep_shortages(long *knob, const long *count)
+{
+    *knob = 0;
+    start_counting();
+    pixcl_context *context = open_context("opencl");
+    expect_ok(pxl_accelerator_start(context, &(struct pxl_log){0}, &err));
+    pixcl_context_release(context);
+    const long first = *count + 1;
+    const struct run right = attempt(compute_keep_and_compare, "opencl", 0);
+    const long last = *count;
+    for (*knob = first; *knob <= last; ++*knob) {
+        const struct run run = attempt(compute_keep_and_compare, "opencl", 0);
+        if (run.error.status != PIXCL_OK)
+            fail_msg("shortage %ld gave \"%s\"", *knob, run.error.message);
+        expect_answers(&run, &right, *knob);
+    }
+}
+
 static void a_passing_shortage_changes_no_answer(void **state)
 {
     (void)state;
     need_opencl();
-    const struct run right = attempt(compute_keep_and_compare, "opencl", 0);
-    const long commands = fake_cl_counts.commands;
-    fake_cl.code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
-    long finished = 0;
-    for (fake_cl.fail_command = 1; fake_cl.fail_command <= commands; fake_cl.fail_command++) {
-        const struct run run = attempt(compute_keep_and_compare, "opencl", 0);
-        expect_answers(&run, &right, fake_cl.fail_command);
-        finished += run.error.status == PIXCL_OK;
-        if (run.error.status != PIXCL_OK)
-            expect_text(run.error.message, "CL_MEM_OBJECT_ALLOCATION_FAILURE");
-    }
-    assert_true(finished >= commands - 1); /* all but the upload of tables, which cannot shrink */
+    fake_cl.code = CL_OUT_OF_HOST_MEMORY;
+    sweep_shortages(&fake_cl.fail_call, &fake_cl_counts.calls);
+    fake_cl = (struct fake_cl_settings){.code = CL_OUT_OF_RESOURCES, .late_events = true};
+    sweep_shortages(&fake_cl.fail_command, &fake_cl_counts.commands);
 }
 
 static void sweep_allocations(job_fn *job, const char *device)

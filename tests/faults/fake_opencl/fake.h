@@ -11,8 +11,9 @@ extern struct fake_cl_settings {
     long fail_call;    /* any call but a release counts */
     long keep_failing; /* and so do all later ones */
     long fail_command; /* it is queued, does nothing, and ends with a negative status */
-    long code;         /* of those failures; by default CL_OUT_OF_RESOURCES */
+    long code;         /* of those failures; by default CL_INVALID_COMMAND_QUEUE */
     long free_memory;  /* launches fail while buffers hold more bytes than this */
+    long shortage;     /* with this code; by default CL_MEM_OBJECT_ALLOCATION_FAILURE */
 
     long no_platform, no_device, gpu, no_images, inexact;
     long lacks; /* these bits of CL_DEVICE_SINGLE_FP_CONFIG */

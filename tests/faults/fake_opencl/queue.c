@@ -128,9 +128,9 @@ static cl_int check_launch(cl_kernel kernel, const size_t *global, const size_t 
         return CL_INVALID_WORK_ITEM_SIZE;
     if (fake_cl.local_memory && kernel->local_memory > (cl_ulong)fake_cl.local_memory)
         return CL_OUT_OF_RESOURCES;
-    return fake_cl.free_memory && fake_bytes > fake_cl.free_memory
-               ? CL_MEM_OBJECT_ALLOCATION_FAILURE
-               : CL_SUCCESS;
+    if (fake_cl.free_memory && fake_bytes > fake_cl.free_memory)
+        return fake_cl.shortage ? (cl_int)fake_cl.shortage : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return CL_SUCCESS;
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -254,11 +254,13 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void *val
 cl_int clWaitForEvents(cl_uint count, const cl_event *events)
 {
     ENTER;
+    bool failed = false;
     for (cl_uint i = 0; i < count; i++) {
         end_transfers(events[i]->queue, true);
         events[i]->waited_for = true;
+        failed |= events[i]->outcome < 0;
     }
-    return CL_SUCCESS;
+    return failed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
 }
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void *value,

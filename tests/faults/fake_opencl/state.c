@@ -90,7 +90,7 @@ void fake_unlock(const int *locked)
 
 cl_int fake_failure(void)
 {
-    return fake_cl.code ? (cl_int)fake_cl.code : CL_OUT_OF_RESOURCES;
+    return fake_cl.code ? (cl_int)fake_cl.code : CL_INVALID_COMMAND_QUEUE;
 }
 
 static void meddle(void)
