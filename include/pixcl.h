@@ -185,7 +185,8 @@ PIXCL_API pixcl_status pixcl_image_read(pixcl_image *image, void *pixels, size_t
 
 /* Computes the image now and holds it in `format` where it was computed, so that later calls start
  * from there with no upload. A `format` of 0 means pixcl_image_format(). The result no longer
- * refers to the image's inputs. If its device is lost, using it gives PIXCL_ERR_DEVICE. */
+ * refers to the image's inputs. Under "auto" the host has a copy too, so it outlasts a failed
+ * device and a fork(). On a forced device it has none, and using it then gives PIXCL_ERR_DEVICE. */
 PIXCL_API pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_image **out,
                                         pixcl_error *err);
 

@@ -3,7 +3,6 @@
 
 #include "engine/job.h"
 #include "graph/region.h"
-#include "opencl/resident.h"
 
 /* A decoder may be this far ahead. With only one band, each hiccup of the engine would stop it. */
 enum { BANDS_AHEAD = 2 };
@@ -44,9 +43,7 @@ pixcl_status pxl_job_fetch(struct pxl_job *job, int buffer, pixcl_error *err)
     if (!fetched->pixels.data)
         return pxl_out_of_memory(err);
     job->buffers[buffer] = fetched->pixels;
-    return source->resident
-               ? pxl_cl_fetch(source->resident, job->context->cpu.pool, &fetched->pixels, err)
-               : decode_whole(job, source, &fetched->pixels, err);
+    return decode_whole(job, source, &fetched->pixels, err);
 }
 
 bool pxl_job_is_streamed(const struct pxl_job *job, int buffer)

@@ -13,7 +13,7 @@ struct flight {
 struct offload {
     struct pxl_job *job;
     struct pxl_cl_job cl;
-    const struct pxl_resident *kept;
+    struct pxl_resident *kept;
     struct flight flights[PIECES_IN_FLIGHT]; /* oldest first */
     int flight_count;
     int64_t *band_totals; /* they count only once the band is whole, since it may be done again */
@@ -117,7 +117,10 @@ static pixcl_status run(struct offload *o, pixcl_error *err)
         TRY(pxl_cl_keep(o->cl.session, goal->layout, goal->area, job->target.kept, err));
     o->kept = job->target.kept ? (*job->target.kept)->resident : NULL;
     TRY(pxl_cl_job_open(&o->cl, err));
-    return send_bands(o, err);
+    TRY(send_bands(o, err));
+    /* The caller of `auto` did not choose the device, and so must lose nothing with it. */
+    const bool may_fall_back = job->context->settings.device.kind == PXL_DEVICE_AUTO;
+    return o->kept && may_fall_back ? pxl_cl_back_up(o->kept, o->cl.pool, err) : PIXCL_OK;
 }
 
 static void report_times(const struct offload *o)

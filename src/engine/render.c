@@ -28,9 +28,6 @@ static bool cpu_should_stop(void *job, double band_done)
 
 static pixcl_status run_on_cpu(struct pxl_job *job, pixcl_error *err)
 {
-    for (int i = job->plan.pass_count; i < job->plan.buffer_count; i++)
-        if (job->plan.buffers[i].source->resident)
-            TRY(pxl_job_fetch(job, i, err));
     for (; job->bands_done < job->band_count; job->bands_done++) {
         TRY(pxl_flow_enter(job, job->bands_done, err));
         job->pace.band_start = pxl_now();

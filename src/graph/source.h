@@ -26,7 +26,7 @@ struct pxl_source {
     /* Set for a decoder. Any number of readers may be open at once, on any threads. */
     pixcl_status (*open)(struct pxl_source *source, struct pxl_reader **reader, pixcl_error *err);
 
-    /* Set for pixels held on a device. */
+    /* Set for pixels held on a device. If the CPU may be asked to read them, `data` is set too. */
     struct pxl_resident *resident;
 };
 

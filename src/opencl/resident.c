@@ -15,6 +15,7 @@ static void destroy(struct pxl_source *source)
     struct pxl_resident *resident = source->resident;
     pxl_cl_return_resident(resident->session, resident->buffer);
     pxl_cl_session_release(resident->session);
+    free(source->pixels.data);
     free(resident);
 }
 
@@ -40,23 +41,22 @@ pixcl_status pxl_cl_keep(struct pxl_cl_session *session, struct pxl_layout layou
     return status;
 }
 
-pixcl_status pxl_cl_fetch(const struct pxl_resident *resident, struct pxl_pool *pool,
-                          const struct pxl_pixels *to, pixcl_error *err)
+pixcl_status pxl_cl_back_up(struct pxl_resident *resident, struct pxl_pool *pool, pixcl_error *err)
 {
-    if (pxl_cl_inherited())
-        return pxl_fail(err, PIXCL_ERR_DEVICE,
-                        "an image kept on a device cannot be used after fork()");
+    struct pxl_pixels *pixels = &resident->source.pixels;
+    const struct pxl_pixels copy = pxl_pixels_alloc(pixels->layout, pixels->rect, 0);
+    if (!copy.data)
+        return pxl_out_of_memory(err);
     struct pxl_cl_lane *lane = pxl_cl_take_lane(resident->session, true);
     pixcl_status status = pxl_cl_lane_begin(lane, pool, err);
     if (status == PIXCL_OK)
-        status = pxl_cl_download(lane, to, resident->buffer.memory, to->rect, NULL, err);
+        status = pxl_cl_download(lane, &copy, resident->buffer.memory, copy.rect, NULL, err);
     if (status == PIXCL_OK)
         status = pxl_cl_lane_wait(lane, err);
     pxl_cl_return_lane(lane);
-    if (status == PIXCL_OK || status == PIXCL_ERR_MEMORY)
-        return status;
-    resident->session->lost = true;
-    const pixcl_error cause = err ? *err : (pixcl_error){0};
-    return pxl_fail(err, PIXCL_ERR_DEVICE, "an image kept on %s was lost: %s",
-                    resident->session->device.name, cause.message);
+    if (status == PIXCL_OK)
+        *pixels = copy;
+    else
+        free(copy.data);
+    return status;
 }

@@ -19,7 +19,8 @@ bool pxl_cl_can_keep(const struct pxl_cl_session *session, struct pxl_layout lay
 pixcl_status pxl_cl_keep(struct pxl_cl_session *session, struct pxl_layout layout,
                          struct pxl_rect rect, struct pxl_source **out, pixcl_error *err);
 
-pixcl_status pxl_cl_fetch(const struct pxl_resident *resident, struct pxl_pool *pool,
-                          const struct pxl_pixels *to, pixcl_error *err);
+/* Once they are written, gives the source the same pixels in host memory too. Then the CPU can read
+ * it, even after the device has failed or the process has forked. */
+pixcl_status pxl_cl_back_up(struct pxl_resident *resident, struct pxl_pool *pool, pixcl_error *err);
 
 #endif

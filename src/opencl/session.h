@@ -18,7 +18,7 @@ struct pxl_cl_session {
 
     /* After a failure the context may be unusable, so nothing is sent to it again. */
     atomic_bool lost;
-    /* It ran out of memory even for small pieces. What is kept on it can still be read. */
+    /* It ran out of memory even for small pieces. */
     atomic_bool exhausted;
 
     pthread_mutex_t lock; /* guards the rest */

@@ -13,7 +13,6 @@ struct run {
     pixcl_image *images[6];
     uint64_t answers[4];
     int answer_count;
-    bool has_kept;
     pixcl_error error;
     long calls;
 };
@@ -48,7 +47,6 @@ static pixcl_status compute_keep_and_compare(struct run *run, pixcl_error *err)
     run->context->band_rows = 0;
     TRY(try_steps(run->context, WIDTH, HEIGHT, ONE_PASS, &image[1], err));
     TRY(pixcl_image_keep(image[1], 0, &image[2], err));
-    run->has_kept = true;
     TRY(try_steps(run->context, WIDTH, HEIGHT, "", &image[3], err));
     TRY(answer_comparison(run, image[2], image[3], err));
     return answer_pixels(run, image[2], err);
@@ -175,11 +173,7 @@ static void judge_forced(const struct run *run)
 
 static void judge_automatic(const struct run *run)
 {
-    if (run->error.status != PIXCL_OK) {
-        assert_true(run->has_kept);
-        assert_int_equal(run->error.status, PIXCL_ERR_DEVICE);
-        expect_text(run->error.message, "was lost");
-    }
+    assert_int_equal(run->error.status, PIXCL_OK);
     /* A driver that cannot even list its device counts as having none. */
     expect_cause(heard.warnings ? heard.warning : heard.choice);
     if (!heard.warnings)

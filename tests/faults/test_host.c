@@ -103,21 +103,24 @@ DEVICE_TEST(a_child_stays_on_the_cpu_during_and_after_work)
     pixcl_context_release(busy.context);
 }
 
-DEVICE_TEST(a_child_gets_errors_for_a_forced_device_and_a_kept_image)
+DEVICE_TEST(a_child_reads_what_auto_kept_but_gets_errors_for_a_forced_device)
 {
     fake_cl.gpu = true;
     pixcl_context *forced = open_context("gpu"), *automatic = open_context("auto");
     pixcl_image *image, *kept;
-    expect_ok(try_steps(automatic, WIDTH, HEIGHT, ONE_PASS, &image, &err));
+    expect_ok(try_steps(automatic, LARGE, LARGE, ONE_PASS, &image, &err));
     expect_ok(pixcl_image_keep(image, 0, &kept, &err));
+    assert_int_equal(fake_cl_counts.launches, 1);
+    const uint64_t wanted = right_hash(ONE_PASS);
     if (in_child()) {
         fake_cl.abort_on_call = true;
-        pixcl_error first, second;
-        const bool refused =
-            try_job(forced, 8, 8, ONE_PASS, &(uint64_t){0}, &first) == PIXCL_ERR_DEVICE &&
-            try_read(kept, &(uint64_t){0}, &second) == PIXCL_ERR_DEVICE;
+        pixcl_error err;
+        uint64_t hash;
+        const bool refused = try_job(forced, 8, 8, ONE_PASS, &hash, &err) == PIXCL_ERR_DEVICE &&
+                             strstr(err.message, "fork()");
+        const bool read = try_read(kept, &hash, NULL) == PIXCL_OK && hash == wanted;
         pixcl_image_release(kept);
-        _exit(!(refused && strstr(first.message, "fork()") && strstr(second.message, "fork()")));
+        _exit(!(refused && read));
     }
     pixcl_image_release(kept);
     pixcl_image_release(image);
@@ -313,7 +316,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_child_may_use_opencl_if_its_parent_has_not),
         RIG_TEST(a_child_stays_on_the_cpu_during_and_after_work),
-        RIG_TEST(a_child_gets_errors_for_a_forced_device_and_a_kept_image),
+        RIG_TEST(a_child_reads_what_auto_kept_but_gets_errors_for_a_forced_device),
         RIG_TEST(the_library_can_be_unloaded_again_and_again),
         RIG_TEST(short_threads_leave_nothing_behind),
         RIG_TEST(a_decimal_comma_changes_nothing),
