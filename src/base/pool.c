@@ -1,6 +1,5 @@
 #include "base/pool.h"
 
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -46,12 +45,6 @@ bool pxl_thread_start(pthread_t *thread, void *(*main)(void *), void *argument)
     const bool started = pthread_create(thread, NULL, main, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return started;
-}
-
-int pxl_processor_count(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 /* These three are called with the lock held. */

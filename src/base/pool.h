@@ -27,9 +27,6 @@ void pxl_pool_run(struct pxl_pool *pool, void (*work)(void *user), void *user);
 void pxl_pool_for(struct pxl_pool *pool, int count, void (*item)(void *user, int index),
                   void *user);
 
-/* The processors that this process may use. */
-int pxl_processor_count(void);
-
 /* Starts a thread that leaves the process's signals to the application's own threads. */
 bool pxl_thread_start(pthread_t *thread, void *(*main)(void *), void *argument);
 
