@@ -8,7 +8,10 @@
 
 static struct pxl_cache_key verdict_key(const struct pxl_cl_device *device)
 {
-    return pxl_cache_key(device, "", "verdict");
+    /* The short check that would replace it might miss what the self-test has found. */
+    struct pxl_cache_key key = pxl_cache_key(device, "", "verdict");
+    key.lasting = true;
+    return key;
 }
 
 bool pxl_verdict_read(const struct pxl_cl_device *device, struct pxl_verdict *verdict)

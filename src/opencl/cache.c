@@ -1,5 +1,6 @@
 #include "opencl/cache.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <libgen.h>
@@ -10,7 +11,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_ENTRY = 1 << 28 };
+#include "base/text.h"
+
+enum { LARGEST_ENTRY = PXL_CACHE_LIMIT / 2, NAME_DIGITS = 16 };
 
 struct header {
     uint64_t check, size, checksum;
@@ -52,7 +55,8 @@ static bool find_path(struct pxl_cache_key key, char path[PATH_MAX])
         below = "/.cache";
     }
     return base && *base &&
-           snprintf(path, PATH_MAX, "%s%s/pixcl/%016" PRIx64, base, below, key.name) < PATH_MAX;
+           snprintf(path, PATH_MAX, "%s%s/pixcl/%s%0*" PRIx64, base, below,
+                    key.lasting ? "lasting-" : "", NAME_DIGITS, key.name) < PATH_MAX;
 }
 
 void *pxl_cache_read(struct pxl_cache_key key, size_t *size)
@@ -69,6 +73,7 @@ void *pxl_cache_read(struct pxl_cache_key key, size_t *size)
     if (bytes && fread(bytes, header.size, 1, file) == 1 &&
         checksum(bytes, header.size) == header.checksum) {
         *size = header.size;
+        futimens(fileno(file), NULL); /* marks its use, which many mounts leave out of the atime */
     } else {
         free(bytes);
         bytes = NULL;
@@ -95,11 +100,64 @@ bool pxl_cache_is_writable(void)
     return access(dirname(path), W_OK | X_OK) == 0;
 }
 
+struct entry {
+    char name[32];
+    struct timespec used;
+    int64_t size;
+};
+
+static int newest_first(const void *first, const void *second)
+{
+    const struct timespec *a = &((const struct entry *)first)->used,
+                          *b = &((const struct entry *)second)->used;
+    if (a->tv_sec != b->tv_sec)
+        return a->tv_sec > b->tv_sec ? -1 : 1;
+    return (a->tv_nsec < b->tv_nsec) - (a->tv_nsec > b->tv_nsec);
+}
+
+/* Adds a file to the list if it is an entry, or the temporary of a writer that may have died. */
+static void list_file(struct pxl_text *entries, DIR *folder, const char *name)
+{
+    struct entry entry = {0};
+    struct stat status;
+    if (strspn(name, "0123456789abcdef") != NAME_DIGITS || strlen(name) >= sizeof entry.name ||
+        fstatat(dirfd(folder), name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return;
+    memcpy(entry.name, name, strlen(name));
+    entry.used = status.st_mtim;
+    entry.size = PXL_MAX(status.st_size, (int64_t)status.st_blocks * S_BLKSIZE);
+    pxl_text_append(entries, (const char *)&entry, sizeof entry);
+}
+
+/* Keeps the latest entries that fit. Racing processes pick the same ones, and a reader keeps a file
+ * that it has opened. */
+static void trim(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    struct pxl_text list = {0};
+    for (const struct dirent *file; (file = readdir(folder));)
+        list_file(&list, folder, file->d_name);
+    struct entry *entries = (void *)list.chars;
+    const size_t count = list.failed ? 0 : list.length / sizeof *entries;
+    if (count)
+        qsort(entries, count, sizeof *entries, newest_first);
+    int64_t room = PXL_CACHE_LIMIT;
+    for (size_t i = 0; i < count; i++) {
+        room = entries[i].size <= room ? room - entries[i].size : -1;
+        if (room < 0)
+            unlinkat(dirfd(folder), entries[i].name, 0);
+    }
+    free(entries);
+    closedir(folder);
+}
+
 /* By rename, so that a reader or a racing writer never meets half an entry. */
 void pxl_cache_write(struct pxl_cache_key key, const void *bytes, size_t size)
 {
     char path[PATH_MAX], temporary[PATH_MAX + 8];
-    if (!pxl_cache_is_writable() || !find_path(key, path))
+    if (size >= LARGEST_ENTRY || !pxl_cache_is_writable() || !find_path(key, path))
         return;
     snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
     const int file = mkostemp(temporary, O_CLOEXEC);
@@ -110,4 +168,5 @@ void pxl_cache_write(struct pxl_cache_key key, const void *bytes, size_t size)
                          write(file, bytes, size) == (ssize_t)size;
     if (close(file) != 0 || !written || rename(temporary, path) != 0)
         unlink(temporary);
+    trim(dirname(path)); /* only now, when a compile has taken far longer */
 }

@@ -1,13 +1,17 @@
 /* Files under $XDG_CACHE_HOME/pixcl. The cache is disposable: whatever goes wrong with it, the only
- * effect is that an entry is not found. */
+ * effect is that an entry is not found. So processes share it with no lock. */
 #ifndef PXL_OPENCL_CACHE_H
 #define PXL_OPENCL_CACHE_H
 
 #include "opencl/devices.h"
 
+/* Past this many bytes, the entries that have gone unused for longest are removed. */
+enum { PXL_CACHE_LIMIT = 128 << 20 };
+
 /* Two independent hashes: one names the file, and the other is checked inside it. */
 struct pxl_cache_key {
     uint64_t name, check;
+    bool lasting; /* a small entry that is never removed to make room */
 };
 
 /* The key of `text`, for this version of pixcl on this platform, device and driver. */
