@@ -32,8 +32,11 @@ static void print_device(const cJSON *device)
     if (*inexact)
         printf("%-10s not exact, so auto never picks it: %s\n", "", inexact);
     const cJSON *fault;
-    cJSON_ArrayForEach (fault, cJSON_GetObjectItem(device, "faults"))
-        printf("%-10s %s runs on the CPU: %s\n", "", fault->string, fault->valuestring);
+    cJSON_ArrayForEach (fault, cJSON_GetObjectItem(device, "faults")) {
+        const bool spoils_all = strcmp(fault->string, "point") == 0;
+        printf("%-10s %s runs on the CPU: %s\n", "", spoils_all ? "every job" : fault->string,
+               fault->valuestring);
+    }
 }
 
 static int run(const struct cli *cli)

@@ -6,6 +6,14 @@
 #include "opencl/cache.h"
 #include "opencl/session.h"
 
+void pxl_verdict_add(struct pxl_verdict *verdict, enum pxl_primitive_kind primitive,
+                     const char *check, const char *fault)
+{
+    if (!*verdict->faults[primitive])
+        pxl_format(verdict->faults[primitive], sizeof *verdict->faults,
+                   "the device failed its '%s' check: %s", check, fault);
+}
+
 static struct pxl_cache_key verdict_key(const struct pxl_cl_device *device)
 {
     /* The short check that would replace it might miss what the self-test has found. */

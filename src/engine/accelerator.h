@@ -56,6 +56,10 @@ void pxl_accelerator_adopt(struct pxl_accelerator *accelerator, struct pxl_cl_se
 void pxl_accelerator_warn(struct pxl_accelerator *accelerator, const struct pxl_log *log,
                           const pixcl_error *cause);
 
+/* Notes that a check failed, unless the primitive already has a fault. */
+void pxl_verdict_add(struct pxl_verdict *verdict, enum pxl_primitive_kind primitive,
+                     const char *check, const char *fault);
+
 /* A device's stored verdict. Returns false if it has none. */
 bool pxl_verdict_read(const struct pxl_cl_device *device, struct pxl_verdict *verdict);
 void pxl_verdict_write(const struct pxl_cl_device *device, const struct pxl_verdict *verdict);

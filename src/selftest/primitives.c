@@ -100,11 +100,8 @@ static void conclude(struct exam *exam, const char *check, enum pxl_primitive_ki
     const char *fault = *exam->fault.message ? exam->fault.message : NULL;
     if (!pxl_failed(&exam->b) && exam->examiner.report)
         exam->examiner.report(exam->examiner.user, check, fault);
-    char *kept = exam->verdict->faults[primitive];
-    if (fault && !*kept) {
-        pxl_error_prefix(&exam->fault, "the device failed its '%s' check", check);
-        memcpy(kept, exam->fault.message, strnlen(fault, sizeof exam->verdict->faults[0] - 1));
-    }
+    if (fault)
+        pxl_verdict_add(exam->verdict, primitive, check, fault);
     exam->fault = (pixcl_error){0};
 }
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 
 import pytest
@@ -128,7 +129,9 @@ def test_the_cpu_passes_the_selftest(pixcl, fake):
     done = pixcl("selftest", "--json", "--device=cpu", env=fake(abort_on_load=1))
     report = json.loads(done.stdout)
     assert report["passed"]
-    assert {"point", "reduce", "format u16x2", "blur"} <= {c["name"] for c in report["checks"]}
+    operations = {op["name"] for op in json.loads(pixcl("help", "--json").stdout)["operations"]}
+    passed = {check["name"] for check in report["checks"] if check["passed"]}
+    assert {"point", "reduce", "format u16x2", "blur", *operations} <= passed
 
 
 def test_the_selftest_checks_the_gpu_that_auto_would_use(pixcl, fake):
@@ -141,6 +144,8 @@ def test_the_selftest_names_wrong_pixels_and_devices_remembers(pixcl, fake):
     text = pixcl("selftest", "--device=auto", env=env, status=1).stdout
     for check in ["point", "stencil", "multipass, buffers", "blur"]:
         assert re.search(rf"FAIL {check}: channel \d of the pixel \(0, 0\) is \S+, not \S+", text)
+    for op in json.loads(pixcl("help", "--json").stdout)["operations"]:
+        assert f"FAIL {op['name']}: channel" in text
     assert "stencil runs on the CPU: the device failed" in pixcl("devices", env=env).stdout
     assert devices(pixcl, env)["devices"][1]["checked"]
     assert not devices(pixcl, fake(gpu=1, driver=2))["devices"][1]["checked"]
@@ -160,6 +165,20 @@ def test_the_selftest_reports_a_broken_driver(pixcl, fake, settings, fault):
     assert not report["passed"]
     assert report["checks"][-1]["name"] == "driver"
     assert fault in report["checks"][-1]["fault"]
+
+
+def test_a_gpu_that_crashed_in_the_selftest_gets_no_job(pixcl, fake):
+    env = fake(gpu=1, abort_on_launch=1, dead_kernels=1)
+    pixcl("selftest", "--device=auto", env=env, status=1)
+    assert "every job runs on the CPU: the device did not finish" in pixcl("devices", env=env).stdout
+
+
+@pytest.mark.usefixtures("expected")
+def test_a_crash_in_a_job_leaves_the_files_as_they_were(pixcl, fake, tmp_path):
+    before = (tmp_path / "in.png").read_bytes()
+    env = {**fake(abort_on_launch=1), "XDG_CACHE_HOME": os.devnull}
+    pixcl("convert", "--device=opencl", *JOB, "in.png", env=env, status=-signal.SIGABRT)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
 
 
 def test_devices_reports_a_crash(pixcl, fake):

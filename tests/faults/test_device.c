@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "api/registry.h"
+#include "api/trials.h"
 #include "base/embedded.h"
 #include "faults/rig.h"
 #include "opencl/session.h"
@@ -402,6 +404,31 @@ DEVICE_TEST(the_multipass_check_finds_a_wrong_sum)
     assert_null(strstr(notes, "images"));
 }
 
+static pxl_picture lower_refusal(struct pxl_builder *b, pxl_picture in, const void *args)
+{
+    (void)args;
+    pxl_refuse(b, PIXCL_ERR_ARGUMENT, "it will not");
+    return in;
+}
+
+DEVICE_TEST(an_operation_fails_the_selftest_by_an_error_or_by_wrong_pixels)
+{
+    static const struct pxl_op refusal = {.name = "refusal", .lower = lower_refusal};
+    const struct pxl_op *const ops[] = {&refusal, pxl_ops[0]};
+    for (int corrupt = 0; corrupt < 2; corrupt++) {
+        fake_cl.corrupt = corrupt ? "KERNEL" : NULL;
+        char notes[1024] = "";
+        struct pxl_verdict verdict = {0};
+        pixcl_context *context = open_context("opencl");
+        expect_ok(pxl_check_operations(context, ops, COUNT(ops),
+                                       (struct pxl_examiner){note_check, notes}, &verdict, &err));
+        expect_text(notes, "refusal: it will not\n");
+        expect_text(notes, corrupt ? ": channel 0 of the pixel (5, 0)" : ": right\n");
+        assert_int_equal(*verdict.faults[PXL_PRIMITIVE_POINT] != '\0', corrupt);
+        pixcl_context_release(context);
+    }
+}
+
 /* Sources */
 
 DEVICE_TEST(a_broken_kernel_shows_its_line)
@@ -462,6 +489,7 @@ int main(void)
         RIG_TEST(a_gpu_that_only_claims_to_be_exact_is_not_used),
         RIG_TEST(a_check_that_was_cut_short_leaves_no_verdict),
         RIG_TEST(the_multipass_check_finds_a_wrong_sum),
+        RIG_TEST(an_operation_fails_the_selftest_by_an_error_or_by_wrong_pixels),
         RIG_TEST(a_broken_kernel_shows_its_line),
         cmocka_unit_test(no_source_uses_inexact_arithmetic),
     };
