@@ -86,8 +86,8 @@ def main() -> int:
         report.write_page(args.page, results.load(args.write))
         return 0
     chosen = list(selected(args.select))
-    if not chosen:
-        sys.exit(f"no row matches {' '.join(args.select)}; --list names them")
+    if unmatched := [pattern for pattern in args.select if not any(selected([pattern]))]:
+        sys.exit(f"no row matches {' '.join(unmatched)}; --list names them")
     if args.list:
         print(*(f"{table.name}/{row.name}" for table, rows in chosen for row in rows), sep="\n")
         return 0
