@@ -27,12 +27,14 @@ PICTURES = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pixcl", type=Path, default=ROOT / "build" / "pixcl", help="the command")
+    parser.add_argument("--out", type=Path, default=ROOT / "docs", help="the folder to write in")
     options = parser.parse_args()
 
-    (ROOT / "docs" / "filters").mkdir(exist_ok=True)
+    folder = options.out.resolve() / "filters"
+    folder.mkdir(parents=True, exist_ok=True)
     for name, steps in PICTURES.items():
-        words = f"{steps} -background white -alpha remove -quality 85 docs/filters/{name}.jpg"
-        command = [str(options.pixcl.resolve()), "convert", *shlex.split(words)]
+        words = shlex.split(f"{steps} -background white -alpha remove -quality 85")
+        command = [str(options.pixcl.resolve()), "convert", *words, str(folder / f"{name}.jpg")]
         subprocess.run(command, cwd=ROOT, check=True)
 
 
