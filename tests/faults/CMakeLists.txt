@@ -22,7 +22,7 @@ foreach(source IN LISTS fault_tests)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_rig)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" LABELS faults)
 endforeach()
 
 add_dependencies(test_host pixcl_shared)
