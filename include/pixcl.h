@@ -113,9 +113,9 @@ PIXCL_API void pixcl_context_set_progress(pixcl_context *context, pixcl_progress
 PIXCL_API pixcl_status pixcl_list_devices(pixcl_context *context, char **json, pixcl_error *err);
 
 /* Checks the context's device against known answers, and gives the results as JSON, which the
- * caller frees with pixcl_free(). For "auto" that is the best GPU, or else the CPU. A wrong answer
- * is in the results and is no error. It runs in this process, so call it in a child to survive a
- * crash. */
+ * caller frees with pixcl_free(). For "auto" that is the GPU that it would use, or else the best
+ * one, or else the CPU. A failed check is in the results and is no error. It runs in this process,
+ * so call it in a child to survive a crash. */
 PIXCL_API pixcl_status pixcl_selftest(pixcl_context *context, char **json, pixcl_error *err);
 
 /* Describes every operation, parameter, step and setting as JSON. Free it with pixcl_free(). */
