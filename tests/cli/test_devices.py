@@ -170,7 +170,8 @@ def test_the_selftest_reports_a_broken_driver(pixcl, fake, settings, fault):
 def test_a_gpu_that_crashed_in_the_selftest_gets_no_job(pixcl, fake):
     env = fake(gpu=1, abort_on_launch=1, dead_kernels=1)
     pixcl("selftest", "--device=auto", env=env, status=1)
-    assert "every job runs on the CPU: the device did not finish" in pixcl("devices", env=env).stdout
+    text = pixcl("devices", env=env).stdout
+    assert "every job runs on the CPU: the device did not finish" in text
 
 
 @pytest.mark.usefixtures("expected")
