@@ -114,9 +114,9 @@ PIXCL_API void pixcl_context_set_progress(pixcl_context *context, pixcl_progress
 PIXCL_API pixcl_status pixcl_list_devices(pixcl_context *context, char **json, pixcl_error *err);
 
 /* Checks the context's device against known answers, and gives the results as JSON, which the
- * caller frees with pixcl_free(). For "auto" that is the best GPU, or else the CPU. A wrong answer
- * is in the results and is no error. It runs in this process, so call it in a child to survive a
- * crash. */
+ * caller frees with pixcl_free(). For "auto" that is the GPU that it would use, or else the best
+ * one, or else the CPU. A failed check is in the results and is no error. It runs in this process,
+ * so call it in a child to survive a crash. */
 PIXCL_API pixcl_status pixcl_selftest(pixcl_context *context, char **json, pixcl_error *err);
 
 /* Describes every operation, parameter, step and setting as JSON. Free it with pixcl_free(). */
@@ -208,9 +208,10 @@ PIXCL_API pixcl_status pixcl_image_read(pixcl_image *image, void *pixels, size_t
                                         pixcl_format format, pixcl_error *err);
 
 /* Computes the image now and holds it in `format` where it was computed, so that later calls start
- * from there with no upload. A `format` of 0 rounds nothing, which takes floats for
- * computed pixels. The result no longer refers to the image's inputs. If its device is lost, using
- * it gives PIXCL_ERR_DEVICE. */
+ * from there with no upload. A `format` of 0 rounds nothing, which takes floats for computed
+ * pixels. The result no longer refers to the image's inputs. Under "auto" the host has a copy too,
+ * so it outlasts a failed device and a fork(). On a forced device it has none, and using it then
+ * gives PIXCL_ERR_DEVICE. */
 PIXCL_API pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_image **out,
                                         pixcl_error *err);
 

@@ -6,9 +6,20 @@
 #include "opencl/cache.h"
 #include "opencl/session.h"
 
+void pxl_verdict_add(struct pxl_verdict *verdict, enum pxl_primitive_kind primitive,
+                     const char *check, const char *fault)
+{
+    if (!*verdict->faults[primitive])
+        pxl_format(verdict->faults[primitive], sizeof *verdict->faults,
+                   "the device failed its '%s' check: %s", check, fault);
+}
+
 static struct pxl_cache_key verdict_key(const struct pxl_cl_device *device)
 {
-    return pxl_cache_key(device, "", "verdict");
+    /* The short check that would replace it might miss what the self-test has found. */
+    struct pxl_cache_key key = pxl_cache_key(device, "", "verdict");
+    key.lasting = true;
+    return key;
 }
 
 bool pxl_verdict_read(const struct pxl_cl_device *device, struct pxl_verdict *verdict)
@@ -26,6 +37,12 @@ void pxl_verdict_write(const struct pxl_cl_device *device, const struct pxl_verd
     pxl_cache_write(verdict_key(device), verdict, sizeof *verdict);
 }
 
+/* Under `auto` a job's device depends on timing, so its bytes must not depend on the device. */
+static const char *objection(struct pxl_device_choice choice, const struct pxl_cl_device *device)
+{
+    return device->unusable || choice.kind != PXL_DEVICE_AUTO ? device->unusable : device->inexact;
+}
+
 static pixcl_status pick_from(struct pxl_device_choice choice, const struct pxl_cl_device *devices,
                               int count, struct pxl_cl_device *device, pixcl_error *err)
 {
@@ -38,7 +55,7 @@ static pixcl_status pick_from(struct pxl_device_choice choice, const struct pxl_
         const bool wanted = choice.index >= 0
                                 ? i == choice.index
                                 : choice.kind == PXL_DEVICE_OPENCL || pxl_cl_is_gpu(&devices[i]);
-        if (wanted && !devices[i].unusable) {
+        if (wanted && !objection(choice, &devices[i])) {
             *device = devices[i];
             return PIXCL_OK;
         }
@@ -46,7 +63,7 @@ static pixcl_status pick_from(struct pxl_device_choice choice, const struct pxl_
     }
     if (refused)
         return pxl_fail(err, PIXCL_ERR_DEVICE, "%s cannot be used: %s", refused->name,
-                        refused->unusable);
+                        objection(choice, refused));
     return pxl_fail(err, PIXCL_ERR_DEVICE,
                     "there is no GPU among the OpenCL devices; see 'pixcl devices'");
 }
@@ -114,8 +131,7 @@ pixcl_status pxl_accelerator_start(pixcl_context *context, const struct pxl_log 
                                    pixcl_error *err)
 {
     struct pxl_accelerator *accelerator = &context->accelerator;
-    if (!pxl_cl_claim())
-        return pxl_cl_load(err); /* which says why not */
+    TRY(pxl_cl_claim(err));
     if (accelerator->state == PXL_READY)
         return PIXCL_OK;
     pthread_mutex_lock(&accelerator->lock);

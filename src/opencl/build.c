@@ -7,13 +7,15 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "opencl/cache.h"
+#include "opencl/environment.h"
 
 enum { MOST_EMBEDDED = 256 };
 
 static const char *options_for(const struct pxl_cl_device *device)
 {
-    return device->exact ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-                         : "-cl-std=CL1.2 -w";
+    return device->arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
+               ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
+               : "-cl-std=CL1.2 -w";
 }
 
 /* A stage names its file by __FILE__, which may have any folders before the embedded path. */
@@ -95,8 +97,12 @@ static pixcl_status link_kernel(const struct pxl_cl_device *device, struct pxl_c
         return status;
     }
     TRY(CL_MAKE(err, kernel->kernel, CreateKernel, kernel->program, "run"));
+    size_t group;
+    TRY(CL_CALL(err, GetKernelWorkGroupInfo, kernel->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                sizeof group, &group, NULL));
+    kernel->largest_group = PXL_MAX(PXL_MIN(group, device->largest_group), 1);
     return CL_CALL(err, GetKernelWorkGroupInfo, kernel->kernel, device->id,
-                   CL_KERNEL_WORK_GROUP_SIZE, sizeof kernel->largest_group, &kernel->largest_group,
+                   CL_KERNEL_LOCAL_MEM_SIZE, sizeof kernel->local_memory, &kernel->local_memory,
                    NULL);
 }
 
@@ -143,6 +149,20 @@ static pixcl_status compile(struct pxl_cl_session *session, struct pxl_cl_kernel
     return PIXCL_OK;
 }
 
+static pixcl_status build(struct pxl_cl_session *session, struct pxl_cl_kernel *kernel,
+                          pixcl_error *err)
+{
+    TRY(pxl_environment_save(err));
+    char *source = expanded(kernel->text);
+    const pixcl_status status =
+        source ? compile(session, kernel, source, err) : pxl_out_of_memory(err);
+    free(source);
+    if (status != PIXCL_OK)
+        discard(kernel);
+    pxl_environment_restore();
+    return status;
+}
+
 static struct pxl_cl_kernel *find_kernel(struct pxl_cl_session *session, const char *text, bool add)
 {
     pthread_mutex_lock(&session->lock);
@@ -169,11 +189,7 @@ pixcl_status pxl_cl_build(struct pxl_cl_session *session, const char *text,
     pthread_mutex_lock(&kernel->lock);
     if (!kernel->built) {
         const double start = pxl_now();
-        char *source = expanded(text);
-        status = source ? compile(session, kernel, source, err) : pxl_out_of_memory(err);
-        free(source);
-        if (status != PIXCL_OK)
-            discard(kernel);
+        status = build(session, kernel, err);
         kernel->built = status == PIXCL_OK;
         session->builds++;
         *seconds += pxl_now() - start;

@@ -6,8 +6,9 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "opencl/environment.h"
 
-enum { MOST_PLATFORMS = 16 };
+enum { MOST_PLATFORMS = 16, MOST_DIMENSIONS = 16 };
 
 /* Whether $PIXCL_DISABLE_DEVICES, a list with commas, holds a part of the name. */
 static bool is_switched_off(const char *name)
@@ -28,6 +29,26 @@ static bool is_switched_off(const char *name)
     return false;
 }
 
+/* The same bytes need all of IEEE 754's arithmetic. A device without fma may compute it slowly, or
+ * round twice; one without denormals has no square root of a tiny number's square. */
+static const char *why_inexact(cl_device_fp_config arithmetic)
+{
+    static const struct {
+        cl_device_fp_config needed;
+        const char *lack;
+    } rules[] = {
+        {CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, "it may round division and square roots wrongly"},
+        {CL_FP_FMA, "it has no fused multiply-add"},
+        {CL_FP_ROUND_TO_NEAREST, "it does not round to nearest"},
+        {CL_FP_INF_NAN, "it has no infinities or NaN"},
+        {CL_FP_DENORM, "it flushes denormals to zero"},
+    };
+    for (int i = 0; i < COUNT(rules); i++)
+        if (!(arithmetic & rules[i].needed))
+            return rules[i].lack;
+    return NULL;
+}
+
 #define QUERY(name, field)            \
     {                                 \
         name, sizeof(field), &(field) \
@@ -35,9 +56,9 @@ static bool is_switched_off(const char *name)
 
 static pixcl_status describe(struct pxl_cl_device *device, pixcl_error *err)
 {
-    cl_device_fp_config arithmetic;
     cl_bool available, compiler, little_endian;
     char profile[PXL_CL_NAME_SIZE];
+    size_t group_sides[MOST_DIMENSIONS];
     const struct {
         cl_device_info name;
         size_t size;
@@ -54,9 +75,10 @@ static pixcl_status describe(struct pxl_cl_device *device, pixcl_error *err)
         QUERY(CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_buffer),
         QUERY(CL_DEVICE_LOCAL_MEM_SIZE, device->local_memory),
         QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, device->largest_group),
+        QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES, group_sides),
         QUERY(CL_DEVICE_IMAGE_SUPPORT, device->images),
         QUERY(CL_DEVICE_HOST_UNIFIED_MEMORY, device->shares_host_memory),
-        QUERY(CL_DEVICE_SINGLE_FP_CONFIG, arithmetic),
+        QUERY(CL_DEVICE_SINGLE_FP_CONFIG, device->arithmetic),
         QUERY(CL_DEVICE_AVAILABLE, available),
         QUERY(CL_DEVICE_COMPILER_AVAILABLE, compiler),
         QUERY(CL_DEVICE_ENDIAN_LITTLE, little_endian),
@@ -67,7 +89,8 @@ static pixcl_status describe(struct pxl_cl_device *device, pixcl_error *err)
         TRY(CL_CALL(err, GetDeviceInfo, device->id, queries[i].name, queries[i].size,
                     queries[i].value, NULL));
 
-    device->exact = arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    device->largest_group = PXL_MIN(device->largest_group, group_sides[0]);
+    device->inexact = why_inexact(device->arithmetic);
     const bool old = pxl_starts_with(device->version, "OpenCL 1.0") ||
                      pxl_starts_with(device->version, "OpenCL 1.1");
     if (is_switched_off(device->name))
@@ -115,15 +138,10 @@ static void add_platform(cl_platform_id platform, struct pxl_cl_device *devices,
     }
 }
 
-pixcl_status pxl_cl_list_devices(struct pxl_cl_device *devices, int *count, pixcl_error *err)
+static pixcl_status add_platforms(struct pxl_cl_device *devices, int *count, pixcl_error *err)
 {
-    /* Some drivers start up inside these calls, and crash if two threads make them at once. */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     enum { NO_PLATFORM = -1001 };
-    *count = 0;
     TRY(pxl_cl_load(err));
-
-    pthread_mutex_lock(&lock);
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint found = 0;
     const cl_int code = pxl_cl.GetPlatformIDs(MOST_PLATFORMS, platforms, &found);
@@ -134,9 +152,24 @@ pixcl_status pxl_cl_list_devices(struct pxl_cl_device *devices, int *count, pixc
         pxl_cl_check(code, "clGetPlatformIDs", &cause);
     for (cl_uint i = 0; code == CL_SUCCESS && i < PXL_MIN(found, MOST_PLATFORMS); i++)
         add_platform(platforms[i], devices, count, &cause);
-    pthread_mutex_unlock(&lock);
+    for (int i = 0; i < *count; i++)
+        devices[i].index = i;
     return *count ? PIXCL_OK
                   : pxl_fail(err, PIXCL_ERR_DEVICE, "there is no OpenCL device: %s", cause.message);
+}
+
+pixcl_status pxl_cl_list_devices(struct pxl_cl_device *devices, int *count, pixcl_error *err)
+{
+    /* Some drivers start up inside these calls, and crash if two threads make them at once. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    *count = 0;
+    TRY(pxl_cl_claim(err));
+    TRY(pxl_environment_save(err));
+    pthread_mutex_lock(&lock);
+    const pixcl_status status = add_platforms(devices, count, err);
+    pthread_mutex_unlock(&lock);
+    pxl_environment_restore();
+    return status;
 }
 
 bool pxl_cl_gpu_may_exist(void)

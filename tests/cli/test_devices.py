@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 
 import pytest
@@ -72,7 +73,7 @@ def test_a_forced_device_never_falls_back(pixcl, fake, tmp_path):
     (tmp_path / "out.png").write_text("old")
     env = fake(gpu=1, name="Acme", fail_command=2)
     done = pixcl("convert", "--device=gpu", *JOB, "out.png", env=env, status=2)
-    assert "Acme: a kernel failed with CL_OUT_OF_RESOURCES" in done.stderr
+    assert "Acme: a kernel failed with CL_INVALID_COMMAND_QUEUE" in done.stderr
     assert (tmp_path / "out.png").read_text() == "old"
     done = pixcl("convert", "--device=opencl:1", *JOB, "out.png", env=env, status=2)
     assert "there is no device opencl:1" in done.stderr
@@ -112,10 +113,13 @@ def test_processes_race_for_the_cache(pixcl, tmp_path, expected):
 
 
 def test_devices_says_what_is_not_used(pixcl, fake):
-    env = fake(gpu=1, name="Acme Painter", driver="7.1", inexact=1)
-    text = pixcl("devices", env=env).stdout
-    assert re.search(r"^opencl:0 +Acme Painter \(gpu", text, re.MULTILINE)
-    assert all(part in text for part in ["driver 7.1", "not checked yet", "not exact"])
+    env = fake(gpu=1, name="Acme Painter", driver="7.1", rival=1)
+    _, rival, acme = re.split(r"^opencl:\d +", pixcl("devices", env=env).stdout, flags=re.MULTILINE)
+    assert rival.startswith("Rival (gpu")
+    assert "not exact, so auto never picks it" in rival
+    assert "not checked yet" not in rival
+    assert all(part in acme for part in ["Acme Painter (gpu", "driver 7.1", "not checked yet"])
+    assert [device["exact"] for device in devices(pixcl, env)["devices"]] == [True, False, True]
     off = {**env, "PIXCL_DISABLE_DEVICES": "painter"}
     assert "not used: switched off" in pixcl("devices", env=off).stdout
     assert "auto never picks it" in pixcl("devices", env=fake()).stdout
@@ -125,7 +129,14 @@ def test_the_cpu_passes_the_selftest(pixcl, fake):
     done = pixcl("selftest", "--json", "--device=cpu", env=fake(abort_on_load=1))
     report = json.loads(done.stdout)
     assert report["passed"]
-    assert {"point", "reduce", "format u16x2", "blur"} <= {c["name"] for c in report["checks"]}
+    operations = {op["name"] for op in json.loads(pixcl("help", "--json").stdout)["operations"]}
+    passed = {check["name"] for check in report["checks"] if check["passed"]}
+    assert {"point", "reduce", "format u16x2", "blur", *operations} <= passed
+
+
+def test_the_selftest_checks_the_gpu_that_auto_would_use(pixcl, fake):
+    env = fake(gpu=1, name="Acme", rival=1, dead_kernels=1)
+    assert pixcl("selftest", "--device=auto", env=env, status=1).stdout.startswith("device: Acme")
 
 
 def test_the_selftest_names_wrong_pixels_and_devices_remembers(pixcl, fake):
@@ -133,6 +144,8 @@ def test_the_selftest_names_wrong_pixels_and_devices_remembers(pixcl, fake):
     text = pixcl("selftest", "--device=auto", env=env, status=1).stdout
     for check in ["point", "stencil", "multipass, buffers", "blur"]:
         assert re.search(rf"FAIL {check}: channel \d of the pixel \(0, 0\) is \S+, not \S+", text)
+    for op in json.loads(pixcl("help", "--json").stdout)["operations"]:
+        assert f"FAIL {op['name']}: channel" in text
     assert "stencil runs on the CPU: the device failed" in pixcl("devices", env=env).stdout
     assert devices(pixcl, env)["devices"][1]["checked"]
     assert not devices(pixcl, fake(gpu=1, driver=2))["devices"][1]["checked"]
@@ -143,7 +156,7 @@ def test_the_selftest_names_wrong_pixels_and_devices_remembers(pixcl, fake):
     [
         ({"abort_on_load": 1}, "the driver crashed"),
         ({"abort_on_launch": 1, "dead_kernels": 1}, "the driver crashed"),
-        ({"fail_command": 1, "dead_kernels": 1}, "CL_OUT_OF_RESOURCES"),
+        ({"fail_command": 1, "dead_kernels": 1}, "CL_INVALID_COMMAND_QUEUE"),
     ],
 )
 def test_the_selftest_reports_a_broken_driver(pixcl, fake, settings, fault):
@@ -152,6 +165,21 @@ def test_the_selftest_reports_a_broken_driver(pixcl, fake, settings, fault):
     assert not report["passed"]
     assert report["checks"][-1]["name"] == "driver"
     assert fault in report["checks"][-1]["fault"]
+
+
+def test_a_gpu_that_crashed_in_the_selftest_gets_no_job(pixcl, fake):
+    env = fake(gpu=1, abort_on_launch=1, dead_kernels=1)
+    pixcl("selftest", "--device=auto", env=env, status=1)
+    text = pixcl("devices", env=env).stdout
+    assert "every job runs on the CPU: the device did not finish" in text
+
+
+@pytest.mark.usefixtures("expected")
+def test_a_crash_in_a_job_leaves_the_files_as_they_were(pixcl, fake, tmp_path):
+    before = (tmp_path / "in.png").read_bytes()
+    env = {**fake(abort_on_launch=1), "XDG_CACHE_HOME": os.devnull}
+    pixcl("convert", "--device=opencl", *JOB, "in.png", env=env, status=-signal.SIGABRT)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
 
 
 def test_devices_reports_a_crash(pixcl, fake):

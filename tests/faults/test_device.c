@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "api/registry.h"
+#include "api/trials.h"
 #include "base/embedded.h"
 #include "faults/rig.h"
 #include "opencl/session.h"
@@ -34,11 +36,22 @@ DEVICE_TEST(small_groups_and_little_local_memory_change_nothing)
                                               {.kernel_group = 64},
                                               {.group = 1},
                                               {.kernel_group = 1},
-                                              {.local_memory = 1024}};
+                                              {.group_width = 100},
+                                              {.local_memory = 1024},
+                                              {.local_memory = 36000, .local_padding = 12000},
+                                              {.local_memory = 32768, .local_padding = 32768}};
     for (int i = 0; i < COUNT(limits); i++) {
         fake_cl = limits[i];
         expect_right_once("opencl", WIDTH, HEIGHT, TWO_PASSES);
     }
+}
+
+DEVICE_TEST(tallies_fit_little_local_memory)
+{
+    fake_cl.local_memory = 1024;
+    expect_right_once("opencl", WIDTH, HEIGHT, "-equalize");
+    fake_cl = (struct fake_cl_settings){.local_memory = 32768, .local_padding = 20000};
+    expect_right_once("opencl", WIDTH, HEIGHT, "-equalize");
 }
 
 DEVICE_TEST(exact_division_and_images_are_optional)
@@ -83,14 +96,19 @@ DEVICE_TEST(a_budget_below_one_pixels_needs_is_a_limit)
 
 DEVICE_TEST(a_late_shortage_shrinks_the_pieces)
 {
-    pixcl_context *context = open_context("opencl");
-    context->settings.device_memory = 16 << 20;
-    expect_right(context, LARGE, LARGE, TWO_PASSES);
-    context->band_rows = 100;
-    expect_right(context, LARGE, LARGE, TWO_PASSES); /* several lanes now hold buffers */
-    fake_cl.free_memory = 400000;
-    expect_right(context, LARGE, LARGE, TWO_PASSES);
-    pixcl_context_release(context);
+    static const cl_int codes[] = {CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES,
+                                   CL_OUT_OF_HOST_MEMORY};
+    for (int i = 0; i < COUNT(codes); i++) {
+        fake_cl = (struct fake_cl_settings){.shortage = codes[i]};
+        pixcl_context *context = open_context("opencl");
+        context->settings.device_memory = 16 << 20;
+        expect_right(context, LARGE, LARGE, TWO_PASSES);
+        context->band_rows = 100;
+        expect_right(context, LARGE, LARGE, TWO_PASSES); /* several lanes now hold buffers */
+        fake_cl.free_memory = 400000;
+        expect_right(context, LARGE, LARGE, TWO_PASSES);
+        pixcl_context_release(context);
+    }
 }
 
 DEVICE_TEST(a_full_device_still_gives_back_kept_images)
@@ -233,6 +251,36 @@ DEVICE_TEST(a_device_can_be_switched_off_by_name)
     expect_text(heard.choice, "device: Acme Painter 9: an estimated");
 }
 
+DEVICE_TEST(auto_never_picks_a_gpu_that_is_not_exact)
+{
+    static const struct {
+        long lacks;
+        const char *reason;
+    } cases[] = {{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, "division"},
+                 {CL_FP_FMA, "fused multiply-add"},
+                 {CL_FP_ROUND_TO_NEAREST, "nearest"},
+                 {CL_FP_INF_NAN, "NaN"},
+                 {CL_FP_DENORM, "denormals"}};
+    for (int i = 0; i < COUNT(cases); i++) {
+        fake_cl = (struct fake_cl_settings){.gpu = true, .lacks = cases[i].lacks};
+        expect_right_once("auto", WIDTH, HEIGHT, ONE_PASS);
+        expect_text(heard.choice, cases[i].reason);
+        assert_int_equal(fake_cl_counts.launches + heard.warnings, 0);
+        expect_right_once("gpu", WIDTH, HEIGHT, ONE_PASS);
+        assert_int_equal(fake_cl_counts.launches, 1);
+    }
+}
+
+DEVICE_TEST(auto_passes_over_a_faster_gpu_for_an_exact_one)
+{
+    fake_cl = (struct fake_cl_settings){.gpu = true, .rival = true, .name = "Acme"};
+    struct pxl_cl_device best;
+    expect_ok(pxl_pick_device((struct pxl_device_choice){PXL_DEVICE_GPU, -1}, &best, &err));
+    assert_string_equal(best.name, "Rival");
+    expect_right_once("auto", WIDTH, HEIGHT, ONE_PASS);
+    expect_text(heard.choice, "device: Acme");
+}
+
 DEVICE_TEST(auto_starts_the_gpu_only_once_it_would_have_paid)
 {
     fake_cl.gpu = true;
@@ -290,6 +338,29 @@ DEVICE_TEST(a_driver_that_draws_nothing_is_not_used)
     pixcl_context_release(context);
 }
 
+static struct pxl_verdict expect_distrust(void)
+{
+    pixcl_context *context = open_wary_context();
+    expect_right(context, WIDTH, HEIGHT, ONE_PASS);
+    expect_text(heard.choice, "device: cpu");
+    const struct pxl_verdict verdict = context->accelerator.verdict;
+    pixcl_context_release(context);
+    return verdict;
+}
+
+DEVICE_TEST(a_gpu_that_only_claims_to_be_exact_is_not_used)
+{
+    fake_cl = (struct fake_cl_settings){.gpu = true, .options = "-cl-denorms-are-zero"};
+    expect_distrust();
+    expect_text(heard.choice, "'arithmetic, corner cases' check: channel 1");
+
+    /* Its sums are right but for their last bits. */
+    fake_cl.options = NULL;
+    fake_cl.prepend = "#undef fma\n#define fma(a, b, c) ((a) * (b) + (c))\n";
+    const struct pxl_verdict verdict = expect_distrust();
+    expect_text(verdict.faults[PXL_PRIMITIVE_SEPARABLE], "'separable' check");
+}
+
 DEVICE_TEST(a_check_that_was_cut_short_leaves_no_verdict)
 {
     use_cache();
@@ -326,10 +397,36 @@ DEVICE_TEST(the_multipass_check_finds_a_wrong_sum)
     assert_string_equal(check_multipass(), "multipass, buffers: right\n"
                                            "multipass, images at integer coordinates: right\n"
                                            "multipass, images at float coordinates: right\n");
-    fake_cl = (struct fake_cl_settings){.no_images = true, .corrupt = "#define VARIANT"};
+    fake_cl = (struct fake_cl_settings){
+        .no_images = true, .group_width = 32, .corrupt = "#define VARIANT"};
     const char *notes = check_multipass();
     expect_text(notes, "multipass, buffers: channel 0 of the pixel (20, 0) is 68, not");
     assert_null(strstr(notes, "images"));
+}
+
+static pxl_picture lower_refusal(struct pxl_builder *b, pxl_picture in, const void *args)
+{
+    (void)args;
+    pxl_refuse(b, PIXCL_ERR_ARGUMENT, "it will not");
+    return in;
+}
+
+DEVICE_TEST(an_operation_fails_the_selftest_by_an_error_or_by_wrong_pixels)
+{
+    static const struct pxl_op refusal = {.name = "refusal", .lower = lower_refusal};
+    const struct pxl_op *const ops[] = {&refusal, pxl_ops[0]};
+    for (int corrupt = 0; corrupt < 2; corrupt++) {
+        fake_cl.corrupt = corrupt ? "KERNEL" : NULL;
+        char notes[1024] = "";
+        struct pxl_verdict verdict = {0};
+        pixcl_context *context = open_context("opencl");
+        expect_ok(pxl_check_operations(context, ops, COUNT(ops),
+                                       (struct pxl_examiner){note_check, notes}, &verdict, &err));
+        expect_text(notes, "refusal: it will not\n");
+        expect_text(notes, corrupt ? ": channel 0 of the pixel (5, 0)" : ": right\n");
+        assert_int_equal(*verdict.faults[PXL_PRIMITIVE_POINT] != '\0', corrupt);
+        pixcl_context_release(context);
+    }
 }
 
 /* Sources */
@@ -368,6 +465,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(small_groups_and_little_local_memory_change_nothing),
+        RIG_TEST(tallies_fit_little_local_memory),
         RIG_TEST(exact_division_and_images_are_optional),
         RIG_TEST(an_event_that_lags_is_waited_for),
         RIG_TEST(pieces_fit_the_largest_buffer),
@@ -383,11 +481,15 @@ int main(void)
         RIG_TEST(padded_and_unaligned_rows_are_respected),
         RIG_TEST(auto_uses_the_cpu_when_there_is_no_gpu),
         RIG_TEST(a_device_can_be_switched_off_by_name),
+        RIG_TEST(auto_never_picks_a_gpu_that_is_not_exact),
+        RIG_TEST(auto_passes_over_a_faster_gpu_for_an_exact_one),
         RIG_TEST(auto_starts_the_gpu_only_once_it_would_have_paid),
         RIG_TEST(a_wrong_primitive_runs_on_the_cpu_until_the_driver_changes),
         RIG_TEST(a_driver_that_draws_nothing_is_not_used),
+        RIG_TEST(a_gpu_that_only_claims_to_be_exact_is_not_used),
         RIG_TEST(a_check_that_was_cut_short_leaves_no_verdict),
         RIG_TEST(the_multipass_check_finds_a_wrong_sum),
+        RIG_TEST(an_operation_fails_the_selftest_by_an_error_or_by_wrong_pixels),
         RIG_TEST(a_broken_kernel_shows_its_line),
         cmocka_unit_test(no_source_uses_inexact_arithmetic),
     };

@@ -103,21 +103,24 @@ DEVICE_TEST(a_child_stays_on_the_cpu_during_and_after_work)
     pixcl_context_release(busy.context);
 }
 
-DEVICE_TEST(a_child_gets_errors_for_a_forced_device_and_a_kept_image)
+DEVICE_TEST(a_child_reads_what_auto_kept_but_gets_errors_for_a_forced_device)
 {
     fake_cl.gpu = true;
     pixcl_context *forced = open_context("gpu"), *automatic = open_context("auto");
     pixcl_image *image, *kept;
-    expect_ok(try_steps(automatic, WIDTH, HEIGHT, ONE_PASS, &image, &err));
+    expect_ok(try_steps(automatic, LARGE, LARGE, ONE_PASS, &image, &err));
     expect_ok(pixcl_image_keep(image, 0, &kept, &err));
+    assert_int_equal(fake_cl_counts.launches, 1);
+    const uint64_t wanted = right_hash(ONE_PASS);
     if (in_child()) {
         fake_cl.abort_on_call = true;
-        pixcl_error first, second;
-        const bool refused =
-            try_job(forced, 8, 8, ONE_PASS, &(uint64_t){0}, &first) == PIXCL_ERR_DEVICE &&
-            try_read(kept, &(uint64_t){0}, &second) == PIXCL_ERR_DEVICE;
+        pixcl_error err;
+        uint64_t hash;
+        const bool refused = try_job(forced, 8, 8, ONE_PASS, &hash, &err) == PIXCL_ERR_DEVICE &&
+                             strstr(err.message, "fork()");
+        const bool read = try_read(kept, &hash, NULL) == PIXCL_OK && hash == wanted;
         pixcl_image_release(kept);
-        _exit(!(refused && strstr(first.message, "fork()") && strstr(second.message, "fork()")));
+        _exit(!(refused && read));
     }
     pixcl_image_release(kept);
     pixcl_image_release(image);
@@ -204,8 +207,7 @@ DEVICE_TEST(a_decimal_comma_changes_nothing)
 {
     static const char steps[] = "-resize 75.5% -blur 1x0.75", css[] = "-css-filter sepia(0.55)";
     const uint64_t wanted = right_hash(steps), wanted_css = right_hash(css);
-    if (system("localedef -i de_DE -f ISO-8859-1 ./comma") != 0)
-        skip();
+    assert_int_equal(system("localedef -i de_DE -f ISO-8859-1 ./comma"), 0);
     setenv("LOCPATH", ".", 1);
     assert_non_null(setlocale(LC_ALL, "comma"));
     assert_string_equal(localeconv()->decimal_point, ",");
@@ -221,6 +223,35 @@ DEVICE_TEST(a_decimal_comma_changes_nothing)
     pixcl_context_release(context);
     setlocale(LC_ALL, "C");
     unsetenv("LOCPATH");
+}
+
+static uint64_t hash_environment(void)
+{
+    uint64_t hash = 0;
+    for (char **entry = environ; *entry; entry++)
+        hash += hash_bytes(*entry, strlen(*entry));
+    return hash;
+}
+
+DEVICE_TEST(the_environment_is_left_as_it_was_found)
+{
+    static const char *const calls[] = {"clGetPlatformIDs", "clGetDeviceIDs", "clCreateContext",
+                                        "clBuildProgram"};
+    setenv("FAKE_CUT", "one.so:two.so", 1);
+    setenv("FAKE_REMOVED", "a=b", 1);
+    setenv("FAKE_REPLACED", "", 1);
+    const char *held = getenv("FAKE_CUT");
+    const uint64_t before = hash_environment();
+    for (int i = 0; i < 2 * COUNT(calls); i++) {
+        const bool fails = i % 2;
+        fake_cl = (struct fake_cl_settings){.meddles_in = calls[i / 2], .no_device = fails};
+        pixcl_context *context = open_context("opencl");
+        assert_int_equal(try_job(context, 8, 8, ONE_PASS, &(uint64_t){0}, NULL),
+                         fails ? PIXCL_ERR_DEVICE : PIXCL_OK);
+        assert_int_equal(hash_environment(), before);
+        assert_string_equal(held, "one.so:two.so");
+        pixcl_context_release(context);
+    }
 }
 
 struct progress {
@@ -284,10 +315,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_child_may_use_opencl_if_its_parent_has_not),
         RIG_TEST(a_child_stays_on_the_cpu_during_and_after_work),
-        RIG_TEST(a_child_gets_errors_for_a_forced_device_and_a_kept_image),
+        RIG_TEST(a_child_reads_what_auto_kept_but_gets_errors_for_a_forced_device),
         RIG_TEST(the_library_can_be_unloaded_again_and_again),
         RIG_TEST(short_threads_leave_nothing_behind),
         RIG_TEST(a_decimal_comma_changes_nothing),
+        RIG_TEST(the_environment_is_left_as_it_was_found),
         RIG_TEST(a_job_on_a_device_can_be_cancelled),
         RIG_TEST(a_job_on_the_cpu_can_be_cancelled),
     };

@@ -11,18 +11,24 @@ extern struct fake_cl_settings {
     long fail_call;    /* any call but a release counts */
     long keep_failing; /* and so do all later ones */
     long fail_command; /* it is queued, does nothing, and ends with a negative status */
-    long code;         /* of those failures; by default CL_OUT_OF_RESOURCES */
+    long code;         /* of those failures; by default CL_INVALID_COMMAND_QUEUE */
     long free_memory;  /* launches fail while buffers hold more bytes than this */
+    long shortage;     /* with this code; by default CL_MEM_OBJECT_ALLOCATION_FAILURE */
 
     long no_platform, no_device, gpu, no_images, inexact;
-    long group, kernel_group, local_memory, largest_buffer, megahertz;
+    long lacks; /* these bits of CL_DEVICE_SINGLE_FP_CONFIG */
+    long rival; /* a faster GPU is listed too, which is not exact and cannot be opened */
+    long group, group_width, kernel_group, local_memory, largest_buffer, megahertz;
+    long local_padding; /* bytes that the compiler adds to a kernel with local memory */
     const char *platform, *name, *driver;
 
     long dead_kernels;   /* they do nothing, and so need no compiling */
     const char *corrupt; /* kernels with this in their source spoil bytes 80 to 83 of the output */
-    const char *append;  /* to every source */
+    const char *prepend, *append; /* to every source */
+    const char *options;          /* added to every build's */
     long refuse_binaries;
-    long late_events; /* their status lags behind clFinish, until they are waited for */
+    long late_events;       /* their status lags behind clFinish, until they are waited for */
+    const char *meddles_in; /* this call cuts $FAKE_CUT in place, and sets and unsets others */
 
     long abort_on_load, abort_on_call, abort_on_launch, hang_at_exit;
 } fake_cl;

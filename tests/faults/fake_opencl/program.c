@@ -54,7 +54,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
 static char *real_text(cl_program program, const char *options)
 {
     char *text;
-    if (asprintf(&text, "%s%s\n/* %s */\n",
+    if (asprintf(&text, "%s%s%s\n/* %s */\n", fake_cl.prepend ? fake_cl.prepend : "",
                  fake_cl.dead_kernels ? "__kernel void run() {}" : program->source,
                  fake_cl.append ? fake_cl.append : "", options) < 0)
         fake_breach("out of memory");
@@ -70,16 +70,19 @@ static bool allows(const char *options)
     for (int i = 0; i < COUNT(unsafe); i++)
         if (strstr(options, unsafe[i]))
             return false;
-    return strstr(options, "-cl-std=") &&
-           !(fake_cl.inexact && strstr(options, "correctly-rounded"));
+    const bool exact_division =
+        !fake_cl.inexact && !(fake_cl.lacks & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    return strstr(options, "-cl-std=") && (exact_division || !strstr(options, "correctly-rounded"));
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
-                      const char *options, void (*notify)(cl_program, void *), void *user)
+                      const char *given, void (*notify)(cl_program, void *), void *user)
 {
     ENTER;
-    if (!allows(options))
+    if (!allows(given))
         return CL_INVALID_BUILD_OPTIONS;
+    char options[256];
+    snprintf(options, sizeof options, "%s %s", given, fake_cl.options ? fake_cl.options : "");
     char *text = real_text(program, options);
     struct built *built = all_built;
     while (built && strcmp(built->text, text) != 0)
@@ -135,11 +138,13 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *code)
     cl_kernel kernel = malloc(sizeof *kernel);
     *kernel = (struct _cl_kernel){
         .real = real_cl.CreateKernel(program->real, name, code),
-        .device = program->device,
         .dead = fake_cl.dead_kernels,
         .corrupt = fake_cl.corrupt && strstr(program->source, fake_cl.corrupt),
         .output_index = strstr(program->source, "#define VARIANT") ? MULTIPASS_OUTPUT : PASS_OUTPUT,
     };
+    real_cl.GetKernelWorkGroupInfo(kernel->real, program->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                   sizeof kernel->local_memory, &kernel->local_memory, NULL);
+    kernel->local_memory += kernel->local_memory ? (cl_ulong)fake_cl.local_padding : 0;
     return fake_made(kernel);
 }
 
@@ -151,6 +156,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     const size_t group = (size_t)(fake_cl.kernel_group ? fake_cl.kernel_group : fake_cl.group);
     if (name == CL_KERNEL_WORK_GROUP_SIZE && group)
         return fake_answer(&group, sizeof group, room, value, size);
+    if (name == CL_KERNEL_LOCAL_MEM_SIZE)
+        return fake_answer(&kernel->local_memory, sizeof kernel->local_memory, room, value, size);
     return real_cl.GetKernelWorkGroupInfo(kernel->real, device, name, room, value, size);
 }
 

@@ -34,12 +34,14 @@ static void set(const char *name, const char *value)
     NUMBER(no_device);
     NUMBER(gpu);
     NUMBER(inexact);
+    NUMBER(rival);
     NUMBER(dead_kernels);
     NUMBER(abort_on_load);
     NUMBER(abort_on_launch);
     NUMBER(hang_at_exit);
     TEXT(name);
     TEXT(driver);
+    TEXT(corrupt);
 }
 
 __attribute__((constructor)) static void read_environment(void)
@@ -88,11 +90,21 @@ void fake_unlock(const int *locked)
 
 cl_int fake_failure(void)
 {
-    return fake_cl.code ? (cl_int)fake_cl.code : CL_OUT_OF_RESOURCES;
+    return fake_cl.code ? (cl_int)fake_cl.code : CL_INVALID_COMMAND_QUEUE;
+}
+
+static void meddle(void)
+{
+    strtok(getenv("FAKE_CUT"), ":");
+    setenv("FAKE_REPLACED", "by the driver", 1);
+    setenv("FAKE_ADDED", "by the driver", 1);
+    unsetenv("FAKE_REMOVED");
 }
 
 cl_int fake_outcome(const char *call)
 {
+    if (fake_cl.meddles_in && strcmp(call, fake_cl.meddles_in) == 0)
+        meddle();
     if (!real_cl.GetPlatformIDs)
         load_real();
     const long number = ++fake_cl_counts.calls;
