@@ -20,7 +20,7 @@ LogFunction = ctypes.CFUNCTYPE(None, c_void_p, c_int, c_char_p, c_double)
 
 
 class Error(ctypes.Structure):
-    _fields_ = (("status", c_int), ("message", ctypes.c_char * 1020))
+    _fields_ = (("status", c_int), ("message", ctypes.c_char * 1016), ("system_error", c_int))
 
 
 class Arg(ctypes.Structure):

@@ -73,9 +73,12 @@ pixcl_log_fn cli_log;
 double cli_now(void);
 
 void cli_profile_start(void);
+/* Says that its file is known to be no input or output. */
+void cli_profile_permit(void);
 void cli_profile_add(const char *phase, double seconds);
 
-/* Writes the profile as JSON to `path` or, if that is "", as a table on standard error. */
-int cli_profile_report(const char *path);
+/* Writes the profile as JSON to `path` or, if that is "", as a table on standard error. After
+ * trouble, a file is written only if that was permitted. */
+int cli_profile_report(const char *path, bool after_trouble);
 
 #endif

@@ -193,6 +193,7 @@ bool cli_guard_check(struct cli_guard *guard, const struct cli *cli)
             return !cli_fail("%s and %s would both be written to %s", first->other, second->other,
                              second->path);
     }
+    cli_profile_permit();
     return true;
 }
 

@@ -44,9 +44,9 @@ static int run_command(struct cli *cli, const char *name, int argc, char **argv)
         return EXIT_TROUBLE;
     const int status = command->run(cli);
     const char *profile = cli_value(cli, "--profile");
-    /* The trouble may have been that its file is an input. */
-    const bool reports = profile && (status != EXIT_TROUBLE || access(profile, F_OK) != 0);
-    return reports && cli_profile_report(profile) != EXIT_DONE ? EXIT_TROUBLE : status;
+    if (profile && cli_profile_report(profile, status == EXIT_TROUBLE) != EXIT_DONE)
+        return EXIT_TROUBLE;
+    return status;
 }
 
 static int run(struct cli *cli, int argc, char **argv)

@@ -11,6 +11,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cJSON *phases;
 static double started;
+static bool permitted;
 
 double cli_now(void)
 {
@@ -22,6 +23,11 @@ double cli_now(void)
 void cli_profile_start(void)
 {
     started = cli_now();
+}
+
+void cli_profile_permit(void)
+{
+    permitted = true;
 }
 
 void cli_profile_add(const char *phase, double seconds)
@@ -48,8 +54,10 @@ static int save(const char *path)
     return saved ? EXIT_DONE : EXIT_TROUBLE;
 }
 
-int cli_profile_report(const char *path)
+int cli_profile_report(const char *path, bool after_trouble)
 {
+    if (*path && after_trouble && !permitted)
+        return EXIT_DONE;
     cli_profile_add("total", cli_now() - started);
     pthread_mutex_lock(&lock);
     const int status = *path ? save(path) : EXIT_DONE;

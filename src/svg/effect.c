@@ -220,8 +220,7 @@ static pxl_picture with_channels_of(const struct pxl_effect *effect, pxl_picture
     for (const struct pxl_primitive *p = effect->primitives; p < effect->primitives + effect->count;
          p++) {
         const struct pxl_fe_traits traits = pxl_fe_traits_of(p->kind, p->args);
-        picture.implies_color |=
-            traits.colors && !(effect->is_css && p->kind == &pxl_fe_component_transfer);
+        picture.implies_color |= traits.colors;
         picture.implies_alpha |=
             traits.uncovers && !(effect->is_css && p->kind == &pxl_fe_color_matrix);
     }

@@ -9,8 +9,9 @@ SIZES = {1: 1, 2: 1, 3: 2, 4: 4, 5: 8, 7: 1, 12: 8}
 
 
 def exif(first, second=None, order="<", tail=b""):
-    """A directory maps tags to a type and bytes, to a number, to another directory, or to a function
-    that takes the value's offset and gives a type and bytes. None stands for the tail's offset."""
+    """A directory maps tags to a type and bytes, to a number, to another directory, or to a
+    function that takes the value's offset and gives a type and bytes. None stands for the
+    tail's offset."""
 
     def place(directory, body, link=lambda: 0):
         start = len(body)

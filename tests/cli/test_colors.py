@@ -94,7 +94,8 @@ def test_adobe_rgb_by_exif_is_converted_once(pixcl, tmp_path):
     assert np.array_equal(seen(pixcl, "gray.png")[..., 0], Image.open(tmp_path / "gray.png"))
 
 
-FLOOD = '<filter><feFlood flood-color="#33aa77"/><feMerge><feMergeNode/><feMergeNode in="SourceGraphic"/></feMerge></filter>'
+FLOOD = """<filter><feFlood flood-color="#33aa77"/>
+<feMerge><feMergeNode/><feMergeNode in="SourceGraphic"/></feMerge></filter>"""
 
 
 @pytest.fixture
@@ -135,9 +136,12 @@ def test_what_is_brought_to_a_wide_gamut_looks_right(pixcl, tmp_path, steps):
 
 
 @pytest.mark.usefixtures("half_green")
-def test_so_does_a_jpegs_background(pixcl):
+def test_so_does_a_jpegs_background(pixcl, tmp_path):
     pixcl("convert", "in.png", "-background", "#33aa77", "-quality", "100", "out.jpg")
-    assert np.abs(seen(pixcl, "out.jpg")[4, 12] - [0x33, 0xAA, 0x77]).max() <= 3
+    pixcl("convert", "in.png", "-background", "#33aa77", "-alpha", "remove", "flat.png")
+    pixcl("convert", "flat.png", "-quality", "100", "flat.jpg")
+    got, want = (np.asarray(Image.open(tmp_path / name)) for name in ("out.jpg", "flat.jpg"))
+    assert np.array_equal(got, want)
 
 
 @pytest.mark.parametrize(

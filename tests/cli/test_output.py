@@ -107,14 +107,16 @@ def test_a_killed_job_leaves_nothing(pixcl, tmp_path, number):
     assert names(tmp_path) == []
 
 
-def test_memory_does_not_follow_the_height(pixcl, tmp_path):
+@pytest.mark.parametrize(
+    "steps", [["-resize", "90%", "-unsharp", "0x1"], ["-resize", "8x8!"], ["-thumbnail", "1x1"]]
+)
+def test_memory_does_not_follow_the_height(pixcl, tmp_path, steps):
     # AddressSanitizer holds on to freed memory, which would count as growth.
     pixcl.env["ASAN_OPTIONS"] = pixcl.env.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0"
 
     def peak(height):
         (tmp_path / "in.tif").write_bytes(tiff(noise(128, 1024, 3).repeat(height // 128, 0), 128))
-        steps = ["-resize", "90%", "-unsharp", "0x1", "tif:out"]
-        command = [pixcl.path, "convert", "--threads", "2", "in.tif", *steps]
+        command = [pixcl.path, "convert", "--threads", "2", "in.tif", *steps, "tif:out"]
         return peak_kilobytes(command, pixcl)
 
     assert peak(20480) - peak(2048) < 15000  # the taller picture has 56 MB more

@@ -3,10 +3,11 @@
 import io
 import json
 import struct
+import zlib
 
 import numpy as np
 import pytest
-from file_makers import noise, read_pam, waves
+from file_makers import noise, png_chunk, read_pam, waves
 from PIL import Image, ImageSequence
 
 KINDS = ["TIFF", "WEBP", "PNG", "MPO", "PPM"]
@@ -60,7 +61,6 @@ def test_a_picture_is_named_by_its_number(pixcl, tmp_path, kind):
     ("kind", "options"),
     [
         ("WEBP", {"minimize_size": True}),
-        ("PNG", {"disposal": [0, 1, 2, 0, 1], "blend": [0, 1, 1, 0, 1]}),
         ("PNG", {"default_image": True}),
     ],
 )
@@ -74,6 +74,37 @@ def test_frames_are_as_a_player_shows_them(pixcl, tmp_path, kind, options):
     for index, frame in enumerate(ImageSequence.Iterator(Image.open(tmp_path / "in"))):
         pixcl("convert", f"in[{index}]", "out.pam")
         got, want = read_pam(tmp_path / "out.pam"), np.asarray(frame.convert("RGBA"))
+        assert np.array_equal(got * (got[..., 3:] > 0), want * (want[..., 3:] > 0)), index
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_apng_disposal_and_blending_follow_the_specification(pixcl, tmp_path, seed):
+    """Pillow is no reference here: it restores a canvas from before the last frame was cleared."""
+    random = np.random.default_rng(seed)
+    canvas, shown, chunks = np.zeros((12, 12, 4), np.uint8), [], []
+    for index in range(7):
+        x, y, width, height = random.integers(1, 7, 4).tolist() if index else (0, 0, 12, 12)
+        disposal, blends = random.integers(3).item(), random.integers(2).item()
+        pixels = random.integers(256, size=(height, width, 4), dtype=np.uint8)
+        pixels[..., 3] = 255 * (pixels[..., 3] > 80)
+        control = struct.pack(">4I2H2B", width, height, x, y, 1, 10, disposal, blends)
+        rows = zlib.compress(b"".join(b"\0" + row.tobytes() for row in pixels))
+        chunks.append(png_chunk(b"fcTL", struct.pack(">I", max(2 * index - 1, 0)) + control))
+        number = struct.pack(">I", 2 * index)
+        chunks.append(png_chunk(b"fdAT", number + rows) if index else png_chunk(b"IDAT", rows))
+
+        area = canvas[y : y + height, x : x + width]
+        before = area.copy()
+        area[:] = np.where(pixels[..., 3:] > 0, pixels, before) if blends else pixels
+        shown.append(canvas.copy())
+        area[:] = (area, 0, before)[disposal]
+    head = png_chunk(b"IHDR", struct.pack(">2I5B", 12, 12, 8, 6, 0, 0, 0))
+    head += png_chunk(b"acTL", struct.pack(">2I", len(shown), 0))
+    end = png_chunk(b"IEND", b"")
+    (tmp_path / "in.png").write_bytes(b"\x89PNG\r\n\x1a\n" + head + b"".join(chunks) + end)
+    for index, want in enumerate(shown):
+        pixcl("convert", f"in.png[{index}]", "out.pam")
+        got = read_pam(tmp_path / "out.pam")
         assert np.array_equal(got * (got[..., 3:] > 0), want * (want[..., 3:] > 0)), index
 
 

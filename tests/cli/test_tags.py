@@ -147,7 +147,8 @@ def test_xmp_describes_the_new_pixels(pixcl, tmp_path, steps, width, has_regions
     packet = xmp(
         "xmlns:t=\"http://ns.adobe.com/tiff/1.0/\" t:ImageWidth = '64' "
         'xmlns:p="http://ns.google.com/photos/1.0/panorama/" p:FullPanoWidthPixels="128" '
-        'p:CroppedAreaImageWidthPixels="64" xmlns:h="http://ns.adobe.com/hdr-gain-map/1.0/" h:Version="1"',
+        'p:CroppedAreaImageWidthPixels="64" '
+        'xmlns:h="http://ns.adobe.com/hdr-gain-map/1.0/" h:Version="1"',
         '<r:Regions xmlns:r="http://www.metadataworkinggroup.com/schemas/regions/"><r:A/></r:Regions>',
     )
     (tmp_path / "in.jpg").write_bytes(jpeg(xmp_segment(packet)))

@@ -77,6 +77,35 @@ static pixcl_status code_every_format(struct run *run, pixcl_error *err)
     return PIXCL_OK;
 }
 
+/* A second page, with EXIF, XMP, IPTC and a comment, cropped and saved in each format for those. */
+static pixcl_status carry_pages_and_tags(struct run *run, pixcl_error *err)
+{
+    static const char pages[] = "P2 1 1 9 1\nP2 2 2 9 1 2 3 4\n";
+    static const char tags[] =
+        "{\"gamma\":0.7,\"exif\":\"49492a000800000001000f010200040000006162630000000000\","
+        "\"xmp\":\"3c783a786d706d65746120786d6c6e733a783d2261646f62653a6e733a6d6574612f222f3e\","
+        "\"photoshop\":\"3842494d04040000000000061c0205000161\",\"texts\":"
+        "\"436f6d6d656e74006100\"}";
+    static const char *const names[] = {"out.jpg", "out.png", "out.webp", "out.tif"};
+    pixcl_image **image = run->images;
+    TRY(pixcl_write_file("out.pgm", pages, strlen(pages), err));
+    TRY(pixcl_image_load(run->context, "out.pgm", &image[0], err));
+    TRY(pixcl_image_page(image[0], 1, &image[1], err));
+    TRY(pixcl_image_with_properties(image[1], tags, &image[2], err));
+    TRY(pixcl_apply(image[2], "crop", &(pixcl_arg)PIXCL_TEXT("geometry", "1x2+1+0"), 1, &image[3],
+                    err));
+    for (int i = 0; i < COUNT(names); i++) {
+        char *json;
+        TRY(pixcl_image_save(image[3], names[i], NULL, 0, err));
+        pixcl_image_release(image[4]);
+        TRY(pixcl_image_load(run->context, names[i], &image[4], err));
+        TRY(pixcl_image_properties(image[4], &json, err));
+        run->answers[run->answer_count++] = strlen(json);
+        pixcl_free(json);
+    }
+    return PIXCL_OK;
+}
+
 static pixcl_status filter(struct run *run, pixcl_error *err)
 {
     static const char svg[] =
@@ -281,6 +310,7 @@ static void any_allocation_may_fail_on_the_cpu(void **state)
     sweep_allocations(compute_keep_and_compare, "cpu");
     sweep_allocations(convert_files, "cpu");
     sweep_allocations(code_every_format, "cpu");
+    sweep_allocations(carry_pages_and_tags, "cpu");
     sweep_allocations(filter, "cpu");
 }
 

@@ -57,8 +57,11 @@ def test_map_files(client, photo, tmp_path, kill_once):
 
     outcomes = pixcl.dask.map_files(shrink, paths)
     assert [outcome.path for outcome in outcomes] == paths
-    errors = {outcome.path.stem: type(outcome.error) for outcome in outcomes if outcome.error}
-    assert errors == {"3": pixcl.FileError, "4": pixcl.FormatError}
+    missing, damaged = (outcome.error for outcome in outcomes if outcome.error)
+    assert (missing, damaged) == (outcomes[3].error, outcomes[4].error)
+    assert isinstance(missing, pixcl.FileError)
+    assert isinstance(missing, FileNotFoundError)
+    assert isinstance(damaged, pixcl.FormatError)
     done = [outcome for outcome in outcomes if not outcome.error]
     contexts = {outcome.value for outcome in done}
     assert len(contexts) == len({process for process, _ in contexts})

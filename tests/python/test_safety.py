@@ -86,7 +86,7 @@ def test_channels_do_not_follow_values(channels, call, values):
 
 
 def test_gray_stays_gray_through_what_cannot_colour_it():
-    image = pixcl.from_array(noise(6, 6)).blur(sigma=1).extent("9x9").css_filter("contrast(2)")
+    image = pixcl.from_array(noise(6, 6)).blur(sigma=1).extent("9x9").negate().sharpen(sigma=1)
     assert (image.channels, pixcl.from_array(noise(6, 6, 3)).colorspace("Gray").channels) == (1, 1)
 
 
@@ -161,7 +161,7 @@ def test_float_primitives_do_not_clamp():
 
 def test_a_missing_file_is_not_found(tmp_path):
     for call in pixcl.open, pixcl.from_array(noise(2, 2)).save:
-        with pytest.raises(FileNotFoundError, match="a.png") as caught:
+        with pytest.raises(FileNotFoundError, match=r"a\.png") as caught:
             call(tmp_path / "none" / "a.png")
         assert isinstance(pickle.loads(pickle.dumps(caught.value)), pixcl.FileError)
 

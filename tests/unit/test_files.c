@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "engine/image.h"
@@ -156,6 +158,103 @@ static void profiles_convert_as_little_cms_does_everywhere(void **state)
     }
 }
 
+static void pages_are_counted_and_chosen(void **state)
+{
+    (void)state;
+    static const char three[] = "P2 1 1 255 10\nP2 2 1 255 20 21\nP2 1 1 255 30\n";
+    static const int indexes[] = {0, 1, 2, -1, -3}, values[] = {10, 20, 30, 30, 10};
+    expect_ok(pixcl_write_file(path, three, strlen(three), &err));
+    pixcl_image *image = load(), *page;
+    assert_int_equal(pixcl_image_page_count(image), 3);
+    for (int i = 0; i < COUNT(indexes); i++) {
+        uint8_t got[2];
+        expect_ok(pixcl_image_page(image, indexes[i], &page, &err));
+        expect_ok(pixcl_image_read(page, got, 0, PIXCL_GRAY | PIXCL_U8, &err));
+        assert_int_equal(got[0], values[i]);
+        assert_int_equal(pixcl_image_page_count(page), 1);
+        pixcl_image_release(page);
+    }
+    assert_int_equal(pixcl_image_page(image, 3, &page, NULL), PIXCL_ERR_ARGUMENT);
+    assert_null(page);
+    assert_int_equal(pixcl_image_save(image, path, NULL, 0, NULL), PIXCL_ERR_ARGUMENT);
+    pixcl_image_release(image);
+    image = load();
+    assert_int_equal(pixcl_image_page_count(image), 3);
+    pixcl_image_release(image);
+}
+
+static void a_picture_is_known_by_its_name_or_its_start(void **state)
+{
+    (void)state;
+    char bare[sizeof path];
+    snprintf(bare, sizeof bare, "%s/file", folder);
+    assert_true(pixcl_is_picture("missing.heic"));
+    assert_false(pixcl_is_picture(bare));
+    expect_ok(pixcl_write_file(bare, "GIF89a", 6, &err));
+    assert_true(pixcl_is_picture(bare));
+    expect_ok(pixcl_write_file(bare, "P1 is a note", 12, &err));
+    assert_false(pixcl_is_picture(bare));
+    assert_int_equal(unlink(bare), 0);
+}
+
+static void an_error_tells_the_systems_reason(void **state)
+{
+    (void)state;
+    pixcl_error error;
+    pixcl_image *image;
+    assert_int_equal(pixcl_image_load(test_context(0), "/missing/a.png", &image, &error),
+                     PIXCL_ERR_IO);
+    assert_int_equal(error.system_error, ENOENT);
+    assert_int_equal(pixcl_write_file(folder, "", 0, &error), PIXCL_ERR_IO);
+    assert_int_equal(error.system_error, EISDIR);
+    assert_int_equal(pixcl_image_decode(test_context(0), "?", 1, &image, &error), PIXCL_ERR_FORMAT);
+    assert_int_equal(error.system_error, 0);
+}
+
+static void no_file_is_written_once_they_are_abandoned(void **state)
+{
+    (void)state;
+    expect_ok(pixcl_write_file(path, "old", 3, &err));
+    const pid_t child = fork();
+    if (child == 0) {
+        pixcl_abandon_files();
+        _exit(pixcl_write_file(path, "newer", 5, NULL) == PIXCL_OK);
+    }
+    int status;
+    struct stat file;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    assert_int_equal(stat(path, &file), 0);
+    assert_int_equal(file.st_size, 3);
+}
+
+static void properties_carry_all_but_the_pixels(void **state)
+{
+    (void)state;
+    const struct picture picture = random_picture(32, 32, false, 6);
+    pixcl_image *bare = image_from_steps(test_context(0), &picture, 1, "");
+    pixcl_image *set = image_from_steps(test_context(0), &picture, 1, "-quality 10"), *copy;
+    char *json;
+    expect_ok(pixcl_image_properties(set, &json, &err));
+    expect_ok(pixcl_image_with_properties(bare, json, &copy, &err));
+    pixcl_image *images[] = {bare, set, copy};
+    size_t sizes[COUNT(images)];
+    for (int i = 0; i < COUNT(images); i++) {
+        void *bytes;
+        expect_ok(pixcl_image_encode(images[i], "jpg", NULL, 0, &bytes, &sizes[i], &err));
+        pixcl_free(bytes);
+    }
+    assert_int_equal(sizes[2], sizes[1]);
+    assert_true(sizes[2] < sizes[0]);
+    static const char *const wrong[] = {"", "[]", "{\"icc\":\"0g\"}", "{\"dpi\":[-1,1]}"};
+    for (int i = 0; i < COUNT(wrong); i++)
+        assert_int_equal(pixcl_image_with_properties(bare, wrong[i], &set, NULL),
+                         PIXCL_ERR_ARGUMENT);
+    for (int i = 0; i < COUNT(images); i++)
+        pixcl_image_release(images[i]);
+    pixcl_free(json);
+}
+
 static int set_up(void **state)
 {
     (void)state;
@@ -175,6 +274,11 @@ int main(void)
         cmocka_unit_test(a_file_changed_in_place_is_refused),
         cmocka_unit_test(images_do_not_use_up_descriptors),
         cmocka_unit_test(options_override_the_steps_settings),
+        cmocka_unit_test(pages_are_counted_and_chosen),
+        cmocka_unit_test(a_picture_is_known_by_its_name_or_its_start),
+        cmocka_unit_test(an_error_tells_the_systems_reason),
+        cmocka_unit_test(no_file_is_written_once_they_are_abandoned),
+        cmocka_unit_test(properties_carry_all_but_the_pixels),
         cmocka_unit_test(profiles_convert_as_little_cms_does_everywhere),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

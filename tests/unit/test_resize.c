@@ -128,6 +128,18 @@ static void two_hundred_pixels_resize_to_every_length(void **state)
     }
 }
 
+/* So many rows for each output are summed in stages, which must still give the one filter. */
+static void a_strong_shrink_of_a_tall_picture_is_the_same_filter(void **state)
+{
+    (void)state;
+    static const int heights[] = {1, 2, 7, 23};
+    for (int f = 0; f < COUNT(filters); f++) {
+        const struct picture in = random_picture(3, 4700 + 37 * f, f % 2, 5);
+        for (int i = 0; i < COUNT(heights); i++)
+            check(&in, &filters[f], 1 + i % 3, heights[i], f < 2);
+    }
+}
+
 static void awkward_sizes_resize_to_each_other(void **state)
 {
     (void)state;
@@ -243,6 +255,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_hundred_pixels_resize_to_every_length),
+        cmocka_unit_test(a_strong_shrink_of_a_tall_picture_is_the_same_filter),
         cmocka_unit_test(awkward_sizes_resize_to_each_other),
         cmocka_unit_test(the_automatic_filter_follows_alpha_and_area),
         cmocka_unit_test(a_span_may_be_fractional_or_overhang),
