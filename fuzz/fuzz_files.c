@@ -3,7 +3,7 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 
-#include "io/bytes.h"
+#include "base/bytes.h"
 #include "pixcl.h"
 
 enum { MOST_PIXELS = 1 << 15, MOST_PAGES = 4 };

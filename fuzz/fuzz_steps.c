@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "codecs/files/input.h"
 #include "engine/context.h"
-#include "io/input.h"
 
 enum { MOST_WORDS = 48, MOST_BYTES = 2048, MOST_PIXELS = 4096 };
 

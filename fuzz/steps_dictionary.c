@@ -1,7 +1,7 @@
 /* Writes fuzz_steps's dictionary, from the operation tables, to the file that it is given. */
 #include <stdio.h>
 
-#include "api/grammar.h"
+#include "steps/grammar.h"
 
 /* Adds `text`, as a shell would split it, with each word on a line of its own. */
 static void add_words(FILE *file, const char *text)

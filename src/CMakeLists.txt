@@ -7,8 +7,9 @@ target_link_libraries(pixcl_internal INTERFACE PkgConfig::PIXCL_DEPS ${pixcl_lin
 target_compile_options(pixcl_internal INTERFACE -ffp-contract=off -fno-math-errno -fno-trapping-math
                        -fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}/=)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
-file(GLOB device_sources CONFIGURE_DEPENDS */*.maths.h opencl/kernels/*.cl selftest/*.cl)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX /cpu/kernels/)
+file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS *.maths.h *.cl)
 pixcl_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.c base/embedded.h
             "const struct pxl_embedded_file pxl_embedded_files" ${CMAKE_CURRENT_SOURCE_DIR} ${device_sources})
 

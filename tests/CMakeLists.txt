@@ -8,8 +8,8 @@ target_link_libraries(test_support PUBLIC pixcl_static pixcl_internal PkgConfig:
 # PoCL has a cache of its own, and takes three times as long when it also has to fill pixcl's.
 set(test_environment XDG_CACHE_HOME=/dev/null POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
-# Each unit/test_NAME.c is a program and a test of that name.
-file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+# Each test_NAME.c under unit/ is a program and a test of that name.
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source IN LISTS unit_tests)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})

@@ -1,6 +1,6 @@
 /* The operation tables as JSON, from which help, the reference page and the bindings are made. */
-#include "api/grammar.h"
 #include "base/json.h"
+#include "steps/grammar.h"
 
 static void add_param(struct pxl_json *json, cJSON *list, const struct pxl_param *param)
 {

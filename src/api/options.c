@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/context.h"
-#include "ops/param.h"
+#include "params/param.h"
 #include "selftest/selftest.h"
 
 enum { MOST_THREADS = 1024 };

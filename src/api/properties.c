@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "codecs/tags/colorimetry.h"
+#include "codecs/tags/refresh.h"
+#include "color/profile.h"
 #include "engine/image.h"
-#include "io/colorimetry.h"
-#include "io/profile.h"
-#include "io/refresh.h"
 
 static const char *const blob_names[PXL_TAG_BLOBS] = {"icc",       "xmp",   "exif",
                                                       "photoshop", "texts", "settings"};

@@ -1,10 +1,10 @@
 /* The whole self-test: the primitives' known answers, and then every operation in the registry. */
 #include <string.h>
 
-#include "api/registry.h"
-#include "api/trials.h"
 #include "base/json.h"
 #include "opencl/session.h"
+#include "selftest/operations.h"
+#include "steps/registry.h"
 
 struct selftest {
     pixcl_context *tested;

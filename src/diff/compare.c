@@ -2,13 +2,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "codecs/source.h"
+#include "color/profile.h"
 #include "diff/draw.h"
 #include "diff/findings.h"
 #include "diff/scan.h"
 #include "engine/image.h"
-#include "io/file_source.h"
-#include "io/load.h"
-#include "io/profile.h"
+#include "ops/files/load.h"
 
 struct comparing {
     pixcl_context *context;

@@ -2,7 +2,7 @@
 #ifndef PXL_DIFF_IGNORE_H
 #define PXL_DIFF_IGNORE_H
 
-#include "ops/param.h"
+#include "params/param.h"
 
 struct pxl_ignored {
     struct pxl_rect *rects; /* by their left edges */

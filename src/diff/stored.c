@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "io/datatype.h"
-#include "io/file_source.h"
+#include "codecs/datatype.h"
+#include "codecs/source.h"
 
 /* A source with a sample for each pixel of two files. */
 struct difference {

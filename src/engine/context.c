@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/processors.h"
+#include "base/system/cgroup.h"
 #include "opencl/session.h"
 
 /* Guards every context's callbacks. It is held across fork(), so a child never finds it locked. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "graph/halo.h"
+#include "graph/planner/halo.h"
 
 pixcl_status pxl_image_finish(pixcl_context *context, struct pxl_builder *b, pxl_picture picture,
                               pixcl_image **out, pixcl_error *err)

@@ -1,6 +1,6 @@
 #include "graph/plan.h"
 
-#include "graph/planner.h"
+#include "graph/planner/planner.h"
 
 pixcl_status pxl_plan_make(struct pxl_plan *plan, const struct pxl_goal *goal, bool fuse,
                            pixcl_error *err)

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "io/profile.h"
+#include "color/profile.h"
 
 /* Far beyond the floats that SVG has, and far from overflowing a double. */
 #define LONGEST 1e100

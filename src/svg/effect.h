@@ -3,7 +3,7 @@
 #ifndef PXL_SVG_EFFECT_H
 #define PXL_SVG_EFFECT_H
 
-#include "ops/fe_kinds.h"
+#include "ops/fe/kinds.h"
 
 enum { PXL_MAX_PRIMITIVES = 1000 };
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "codecs/files/input.h"
 #include "engine/image.h"
-#include "io/input.h"
 #include "svg/document.h"
 #include "svg/effect.h"
 

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "io/load.h"
-#include "io/profile.h"
+#include "color/profile.h"
+#include "ops/files/load.h"
 #include "svg/values.h"
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"

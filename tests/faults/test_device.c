@@ -2,12 +2,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/registry.h"
-#include "api/trials.h"
 #include "base/embedded.h"
 #include "faults/rig.h"
 #include "opencl/session.h"
+#include "selftest/operations.h"
 #include "selftest/selftest.h"
+#include "steps/registry.h"
 
 /* The resize's weights, which no piece can do without. */
 enum { MOST_TABLE_BYTES = 1 << 15 };

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "graph/picture.maths.h"
-#include "ops/denoise.maths.h"
-#include "ops/motion.maths.h"
-#include "ops/orient.maths.h"
+#include "ops/geometry/orient.maths.h"
+#include "ops/photo/denoise.maths.h"
+#include "ops/photo/motion.maths.h"
 #include "selftest/questions.maths.h"
 
 typedef float definition(const struct term *term, int lane, int x, int y);

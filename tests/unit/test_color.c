@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "ops/color.h"
+#include "color/color.h"
 #include "support/support.h"
 
 static void expect_color(const char *text, const double *want, bool has_alpha)
@@ -65,7 +65,7 @@ static void every_name_is_found(void **state)
     (void)state;
     static const struct pxl_keyword names[] = {
 #define COLOR(name, rgb) {#name, rgb},
-#include "ops/color_names.def"
+#include "color/names.def"
     };
     assert_int_equal(COUNT(names), 148);
     for (int i = 0; i < COUNT(names); i++) {

@@ -1,7 +1,7 @@
 /* The colour spaces of CSS Color 4. */
 #include <math.h>
 
-#include "ops/color.h"
+#include "color/color.h"
 #include "support/support.h"
 
 static struct pxl_rgba parsed(const char *text)

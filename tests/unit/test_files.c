@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "engine/image.h"
-#include "io/tags.h"
+#include "graph/tags.h"
 #include "support/support.h"
 
 /* Large enough that the file is held open, and not read at once. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "engine/context.h"
-#include "ops/smooth.h"
+#include "ops/core/smooth.h"
 #include "support/model.h"
 
 enum { MOST_NODES = 14, CPU_CONTEXTS = 4, OPENCL_CONTEXT = 4 };

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "engine/image.h"
-#include "ops/resize.h"
+#include "ops/geometry/resize.h"
 #include "support/contexts.h"
 
 static double flat(double t)

@@ -1,0 +1,42 @@
+/* What the files of `pixcl batch` share. */
+#ifndef CLI_BATCH_BATCH_H
+#define CLI_BATCH_BATCH_H
+
+#include <stdatomic.h>
+
+#include "cli.h"
+#include "walk.h"
+
+enum batch_status {
+    BATCH_CONVERTED,
+    BATCH_EXISTS,  /* its output is there, and --skip-existing was given */
+    BATCH_SKIPPED, /* it is in a folder, and is no picture */
+    BATCH_FAILED,
+    BATCH_STATUSES
+};
+
+struct batch {
+    const struct cli *cli;
+    const char *out;
+    const char *format; /* an extension without its dot, or NULL to keep each file's */
+    int input_count;    /* the first of the command's words; the steps follow them */
+
+    /* Each input has its output at the same index, which is empty for a skipped file. */
+    struct cli_paths inputs, outputs;
+    bool incomplete; /* a folder could not be read */
+    size_t shard, shards;
+
+    pixcl_context *context;
+    pixcl_arg *shared; /* the images that the steps name */
+    size_t shared_count;
+    atomic_size_t counts[BATCH_STATUSES];
+};
+
+/* list.c. Each returns false after reporting why no work may start. */
+
+bool batch_list_files(struct batch *batch);
+
+/* Refuses outputs that coincide, or that are inputs. */
+bool batch_check_outputs(const struct batch *batch);
+
+#endif

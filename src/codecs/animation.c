@@ -1,0 +1,147 @@
+#include "codecs/animation.h"
+
+#include <stdlib.h>
+
+struct player {
+    struct pxl_reader reader;
+    pxl_decode_fn *decode;
+    const struct pxl_input *input;
+    struct pxl_pages *pages;
+    int index, next_row;
+    struct pxl_pixels shown;
+};
+
+static uint64_t sample_at(const uint8_t *pixel, enum pxl_sample sample, int c)
+{
+    return sample == PXL_U8 ? pixel[c] : ((const uint16_t *)pixel)[c];
+}
+
+static void draw_pixel(uint8_t *to, const uint8_t *from, struct pxl_layout layout, bool blends)
+{
+    const enum pxl_sample sample = layout.sample;
+    const uint64_t full = sample == PXL_U8 ? UINT8_MAX : UINT16_MAX;
+    const uint64_t alpha =
+        layout.channels % 2 ? full : sample_at(from, sample, layout.channels - 1);
+    const uint64_t over = alpha * full;
+    const uint64_t under = blends ? sample_at(to, sample, PXL_A) * (full - alpha) : 0;
+    for (int c = PXL_R; c <= PXL_A; c++) {
+        uint64_t value = sample_at(from, sample, layout.channels < 3 || c == PXL_A ? 0 : c);
+        if (c == PXL_A)
+            value = (over + under + full / 2) / full;
+        else if (under)
+            value = (value * over + sample_at(to, sample, c) * under + (over + under) / 2) /
+                    (over + under);
+        if (sample == PXL_U8)
+            to[c] = (uint8_t)value;
+        else
+            ((uint16_t *)to)[c] = (uint16_t)value;
+    }
+}
+
+static pixcl_status draw_rows(const struct pxl_pixels *canvas, const struct pxl_page *frame,
+                              struct pxl_reader *reader, struct pxl_layout layout, pixcl_error *err)
+{
+    const struct pxl_rect rect = frame->rect;
+    uint8_t *row = calloc((size_t)pxl_rect_width(rect), pxl_pixel_size(layout));
+    pixcl_status status = row ? PIXCL_OK : pxl_out_of_memory(err);
+    for (int y = rect.y0; status == PIXCL_OK && y < rect.y1; y++) {
+        status = reader->read(reader, row, 0, 1, err);
+        for (int x = rect.x0; status == PIXCL_OK && x < rect.x1; x++)
+            draw_pixel(pxl_pixel_at(canvas, x, y),
+                       row + (size_t)(x - rect.x0) * pxl_pixel_size(layout), layout, frame->blends);
+    }
+    free(row);
+    return status;
+}
+
+static pixcl_status draw_frame(const struct player *p, const struct pxl_pixels *canvas,
+                               const struct pxl_page *frame, pixcl_error *err)
+{
+    if (pxl_rect_empty(frame->rect) || !pxl_rect_contains(canvas->rect, frame->rect))
+        return pxl_fail(err, PIXCL_ERR_FORMAT, "a frame lies outside the animation");
+    struct pxl_header header = {0};
+    struct pxl_reader *reader = NULL;
+    pixcl_status status =
+        p->decode(&(struct pxl_decoding){p->input, frame, 1}, &header, &reader, err);
+    if (status == PIXCL_OK && (header.width != pxl_rect_width(frame->rect) ||
+                               header.height != pxl_rect_height(frame->rect) ||
+                               header.layout.sample != canvas->layout.sample))
+        status = pxl_fail(err, PIXCL_ERR_FORMAT, "a frame is not of the size that is given for it");
+    if (status == PIXCL_OK)
+        status = draw_rows(canvas, frame, reader, header.layout, err);
+    if (reader)
+        reader->close(reader);
+    return status;
+}
+
+static void clear(const struct pxl_pixels *canvas, struct pxl_rect rect)
+{
+    for (int y = rect.y0; y < rect.y1; y++)
+        memset(pxl_pixel_at(canvas, rect.x0, y), 0,
+               (size_t)pxl_rect_width(rect) * pxl_pixel_size(canvas->layout));
+}
+
+/* `shown` equals the shared canvas before each frame, and has the frame drawn on it afterwards. */
+static pixcl_status play(struct player *p, pixcl_error *err)
+{
+    struct pxl_pages *pages = p->pages;
+    const struct pxl_pixels *canvas = &pages->canvas;
+    if (!canvas->data)
+        pages->canvas = pxl_pixels_alloc(p->shown.layout, p->shown.rect, 0);
+    if (!canvas->data)
+        return pxl_out_of_memory(err);
+    if (pages->next_frame == 0 || pages->next_frame > p->index) {
+        pages->next_frame = 0;
+        clear(canvas, canvas->rect);
+    }
+    pxl_pixels_copy(&p->shown, canvas, canvas->rect);
+    for (;;) {
+        const struct pxl_page *frame = &pages->items[pages->next_frame];
+        TRY(draw_frame(p, &p->shown, frame, err));
+        if (frame->disposal == PXL_LEAVE)
+            pxl_pixels_copy(canvas, &p->shown, frame->rect);
+        else if (frame->disposal == PXL_CLEAR)
+            clear(canvas, frame->rect);
+        if (pages->next_frame++ == p->index)
+            return PIXCL_OK;
+        pxl_pixels_copy(&p->shown, canvas, frame->rect);
+    }
+}
+
+static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
+                              pixcl_error *err)
+{
+    struct player *p = (struct player *)reader;
+    if (p->next_row == 0) {
+        pthread_mutex_lock(&p->pages->lock);
+        const pixcl_status status = play(p, err);
+        pthread_mutex_unlock(&p->pages->lock);
+        TRY(status);
+    }
+    for (int y = 0; y < count; y++, rows += stride)
+        memcpy(rows, pxl_pixel_at(&p->shown, 0, p->next_row++), p->shown.stride);
+    return PIXCL_OK;
+}
+
+static void close_player(struct pxl_reader *reader)
+{
+    free(((struct player *)reader)->shown.data);
+    free(reader);
+}
+
+pixcl_status pxl_open_frame(pxl_decode_fn *decode, const struct pxl_input *input,
+                            struct pxl_pages *pages, int index, struct pxl_pixels canvas,
+                            struct pxl_reader **reader, pixcl_error *err)
+{
+    struct player *p = malloc(sizeof *p);
+    if (!p)
+        return pxl_out_of_memory(err);
+    *p = (struct player){{read_rows, close_player},
+                         decode,
+                         input,
+                         pages,
+                         index,
+                         .shown = pxl_pixels_alloc(canvas.layout, canvas.rect, 0)};
+    *reader = &p->reader;
+    return p->shown.data ? PIXCL_OK : pxl_out_of_memory(err);
+}

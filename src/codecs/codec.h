@@ -1,0 +1,125 @@
+/* File formats. Each gives a decoder and an encoder that work by rows, from the top. */
+#ifndef PXL_CODECS_CODEC_H
+#define PXL_CODECS_CODEC_H
+
+#include "base/pool.h"
+#include "codecs/files/output.h"
+#include "codecs/pages.h"
+#include "codecs/tags/colorimetry.h"
+#include "engine/pipe.h"
+#include "graph/tags.h"
+
+/* What a file says before its pixels. */
+struct pxl_header {
+    int64_t width, height;        /* not yet checked against any limit */
+    struct pxl_layout layout;     /* of the rows that the decoder delivers */
+    struct pxl_datatype datatype; /* of their samples, in place of the layout's floats */
+    bool premultiplied;
+    enum pxl_inks { PXL_NO_INKS, PXL_CMYK, PXL_INVERTED_CMYK } inks;
+    bool lab; /* its colours are CIELAB */
+
+    /* The rest is set only when tags are read. */
+    struct pxl_tags tags;
+    struct pxl_colorimetry colors;
+    int orientation; /* as EXIF numbers it, if the format has a field of its own for that */
+    struct {
+        int64_t x, y;
+        int64_t width, height; /* 0 for the picture's own */
+    } canvas;                  /* on which the picture lies, at (x, y) */
+    const char *warning;       /* of a tag that is damaged, and so ignored */
+};
+
+struct pxl_decoding {
+    const struct pxl_input *input;
+    const struct pxl_page
+        *page;  /* of an animation, the frame alone is decoded; NULL for the first */
+    int shrink; /* 1, or for a codec that `shrinks`, 2, 4 or 8: sizes are divided and rounded up */
+    bool only_header; /* no rows will be read; otherwise, no tags will be */
+};
+
+enum pxl_compression {
+    PXL_COMPRESS_DEFAULT,
+    PXL_COMPRESS_NONE,
+    PXL_COMPRESS_ZIP,
+    PXL_COMPRESS_LZW,
+    PXL_COMPRESS_RLE,
+    PXL_COMPRESS_JPEG,
+    PXL_COMPRESS_ZSTD,
+    PXL_COMPRESS_LOSSLESS
+};
+
+struct pxl_encoding {
+    struct pxl_output *output;
+    int width, height;
+    struct pxl_layout layout;
+    struct pxl_datatype datatype; /* for TIFF: what the layout's floats are to be stored as */
+    bool rows_are_stored;         /* they come in that type already */
+    struct pxl_rect page;         /* as a picture's; empty unless it is to be stored */
+    const uint8_t *palette;       /* for PNG: 256 RGB triples that the samples index, or NULL */
+    const struct pxl_tags *tags;
+    int quality; /* from 1 to 100, or 0 for the format's default */
+    enum pxl_compression compression;
+    struct pxl_pool *pool;
+};
+
+/* A writer that completes its file when it has been given the last row. */
+struct pxl_encoder {
+    struct pxl_writer writer;
+    void (*close)(struct pxl_encoder *encoder);
+};
+
+/* Reads the header, and allocates nothing that grows with the picture until rows are asked for.
+ * Even after a failure, the caller frees the header's tags and closes any reader. */
+typedef pixcl_status pxl_decode_fn(const struct pxl_decoding *decoding, struct pxl_header *header,
+                                   struct pxl_reader **reader, pixcl_error *err);
+
+/* `encoding` outlives the encoder. Even after a failure, the caller closes any encoder. */
+typedef pixcl_status pxl_encode_fn(const struct pxl_encoding *encoding,
+                                   struct pxl_encoder **encoder, pixcl_error *err);
+
+/* Adds each of the file's pictures, but for previews and other helpers of one. */
+typedef pixcl_status pxl_list_fn(const struct pxl_input *input, struct pxl_pages *pages,
+                                 pixcl_error *err);
+
+pxl_list_fn pxl_list_jpeg, pxl_list_png, pxl_list_webp, pxl_list_tiff, pxl_list_pnm;
+pxl_decode_fn pxl_decode_jpeg, pxl_decode_png, pxl_decode_webp, pxl_decode_tiff, pxl_decode_pnm;
+pxl_encode_fn pxl_encode_jpeg, pxl_encode_png, pxl_encode_webp, pxl_encode_tiff;
+pxl_encode_fn pxl_encode_pbm, pxl_encode_pnm, pxl_encode_pam;
+
+struct pxl_codec {
+    const char *name;
+    const char *extensions[5];
+    pxl_list_fn *list;
+    pxl_decode_fn *decode;
+    pxl_encode_fn *encode;
+
+    /* What it can write */
+    enum pxl_sample deepest;
+    bool gray, color, alpha, profile;
+    int longest_side; /* 0 if there is no limit */
+    bool patches;     /* it goes back over what it wrote */
+
+    bool shrinks; /* while it decodes */
+};
+
+/* The codec for the input's content, or an error that names its format if that is known. */
+pixcl_status pxl_codec_for_content(const struct pxl_input *input, const struct pxl_codec **codec,
+                                   pixcl_error *err);
+
+/* Decodes every row and keeps none, to find any damage. */
+pixcl_status pxl_check_rows(pxl_decode_fn *decode, const struct pxl_input *input, pixcl_error *err);
+
+/* Refuses a format that pixcl knows only by name. */
+pixcl_status pxl_lacking(const char *format, pixcl_error *err);
+
+/* The codec that writes files with `extension`, such as "jpg", in any letter case. */
+pixcl_status pxl_codec_for_extension(const char *extension, const struct pxl_codec **codec,
+                                     pixcl_error *err);
+
+/* Moves `*path` past a prefix such as "png:" and returns its codec, or returns NULL. */
+const struct pxl_codec *pxl_codec_for_prefix(const char **path);
+
+/* Refuses an output with another of ImageMagick's prefixes, rather than take it for a name. */
+pixcl_status pxl_check_prefix(const char *path, pixcl_error *err);
+
+#endif

@@ -1,0 +1,63 @@
+/* The bytes of a file that is being read. They stay readable after the file is replaced. */
+#ifndef PXL_CODECS_FILES_INPUT_H
+#define PXL_CODECS_FILES_INPUT_H
+
+#include <sys/stat.h>
+
+#include "base/error.h"
+
+struct pxl_input;
+
+/* "-" is standard input. */
+pixcl_status pxl_input_open(const char *path, struct pxl_input **out, pixcl_error *err);
+
+/* For a look at a regular file's first bytes, which leaves the rest unread. */
+pixcl_status pxl_input_open_start(const char *path, struct pxl_input **out, pixcl_error *err);
+
+pixcl_status pxl_input_copy(const void *bytes, size_t size, struct pxl_input **out,
+                            pixcl_error *err);
+
+struct pxl_input *pxl_input_retain(struct pxl_input *input);
+void pxl_input_release(struct pxl_input *input);
+
+uint64_t pxl_input_size(const struct pxl_input *input);
+
+/* Tells a file from all others, under whichever of its names. {0} is none. */
+struct pxl_file_id {
+    uint64_t device, inode, size;
+};
+
+struct pxl_file_id pxl_input_id(const struct pxl_input *input);
+bool pxl_file_is_at(struct pxl_file_id file, const char *path);
+
+/* Fails if the file has been written to since it was opened. Call it before reading and after, with
+ * a `seen` that starts as {0}. */
+pixcl_status pxl_input_check(const struct pxl_input *input, struct stat *seen, pixcl_error *err);
+
+/* Reads exactly `size` bytes. Any number of threads may do so at once. */
+pixcl_status pxl_input_read(const struct pxl_input *input, uint64_t offset, void *bytes,
+                            size_t size, pixcl_error *err);
+
+#define pxl_truncated(err) pxl_fail(err, PIXCL_ERR_FORMAT, "the file is truncated")
+#define pxl_overwritten(err) pxl_fail(err, PIXCL_ERR_IO, "the file was overwritten while in use")
+
+/* A buffered place in an input. It starts with `input` and `offset` set, and the rest zero. */
+struct pxl_cursor {
+    const struct pxl_input *input;
+    uint64_t offset;     /* of the next byte */
+    const uint8_t *next; /* the bytes from there on that are at hand */
+    size_t available;
+    uint8_t *buffer;
+};
+
+/* Makes at least one byte available. */
+pixcl_status pxl_cursor_fill(struct pxl_cursor *cursor, pixcl_error *err);
+pixcl_status pxl_cursor_read(struct pxl_cursor *cursor, void *bytes, size_t size, pixcl_error *err);
+void pxl_cursor_skip(struct pxl_cursor *cursor, uint64_t size);
+
+/* Returns the byte that was read last. */
+void pxl_cursor_back(struct pxl_cursor *cursor);
+
+void pxl_cursor_close(struct pxl_cursor *cursor);
+
+#endif

@@ -1,0 +1,40 @@
+/* The pictures of one file: the pages of a scan, the frames of an animation, a stereo pair. */
+#ifndef PXL_CODECS_PAGES_H
+#define PXL_CODECS_PAGES_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/pixels.h"
+#include "codecs/files/input.h"
+
+struct pxl_page {
+    uint64_t offset, size; /* where its codec finds it */
+
+    /* Of a frame, which is drawn over those before it */
+    struct pxl_rect rect;
+    bool blends; /* or else replaces what lies under it */
+    enum pxl_disposal { PXL_LEAVE, PXL_CLEAR, PXL_RESTORE } disposal;
+};
+
+/* It is shared by all the pictures that are loaded from the file. */
+struct pxl_pages {
+    atomic_int references;
+    struct pxl_page *items;
+    int count;
+    bool animated;
+
+    /* Where an animation was last played to, so that going through its frames is linear. */
+    pthread_mutex_t lock;
+    struct pxl_pixels canvas; /* as the frame `next_frame` finds it */
+    int next_frame;
+};
+
+/* Returns NULL if memory ran out. */
+struct pxl_pages *pxl_pages_new(void);
+pixcl_status pxl_pages_add(struct pxl_pages *pages, struct pxl_page page, pixcl_error *err);
+
+struct pxl_pages *pxl_pages_retain(struct pxl_pages *pages);
+void pxl_pages_release(struct pxl_pages *pages);
+
+#endif

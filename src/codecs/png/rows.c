@@ -1,0 +1,171 @@
+/* The pixels of an ordinary PNG, streamed through ISA-L. */
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <stdlib.h>
+
+#include "base/bytes.h"
+#include "codecs/png/format.h"
+
+/* Each call of isal_inflate() copies its 32 KiB window, so it is asked for several times that. */
+enum { BATCH_BYTES = 1 << 18 };
+
+struct rows {
+    struct pxl_reader reader;
+    struct pxl_cursor cursor;
+    uint32_t chunk_left, crc;
+    bool in_chunk;
+
+    struct pxl_layout layout;
+    size_t row_size;
+    int64_t rows_to_inflate;
+    uint8_t *memory;
+    uint8_t *row, *above;
+    uint8_t *batch, *next, *end; /* filtered rows */
+
+    struct inflate_state inflater;
+};
+
+#define damaged(err, cause) pxl_fail(err, PIXCL_ERR_FORMAT, "bad PNG: " cause)
+
+static pixcl_status leave_chunk(struct rows *r, pixcl_error *err)
+{
+    uint8_t crc[PXL_PNG_CRC_BYTES];
+    TRY(pxl_cursor_read(&r->cursor, crc, sizeof crc, err));
+    r->in_chunk = false;
+    return pxl_get_be32(crc) == r->crc ? PIXCL_OK : damaged(err, "IDAT: CRC error");
+}
+
+static pixcl_status enter_chunk(struct rows *r, pixcl_error *err)
+{
+    uint8_t head[PXL_PNG_HEAD_BYTES];
+    TRY(pxl_cursor_read(&r->cursor, head, sizeof head, err));
+    r->in_chunk = true;
+    r->chunk_left = pxl_get_be32(head);
+    r->crc = crc32_gzip_refl(0, head + 4, 4);
+    return memcmp(head + 4, "IDAT", 4) == 0 ? PIXCL_OK : damaged(err, "not enough image data");
+}
+
+/* Hands the inflater from one to `most` more bytes. */
+static pixcl_status feed(struct rows *r, uint32_t most, pixcl_error *err)
+{
+    while (r->chunk_left == 0) {
+        if (r->in_chunk)
+            TRY(leave_chunk(r, err));
+        TRY(enter_chunk(r, err));
+    }
+    TRY(pxl_cursor_fill(&r->cursor, err));
+    const uint32_t size = (uint32_t)PXL_MIN(r->cursor.available, PXL_MIN(r->chunk_left, most));
+    r->inflater.next_in = (uint8_t *)r->cursor.next;
+    r->inflater.avail_in = size;
+    r->crc = crc32_gzip_refl(r->crc, r->cursor.next, size);
+    r->chunk_left -= size;
+    pxl_cursor_skip(&r->cursor, size);
+    return PIXCL_OK;
+}
+
+/* ISA-L 2.30 misreads a zlib header that is split between two chunks. */
+static pixcl_status read_zlib_header(struct rows *r, pixcl_error *err)
+{
+    unsigned header = 0;
+    for (int i = 0; i < 2; i++) {
+        TRY(feed(r, 1, err));
+        header = header << 8 | *r->inflater.next_in;
+    }
+    r->inflater.avail_in = 0;
+    return (header & 0x8f20) == 0x0800 && header % 31 == 0 ? PIXCL_OK
+                                                           : damaged(err, "IDAT: bad zlib header");
+}
+
+/* Inflates into the batch until it holds `size` bytes or the stream ends. */
+static pixcl_status inflate_batch(struct rows *r, size_t size, pixcl_error *err)
+{
+    struct inflate_state *inflater = &r->inflater;
+    inflater->next_out = r->next = r->batch;
+    inflater->avail_out = (uint32_t)size;
+    for (;;) {
+        if (isal_inflate(inflater) != ISAL_DECOMP_OK)
+            return damaged(err, "the compressed pixels are damaged");
+        r->end = inflater->next_out;
+        if (inflater->avail_out == 0 || inflater->block_state == ISAL_BLOCK_FINISH)
+            return PIXCL_OK;
+        if (inflater->avail_in == 0)
+            TRY(feed(r, UINT32_MAX, err));
+    }
+}
+
+static pixcl_status refill(struct rows *r, pixcl_error *err)
+{
+    const size_t line = r->row_size + 1;
+    const size_t count = (size_t)PXL_MIN((int64_t)(BATCH_BYTES / line + 1), r->rows_to_inflate);
+    r->rows_to_inflate -= (int64_t)count;
+    TRY(inflate_batch(r, count * line, err));
+    return r->inflater.avail_out ? damaged(err, "not enough image data") : PIXCL_OK;
+}
+
+/* Reads on to both checksums. Like libpng, it passes over a surplus of pixels. */
+static pixcl_status finish(struct rows *r, pixcl_error *err)
+{
+    TRY(inflate_batch(r, 1, err));
+    while (r->chunk_left)
+        TRY(feed(r, UINT32_MAX, err));
+    return leave_chunk(r, err);
+}
+
+static pixcl_status start(struct rows *r, pixcl_error *err)
+{
+    const size_t padded = r->row_size + 2 * (size_t)PXL_PNG_MARGIN;
+    r->memory = calloc(3 * padded + BATCH_BYTES, 1);
+    if (!r->memory)
+        return pxl_out_of_memory(err);
+    r->row = r->memory + PXL_PNG_MARGIN;
+    r->above = r->row + padded;
+    r->batch = r->next = r->end = r->memory + 2 * padded;
+    isal_inflate_init(&r->inflater);
+    r->inflater.crc_flag = ISAL_ZLIB_NO_HDR_VER;
+    return read_zlib_header(r, err);
+}
+
+static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
+                              pixcl_error *err)
+{
+    struct rows *r = (struct rows *)reader;
+    if (!r->memory)
+        TRY(start(r, err));
+    for (int y = 0; y < count; y++, rows += stride) {
+        if (r->next == r->end)
+            TRY(refill(r, err));
+        if (*r->next >= PXL_PNG_FILTER_COUNT)
+            return damaged(err, "a row has an unknown filter");
+        uint8_t *row = r->row;
+        pxl_png_unfilter(row, r->next, r->above, r->row_size, pxl_pixel_size(r->layout));
+        pxl_copy_big_endian(rows, row, r->row_size, r->layout.sample);
+        r->next += r->row_size + 1;
+        r->row = r->above;
+        r->above = row;
+    }
+    return r->rows_to_inflate == 0 && r->next == r->end ? finish(r, err) : PIXCL_OK;
+}
+
+static void close_rows(struct pxl_reader *reader)
+{
+    struct rows *r = (struct rows *)reader;
+    pxl_cursor_close(&r->cursor);
+    free(r->memory);
+    free(r);
+}
+
+pixcl_status pxl_png_open_rows(const struct pxl_input *input, uint64_t offset,
+                               const struct pxl_header *header, struct pxl_reader **reader,
+                               pixcl_error *err)
+{
+    struct rows *r = calloc(1, sizeof *r);
+    if (!r)
+        return pxl_out_of_memory(err);
+    r->reader = (struct pxl_reader){read_rows, close_rows};
+    r->cursor = (struct pxl_cursor){input, offset};
+    r->layout = header->layout;
+    r->row_size = (size_t)header->width * pxl_pixel_size(header->layout);
+    r->rows_to_inflate = header->height;
+    *reader = &r->reader;
+    return PIXCL_OK;
+}

@@ -1,0 +1,18 @@
+/* Photoshop's image resources, which are also where JPEG keeps IPTC's records. */
+#ifndef PXL_CODECS_TAGS_PHOTOSHOP_H
+#define PXL_CODECS_TAGS_PHOTOSHOP_H
+
+#include "graph/tags.h"
+
+/* IPTC's records among the resources, or nothing. */
+struct pxl_blob pxl_photoshop_iptc(struct pxl_blob resources);
+
+/* Takes more resources, or bare IPTC records unless it has some. */
+pixcl_status pxl_photoshop_add(struct pxl_blob *resources, struct pxl_blob more, pixcl_error *err);
+
+/* Keeps only what is known to be true of the picture and to show no other: captions, rights, and
+ * paths that still fit. */
+pixcl_status pxl_photoshop_refresh(struct pxl_blob *resources, const struct pxl_facts *facts,
+                                   pixcl_error *err);
+
+#endif

@@ -1,0 +1,68 @@
+/* A TIFF that is being read. tiff_read.c works out how it is stored. */
+#ifndef PXL_CODECS_TIFF_DECODER_H
+#define PXL_CODECS_TIFF_DECODER_H
+
+#include "codecs/tiff/file.h"
+
+struct pxl_tiff_decoder {
+    struct pxl_reader reader;
+    struct pxl_tiff tiff;
+
+    uint32_t width, height;
+    uint16_t bits, samples, format, photometric;
+    const uint16_t *palette[3];
+    int palette_shift;
+    struct pxl_layout layout; /* that is delivered */
+    int used;                 /* of the samples of each pixel */
+    bool keeps_type;          /* they are delivered as they are stored, and not as floats */
+    unsigned compression;
+
+    /* libtiff itself turns subsampled YCbCr into RGBA. */
+    enum { BY_ROWS, BY_STRIPS, BY_TILES, AS_RGBA } method;
+    TIFFRGBAImage converter;
+    bool converting;
+    void *tile_room;
+
+    /* The band holds each plane's blocks, from left to right. */
+    uint32_t block_width, block_height, blocks_across;
+    int planes;
+    size_t block_stride, block_size;
+    uint8_t *band;
+    uint32_t next_row;
+
+    bool plain; /* its tiles' bytes are the pixels that are delivered */
+};
+
+static inline size_t pxl_tiff_pixel_size(const struct pxl_tiff_decoder *d)
+{
+    return d->keeps_type ? (size_t)d->used * d->bits / 8 : pxl_pixel_size(d->layout);
+}
+
+static inline bool pxl_tiff_is_stored_as_delivered(const struct pxl_tiff_decoder *d)
+{
+    const bool same_type = d->bits == 8 * d->layout.sample &&
+                           d->format == (d->bits == 32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
+    return d->planes == 1 && d->samples == d->layout.channels && (same_type || d->keeps_type) &&
+           d->photometric != PHOTOMETRIC_MINISWHITE && !d->palette[0];
+}
+
+static inline bool pxl_tiff_is_fax(const struct pxl_tiff_decoder *d)
+{
+    return (d->compression >= COMPRESSION_CCITTRLE && d->compression <= COMPRESSION_CCITTFAX4) ||
+           d->compression == COMPRESSION_CCITTRLEW;
+}
+
+/* tiff_rows.c */
+pixcl_status pxl_tiff_read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
+                                pixcl_error *err);
+
+/* tiff_damage.c: judges the strip or tile `number`, of which libtiff has just been asked for rows.
+ * `fresh` says that they were its first. */
+pixcl_status pxl_tiff_judge(struct pxl_tiff_decoder *d, uint32_t number, bool succeeded, bool fresh,
+                            pixcl_error *err);
+
+/* tiff_tags.c */
+pixcl_status pxl_tiff_read_tags(const struct pxl_tiff_decoder *d, struct pxl_header *header,
+                                pixcl_error *err);
+
+#endif

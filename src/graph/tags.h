@@ -1,0 +1,59 @@
+/* What a file says besides its pixels. */
+#ifndef PXL_GRAPH_TAGS_H
+#define PXL_GRAPH_TAGS_H
+
+#include "base/blob.h"
+#include "codecs/files/input.h"
+#include "graph/picture.h"
+
+enum { PXL_TAG_BLOBS = 6, PXL_CICP_BYTES = 4 };
+
+/* Starts as {0}, and owns its blobs. */
+struct pxl_tags {
+    union {
+        struct {
+            struct pxl_blob icc, xmp;
+            struct pxl_blob exif;      /* from its TIFF header on */
+            struct pxl_blob photoshop; /* its resources, with IPTC's records among them */
+            struct pxl_blob texts;     /* a list: PNG's text, and JPEG's comments as "Comment" */
+            struct pxl_blob
+                settings; /* a list: what steps said for the encoder, such as -quality */
+        };
+        struct pxl_blob blobs[PXL_TAG_BLOBS];
+    };
+    uint8_t cicp[PXL_CICP_BYTES]; /* the code points that `icc` was made from, or zeros */
+    double x_dpi, y_dpi;          /* along the stored rows and columns; 0 if unknown */
+
+    /* How the file was compressed, which saving it again repeats; else 0 */
+    int jpeg_quality;
+    int chroma_x, chroma_y; /* the pixels to a sample of a JPEG's colour */
+    bool lossless;
+
+    /* A file of which this is only the first picture, though no one picture was asked for */
+    struct pxl_file_id origin;
+    int origin_pages;
+};
+
+/* As TIFF and EXIF number them. */
+enum { PXL_PER_INCH = 2, PXL_PER_CENTIMETRE = 3 };
+
+/* Any other unit, or an absurd density, leaves it as it was. */
+void pxl_tags_set_density(struct pxl_tags *tags, double x, double y, double unit);
+
+void pxl_tags_free(struct pxl_tags *tags);
+
+/* The picture's tags, which may all be empty. */
+const struct pxl_tags *pxl_tags_of(const pxl_picture *picture);
+
+/* The picture with a copy of `tags` in place of its own. */
+pxl_picture pxl_tagged(struct pxl_builder *b, pxl_picture picture, const struct pxl_tags *tags);
+
+/* What tags must agree with when they are written. */
+struct pxl_facts {
+    int width, height;
+    bool gray, has_profile;
+    unsigned reframing;
+    bool unchanged; /* these are the file's own pixels, where it had them */
+};
+
+#endif

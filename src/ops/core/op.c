@@ -1,0 +1,81 @@
+#include "ops/core/op.h"
+
+#include <assert.h>
+#include <math.h>
+
+static void add(struct pxl_step_args *args, pixcl_arg arg)
+{
+    assert(args->count < COUNT(args->items));
+    args->items[args->count++] = arg;
+}
+
+void pxl_step_number(struct pxl_step_args *args, const char *name, double number)
+{
+    if (!isnan(number))
+        add(args, (pixcl_arg)PIXCL_NUMBER(name, number));
+}
+
+void pxl_step_text(struct pxl_step_args *args, const char *name, const char *text)
+{
+    add(args, (pixcl_arg)PIXCL_TEXT(name, text));
+}
+
+static bool is_separator(char c)
+{
+    return c == 'x' || c == 'X' || c == ',';
+}
+
+bool pxl_step_scan(struct pxl_step_args *args, const char *text, double *numbers, int most,
+                   bool *percent)
+{
+    for (int i = 0; i < most; i++)
+        numbers[i] = NAN;
+    if (percent)
+        *percent = strchr(text, '%') != NULL;
+
+    const char *cursor = pxl_skip_spaces(text);
+    int count = *cursor == 'x' || *cursor == 'X';
+    do {
+        if (count > 0 && is_separator(*cursor))
+            cursor = pxl_skip_spaces(cursor + 1);
+        if (count == most || !pxl_scan_number(&cursor, &numbers[count++])) {
+            pxl_refuse(args->b, PIXCL_ERR_ARGUMENT,
+                       *cursor ? "cannot read '%.40s'" : "a number is missing%s", cursor);
+            return false;
+        }
+        cursor = pxl_skip_spaces(cursor + (*cursor == '%'));
+    } while (*cursor);
+    return true;
+}
+
+pxl_picture pxl_keep_channels(struct pxl_builder *b, pxl_picture before, pxl_picture after,
+                              unsigned channels)
+{
+    const unsigned all = before.has_alpha ? 0xf : 0x7;
+    if ((channels & all) == all)
+        return after;
+    before = pxl_straight(b, before);
+    after = pxl_straight(b, after);
+    for (int c = 0; c < pxl_channel_count(&before); c++)
+        if (channels >> c & 1)
+            before.ch[c] = after.ch[c];
+    return before;
+}
+
+pxl_picture pxl_map_channels(struct pxl_builder *b, pxl_picture in, struct pxl_call call,
+                             unsigned channels)
+{
+    pxl_picture out = in = pxl_straight(b, in);
+    pxl_point_each(b, call, in.ch, pxl_channel_count(&in), out.ch);
+    return pxl_keep_channels(b, in, out, channels);
+}
+
+pxl_picture pxl_map_color(struct pxl_builder *b, pxl_picture picture, struct pxl_call call,
+                          const pxl_value *inputs)
+{
+    const bool gray = pxl_is_gray(&picture);
+    pxl_point(b, call, inputs, picture.ch);
+    if (gray)
+        picture.ch[PXL_G] = picture.ch[PXL_B] = picture.ch[PXL_R];
+    return picture;
+}

@@ -1,0 +1,18 @@
+/* Pictures from files. Only the header is read now; the pixels are decoded when a job needs them.
+ */
+#ifndef PXL_OPS_FILES_LOAD_H
+#define PXL_OPS_FILES_LOAD_H
+
+#include "graph/picture.h"
+
+/* As pixcl_image_load(). A refusal names the file. */
+pxl_picture pxl_load_path(struct pxl_builder *b, const char *path);
+
+/* As pixcl_image_decode(). */
+pxl_picture pxl_load_bytes(struct pxl_builder *b, const void *bytes, size_t size);
+
+/* As pixcl_image_page_count() and pixcl_image_page(). */
+int pxl_page_count(const pxl_picture *picture);
+pxl_picture pxl_load_page(struct pxl_builder *b, pxl_picture picture, int index);
+
+#endif

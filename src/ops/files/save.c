@@ -1,0 +1,286 @@
+/* Images to files and to bytes. */
+#include <string.h>
+
+#include "codecs/source.h"
+#include "codecs/tags/refresh.h"
+#include "color/profile.h"
+#include "engine/image.h"
+#include "engine/render.h"
+#include "ops/core/blend.h"
+#include "ops/core/op.h"
+#include "ops/files/save.maths.h"
+
+struct save_args {
+    int quality, depth;
+    enum pxl_compression compress;
+    struct pxl_rgba background;
+};
+
+static const struct pxl_keyword compressions[] = {
+    {"Undefined", PXL_COMPRESS_DEFAULT},
+    {"None", PXL_COMPRESS_NONE},
+    {"Zip", PXL_COMPRESS_ZIP},
+    {"LZW", PXL_COMPRESS_LZW},
+    {"RLE", PXL_COMPRESS_RLE},
+    {"JPEG", PXL_COMPRESS_JPEG},
+    {"Zstd", PXL_COMPRESS_ZSTD},
+    {"Lossless", PXL_COMPRESS_LOSSLESS},
+    {NULL},
+};
+
+static const struct pxl_param save_params[] = {
+    {"quality", &pxl_integer, offsetof(struct save_args, quality), .max = 100,
+     .setting = "-quality",
+     .help = "JPEG and WebP quality, where 100 makes WebP lossless; for PNG, ten times the effort"},
+    {"compress", &pxl_choice, offsetof(struct save_args, compress), .keywords = compressions,
+     .setting = "-compress",
+     .help = "TIFF's compression; None also gives plain PNM, and Lossless gives lossless WebP"},
+    {"depth", &pxl_integer, offsetof(struct save_args, depth), .min = 1, .max = 32,
+     .setting = "-depth",
+     .help = "Bits a sample, where 32 is floating point; by default the input's"},
+    {"background", &pxl_color, offsetof(struct save_args, background), .initial = "white",
+     .setting = "-background", .help = "What shows through, in a format without alpha"},
+};
+
+const struct pxl_op pxl_op_save = {
+    .name = "save",
+    .help = "Write the image to a file",
+    PXL_PARAMS(struct save_args, save_params),
+};
+
+struct saving {
+    struct pxl_builder b;
+    pixcl_context *context;
+    const struct pxl_codec *codec;
+    struct pxl_goal goal;
+    struct pxl_tags tags;
+    struct pxl_encoding encoding;
+};
+
+/* The caller's options follow the image's own, and so win. */
+static struct save_args bind_options(struct pxl_builder *b, const pixcl_image *image,
+                                     const pixcl_arg *options, size_t option_count)
+{
+    struct save_args args = {0};
+    struct pxl_blob own = pxl_tags_of(&image->picture)->settings;
+    pixcl_arg *all = PXL_SCRATCH(b, pixcl_arg, own.size + option_count + 1);
+    if (!all)
+        return args;
+    size_t count = 0;
+    for (struct pxl_item setting; pxl_list_next(&own, &setting);)
+        all[count++] = (pixcl_arg)PIXCL_TEXT(setting.name, setting.value);
+    for (size_t i = 0; i < option_count; i++)
+        all[count++] = options[i];
+    pxl_bind(b, save_params, COUNT(save_params), all, count, &args);
+    return args;
+}
+
+static pxl_picture flattened(struct pxl_builder *b, pxl_picture picture, struct pxl_rgba background)
+{
+    pxl_match_color(b, &picture, &background);
+    /* A background that is itself transparent shows white. */
+    pxl_picture under = pxl_filled(picture, background);
+    const float alpha = under.ch[PXL_A].constant;
+    for (int c = PXL_R; c <= PXL_B; c++)
+        under.ch[c] = pxl_constant(under.ch[c].constant * alpha + (1 - alpha));
+    return pxl_blend(b, PXL_BLEND_OVER, picture, pxl_without_alpha(b, under));
+}
+
+static pxl_picture with_depth(struct pxl_builder *b, pxl_picture picture, int bits)
+{
+    if (bits > 16)
+        picture = pxl_without_datatype(b, picture);
+    picture.depth = bits <= 8 ? PXL_U8 : bits <= 16 ? PXL_U16 : PXL_F32;
+    if (bits % 8 == 0 || bits > 16)
+        return picture;
+    const float top = (float)((1 << bits) - 1);
+    return pxl_map_channels(b, picture, PXL_CALL(reduce_depth, top, 1 / top), PXL_DEFAULT_CHANNELS);
+}
+
+/* The picture as the format can hold it, in `*layout`. */
+static pxl_picture fitted(struct pxl_builder *b, pxl_picture picture, const struct pxl_codec *codec,
+                          const struct save_args *args, struct pxl_layout *layout)
+{
+    if (picture.has_alpha && !codec->alpha)
+        picture = flattened(b, picture, args->background);
+    const int colors = codec->gray && (pxl_is_gray(&picture) || !codec->color) ? 1 : 3;
+    /* A grey file cannot hold an RGB profile, nor the other way round. */
+    if (!codec->profile || pxl_profile_channels(pxl_tags_of(&picture)->icc) != colors)
+        picture = pxl_without_profile(b, picture);
+    if (args->depth)
+        picture = with_depth(b, picture, args->depth);
+    const bool tiff_jpeg = codec->encode == pxl_encode_tiff && args->compress == PXL_COMPRESS_JPEG;
+    *layout = (struct pxl_layout){tiff_jpeg ? PXL_U8 : PXL_MIN(picture.depth, codec->deepest),
+                                  colors + picture.has_alpha};
+    return picture;
+}
+
+/* The file whose very pixels are to be written, or NULL. */
+static const struct pxl_file *copied_file(const pxl_picture *picture, struct pxl_layout layout)
+{
+    const struct pxl_file *file = pxl_file_behind(picture);
+    const bool is_copied = file && !picture->reframing && !picture->premultiplied &&
+                           pxl_layout_format(file->header.layout) == pxl_layout_format(layout);
+    return is_copied ? file : NULL;
+}
+
+/* Floats would round the widest samples, so those go from the decoder to the encoder as bytes. */
+static void copy_stored_rows(struct saving *saving, const struct pxl_file *file)
+{
+    struct pxl_file *stored = pxl_file_as_stored(&saving->b, file);
+    if (!stored)
+        return;
+    saving->goal = (struct pxl_goal){stored->source.pixels.rect, stored->source.pixels.layout};
+    pxl_read_source(&saving->b, &stored->source, saving->goal.channels);
+    saving->encoding.rows_are_stored = true;
+}
+
+static pixcl_status prepare(struct saving *saving, const pixcl_image *image,
+                            const pixcl_arg *options, size_t option_count)
+{
+    struct pxl_builder *b = &saving->b;
+    const struct pxl_codec *codec = saving->codec;
+    const struct save_args args = bind_options(b, image, options, option_count);
+    pxl_picture picture = image->picture;
+    if (codec->longest_side && PXL_MAX(picture.width, picture.height) > codec->longest_side)
+        pxl_refuse(b, PIXCL_ERR_LIMIT, "%dx%d is past %s's limit of %d pixels a side",
+                   picture.width, picture.height, codec->name, codec->longest_side);
+    TRY(b->error.status);
+
+    struct pxl_layout layout;
+    picture = fitted(b, picture, codec, &args, &layout);
+    const struct pxl_tags *tags = pxl_tags_of(&picture);
+    const struct pxl_file *copied = copied_file(&picture, layout);
+    const struct pxl_facts facts = {picture.width, picture.height,
+                                    layout.channels<3, tags->icc.size> 0, picture.reframing,
+                                    copied != NULL};
+    TRY(pxl_tags_refresh(tags, &facts, &saving->tags, &b->error));
+    if (tags->origin_pages > 1)
+        pxl_log(&b->log, PIXCL_LOG_WARNING, "only the first of a file's %d pictures is written",
+                tags->origin_pages);
+    saving->goal = pxl_picture_goal(b, picture, pxl_layout_format(layout));
+    saving->encoding = (struct pxl_encoding){
+        .width = picture.width,
+        .height = picture.height,
+        .layout = layout,
+        .datatype = layout.sample == PXL_F32 ? picture.datatype : (struct pxl_datatype){0},
+        .page = picture.page_is_stored ? picture.page : (struct pxl_rect){0},
+        .tags = &saving->tags,
+        .quality = args.quality,
+        .compression = args.compress,
+        .pool = saving->context->cpu.pool,
+    };
+    if (copied && saving->encoding.datatype.bytes > 2)
+        copy_stored_rows(saving, copied);
+    if (image->palette && codec->encode == pxl_encode_png && !args.depth) {
+        saving->goal.layout = saving->encoding.layout = (struct pxl_layout){PXL_U8, 1};
+        saving->goal.channels[0] = image->palette_index;
+        saving->encoding.palette = image->palette;
+    }
+    return b->error.status;
+}
+
+static pixcl_status check_pages_are_spared(const pixcl_image *image, const char *path,
+                                           pixcl_error *err)
+{
+    const struct pxl_tags *tags = pxl_tags_of(&image->picture);
+    if (tags->origin_pages <= 1 || !pxl_file_is_at(tags->origin, path))
+        return PIXCL_OK;
+    return pxl_fail(
+        err, PIXCL_ERR_ARGUMENT,
+        "it holds %d pictures, and would be left with one; if that is meant, open %.300s[0]",
+        tags->origin_pages, path);
+}
+
+/* Tells the encoder's failures, which are about the output, from those of the job's inputs. */
+struct watched_writer {
+    struct pxl_writer writer;
+    struct pxl_encoder *encoder;
+    bool failed;
+};
+
+static pixcl_status write_watched(struct pxl_writer *base, const uint8_t *rows, size_t stride,
+                                  int count, pixcl_error *err)
+{
+    struct watched_writer *watched = (struct watched_writer *)base;
+    struct pxl_writer *writer = &watched->encoder->writer;
+    const pixcl_status status = writer->write(writer, rows, stride, count, err);
+    watched->failed = status != PIXCL_OK;
+    return status;
+}
+
+static pixcl_status encode(struct saving *saving, struct pxl_output *output, bool *input_failed)
+{
+    pixcl_error *err = &saving->b.error;
+    struct watched_writer watched = {{write_watched}};
+    saving->encoding.output = output;
+    pixcl_status status = saving->codec->encode(&saving->encoding, &watched.encoder, err);
+    if (status == PIXCL_OK) {
+        status = pxl_render(saving->context, &saving->goal,
+                            (struct pxl_target){.writer = &watched.writer}, err);
+        *input_failed = status != PIXCL_OK && !watched.failed;
+    }
+    if (watched.encoder)
+        watched.encoder->close(watched.encoder);
+    return status;
+}
+
+/* Finds the codec, and moves `*path` past any prefix that names it. */
+static pixcl_status choose_codec(const char **path, const struct pxl_codec **codec,
+                                 pixcl_error *err)
+{
+    *codec = pxl_codec_for_prefix(path);
+    if (*codec)
+        return PIXCL_OK;
+    TRY(pxl_check_prefix(*path, err));
+    const char *dot = strrchr(*path, '.');
+    if (!dot || strchr(dot, '/'))
+        return pxl_fail(err, PIXCL_ERR_ARGUMENT,
+                        "no format is named; add an extension, or a prefix as in png:%.80s", *path);
+    return pxl_codec_for_extension(dot + 1, codec, err);
+}
+
+pixcl_status pixcl_image_save(pixcl_image *image, const char *path, const pixcl_arg *options,
+                              size_t option_count, pixcl_error *err)
+{
+    if (!image || !path)
+        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the image or the path is NULL");
+    struct saving saving = {pxl_context_builder(image->context), image->context};
+    pixcl_error *error = &saving.b.error;
+    struct pxl_output output = PXL_OUTPUT_TO_MEMORY;
+    bool input_failed = false;
+    const bool saved = choose_codec(&path, &saving.codec, error) == PIXCL_OK &&
+                       check_pages_are_spared(image, path, error) == PIXCL_OK &&
+                       prepare(&saving, image, options, option_count) == PIXCL_OK &&
+                       pxl_output_open(&output, path, saving.codec->patches, error) == PIXCL_OK &&
+                       encode(&saving, &output, &input_failed) == PIXCL_OK &&
+                       pxl_output_commit(&output, error) == PIXCL_OK;
+    pxl_output_close(&output);
+    pxl_tags_free(&saving.tags);
+    if (!saved && !input_failed)
+        pxl_error_prefix(error, "%s", pxl_output_name(path));
+    return pxl_builder_finish(&saving.b, err);
+}
+
+pixcl_status pixcl_image_encode(pixcl_image *image, const char *format, const pixcl_arg *options,
+                                size_t option_count, void **bytes, size_t *size, pixcl_error *err)
+{
+    *bytes = NULL;
+    *size = 0;
+    if (!image || !format)
+        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the image or the format is NULL");
+    struct saving saving = {pxl_context_builder(image->context), image->context};
+    struct pxl_output output = PXL_OUTPUT_TO_MEMORY;
+    bool input_failed;
+    format += *format == '.';
+    if (pxl_codec_for_extension(format, &saving.codec, &saving.b.error) == PIXCL_OK &&
+        prepare(&saving, image, options, option_count) == PIXCL_OK &&
+        encode(&saving, &output, &input_failed) == PIXCL_OK) {
+        *bytes = output.bytes;
+        *size = output.length;
+        output.bytes = NULL;
+    }
+    pxl_output_close(&output);
+    pxl_tags_free(&saving.tags);
+    return pxl_builder_finish(&saving.b, err);
+}

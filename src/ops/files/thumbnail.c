@@ -1,0 +1,109 @@
+/* The operations that know about files. */
+#include "codecs/source.h"
+#include "color/profile.h"
+#include "ops/core/op.h"
+#include "ops/geometry/resize.h"
+
+/* The decoder's shrinking aliases, so the real filter is left at least this much to do. */
+static const double least_resampling = 2;
+enum { MOST_SHRINK = 8 };
+
+static pxl_picture lower_strip(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    (void)given;
+    struct pxl_tags tags = *pxl_tags_of(&in);
+    tags.icc = tags.exif = tags.xmp = tags.photoshop = tags.texts = (struct pxl_blob){0};
+    memset(tags.cicp, 0, sizeof tags.cicp);
+    return pxl_tagged(b, pxl_without_profile(b, in), &tags);
+}
+
+static pxl_picture lower_auto_orient(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    (void)b, (void)given;
+    return in;
+}
+
+/* Resizes the rows as they are stored, so that they stream, and turns only the result. */
+static pxl_picture resize_file(struct pxl_builder *b, const struct pxl_file *file, pxl_picture in,
+                               struct pxl_size size, enum pxl_filter filter)
+{
+    if (file->orientation >= PXL_TRANSPOSE)
+        size = (struct pxl_size){size.height, size.width};
+    struct pxl_span span = {0, 0, file->source.pixels.rect.x1, file->source.pixels.rect.y1};
+    int shrink = 1;
+    while (file->codec->shrinks && shrink < MOST_SHRINK &&
+           span.width / 2 >= least_resampling * size.width &&
+           span.height / 2 >= least_resampling * size.height) {
+        shrink *= 2;
+        span = (struct pxl_span){0, 0, span.width / 2, span.height / 2};
+    }
+    struct pxl_file *small = pxl_file_shrunk(b, file, shrink);
+    if (!small)
+        return in;
+    pxl_picture out = pxl_file_picture(b, small);
+    out.depth = in.depth;
+    out.metadata = in.metadata;
+    return pxl_orient(b, pxl_resize_span(b, out, span, size, filter), file->orientation);
+}
+
+struct thumbnail_args {
+    struct pxl_geometry geometry;
+    enum pxl_filter filter;
+};
+
+static pxl_picture lower_thumbnail(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    const struct thumbnail_args *args = given;
+    if (!args->geometry.has_size)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "the geometry has no size, such as 400x400");
+    const struct pxl_size size = pxl_geometry_fit(&args->geometry, in.width, in.height);
+    const struct pxl_file *file = pxl_file_behind(&in);
+    const bool shrinks = size.width < in.width && size.height < in.height &&
+                         args->geometry.width + args->geometry.height > 0;
+    in.page_is_stored = false;
+    return lower_strip(b,
+                       file && shrinks ? resize_file(b, file, in, size, args->filter)
+                                       : pxl_resize_to(b, in, &args->geometry, args->filter),
+                       NULL);
+}
+
+static const struct pxl_param thumbnail_params[] = {
+    {"geometry", &pxl_geometry, offsetof(struct thumbnail_args, geometry), .required = true,
+     .help = "The size, as for resize"},
+    PXL_FILTER_PARAM(struct thumbnail_args),
+};
+
+static const struct pxl_step thumbnail_steps[] = {
+    {"-thumbnail", "[W][xH][%][@][!|^][>|<]", .gives = {"geometry"},
+     .example = "-thumbnail 200x200"},
+};
+
+const struct pxl_op pxl_op_thumbnail = {
+    .name = "thumbnail",
+    .help = "Resize quickly, and strip; as the first step on a JPEG, it shrinks while decoding",
+    .departures = "The result is close to that of -resize, and is converted to sRGB. No Thumb:: "
+                  "tags are written.",
+    PXL_PARAMS(struct thumbnail_args, thumbnail_params),
+    .lower = lower_thumbnail,
+    PXL_STEPS(thumbnail_steps),
+};
+
+static const struct pxl_step strip_steps[] = {{"-strip", .example = "-strip"}};
+
+const struct pxl_op pxl_op_strip = {
+    .name = "strip",
+    .help = "Convert to sRGB, and drop the colour profile, EXIF, XMP, IPTC and comments",
+    .departures = "ImageMagick drops the profile without converting, which shifts the colours.",
+    .lower = lower_strip,
+    PXL_STEPS(strip_steps),
+};
+
+static const struct pxl_step auto_orient_steps[] = {{"-auto-orient", .example = "-auto-orient"}};
+
+const struct pxl_op pxl_op_auto_orient = {
+    .name = "auto_orient",
+    .help = "Change nothing, since every picture is put upright as it is loaded",
+    .departures = "ImageMagick leaves a picture as it is stored until this step.",
+    .lower = lower_auto_orient,
+    PXL_STEPS(auto_orient_steps),
+};

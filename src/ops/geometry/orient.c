@@ -1,0 +1,123 @@
+#include "ops/geometry/orient.h"
+
+#include <math.h>
+
+#include "graph/cores.h"
+#include "ops/core/op.h"
+#include "ops/geometry/orient.maths.h"
+
+/* The input's step for one of the output's, as in struct pxl_gather. */
+static const struct {
+    int xx, xy, yx, yy;
+} directions[] = {
+    [PXL_FLOP] = {-1, 0, 0, 1},     [PXL_TURN_180] = {-1, 0, 0, -1},
+    [PXL_FLIP] = {1, 0, 0, -1},     [PXL_TRANSPOSE] = {0, 1, 1, 0},
+    [PXL_TURN_90] = {0, 1, -1, 0},  [PXL_TRANSVERSE] = {0, -1, -1, 0},
+    [PXL_TURN_270] = {0, -1, 1, 0},
+};
+
+/* Where the page lies once the picture has been turned. */
+static struct pxl_rect turned_page(struct pxl_rect page, const struct pxl_gather *g)
+{
+    /* The gather's matrix is its own inverse's transpose, and edges lie between pixels. */
+    const int x0 = g->x0 + (g->xx + g->xy < 0), y0 = g->y0 + (g->yx + g->yy < 0);
+    const int xs[] = {page.x0 - x0, page.x1 - x0}, ys[] = {page.y0 - y0, page.y1 - y0};
+    const int left = g->xx * xs[0] + g->yx * ys[0], right = g->xx * xs[1] + g->yx * ys[1];
+    const int top = g->xy * xs[0] + g->yy * ys[0], bottom = g->xy * xs[1] + g->yy * ys[1];
+    return (struct pxl_rect){PXL_MIN(left, right), PXL_MIN(top, bottom), PXL_MAX(left, right),
+                             PXL_MAX(top, bottom)};
+}
+
+pxl_picture pxl_orient(struct pxl_builder *b, pxl_picture in, enum pxl_orientation orientation)
+{
+    if (orientation <= PXL_UPRIGHT || orientation > PXL_TURN_270)
+        return in.page_is_stored ? in : pxl_resized(b, in, in.width, in.height);
+    pxl_picture out = orientation >= PXL_TRANSPOSE ? pxl_resized(b, in, in.height, in.width)
+                                                   : pxl_resized(b, in, in.width, in.height);
+    out.reframing =
+        (in.reframing | PXL_TURNED) ^ (orientation >= PXL_TRANSPOSE ? PXL_TRANSPOSED : 0);
+    if (pxl_is_flat(&in))
+        return out;
+
+    struct pxl_gather g = {.samples = 1,
+                           .only_moves = true,
+                           .xx = directions[orientation].xx,
+                           .xy = directions[orientation].xy,
+                           .yx = directions[orientation].yx,
+                           .yy = directions[orientation].yy};
+    g.x0 = g.xx + g.xy < 0 ? in.width - 1 : 0;
+    g.y0 = g.yx + g.yy < 0 ? in.height - 1 : 0;
+    out.page_is_stored = in.page_is_stored;
+    out.page = in.page_is_stored ? turned_page(in.page, &g) : out.page;
+    g.map = PXL_CALL(orient_map, (float)g.xx, (float)g.xy, (float)g.x0, (float)g.yx, (float)g.yy,
+                     (float)g.y0);
+    pxl_gather(b, g, PXL_VALUES(pxl_x(b), pxl_y(b)), pxl_bounds(&in), in.ch,
+               in.ch[PXL_A].node ? 4 : 3, out.ch);
+    return out;
+}
+
+static pxl_picture lower_flip(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    (void)given;
+    return pxl_orient(b, in, PXL_FLIP);
+}
+
+static pxl_picture lower_flop(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    (void)given;
+    return pxl_orient(b, in, PXL_FLOP);
+}
+
+struct rotate_args {
+    double angle;
+};
+
+static pxl_picture lower_rotate(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    static const enum pxl_orientation turns[] = {PXL_UPRIGHT, PXL_TURN_90, PXL_TURN_180,
+                                                 PXL_TURN_270};
+    const struct rotate_args *args = given;
+    if (fmod(args->angle, 90) != 0)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%.10g degrees is not a multiple of 90", args->angle);
+    return pxl_orient(b, in, turns[((int)(args->angle / 90) % 4 + 4) % 4]);
+}
+
+#define RESETS_PAGE "A page that -crop left is reset, where ImageMagick transforms it."
+
+static const struct pxl_step flip_steps[] = {{"-flip", .example = "-flip"}};
+
+const struct pxl_op pxl_op_flip = {
+    .name = "flip",
+    .help = "Mirror top to bottom",
+    .departures = RESETS_PAGE,
+    .lower = lower_flip,
+    PXL_STEPS(flip_steps),
+};
+
+static const struct pxl_step flop_steps[] = {{"-flop", .example = "-flop"}};
+
+const struct pxl_op pxl_op_flop = {
+    .name = "flop",
+    .help = "Mirror left to right",
+    .departures = RESETS_PAGE,
+    .lower = lower_flop,
+    PXL_STEPS(flop_steps),
+};
+
+static const struct pxl_param rotate_params[] = {
+    {"angle", &pxl_number, offsetof(struct rotate_args, angle), .min = -36000, .max = 36000,
+     .required = true, .help = "Degrees clockwise, in multiples of 90"},
+};
+
+static const struct pxl_step rotate_steps[] = {
+    {"-rotate", "ANGLE", .gives = {"angle"}, .example = "-rotate 90"},
+};
+
+const struct pxl_op pxl_op_rotate = {
+    .name = "rotate",
+    .help = "Turn by right angles",
+    .departures = "Other angles are an error. " RESETS_PAGE,
+    PXL_PARAMS(struct rotate_args, rotate_params),
+    .lower = lower_rotate,
+    PXL_STEPS(rotate_steps),
+};

@@ -1,0 +1,129 @@
+/* Removing noise: by shrinking wavelet details, and by Crimmins's speckle filter. */
+#include "graph/cores.h"
+#include "ops/core/op.h"
+#include "ops/photo/denoise.maths.h"
+
+struct wavelet_args {
+    double threshold, softness;
+};
+
+/* How much of white noise's deviation lies in each level's detail. */
+static const double noise_in_level[] = {0.8002, 0.2735, 0.1202, 0.0585, 0.0291};
+
+static pxl_picture lower_wavelet_denoise(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    static const float hat[] = {0.25f, 0.5f, 0.25f};
+    const struct wavelet_args *args = given;
+    if (args->threshold == 0 || args->softness == 1)
+        return in;
+    const struct pxl_border border = {pxl_bounds(&in), PXL_EDGE_MIRROR, PXL_EDGE_MIRROR};
+    const int shorter_side = PXL_MIN(in.width, in.height);
+    pxl_picture out = pxl_straight(b, in), smooth = out;
+
+    for (int level = 0; level < COUNT(noise_in_level) && 1 << level < shorter_side; level++) {
+        const int step = 1 << level;
+        const struct pxl_axis axis = {COUNT(hat), -step, step, hat};
+        const pxl_picture finer = smooth;
+        pxl_separable(b, (struct pxl_separable){axis, axis, PXL_FOLD_SUM}, border, finer.ch, 3,
+                      smooth.ch);
+        pxl_value triples[3][3];
+        for (int c = PXL_R; c <= PXL_B; c++) {
+            triples[c][0] = out.ch[c];
+            triples[c][1] = finer.ch[c];
+            triples[c][2] = smooth.ch[c];
+        }
+        const float limit = (float)(args->threshold * noise_in_level[level]);
+        pxl_point_each(b, PXL_CALL(shrink_detail, limit, (float)(1 - args->softness)),
+                       (const pxl_value *)triples, 3, out.ch);
+    }
+    return out;
+}
+
+static void parse_wavelet_denoise(struct pxl_step_args *args, const char *const *words)
+{
+    double numbers[2];
+    bool percent;
+    if (!pxl_step_scan(args, words[0], numbers, COUNT(numbers), &percent))
+        return;
+    pxl_step_number(args, "threshold", numbers[0] / (percent ? 100 : 65535));
+    pxl_step_number(args, "softness", numbers[1]);
+}
+
+static const struct pxl_param wavelet_params[] = {
+    {"threshold", &pxl_number, offsetof(struct wavelet_args, threshold), .max = 1000,
+     .initial = "0.05", .help = "The strength of the noise to remove, with 1 as full scale"},
+    {"softness", &pxl_number, offsetof(struct wavelet_args, softness), .min = -1000, .max = 1000,
+     .initial = "0", .help = "The share of that noise to keep"},
+};
+
+static const struct pxl_step wavelet_steps[] = {
+    {"-wavelet-denoise", "THRESHOLD[%][xSOFTNESS]", .parse = parse_wavelet_denoise,
+     .help = "Remove noise by shrinking the detail at five scales. THRESHOLD is a percentage with "
+             "%, and else out of 65535",
+     .example = "-wavelet-denoise 5%"},
+};
+
+const struct pxl_op pxl_op_wavelet_denoise = {
+    .name = "wavelet_denoise",
+    .help = "Remove noise by shrinking the detail at five scales",
+    .departures = "% does not apply to the softness. ImageMagick mirrors wrongly when a side is "
+                  "under 32 pixels, and doubles the values of an image with a side of 1.",
+    PXL_PARAMS(struct wavelet_args, wavelet_params),
+    .lower = lower_wavelet_denoise,
+    PXL_STEPS(wavelet_steps),
+};
+
+struct despeckle_args {
+    unsigned channels;
+};
+
+static void run_hull(struct pxl_builder *b, pxl_picture *codes, int dx, int dy, float sign)
+{
+    const struct pxl_tap line[] = {{-dx, -dy},       {0, 0},  {dx, dy},
+                                   {2 * dx, 2 * dy}, {dx, 0}, {0, dy}};
+    const float first_x = dx > 0 ? 0 : (float)(codes->width - 1);
+    const float first_y = dy > 0 ? 0 : (float)(codes->height - 1);
+    const struct pxl_window window =
+        dx && dy ? (struct pxl_window){PXL_CALL(diagonal_hull, sign, first_x, first_y), line,
+                                       COUNT(line), PXL_VALUES(pxl_x(b), pxl_y(b)), 2}
+                 : (struct pxl_window){PXL_CALL(hull, sign), line, 4};
+    pxl_window(b, window, pxl_clamped_border(pxl_bounds(codes)), codes->ch,
+               pxl_channel_count(codes), codes->ch);
+}
+
+static pxl_picture lower_despeckle(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    static const struct pxl_tap directions[] = {{0, 1}, {1, 0}, {1, 1}, {-1, 1}};
+    const struct despeckle_args *args = given;
+    const int count = pxl_channel_count(&in);
+    pxl_picture out = in = pxl_straight(b, in);
+    pxl_make_finite(b, out.ch, count, out.ch);
+    pxl_point_each(b, PXL_PLAIN(to_code16), out.ch, count, out.ch);
+    for (int i = 0; i < COUNT(directions); i++) {
+        const int dx = directions[i].dx, dy = directions[i].dy;
+        run_hull(b, &out, dx, dy, 1);
+        run_hull(b, &out, -dx, -dy, 1);
+        run_hull(b, &out, -dx, -dy, -1);
+        run_hull(b, &out, dx, dy, -1);
+    }
+    pxl_point_each(b, PXL_PLAIN(from_code16), out.ch, count, out.ch);
+    return pxl_keep_channels(b, in, out, args->channels);
+}
+
+static const struct pxl_param despeckle_params[] = {
+    PXL_CHANNELS_PARAM(struct despeckle_args),
+};
+
+static const struct pxl_step despeckle_steps[] = {
+    {"-despeckle", .example = "-despeckle"},
+};
+
+const struct pxl_op pxl_op_despeckle = {
+    .name = "despeckle",
+    .help = "Wear down small specks and keep edges",
+    .departures = "The edge is repeated; ImageMagick reads black beyond it, which darkens the "
+                  "border. Values are first rounded to 16 bits.",
+    PXL_PARAMS(struct despeckle_args, despeckle_params),
+    .lower = lower_despeckle,
+    PXL_STEPS(despeckle_steps),
+};

@@ -1,0 +1,107 @@
+#include "steps/registry.h"
+
+#include "color/profile.h"
+#include "engine/image.h"
+#include "steps/grammar.h"
+
+#define OP(name) extern const struct pxl_op pxl_op_##name;
+#include "steps/registry.def"
+#undef OP
+
+#define OP(name) &pxl_op_##name,
+const struct pxl_op *const pxl_ops[] = {
+#include "steps/registry.def"
+};
+#undef OP
+
+const int pxl_op_count = COUNT(pxl_ops);
+
+/* Brings the operation's other images to the colour profile of `in`. */
+static void match_profiles(struct pxl_builder *b, const struct pxl_op *op, pxl_picture *in,
+                           char *fields)
+{
+    for (const struct pxl_param *param = op->params; param < op->params + op->param_count;
+         param++) {
+        void *field = fields + param->offset;
+        const pxl_picture **one = param->type == &pxl_image ? (const pxl_picture **)field : NULL;
+        pxl_picture *copy = one && *one ? PXL_SCRATCH(b, pxl_picture, 1) : NULL;
+        if (copy) {
+            *copy = **one;
+            *one = copy;
+            pxl_match_profiles(b, in, copy, 1);
+        } else if (param->type == &pxl_images) {
+            const struct pxl_pictures *list = field;
+            pxl_match_profiles(b, in, list->items, list->count);
+        }
+    }
+}
+
+/* Whether an argument is of a kind that can colour a grey picture, whatever its value. */
+static bool brings_color(const struct pxl_op *op, const pixcl_arg *args, size_t arg_count)
+{
+    for (const pixcl_arg *arg = args; arg < args + arg_count; arg++) {
+        const pixcl_image *image = arg->type == PIXCL_ARG_IMAGE ? arg->pointer : NULL;
+        const struct pxl_param *param = pxl_param_find(op->params, op->param_count, arg->name);
+        if (image ? image->picture.implies_color : param && param->type == &pxl_color)
+            return true;
+    }
+    return false;
+}
+
+/* Whether an operation is to change some of the colour channels, and not the others. */
+static bool splits_colors(const struct pxl_op *op, const char *fields)
+{
+    const struct pxl_param *param = pxl_param_find(op->params, op->param_count, "channels");
+    const unsigned colors = param ? *(const unsigned *)(fields + param->offset) & 7 : 0;
+    return colors != 0 && colors != 7;
+}
+
+pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl_image *in,
+                          const pixcl_arg *args, size_t arg_count, pixcl_image **out,
+                          pixcl_error *err)
+{
+    struct pxl_builder b = pxl_context_builder(context);
+    for (size_t i = 0; i < arg_count; i++) {
+        const pixcl_image *image = args[i].type == PIXCL_ARG_IMAGE ? args[i].pointer : NULL;
+        if (image && image->context != context)
+            pxl_refuse(&b, PIXCL_ERR_ARGUMENT, "the images belong to different contexts");
+    }
+    void *fields = pxl_scratch(&b, 1, op->args_size);
+    pxl_bind(&b, op->params, op->param_count, args, arg_count, fields);
+
+    pxl_picture picture =
+        in ? in->picture : pxl_resized(&b, (pxl_picture){.has_alpha = true, .depth = PXL_U8}, 1, 1);
+    if (!pxl_failed(&b)) {
+        match_profiles(&b, op, &picture, fields);
+        if (!op->step_count || !pxl_step_is_input(op->steps)) /* that one leaves `in` behind */
+            pxl_match_colors(&b, op, &picture, fields);
+        picture = op->lower(&b, picture, fields);
+        picture.implies_color |= op->colors || brings_color(op, args, arg_count) ||
+                                 splits_colors(op, fields) || !pxl_is_gray(&picture);
+    }
+    return pxl_image_finish(context, &b, picture, out, err);
+}
+
+pixcl_status pixcl_apply(pixcl_image *in, const char *name, const pixcl_arg *args, size_t arg_count,
+                         pixcl_image **out, pixcl_error *err)
+{
+    *out = NULL;
+    if (!in || !name)
+        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the image or the operation's name is NULL");
+    for (int i = 0; i < pxl_op_count; i++) {
+        if (pxl_ops[i]->lower && strcmp(pxl_ops[i]->name, name) == 0) {
+            const pixcl_status status =
+                pxl_apply_op(in->context, pxl_ops[i], in, args, arg_count, out, err);
+            if (status != PIXCL_OK)
+                pxl_error_prefix(err, "%s", name);
+            return status;
+        }
+    }
+    struct pxl_nearest nearest = {.word = name};
+    for (int i = 0; i < pxl_op_count; i++)
+        if (pxl_ops[i]->lower)
+            pxl_nearest_offer(&nearest, pxl_ops[i]->name);
+    struct pxl_builder b = {0};
+    pxl_refuse_unknown(&b, "operation", &nearest);
+    return pxl_builder_finish(&b, err);
+}
