@@ -2,11 +2,9 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
-#include <stdbool.h>
-
-#include "pixcl.h"
-
-#define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+#include "base/error.h"
+#include "base/log.h"
+#include "base/text.h"
 
 enum { EXIT_DONE = 0, EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 
@@ -15,12 +13,14 @@ struct cli_option {
     const char *name;  /* such as "--json" */
     const char *value; /* such as "FILE"; NULL if it takes none, and in [] if it needs the "=" */
     const char *help;
+    enum cli_reader { CLI_OWN, CLI_FOR_CONTEXT, CLI_FOR_LIBRARY } reader;
 };
 
 /* An option as it was given. */
 struct cli_given {
-    const char *name, *value; /* the value is "" if there was none */
-    int position;             /* how many words came before it */
+    const char *name, *value; /* the value is "true" for a flag, and "" if it was left out */
+    enum cli_reader reader;
+    int position; /* how many words came before it */
 };
 
 struct cli {
@@ -53,24 +53,29 @@ bool cli_parse(struct cli *cli, const struct cli_command *command, int argc, cha
 /* The last value given to an option, or NULL if it was not given. */
 const char *cli_value(const struct cli *cli, const char *name);
 
-/* Makes the context that the common options describe. Returns false after reporting why not. */
-bool cli_open_context(struct cli *cli);
+/* The given options that `reader` takes, with room for one more, which the caller frees; NULL after
+ * reporting why not. */
+pixcl_arg *cli_arguments(const struct cli *cli, enum cli_reader reader, size_t *count);
+
+/* The context that the common options describe, but for `threads` unless that is 0; NULL after
+ * reporting why not. */
+pixcl_context *cli_new_context(const struct cli *cli, int threads);
 
 /* messages.c */
 
-/* Prints "pixcl: MESSAGE" on standard error and returns EXIT_TROUBLE. */
-int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Prints "pixcl: MESSAGE" on standard error and returns false. */
+bool cli_fail(const char *format, ...) PXL_PRINTF(1);
 
-/* Reports an unknown word of some `kind`, with the nearest of `candidates` if one is close. */
-int cli_unknown(const char *kind, const char *word, const char *const *candidates, int count);
+/* The same, where an exit status is wanted. */
+#define cli_trouble(...) (cli_fail(__VA_ARGS__), EXIT_TROUBLE)
+
+/* Reports an unknown word of some `kind`, with the nearest if one is close. */
+void cli_unknown(const char *kind, const struct pxl_nearest *nearest);
 
 /* The context's log: prints warnings and explanations, and adds up the profile. */
 pixcl_log_fn cli_log;
 
 /* profile.c */
-
-/* Seconds on a clock that never goes back. */
-double cli_now(void);
 
 void cli_profile_start(void);
 /* Says that its file is known to be no input or output. */

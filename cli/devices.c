@@ -42,11 +42,11 @@ static void print_device(const cJSON *device)
 static int run(const struct cli *cli)
 {
     if (cli->word_count)
-        return cli_fail("devices takes no argument such as '%s'", cli->words[0]);
+        return cli_trouble("devices takes no argument such as '%s'", cli->words[0]);
     pixcl_error err;
     cJSON *json = cli_ask_isolated(pixcl_list_devices, cli->context, MOST_SECONDS, &err);
     if (!json)
-        return cli_fail("%s; --device cpu never loads a driver", err.message);
+        return cli_trouble("%s; --device cpu never loads a driver", err.message);
 
     bool printed = true;
     if (cli_value(cli, "--json")) {
@@ -59,7 +59,7 @@ static int run(const struct cli *cli)
             printf("%-10s %s\n", "opencl", cli_json_text(json, "opencl_error"));
     }
     cJSON_Delete(json);
-    return printed ? EXIT_DONE : cli_fail("out of memory");
+    return printed ? EXIT_DONE : cli_trouble("out of memory");
 }
 
 static const struct cli_option options[] = {{"--json", NULL, "Print the list as JSON"}};

@@ -179,7 +179,7 @@ bool cli_guard_check(struct cli_guard *guard, const struct cli *cli)
 {
     cli_guard_output(guard, cli_value(cli, "--profile"), "--profile");
     if (guard->out_of_memory)
-        return !cli_fail("out of memory");
+        return cli_fail("out of memory");
     if (guard->count)
         qsort(guard->files, guard->count, sizeof *guard->files, compare_guarded);
     for (size_t i = 1; i < guard->count; i++) {
@@ -187,11 +187,11 @@ bool cli_guard_check(struct cli_guard *guard, const struct cli *cli)
         if (!second->written || compare_identities(first->file, second->file) != 0)
             continue;
         if (!first->written)
-            return !cli_fail("%s is an input, and would be overwritten as %s, the output of %s",
-                             first->path, second->path, second->other);
+            return cli_fail("%s is an input, and would be overwritten as %s, the output of %s",
+                            first->path, second->path, second->other);
         if (compare_identities(first->entry, second->entry) == 0)
-            return !cli_fail("%s and %s would both be written to %s", first->other, second->other,
-                             second->path);
+            return cli_fail("%s and %s would both be written to %s", first->other, second->other,
+                            second->path);
     }
     cli_profile_permit();
     return true;

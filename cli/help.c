@@ -126,7 +126,11 @@ static void print_overview(const cJSON *catalog)
     puts("\nSettings, which last until they are changed, or reset by their + form:");
     cJSON_ArrayForEach (item, member(catalog, "settings"))
         print_summary(item, "setting");
-    puts("\n'pixcl help NAME' describes a command, step, setting or operation.\n"
+    puts("\nFormats:");
+    struct paragraph p = {.indent = 2};
+    cJSON_ArrayForEach (item, member(catalog, "formats"))
+        add_words(&p, text_of(item, "name"), item->next ? "," : "");
+    puts("\n\n'pixcl help NAME' describes a command, step, setting, operation or format.\n"
          "Exit status: 0 done, 1 images differ or the self-test failed, 2 any trouble.");
 }
 
@@ -244,6 +248,21 @@ static void print_setting(const cJSON *catalog, const cJSON *setting)
     putchar('\n');
 }
 
+static void print_format(const cJSON *catalog, const cJSON *format)
+{
+    (void)catalog;
+    const cJSON *item;
+    printf("Format: %s, as", text_of(format, "name"));
+    cJSON_ArrayForEach (item, member(format, "extensions"))
+        printf(" .%s", item->valuestring);
+    puts("\n");
+    print_entry("Reads", text_of(format, "reads"));
+    print_entry("Writes", text_of(format, "writes"));
+    print_entry("Tags", *text_of(format, "tags") ? text_of(format, "tags") : "None");
+    cJSON_ArrayForEach (item, member(format, "parameters"))
+        print_entry(text_of(item, "setting"), text_of(item, "help"));
+}
+
 /* Finding a topic */
 
 static const struct section {
@@ -253,6 +272,7 @@ static const struct section {
     {"steps", "name", print_step},
     {"settings", "setting", print_setting},
     {"operations", "name", print_operation},
+    {"formats", "name", print_format},
 };
 
 /* Whatever their letter case, and the dashes, underscores, plus or colon in them. */
@@ -286,26 +306,16 @@ static bool print_item(const cJSON *catalog, const char *word, bool exact)
 
 static int suggest_topic(const cJSON *catalog, const char *word)
 {
-    size_t room = 1;
+    struct pxl_nearest nearest = {.word = word};
     for (const struct cli_command *const *command = cli_commands; *command; command++)
-        room++;
-    for (int i = 0; i < COUNT(sections); i++)
-        room += (size_t)cJSON_GetArraySize(member(catalog, sections[i].list));
-    const char **names = (const char **)calloc(room, sizeof *names);
-    if (!names)
-        return cli_fail("out of memory");
-
-    int count = 0;
-    for (; cli_commands[count]; count++)
-        names[count] = cli_commands[count]->name;
+        pxl_nearest_offer(&nearest, (*command)->name);
     for (int i = 0; i < COUNT(sections); i++) {
         const cJSON *item;
         cJSON_ArrayForEach (item, member(catalog, sections[i].list))
-            names[count++] = text_of(item, sections[i].key);
+            pxl_nearest_offer(&nearest, text_of(item, sections[i].key));
     }
-    const int status = cli_unknown("topic", word, names, count);
-    free((void *)names);
-    return status;
+    cli_unknown("topic", &nearest);
+    return EXIT_TROUBLE;
 }
 
 static int print_topic(const cJSON *catalog, const char *word)
@@ -326,7 +336,7 @@ static int print_help(const struct cli *cli, const char *json)
 {
     cJSON *catalog = cJSON_Parse(json);
     if (!catalog)
-        return cli_fail("out of memory");
+        return cli_trouble("out of memory");
     int status = EXIT_DONE;
     if (cli->word_count == 0)
         print_overview(catalog);
@@ -344,7 +354,7 @@ static int run(const struct cli *cli)
     char *json;
     pixcl_error err;
     if (pixcl_list_operations(&json, &err) != PIXCL_OK)
-        return cli_fail("%s", err.message);
+        return cli_trouble("%s", err.message);
     int status = EXIT_DONE;
     if (cli_value(cli, "--json") && cli->word_count == 0)
         puts(json);
@@ -355,13 +365,13 @@ static int run(const struct cli *cli)
 }
 
 static const struct cli_option options[] = {
-    {"--json", NULL, "With no name: print every operation, step and setting as JSON"},
+    {"--json", NULL, "With no name: print every operation, step, setting and format as JSON"},
 };
 
 const struct cli_command cli_help = {
     .name = "help",
     .usage = "[NAME]...",
-    .help = "Describe a command, step, setting or operation",
+    .help = "Describe a command, step, setting, operation or format",
     .options = options,
     .option_count = COUNT(options),
     .run = run,

@@ -19,14 +19,13 @@ const struct cli_command *const cli_commands[] = {
 
 static const struct cli_command *find_command(const char *name)
 {
-    const char *names[COUNT(cli_commands)];
-    int count = 0;
-    for (; cli_commands[count]; count++) {
-        names[count] = cli_commands[count]->name;
-        if (strcmp(name, names[count]) == 0)
-            return cli_commands[count];
+    struct pxl_nearest nearest = {.word = name};
+    for (const struct cli_command *const *command = cli_commands; *command; command++) {
+        if (strcmp(name, (*command)->name) == 0)
+            return *command;
+        pxl_nearest_offer(&nearest, (*command)->name);
     }
-    cli_unknown("command", name, names, count);
+    cli_unknown("command", &nearest);
     return NULL;
 }
 
@@ -40,7 +39,7 @@ static int run_command(struct cli *cli, const char *name, int argc, char **argv)
         cli->word_count = 1;
         command = find_command("help");
     }
-    if (!command || !cli_open_context(cli))
+    if (!command || !(cli->context = cli_new_context(cli, 0)))
         return EXIT_TROUBLE;
     const int status = command->run(cli);
     const char *profile = cli_value(cli, "--profile");
@@ -57,7 +56,7 @@ static int run(struct cli *cli, int argc, char **argv)
         return EXIT_DONE;
     }
     if (argc < 2)
-        return cli_fail("a command is missing; try 'pixcl help'");
+        return cli_trouble("a command is missing; try 'pixcl help'");
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0)
         name = "help";
     return run_command(cli, name, argc - 2, argv + 2);
@@ -71,7 +70,7 @@ int main(int argc, char **argv)
     static struct cli cli;
     int status = run(&cli, argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout))
-        status = cli_fail("standard output: %s", strerror(errno));
+        status = cli_trouble("standard output: %s", strerror(errno));
 #ifdef __SANITIZE_ADDRESS__
     pixcl_context_release(cli.context);
     return status;

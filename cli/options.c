@@ -4,31 +4,34 @@
 #include "cli.h"
 
 const struct cli_option cli_common_options[] = {
-    {"--device", "DEVICE", "auto, cpu, gpu, opencl or opencl:N; by default $PIXCL_DEVICE, or auto"},
-    {"--threads", "N", "By default, the processors that this process may use"},
-    {"--device-memory", "SIZE", "The most memory to use on the device, such as 64M"},
-    {"--max-pixels", "N", "The largest image to accept; by default 2^30"},
+    {"--device", "DEVICE", "auto, cpu, gpu, opencl or opencl:N; by default $PIXCL_DEVICE, or auto",
+     CLI_FOR_CONTEXT},
+    {"--threads", "N", "By default, the processors that this process may use", CLI_FOR_CONTEXT},
+    {"--device-memory", "SIZE", "The most memory to use on the device, such as 64M",
+     CLI_FOR_CONTEXT},
+    {"--max-pixels", "N", "The largest image to accept; by default 2^30", CLI_FOR_CONTEXT},
     {"--explain", NULL, "Print the passes, what each fused, the device and why"},
     {"--profile", "[FILE.json]", "Print or save the time that each phase took"},
     {"--help", NULL, "Describe the command"},
     {0},
 };
 
-enum { COMMON_COUNT = COUNT(cli_common_options) - 1, MOST_OPTIONS = 64 };
+enum { COMMON_COUNT = COUNT(cli_common_options) - 1 };
 
 static const struct cli_option *find_option(const struct cli_command *command, const char *word)
 {
-    const size_t length = strcspn(word, "=");
-    const char *names[MOST_OPTIONS];
+    char name[80];
+    pxl_format(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    struct pxl_nearest nearest = {.word = name};
     const int count = command->option_count + COMMON_COUNT;
     for (int i = 0; i < count; i++) {
         const struct cli_option *option =
             i < COMMON_COUNT ? &cli_common_options[i] : &command->options[i - COMMON_COUNT];
-        if (strncmp(word, option->name, length) == 0 && !option->name[length])
+        if (strcmp(name, option->name) == 0)
             return option;
-        names[i] = option->name;
+        pxl_nearest_offer(&nearest, option->name);
     }
-    cli_unknown("option", word, names, count);
+    cli_unknown("option", &nearest);
     return NULL;
 }
 
@@ -37,7 +40,7 @@ bool cli_parse(struct cli *cli, const struct cli_command *command, int argc, cha
     cli->words = (const char **)calloc((size_t)argc + 1, sizeof *cli->words);
     cli->given = calloc((size_t)argc + 1, sizeof *cli->given);
     if (!cli->words || !cli->given)
-        return !cli_fail("out of memory");
+        return cli_fail("out of memory");
 
     bool options_ended = false;
     for (int i = 0; i < argc; i++) {
@@ -55,11 +58,15 @@ bool cli_parse(struct cli *cli, const struct cli_command *command, int argc, cha
         const char *equals = strchr(word, '=');
         const bool takes_next = !equals && option->value && *option->value != '[';
         if (equals && !option->value)
-            return !cli_fail("%s takes no value", option->name);
+            return cli_fail("%s takes no value", option->name);
         if (takes_next && i + 1 == argc)
-            return !cli_fail("%s needs %s", option->name, option->value);
-        const char *value = equals ? equals + 1 : takes_next ? argv[++i] : "";
-        cli->given[cli->given_count++] = (struct cli_given){option->name, value, cli->word_count};
+            return cli_fail("%s needs %s", option->name, option->value);
+        const char *value = equals          ? equals + 1
+                            : takes_next    ? argv[++i]
+                            : option->value ? ""
+                                            : "true";
+        cli->given[cli->given_count++] =
+            (struct cli_given){option->name, value, option->reader, cli->word_count};
     }
     return true;
 }
@@ -72,34 +79,33 @@ const char *cli_value(const struct cli *cli, const char *name)
     return NULL;
 }
 
-bool cli_open_context(struct cli *cli)
+pixcl_arg *cli_arguments(const struct cli *cli, enum cli_reader reader, size_t *count)
 {
-    static const struct {
-        const char *option, *argument;
-    } passed_on[] = {{"--device", "device"},
-                     {"--threads", "threads"},
-                     {"--device-memory", "device_memory"},
-                     {"--max-pixels", "max_pixels"}};
-    pixcl_arg options[COUNT(passed_on)];
-    size_t count = 0;
-    for (int i = 0; i < COUNT(passed_on); i++) {
-        const char *value = cli_value(cli, passed_on[i].option);
-        if (value)
-            options[count++] = (pixcl_arg)PIXCL_TEXT(passed_on[i].argument, value);
-    }
+    pixcl_arg *args = calloc((size_t)cli->given_count + 1, sizeof *args);
+    *count = 0;
+    for (int i = 0; args && i < cli->given_count; i++)
+        if (cli->given[i].reader == reader)
+            args[(*count)++] = (pixcl_arg)PIXCL_TEXT(cli->given[i].name, cli->given[i].value);
+    if (!args)
+        cli_fail("out of memory");
+    return args;
+}
 
+pixcl_context *cli_new_context(const struct cli *cli, int threads)
+{
+    size_t count;
+    pixcl_arg *options = cli_arguments(cli, CLI_FOR_CONTEXT, &count);
+    if (options && threads)
+        options[count++] = (pixcl_arg)PIXCL_NUMBER("threads", threads);
+    pixcl_context *context = NULL;
     pixcl_error err;
-    if (pixcl_context_new(options, count, &cli->context, &err) != PIXCL_OK) {
-        const size_t length = strcspn(err.message, ":");
-        for (int i = 0; i < COUNT(passed_on); i++)
-            if (strncmp(err.message, passed_on[i].argument, length) == 0 &&
-                !passed_on[i].argument[length])
-                return !cli_fail("%s%s", passed_on[i].option, err.message + length);
-        return !cli_fail("%s", err.message);
-    }
+    if (options && pixcl_context_new(options, count, &context, &err) != PIXCL_OK)
+        cli_fail("%s", err.message);
+    free(options);
     const unsigned topics = PIXCL_LOG_WARNING |
                             (cli_value(cli, "--explain") ? PIXCL_LOG_EXPLAIN : 0) |
                             (cli_value(cli, "--profile") ? PIXCL_LOG_PROFILE : 0);
-    pixcl_context_set_log(cli->context, topics, cli_log, NULL);
-    return true;
+    if (context)
+        pixcl_context_set_log(context, topics, cli_log, NULL);
+    return context;
 }

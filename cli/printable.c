@@ -33,7 +33,7 @@ char *cli_printable(const char *text)
     for (const unsigned char *next = (const unsigned char *)text; *next;) {
         const int length = printable_length(next);
         if (length)
-            end = mempcpy(end, next, (size_t)length);
+            end = stpncpy(end, (const char *)next, (size_t)length);
         else
             end += sprintf(end, "\\x%02x", *next);
         next += length ? length : 1;

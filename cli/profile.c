@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #include "cli.h"
 #include "whole_file.h"
@@ -13,16 +12,9 @@ static cJSON *phases;
 static double started;
 static bool permitted;
 
-double cli_now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 void cli_profile_start(void)
 {
-    started = cli_now();
+    started = pxl_now();
 }
 
 void cli_profile_permit(void)
@@ -46,7 +38,7 @@ static int save(const char *path)
 {
     char *text = cJSON_Print(phases);
     if (!text)
-        return cli_fail("out of memory");
+        return cli_trouble("out of memory");
     const size_t length = strlen(text);
     text[length] = '\n';
     const bool saved = cli_write_file(path, text, length + 1);
@@ -58,7 +50,7 @@ int cli_profile_report(const char *path, bool after_trouble)
 {
     if (*path && after_trouble && !permitted)
         return EXIT_DONE;
-    cli_profile_add("total", cli_now() - started);
+    cli_profile_add("total", pxl_now() - started);
     pthread_mutex_lock(&lock);
     const int status = *path ? save(path) : EXIT_DONE;
     for (const cJSON *entry = phases && !*path ? phases->child : NULL; entry; entry = entry->next)

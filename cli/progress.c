@@ -25,7 +25,7 @@ static void draw(void)
         cells[i] = i * bar.total < bar.done * BAR_WIDTH ? '#' : '.';
     const int length = snprintf(line, sizeof line, "[%s] %zu/%zu", cells, bar.done, bar.total);
     if (bar.done) {
-        const double rate = (double)bar.done / (cli_now() - bar.started);
+        const double rate = (double)bar.done / (pxl_now() - bar.started);
         const long left = (long)((double)(bar.total - bar.done) / rate);
         snprintf(line + length, sizeof line - (size_t)length, "  %.1f %s/s  %ld:%02ld:%02ld left",
                  rate, bar.unit, left / 3600, left / 60 % 60, left % 60);
@@ -34,7 +34,7 @@ static void draw(void)
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     fprintf(stderr, "\r%.*s\033[K", (window.ws_col ? window.ws_col : USUAL_COLUMNS) - 1, line);
-    bar.drawn = cli_now();
+    bar.drawn = pxl_now();
     bar.showing = true;
 }
 
@@ -44,7 +44,7 @@ void cli_progress_start(size_t total, const char *unit)
     bar.total = total;
     bar.done = 0;
     bar.unit = unit;
-    bar.started = cli_now();
+    bar.started = pxl_now();
     bar.on_terminal = isatty(STDERR_FILENO);
     if (bar.on_terminal && total)
         draw();
@@ -55,7 +55,7 @@ void cli_progress_step(void)
 {
     flockfile(stderr);
     bar.done++;
-    if (bar.on_terminal && (!bar.showing || cli_now() - bar.drawn >= redraw_seconds))
+    if (bar.on_terminal && (!bar.showing || pxl_now() - bar.drawn >= redraw_seconds))
         draw();
     funlockfile(stderr);
 }

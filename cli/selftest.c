@@ -33,20 +33,20 @@ static void print_report(const cJSON *json)
 static int run(const struct cli *cli)
 {
     if (cli->word_count)
-        return cli_fail("selftest takes no argument such as '%s'; choose a device with --device",
-                        cli->words[0]);
+        return cli_trouble("selftest takes no argument such as '%s'; choose a device with --device",
+                           cli->words[0]);
     pixcl_error err;
     cJSON *json = cli_ask_isolated(pixcl_selftest, cli->context, MOST_SECONDS, &err);
     if (!json && err.status == PIXCL_OK)
         json = report_of_death(err.message);
     if (!json)
-        return cli_fail("%s", err.message);
+        return cli_trouble("%s", err.message);
 
     int status = cJSON_IsTrue(cJSON_GetObjectItem(json, "passed")) ? EXIT_DONE : EXIT_DIFFERENT;
     if (!cli_value(cli, "--json"))
         print_report(json);
     else if (!cli_print_json(json))
-        status = cli_fail("out of memory");
+        status = cli_trouble("out of memory");
     cJSON_Delete(json);
     return status;
 }

@@ -6,8 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
+
+#include "codecs/codec.h"
 
 bool cli_paths_add(struct cli_paths *paths, char *path)
 {
@@ -19,7 +20,7 @@ bool cli_paths_add(struct cli_paths *paths, char *path)
     }
     if (!path || paths->count == paths->capacity) {
         free(path);
-        return !cli_fail("out of memory");
+        return cli_fail("out of memory");
     }
     paths->items[paths->count++] = path;
     return true;
@@ -46,7 +47,7 @@ bool cli_is_folder(const char *path)
     return stat(path, &file) == 0 && S_ISDIR(file.st_mode);
 }
 
-bool cli_make_parents(const char *path)
+pixcl_status cli_make_parents(const char *path, pixcl_error *err)
 {
     char *folder = strndup(path, (size_t)(cli_base_name(path) - path));
     bool made = folder != NULL;
@@ -57,14 +58,16 @@ bool cli_make_parents(const char *path)
             *slash = '/';
         }
     }
+    const pixcl_status status = made ? PIXCL_OK : pxl_fail_errno(err, "create its folder");
+    if (!made)
+        pxl_error_prefix(err, "%s", path);
     free(folder);
-    return made;
+    return status;
 }
 
 const char *cli_base_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return path + pxl_folder_length(path);
 }
 
 const char *cli_extension(const char *path)
@@ -73,23 +76,10 @@ const char *cli_extension(const char *path)
     return dot && dot != name ? dot : name + strlen(name);
 }
 
-bool cli_is_picture_extension(const char *extension)
-{
-    static const char *const known[] = {"jpg",  "jpeg", "jpe", "jfif", "png", "webp", "tif",
-                                        "tiff", "pnm",  "ppm", "pgm",  "pbm", "pam"};
-    for (int i = 0; i < COUNT(known); i++)
-        if (strcasecmp(extension, known[i]) == 0)
-            return true;
-    return false;
-}
-
 const char *cli_without_format(const char *path)
 {
-    char format[8] = "";
-    const size_t length = strcspn(path, ":");
-    const bool prefixed = path[length] && length < sizeof format &&
-                          cli_is_picture_extension(memcpy(format, path, length));
-    return prefixed ? path + length + 1 : path;
+    pxl_codec_for_prefix(&path);
+    return path;
 }
 
 char *cli_path_in(const char *folder, const char *name)

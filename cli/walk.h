@@ -27,16 +27,13 @@ char *cli_join(const char *folder, const char *name);
 
 bool cli_is_folder(const char *path);
 
-/* Creates the folders above `path`. Returns false with errno set. */
-bool cli_make_parents(const char *path);
+/* Creates the folders above `path`. */
+pixcl_status cli_make_parents(const char *path, pixcl_error *err);
 
 const char *cli_base_name(const char *path);
 
 /* The extension with its dot, or else the empty end of `path`. */
 const char *cli_extension(const char *path);
-
-/* Whether pixcl reads and writes files with an extension, such as "jpg". */
-bool cli_is_picture_extension(const char *extension);
 
 /* What follows a prefix such as "png:", or else the whole path. */
 const char *cli_without_format(const char *path);

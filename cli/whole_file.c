@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "codecs/files/output.h"
 #include "walk.h"
 
 enum { COMPARED_BYTES = 1 << 14 };
@@ -42,9 +43,9 @@ bool cli_write_file(const char *path, const void *bytes, size_t size)
 {
     pixcl_error err;
     fflush(stdout); /* which `path` may name */
-    if (!cli_make_parents(path))
-        return !cli_fail("%s: cannot create its folder: %s", path, strerror(errno));
-    return pixcl_write_file(path, bytes, size, &err) == PIXCL_OK || !cli_fail("%s", err.message);
+    return (cli_make_parents(path, &err) == PIXCL_OK &&
+            pxl_write_file(path, bytes, size, &err) == PIXCL_OK) ||
+           cli_fail("%s", err.message);
 }
 
 bool cli_same_bytes(const char *a, const char *b)

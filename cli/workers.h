@@ -11,8 +11,8 @@
 pixcl_context *cli_workers_context(const struct cli *cli, size_t count);
 
 /* Calls `item(user, i)` for each i below `count`, starting them in order, on as many threads as
- * --threads allows. Once an item returns false, no more are started. */
-void cli_workers_run(const struct cli *cli, size_t count, bool (*item)(void *user, size_t index),
+ * --threads allows. */
+void cli_workers_run(const struct cli *cli, size_t count, void (*item)(void *user, int index),
                      void *user);
 
 #endif

@@ -119,7 +119,8 @@ PIXCL_API pixcl_status pixcl_list_devices(pixcl_context *context, char **json, p
  * so call it in a child to survive a crash. */
 PIXCL_API pixcl_status pixcl_selftest(pixcl_context *context, char **json, pixcl_error *err);
 
-/* Describes every operation, parameter, step and setting as JSON. Free it with pixcl_free(). */
+/* Describes every operation, parameter, step, setting and format as JSON. Free it with
+ * pixcl_free(). */
 PIXCL_API pixcl_status pixcl_list_operations(char **json, pixcl_error *err);
 
 /* Pixel formats */
@@ -227,21 +228,6 @@ PIXCL_API pixcl_status pixcl_image_save(pixcl_image *image, const char *path,
 PIXCL_API pixcl_status pixcl_image_encode(pixcl_image *image, const char *format,
                                           const pixcl_arg *options, size_t option_count,
                                           void **bytes, size_t *size, pixcl_error *err);
-
-/* Other files */
-
-/* 1 if the file's extension or its first bytes are a picture's, in any format and whether or not
- * pixcl can read it, or if the file is there but cannot be looked at; else 0. */
-PIXCL_API int pixcl_is_picture(const char *path);
-
-/* Writes any bytes as pixcl_image_save() writes a picture: the file appears whole or not at all,
- * and one that it replaces keeps its owner, group, mode and ACL. "-" is standard output. */
-PIXCL_API pixcl_status pixcl_write_file(const char *path, const void *bytes, size_t size,
-                                        pixcl_error *err);
-
-/* For a handler of a signal that ends the process: lets files that are taking their names finish,
- * removes those that are not whole, and makes every later write fail. */
-PIXCL_API void pixcl_abandon_files(void);
 
 /* Operations */
 

@@ -8,7 +8,9 @@ target_compile_options(pixcl_internal INTERFACE -ffp-contract=off -fno-math-errn
                        -fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}/=)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX /cpu/kernels/)
+list(FILTER sources EXCLUDE REGEX "/(cpu/kernels|base/system)/[^/]*$")
+set(system_sources_Linux base/system/linux.c base/system/cgroup.c)
+list(APPEND sources ${system_sources_${CMAKE_SYSTEM_NAME}})
 file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS *.maths.h *.cl)
 pixcl_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.c base/embedded.h
             "const struct pxl_embedded_file pxl_embedded_files" ${CMAKE_CURRENT_SOURCE_DIR} ${device_sources})

@@ -1,7 +1,6 @@
 #include "batch.h"
 
 #include <cJSON.h>
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,8 +8,10 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "codecs/codec.h"
 #include "printable.h"
 #include "progress.h"
+#include "steps/interpreter.h"
 #include "workers.h"
 
 static const char *const status_names[BATCH_STATUSES] = {"converted", "exists", "skipped",
@@ -26,7 +27,7 @@ static bool read_shard(struct batch *batch, const char *text)
     char *end;
     const long shard = strtol(text, &end, 10), shards = *end == '/' ? strtol(end + 1, &end, 10) : 0;
     if (*end || shard < 1 || shard > shards)
-        return !cli_fail("--shard: '%s' is not I/N, with I from 1 to N", text);
+        return cli_fail("--shard: '%s' is not I/N, with I from 1 to N", text);
     batch->shard = (size_t)shard - 1;
     batch->shards = (size_t)shards;
     return true;
@@ -40,22 +41,23 @@ static bool read_options(struct batch *batch)
             batch->input_count = cli->given[i].position;
     batch->out = cli_value(cli, "--out");
     if (!batch->out || !*batch->out)
-        return !cli_fail("batch needs --out DIR after its inputs; try 'pixcl help batch'");
+        return cli_fail("batch needs --out DIR after its inputs; try 'pixcl help batch'");
     if (batch->input_count == 0 && !cli_value(cli, "--from"))
-        return !cli_fail("batch needs files or folders before --out, or --from LIST");
+        return cli_fail("batch needs files or folders before --out, or --from LIST");
 
     struct stat file;
     for (int i = 0; i < batch->input_count; i++)
         if (is_step(cli->words[i]) && stat(cli->words[i], &file) != 0)
-            return !cli_fail("'%s' is among the inputs; steps go after --out DIR", cli->words[i]);
+            return cli_fail("'%s' is among the inputs; steps go after --out DIR", cli->words[i]);
     if (stat(batch->out, &file) == 0 && !S_ISDIR(file.st_mode))
-        return !cli_fail("--out: %s is not a folder", batch->out);
+        return cli_fail("--out: %s is not a folder", batch->out);
 
     const char *format = cli_value(cli, "--format"), *shard = cli_value(cli, "--shard");
     batch->format = format && *format == '.' ? format + 1 : format;
-    if (format && !cli_is_picture_extension(batch->format))
-        return !cli_fail("--format: cannot write '%s'; try jpg, png, webp, tif, pnm or pam",
-                         format);
+    const struct pxl_codec *codec;
+    pixcl_error err;
+    if (format && pxl_codec_for_extension(batch->format, &codec, &err) != PIXCL_OK)
+        return cli_fail("--format: %s", err.message);
     return read_shard(batch, shard ? shard : "1/1");
 }
 
@@ -66,7 +68,7 @@ static bool check_filter(const char *word)
     snprintf(path, sizeof path, "%.*s", (int)strcspn(word, "#"), word);
     struct stat file;
     if (strcmp(path, "-") == 0 || (stat(path, &file) == 0 && S_ISFIFO(file.st_mode)))
-        return !cli_fail("-svg-filter %s: a batch needs a real file, and not a pipe", word);
+        return cli_fail("-svg-filter %s: a batch needs a real file, and not a pipe", word);
     return true;
 }
 
@@ -94,14 +96,14 @@ static bool share_image(struct batch *batch, int word)
     pixcl_image_release(loaded);
     if (shared)
         batch->shared[batch->shared_count++] = (pixcl_arg)PIXCL_IMAGE(name, shared);
-    return err.status == PIXCL_OK || !cli_fail("%s", err.message);
+    return err.status == PIXCL_OK || cli_fail("%s", err.message);
 }
 
 static bool share_images(struct batch *batch)
 {
     const struct cli *cli = batch->cli;
     batch->shared = calloc((size_t)cli->word_count + 1, sizeof *batch->shared);
-    bool fine = batch->shared || !cli_fail("out of memory");
+    bool fine = batch->shared || cli_fail("out of memory");
     for (int i = batch->input_count; fine && i < cli->word_count; i++) {
         if (i > batch->input_count && strcasecmp(cli->words[i - 1], "-svg-filter") == 0)
             fine = check_filter(cli->words[i]);
@@ -113,13 +115,13 @@ static bool share_images(struct batch *batch)
 
 /* Releases `in`. */
 static pixcl_status apply_steps(const struct batch *batch, pixcl_image *in, pixcl_image **out,
-                                pixcl_error *err)
+                                struct pxl_step_args *settings, pixcl_error *err)
 {
     const struct cli *cli = batch->cli;
-    const pixcl_status status =
-        pixcl_apply_steps(batch->context, in, cli->words + batch->input_count,
-                          (size_t)(cli->word_count - batch->input_count), batch->shared,
-                          batch->shared_count, out, err);
+    const struct pxl_steps steps = {cli->words + batch->input_count,
+                                    (size_t)(cli->word_count - batch->input_count), batch->shared,
+                                    batch->shared_count};
+    const pixcl_status status = pxl_run_steps(batch->context, in, steps, out, settings, err);
     pixcl_image_release(in);
     return status;
 }
@@ -128,7 +130,7 @@ static pixcl_status apply_steps(const struct batch *batch, pixcl_image *in, pixc
 static void try_steps(const struct batch *batch, pixcl_image *in, pixcl_error *err)
 {
     pixcl_image *out;
-    if (apply_steps(batch, in, &out, err) == PIXCL_OK)
+    if (apply_steps(batch, in, &out, &(struct pxl_step_args){0}, err) == PIXCL_OK)
         err->status = PIXCL_OK;
     pixcl_image_release(out);
 }
@@ -152,7 +154,7 @@ static bool check_steps(const struct batch *batch)
         }
     }
     if (first.status != PIXCL_OK && strcmp(first.message, blank.message) == 0)
-        return !cli_fail("%s", first.message);
+        return cli_fail("%s", first.message);
     return true;
 }
 
@@ -163,33 +165,33 @@ struct outcome {
     pixcl_error error;
 };
 
+static pixcl_status save(struct outcome *outcome, pixcl_image *image,
+                         const struct pxl_step_args *settings, pixcl_error *err)
+{
+    outcome->width = pixcl_image_width(image);
+    outcome->height = pixcl_image_height(image);
+    TRY(cli_make_parents(outcome->output, err));
+    return pixcl_image_save(image, outcome->output, settings->items, (size_t)settings->count, err);
+}
+
+/* Reports a failure, under the input's name. */
 static bool convert(const struct batch *batch, struct outcome *outcome)
 {
     pixcl_error *err = &outcome->error;
     pixcl_image *in, *out;
-    if (pixcl_image_load(batch->context, outcome->input, &in, err) != PIXCL_OK)
-        return false;
-    const int pages = pixcl_image_page_count(in);
-    if (pages > 1) {
-        snprintf(
-            err->message, sizeof err->message,
-            "it holds %d pictures, and pixcl works on one at a time; name one, as in %.800s[0]",
-            pages, outcome->input);
+    struct pxl_step_args settings;
+    if (pixcl_image_load(batch->context, outcome->input, &in, err) != PIXCL_OK ||
+        pxl_check_one_picture(in, outcome->input, err) != PIXCL_OK) {
         pixcl_image_release(in);
-        return false;
+        return cli_fail("%s", err->message);
     }
-    if (apply_steps(batch, in, &out, err) != PIXCL_OK)
-        return false;
-    outcome->width = pixcl_image_width(out);
-    outcome->height = pixcl_image_height(out);
-    const bool has_folder = cli_make_parents(outcome->output);
-    if (!has_folder)
-        snprintf(err->message, sizeof err->message, "%s: cannot create its folder: %s",
-                 outcome->output, strerror(errno));
-    const bool saved =
-        has_folder && pixcl_image_save(out, outcome->output, NULL, 0, err) == PIXCL_OK;
+    const bool applied = apply_steps(batch, in, &out, &settings, err) == PIXCL_OK;
+    const bool saved = applied && save(outcome, out, &settings, err) == PIXCL_OK;
     pixcl_image_release(out);
-    return saved;
+    /* Damage is found while saving, and its message names the file. */
+    return saved || (applied && err->status == PIXCL_ERR_FORMAT
+                         ? cli_fail("%s", err->message)
+                         : cli_fail("%s: %s", outcome->input, err->message));
 }
 
 static bool print_json(const struct outcome *outcome)
@@ -207,7 +209,7 @@ static bool print_json(const struct outcome *outcome)
     char *text = complete ? cJSON_PrintUnformatted(line) : NULL;
     cJSON_Delete(line);
     if (!text)
-        return !cli_fail("out of memory");
+        return cli_fail("out of memory");
     flockfile(stderr);
     cli_progress_hide();
     puts(text);
@@ -217,19 +219,12 @@ static bool print_json(const struct outcome *outcome)
     return true;
 }
 
-static void report_failure(const struct outcome *outcome)
-{
-    const char *message = outcome->error.message;
-    if (strncmp(message, outcome->input, strlen(outcome->input)) == 0)
-        cli_fail("%s", message);
-    else
-        cli_fail("%s: %s", outcome->input, message);
-}
-
-static bool process(void *user, size_t turn)
+static void process(void *user, int turn)
 {
     struct batch *batch = user;
-    const size_t index = batch->shard + turn * batch->shards;
+    if (batch->lost_device)
+        return;
+    const size_t index = batch->shard + (size_t)turn * batch->shards;
     struct outcome outcome = {batch->inputs.items[index], batch->outputs.items[index]};
     struct stat file;
     if (!*outcome.output)
@@ -240,13 +235,12 @@ static bool process(void *user, size_t turn)
     else
         outcome.status = convert(batch, &outcome) ? BATCH_CONVERTED : BATCH_FAILED;
 
-    if (outcome.status == BATCH_FAILED)
-        report_failure(&outcome);
     const bool reported = !cli_value(batch->cli, "--json") || print_json(&outcome);
     atomic_fetch_add(&batch->counts[reported ? outcome.status : BATCH_FAILED], 1);
     cli_progress_step();
     /* Without the chosen device, every other file would fail too. */
-    return outcome.status != BATCH_FAILED || outcome.error.status != PIXCL_ERR_DEVICE;
+    if (outcome.error.status == PIXCL_ERR_DEVICE)
+        batch->lost_device = true;
 }
 
 static void print_summary(const struct batch *batch, size_t total)

@@ -29,6 +29,7 @@ struct batch {
     pixcl_context *context;
     pixcl_arg *shared; /* the images that the steps name */
     size_t shared_count;
+    atomic_bool lost_device;
     atomic_size_t counts[BATCH_STATUSES];
 };
 

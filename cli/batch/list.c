@@ -6,13 +6,16 @@
 #include <unistd.h>
 
 #include "batch.h"
+#include "codecs/codec.h"
 #include "guard.h"
 
 /* `name` is the output's place under --out, before its extension is settled. */
 static char *output_of(const struct batch *batch, const char *name)
 {
     const char *extension = cli_extension(name);
-    const bool known = cli_is_picture_extension(extension + (*extension == '.'));
+    const struct pxl_codec *codec;
+    const bool known =
+        *extension && pxl_codec_for_extension(extension + 1, &codec, NULL) == PIXCL_OK;
     const char *format = batch->format ? batch->format : known ? extension + 1 : "png";
     /* An unknown extension may be what tells "scan.001" from "scan.002". */
     const int kept = (int)(known ? (size_t)(extension - name) : strlen(name));
@@ -31,10 +34,9 @@ static bool add_folder(struct batch *batch, const char *folder)
     bool added = true;
     for (size_t i = 0; added && i < names.count; i++) {
         char *path = cli_path_in(folder, names.items[i]);
-        added =
-            cli_paths_add(&batch->inputs, path) &&
-            cli_paths_add(&batch->outputs,
-                          pixcl_is_picture(path) ? output_of(batch, names.items[i]) : strdup(""));
+        added = cli_paths_add(&batch->inputs, path) &&
+                cli_paths_add(&batch->outputs,
+                              pxl_is_picture(path) ? output_of(batch, names.items[i]) : strdup(""));
         free(names.items[i]);
         names.items[i] = NULL;
     }
@@ -80,7 +82,7 @@ static bool add_lines(struct batch *batch, FILE *list, const char *name)
     bool added = true;
     for (ssize_t length; added && (length = getline(&line, &capacity, list)) > 0;) {
         if (memchr(line, '\0', (size_t)length)) {
-            added = !cli_fail("%s: the list must be UTF-8 text with a path on each line", name);
+            added = cli_fail("%s: the list must be UTF-8 text with a path on each line", name);
             break;
         }
         char *path = strncmp(line, byte_order_mark, 3) == 0 ? line + 3 : line;
@@ -88,7 +90,7 @@ static bool add_lines(struct batch *batch, FILE *list, const char *name)
             added = !path[strspn(path, " \t")] || add_input(batch, trimmed(path));
     }
     if (added && !feof(list))
-        added = !cli_fail("%s: cannot read: %s", name, strerror(errno));
+        added = cli_fail("%s: cannot read: %s", name, strerror(errno));
     free(line);
     return added;
 }
@@ -99,7 +101,7 @@ static bool add_list(struct batch *batch, const char *path)
         return add_lines(batch, stdin, "standard input");
     FILE *list = fopen(path, "re");
     if (!list)
-        return !cli_fail("%s: cannot open: %s", path, strerror(errno));
+        return cli_fail("%s: cannot open: %s", path, strerror(errno));
     const bool added = add_lines(batch, list, path);
     fclose(list);
     return added;

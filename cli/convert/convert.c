@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "guard.h"
+#include "steps/interpreter.h"
 
 /* ImageMagick numbers its outputs from 0 where their name has %d or %04d, and takes %% for %. A
  * width of two digits without a zero is more likely a URL's escape, as in "my%20dog". */
@@ -23,7 +24,7 @@ static bool number_output(const char *pattern, char path[PATH_MAX])
         }
     }
     if (length >= PATH_MAX)
-        return !cli_fail("the output's name is too long");
+        return cli_fail("the output's name is too long");
     path[length] = '\0';
     return true;
 }
@@ -42,22 +43,23 @@ static bool check_profile(const struct cli *cli, const char *output)
 static int run(const struct cli *cli)
 {
     if (cli->word_count < 2)
-        return cli_fail("convert needs an input and an output; try 'pixcl help convert'");
+        return cli_trouble("convert needs an input and an output; try 'pixcl help convert'");
     const char *last = cli->words[cli->word_count - 1];
     if ((*last == '-' || *last == '+') && last[1])
-        return cli_fail("the output is missing after '%s'", last);
+        return cli_trouble("the output is missing after '%s'", last);
     char output[PATH_MAX];
     if (!number_output(last, output) || !check_profile(cli, output))
         return EXIT_TROUBLE;
 
     pixcl_image *image;
     pixcl_error err;
-    pixcl_status status = pixcl_apply_steps(cli->context, NULL, cli->words,
-                                            (size_t)cli->word_count - 1, NULL, 0, &image, &err);
+    struct pxl_step_args settings;
+    const struct pxl_steps steps = {cli->words, (size_t)cli->word_count - 1};
+    pixcl_status status = pxl_run_steps(cli->context, NULL, steps, &image, &settings, &err);
     if (status == PIXCL_OK)
-        status = pixcl_image_save(image, output, NULL, 0, &err);
+        status = pixcl_image_save(image, output, settings.items, (size_t)settings.count, &err);
     pixcl_image_release(image);
-    return status == PIXCL_OK ? EXIT_DONE : cli_fail("%s", err.message);
+    return status == PIXCL_OK ? EXIT_DONE : cli_trouble("%s", err.message);
 }
 
 const struct cli_command cli_convert = {

@@ -7,16 +7,19 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "diff/options.h"
 #include "progress.h"
 #include "walk.h"
 #include "workers.h"
 
 static const struct cli_option options[] = {
-    {"--metric", "NAME", "exact (the default), pixelmatch, oklab, perceptual, psnr or ssim"},
-    {"--threshold", "T", "The colour distance that passes, by default 0.1; or the lowest score"},
-    {"--include-aa", NULL, "Count anti-aliased pixels too"},
-    {"--ignore", "X,Y,W,H", "Leave an area out; may be repeated"},
-    {"--allow", "N|P%", "Pass with up to this many different pixels"},
+    {"--metric", "NAME", "exact (the default), pixelmatch, oklab, perceptual, psnr or ssim",
+     CLI_FOR_LIBRARY},
+    {"--threshold", "T", "The colour distance that passes, by default 0.1; or the lowest score",
+     CLI_FOR_LIBRARY},
+    {"--include-aa", NULL, "Count anti-aliased pixels too", CLI_FOR_LIBRARY},
+    {"--ignore", "X,Y,W,H", "Leave an area out; may be repeated", CLI_FOR_LIBRARY},
+    {"--allow", "N|P%", "Pass with up to this many different pixels", CLI_FOR_LIBRARY},
     {"--mask", "PATH", "Write the different pixels in white on black; a folder, for folders"},
     {"--output", "PATH", "Write the faded baseline with them in red; a folder, for folders"},
     {"--match", "GLOB", "In folders, compare only the names or paths that match; may be repeated"},
@@ -27,94 +30,64 @@ static const struct cli_option options[] = {
     {"--update", NULL, "Copy changed and added pictures over their baselines"},
 };
 
-static const struct {
-    const char *option, *argument;
-} passed_on[] = {{"--metric", "metric"},
-                 {"--threshold", "threshold"},
-                 {"--include-aa", "include_aa"},
-                 {"--ignore", "ignore"},
-                 {"--allow", "allow"}};
-
 static bool gather_options(struct diff_run *run)
 {
-    const struct cli *cli = run->cli;
-    run->options = calloc((size_t)cli->given_count + 1, sizeof *run->options);
+    run->options = cli_arguments(run->cli, CLI_FOR_LIBRARY, &run->option_count);
     if (!run->options)
-        return !cli_fail("out of memory");
-    for (const struct cli_given *given = cli->given; given < cli->given + cli->given_count;
-         given++) {
-        const char *value = strcmp(given->name, "--include-aa") == 0 ? "true" : given->value;
-        if (!*value && strcmp(given->name, "--ignore") == 0)
-            return !cli_fail("--ignore needs X,Y,W,H");
-        for (int i = 0; i < COUNT(passed_on); i++)
-            if (strcmp(given->name, passed_on[i].option) == 0)
-                run->options[run->option_count++] =
-                    (pixcl_arg)PIXCL_TEXT(passed_on[i].argument, value);
-    }
+        return false;
+    for (const pixcl_arg *arg = run->options; arg < run->options + run->option_count; arg++)
+        if (strcmp(arg->name, "--ignore") == 0 && !*(const char *)arg->pointer)
+            return cli_fail("--ignore needs X,Y,W,H");
     run->options[run->option_count++] =
         (pixcl_arg)PIXCL_NUMBER("pictures", run->mask || run->output || run->report);
     return true;
 }
 
-/* Tries the options on a blank picture, so that a mistake is reported once and not for each pair.
- */
+/* So that a mistake is reported once, and not for each pair. */
 static bool try_options(const struct diff_run *run)
 {
-    enum { SIDE = 16 };
-    static const uint8_t blank[SIDE * SIDE];
-    const pixcl_arg on_cpu[] = {PIXCL_TEXT("device", "cpu"), PIXCL_NUMBER("threads", 1)};
-    pixcl_context *context = NULL;
-    pixcl_image *image = NULL;
-    pixcl_comparison *result = NULL;
+    struct pxl_builder b = {0};
     pixcl_error err;
-    const bool fine =
-        pixcl_context_new(on_cpu, COUNT(on_cpu), &context, &err) == PIXCL_OK &&
-        pixcl_image_wrap(context, blank, SIDE, SIDE, 0, PIXCL_GRAY | PIXCL_U8, NULL, NULL, &image,
-                         &err) == PIXCL_OK &&
-        pixcl_compare(image, image, run->options, run->option_count, &result, &err) == PIXCL_OK;
-    pixcl_comparison_release(result);
-    pixcl_image_release(image);
-    pixcl_context_release(context);
-    return fine || !cli_fail("%s%s", err.status == PIXCL_ERR_MEMORY ? "" : "--", err.message);
+    pxl_diff_options_read(&b, run->options, run->option_count);
+    return pxl_builder_finish(&b, &err) == PIXCL_OK || cli_fail("%s", err.message);
 }
 
 static bool check_inputs(const struct diff_run *run)
 {
     const char *baseline = run->roots[DIFF_BASELINE], *test = run->roots[DIFF_TEST];
     if (!run->lacks_baseline && run->folders != cli_is_folder(test))
-        return !cli_fail("%s is a folder, but %s is not", run->folders ? baseline : test,
-                         run->folders ? test : baseline);
+        return cli_fail("%s is a folder, but %s is not", run->folders ? baseline : test,
+                        run->folders ? test : baseline);
     if (run->folders)
         return true;
     if (cli_value(run->cli, "--match"))
-        return !cli_fail("--match is for two folders");
+        return cli_fail("--match is for two folders");
     if (diff_is_standard_stream(baseline) && diff_is_standard_stream(test))
-        return !cli_fail("only one picture can come from standard input");
+        return cli_fail("only one picture can come from standard input");
     if (run->update &&
         (cli_without_format(baseline) != baseline || strchr(cli_extension(baseline), '[') ||
          diff_is_standard_stream(baseline) || diff_is_standard_stream(test) ||
          strcasecmp(cli_extension(baseline), cli_extension(test)) != 0))
-        return !cli_fail("--update copies a file, so it needs two with the same extension");
+        return cli_fail("--update copies a file, so it needs two with the same extension");
     return true;
 }
 
-static bool examine_item(void *user, size_t index)
+static void examine_item(void *user, int index)
 {
     const struct diff_run *run = user;
     diff_examine(run, &run->pairs[index]);
     if (run->folders)
         cli_progress_step();
-    return true;
 }
 
 static void examine_all(struct diff_run *run)
 {
-    const double start = cli_now();
+    const double start = pxl_now();
     if (run->folders)
         cli_progress_start(run->pair_count, "pairs");
     cli_workers_run(run->cli, run->pair_count, examine_item, run);
     cli_progress_hide();
-    run->seconds = cli_now() - start;
+    run->seconds = pxl_now() - start;
     for (size_t i = 0; i < run->pair_count; i++)
         run->counts[run->pairs[i].status]++;
 }
@@ -158,7 +131,7 @@ static int compare_all(struct diff_run *run)
 static int run_diff(const struct cli *cli)
 {
     if (cli->word_count != 2)
-        return cli_fail("diff needs two files or two folders; try 'pixcl help diff'");
+        return cli_trouble("diff needs two files or two folders; try 'pixcl help diff'");
     const char *metric = cli_value(cli, "--metric");
     struct diff_run run = {.cli = cli,
                            .roots = {cli->words[0], cli->words[1]},

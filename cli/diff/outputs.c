@@ -2,7 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
+#include "base/system.h"
 #include "diff.h"
 #include "walk.h"
 
@@ -11,11 +13,10 @@ enum { DRAWING_OPTIONS = 2 };
 
 bool diff_is_standard_stream(const char *path)
 {
-    static const char *const names[] = {"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"};
-    for (int i = 0; path && i < COUNT(names); i++)
-        if (strcmp(cli_without_format(path), names[i]) == 0)
-            return true;
-    return false;
+    const char *bare = path ? cli_without_format(path) : "";
+    int own;
+    return strcmp(bare, "-") == 0 || strcmp(bare, "/dev/stdout") == 0 ||
+           (pxl_names_descriptor(bare, &own) && own == STDOUT_FILENO);
 }
 
 int diff_count_standard_outputs(const struct cli *cli)
@@ -51,30 +52,29 @@ static bool stays_outside(const struct diff_run *run, const char *option, const 
 {
     for (int side = 0; run->folders && side < DIFF_SIDES; side++)
         if (cli_lies_within(path, run->roots[side]))
-            return !cli_fail("%s: %s would write into the input %s", option, path,
-                             run->roots[side]);
+            return cli_fail("%s: %s would write into the input %s", option, path, run->roots[side]);
     return true;
 }
 
 bool diff_check_options(const struct diff_run *run)
 {
     if (diff_count_standard_outputs(run->cli) > 1)
-        return !cli_fail("only one result can go to standard output");
+        return cli_fail("only one result can go to standard output");
     for (int i = 0; i < COUNT(file_options); i++) {
         const char *option = file_options[i], *path = cli_value(run->cli, option);
         if (path && !*path)
-            return !cli_fail("%s needs a path", option);
+            return cli_fail("%s needs a path", option);
         if (run->folders && i < DRAWING_OPTIONS && diff_is_standard_stream(path))
-            return !cli_fail("%s needs a folder, since two folders are compared", option);
+            return cli_fail("%s needs a folder, since two folders are compared", option);
         if (path && i < DRAWING_OPTIONS && !stays_outside(run, option, path))
             return false;
     }
     if (run->report && !*run->report)
-        return !cli_fail("--report needs a folder");
+        return cli_fail("--report needs a folder");
     for (int side = 0; run->report && run->folders && side < DIFF_SIDES; side++)
         if (cli_lies_within(run->roots[side], run->report) &&
             cli_lies_within(run->report, run->roots[side]))
-            return !cli_fail("--report: %s is one of the folders to compare", run->report);
+            return cli_fail("--report: %s is one of the folders to compare", run->report);
     return true;
 }
 
@@ -84,7 +84,7 @@ static bool guard_drawings(struct diff_run *run, const char *option)
     bool safe = true;
     for (size_t i = 0; safe && place && i < run->pair_count; i++) {
         char *path = diff_drawing_path(run, &run->pairs[i], place);
-        safe = path ? stays_outside(run, option, path) : !cli_fail("out of memory");
+        safe = path ? stays_outside(run, option, path) : cli_fail("out of memory");
         if (safe)
             cli_guard_output(&run->guard, cli_without_format(path), option);
         free(path);

@@ -1,9 +1,9 @@
 /* One pair: comparing it, writing its pictures, and updating its baseline. */
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "codecs/files/output.h"
 #include "diff.h"
 #include "walk.h"
 #include "whole_file.h"
@@ -16,15 +16,6 @@ struct work {
     pixcl_comparison *result;
     pixcl_error err;
 };
-
-static bool fail_on(struct work *w, const char *path, const char *action)
-{
-    char cause[128];
-    w->err.status = PIXCL_ERR_IO;
-    snprintf(w->err.message, sizeof w->err.message, "%.800s: cannot %s: %s", path, action,
-             strerror_r(errno, cause, sizeof cause));
-    return false;
-}
 
 static bool load(struct work *w, enum diff_side side)
 {
@@ -90,8 +81,7 @@ static bool check_lone_side(struct work *w)
 
 static bool make_parents(struct work *w, const char *path)
 {
-    errno = ENOMEM;
-    return (path && cli_make_parents(path)) || fail_on(w, path ? path : w->pair->name, "create");
+    return (path ? cli_make_parents(path, &w->err) : pxl_out_of_memory(&w->err)) == PIXCL_OK;
 }
 
 static bool save(struct work *w, pixcl_image *image, const char *path)
@@ -131,7 +121,7 @@ static bool show(struct work *w, int picture, pixcl_image *image)
                         suits_browsers(bytes, size);
     w->pair->shown[picture] =
         make_parents(w, path) &&
-        (copies ? pixcl_write_file(path, bytes, size, &w->err) == PIXCL_OK : save(w, image, path));
+        (copies ? pxl_write_file(path, bytes, size, &w->err) == PIXCL_OK : save(w, image, path));
     free(bytes);
     free(path);
     return w->pair->shown[picture];
@@ -159,17 +149,20 @@ static bool update_baseline(struct work *w)
         return true;
     const char *from = pair->paths[DIFF_TEST], *to = pair->paths[DIFF_BASELINE];
     if (pair->victim) {
-        w->err.status = PIXCL_ERR_IO;
-        snprintf(w->err.message, sizeof w->err.message,
-                 "%.400s: cannot update: it is the same file as %.400s, which would change too", to,
-                 pair->victim);
+        pxl_error_set(
+            &w->err, PIXCL_ERR_IO,
+            "%.400s: cannot update: it is the same file as %.400s, which would change too", to,
+            pair->victim);
         return false;
     }
     char *bytes;
     size_t size;
-    if (!cli_read_file(from, &bytes, &size))
-        return fail_on(w, from, "copy");
-    pair->updated = make_parents(w, to) && pixcl_write_file(to, bytes, size, &w->err) == PIXCL_OK;
+    if (!cli_read_file(from, &bytes, &size)) {
+        pxl_fail_errno(&w->err, "copy");
+        pxl_error_prefix(&w->err, "%s", from);
+        return false;
+    }
+    pair->updated = make_parents(w, to) && pxl_write_file(to, bytes, size, &w->err) == PIXCL_OK;
     free(bytes);
     return pair->updated;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "codecs/codec.h"
 #include "diff.h"
 #include "walk.h"
 
@@ -66,8 +67,8 @@ static bool consider(struct diff_run *run, const char *name, bool in_baseline, b
             run->folders ? cli_path_in(run->roots[side], name) : strdup(run->roots[side]);
     const bool complete = pair.name && pair.paths[DIFF_BASELINE] && pair.paths[DIFF_TEST];
     const bool is_picture =
-        complete && (!run->folders || pixcl_is_picture(pair.paths[DIFF_BASELINE]) ||
-                     pixcl_is_picture(pair.paths[DIFF_TEST]));
+        complete && (!run->folders || pxl_is_picture(pair.paths[DIFF_BASELINE]) ||
+                     pxl_is_picture(pair.paths[DIFF_TEST]));
     if (is_picture)
         guard_pair(run, &pair);
     if (is_picture && chosen)
@@ -109,12 +110,12 @@ bool diff_find_pairs(struct diff_run *run)
         cli_paths_free(&files[side]);
     if (!listed) {
         diff_free_pairs(run);
-        return !cli_fail("out of memory");
+        return cli_fail("out of memory");
     }
     if (!run->pair_count)
-        return !cli_fail(cli_value(run->cli, "--match")
-                             ? "--match: no picture in either folder matches"
-                             : "neither folder has any pictures");
+        return cli_fail(cli_value(run->cli, "--match")
+                            ? "--match: no picture in either folder matches"
+                            : "neither folder has any pictures");
     return complete;
 }
 

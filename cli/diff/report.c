@@ -1,6 +1,5 @@
 /* The report: the page in cli/diff/page/, with the results put into it. */
 #include <dirent.h>
-#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -10,6 +9,7 @@
 #include "diff.h"
 #include "walk.h"
 #include "whole_file.h"
+#include "codecs/files/output.h"
 
 static const char page_name[] = "index.html", placeholder[] = "\"RESULTS\"";
 static const char picture_folder[] = "pixcl-pictures";
@@ -57,13 +57,14 @@ bool diff_start_report(const struct diff_run *run)
     char path[PATH_MAX];
     for (int side = 0; side < DIFF_SIDES; side++)
         if (cli_lies_within(run->roots[side], in_report(run, picture_folder, path)))
-            return !cli_fail("--report: %s belongs to the report, and would be replaced",
-                             run->roots[side]);
-    errno = ENAMETOOLONG;
-    if (strlen(run->report) + DIFF_PICTURE_NAME_SIZE >= PATH_MAX ||
-        !cli_make_parents(in_report(run, page_name, path)) ||
-        (access(path, F_OK) == 0 && pixcl_write_file(path, "", 0, NULL) != PIXCL_OK))
-        return !cli_fail("%s: cannot write the report: %s", run->report, strerror(errno));
+            return cli_fail("--report: %s belongs to the report, and would be replaced",
+                            run->roots[side]);
+    if (strlen(run->report) + DIFF_PICTURE_NAME_SIZE >= PATH_MAX)
+        return cli_fail("--report: the folder's name is too long");
+    pixcl_error err;
+    if (cli_make_parents(in_report(run, page_name, path), &err) != PIXCL_OK ||
+        (access(path, F_OK) == 0 && pxl_write_file(path, "", 0, &err) != PIXCL_OK))
+        return cli_fail("cannot write the report: %s", err.message);
 
     DIR *folder = opendir(in_report(run, picture_folder, path));
     for (const struct dirent *entry; folder && (entry = readdir(folder));)

@@ -119,7 +119,7 @@ bool diff_save(const struct diff_run *run, diff_writer *writer, const char *path
     FILE *memory = open_memstream(&text, &size);
     bool made = memory && writer(run, memory) && !ferror(memory);
     made &= memory && fclose(memory) == 0 && text;
-    const bool saved = made ? cli_write_file(path, text, size) : !cli_fail("out of memory");
+    const bool saved = made ? cli_write_file(path, text, size) : cli_fail("out of memory");
     free(text);
     return saved;
 }

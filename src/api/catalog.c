@@ -1,5 +1,8 @@
-/* The operation tables as JSON, from which help, the reference page and the bindings are made. */
+/* The tables of operations and formats as JSON, from which help, the reference page and the
+ * bindings are made. */
 #include "base/json.h"
+#include "codecs/codec.h"
+#include "ops/files/save.h"
 #include "steps/grammar.h"
 
 static void add_param(struct pxl_json *json, cJSON *list, const struct pxl_param *param)
@@ -32,6 +35,26 @@ static void add_step(struct pxl_json *json, cJSON *list, const struct pxl_step *
     pxl_json_text(json, entry, "example", step->example);
 }
 
+static void add_format(struct pxl_json *json, cJSON *entry, const struct pxl_codec *codec)
+{
+    pxl_json_text(json, entry, "name", codec->name);
+    cJSON *extensions = pxl_json_array(json, entry, "extensions");
+    for (const char *const *extension = codec->extensions; *extension; extension++)
+        pxl_json_text(json, extensions, NULL, *extension);
+    pxl_json_text(json, entry, "reads", codec->reads);
+    pxl_json_text(json, entry, "writes", codec->writes);
+    pxl_json_text(json, entry, "tags", codec->carries);
+    pxl_json_number(json, entry, "bits", 8 * codec->deepest);
+    pxl_json_bool(json, entry, "gray", codec->gray);
+    pxl_json_bool(json, entry, "color", codec->color);
+    pxl_json_bool(json, entry, "alpha", codec->alpha);
+    pxl_json_number(json, entry, "longest_side",
+                    codec->longest_side ? codec->longest_side : PXL_MAX_SIDE);
+    cJSON *params = pxl_json_array(json, entry, "parameters");
+    for (int i = 0; i < codec->param_count; i++)
+        add_param(json, params, &codec->params[i]);
+}
+
 pixcl_status pixcl_list_operations(char **text, pixcl_error *err)
 {
     struct pxl_json json = pxl_json_new();
@@ -42,16 +65,13 @@ pixcl_status pixcl_list_operations(char **text, pixcl_error *err)
 
     for (int i = 0; i < pxl_op_count; i++) {
         const struct pxl_op *op = pxl_ops[i];
-        cJSON *params = save_options;
-        if (op->lower) {
-            cJSON *entry = pxl_json_object(&json, operations, NULL);
-            pxl_json_text(&json, entry, "name", op->name);
-            pxl_json_text(&json, entry, "help", op->help);
-            pxl_json_text(&json, entry, "departures", op->departures);
-            params = pxl_json_array(&json, entry, "parameters");
-        }
-        for (int p = 0; p < op->param_count; p++) {
-            const struct pxl_param *param = &op->params[p];
+        cJSON *entry = pxl_json_object(&json, operations, NULL);
+        pxl_json_text(&json, entry, "name", op->name);
+        pxl_json_text(&json, entry, "help", op->help);
+        pxl_json_text(&json, entry, "departures", op->departures);
+        cJSON *params = pxl_json_array(&json, entry, "parameters");
+        for (const struct pxl_param *param = op->params; param < op->params + op->param_count;
+             param++) {
             add_param(&json, params, param);
             if (param->setting && pxl_find_setting(param->setting) == param)
                 add_param(&json, settings, param);
@@ -59,6 +79,16 @@ pixcl_status pixcl_list_operations(char **text, pixcl_error *err)
         for (int s = 0; s < op->step_count; s++)
             add_step(&json, steps, &op->steps[s], op);
     }
+    const struct pxl_param *param;
+    for (int i = 0; (param = pxl_save_param(i)); i++) {
+        if (pxl_find_save_param(param->name) == param)
+            add_param(&json, save_options, param);
+        if (pxl_find_setting(param->setting) == param)
+            add_param(&json, settings, param);
+    }
+    cJSON *formats = pxl_json_array(&json, json.root, "formats");
+    for (const struct pxl_codec *const *codec = pxl_codecs; *codec; codec++)
+        add_format(&json, pxl_json_object(&json, formats, NULL), *codec);
     for (int i = 0; i < PXL_LIST_WORD_COUNT; i++)
         add_step(&json, steps, &pxl_list_words[i], NULL);
     return pxl_json_finish(&json, text, err);

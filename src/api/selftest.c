@@ -54,17 +54,18 @@ static pixcl_status open_tested(struct selftest *test, struct pxl_settings setti
     TRY(pxl_context_new(&settings, &test->tested, err));
     return settings.device.kind == PXL_DEVICE_CPU
                ? PIXCL_OK
-               : pxl_accelerator_start(test->tested, &(struct pxl_log){0}, err);
+               : pxl_accelerator_start(&test->tested->accelerator, &test->tested->settings,
+                                       &(struct pxl_log){0}, err);
 }
 
 static pixcl_status run_checks(struct selftest *test, pixcl_error *err)
 {
-    const struct pxl_examiner examiner = {report, test};
+    const struct pxl_reporter reporter = {report, test};
     struct pxl_cl_session *session = test->tested->accelerator.session;
-    TRY(pxl_check_primitives(test->tested, true, examiner, &test->verdict, err));
+    TRY(pxl_check_primitives(test->tested, true, reporter, &test->verdict, err));
     if (session)
-        TRY(pxl_check_multipass(session, (struct pxl_examiner){report_multipass, test}, err));
-    return pxl_check_operations(test->tested, pxl_ops, pxl_op_count, examiner, &test->verdict, err);
+        TRY(pxl_check_multipass(session, (struct pxl_reporter){report_multipass, test}, err));
+    return pxl_check_operations(test->tested, pxl_ops, pxl_op_count, reporter, &test->verdict, err);
 }
 
 /* A driver may crash or hang in the checks, so it counts as faulty until it has come through. */

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+
+#include "base/system.h"
 
 enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
 
@@ -45,10 +46,8 @@ void *pxl_alloc_large(size_t size)
     const size_t alignment = size >= (size_t)2 * HUGE_PAGE ? HUGE_PAGE : ALIGNMENT;
     const size_t rounded = (size / alignment + 1) * alignment;
     void *memory = aligned_alloc(alignment, rounded);
-#ifdef MADV_HUGEPAGE
     /* Faulting in small pages costs more than most passes do. */
     if (memory && alignment == HUGE_PAGE)
-        madvise(memory, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#endif
+        pxl_advise_large_pages(memory, size / HUGE_PAGE * HUGE_PAGE);
     return memory;
 }

@@ -1,7 +1,6 @@
 #include "base/error.h"
 
-#include <string.h>
-
+#include "base/system.h"
 #include "base/text.h"
 
 void pxl_error_vset(pixcl_error *err, pixcl_status status, const char *format, va_list args)
@@ -42,7 +41,7 @@ void pxl_error_set_errno(pixcl_error *err, const char *action)
     const int number = errno;
     char cause[128];
     pxl_error_set(err, PIXCL_ERR_IO, "cannot %s: %s", action,
-                  strerror_r(number, cause, sizeof cause));
+                  pxl_errno_text(number, cause, sizeof cause));
     if (err)
         err->system_error = number;
 }

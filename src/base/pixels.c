@@ -1,5 +1,6 @@
 #include "base/pixels.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -19,29 +20,60 @@ struct pxl_pixels pxl_pixels_alloc(struct pxl_layout layout, struct pxl_rect rec
     return pixels;
 }
 
+void pxl_pixels_leave_device(struct pxl_pixels *pixels)
+{
+    if (pixels->device)
+        pixels->device->release(pixels->device);
+    pixels->device = NULL;
+}
+
+void pxl_pixels_free(struct pxl_pixels *pixels)
+{
+    pxl_pixels_leave_device(pixels);
+    free(pixels->data);
+    pixels->data = NULL;
+}
+
+static uint8_t *sample_at(const struct pxl_pixels *pixels, int x, int y, int channel)
+{
+    return pxl_pixel_at(pixels, x, y) +
+           (size_t)channel * (pixels->plane_stride ? pixels->plane_stride : pixels->layout.sample);
+}
+
 void pxl_pixels_copy(const struct pxl_pixels *to, const struct pxl_pixels *from,
                      struct pxl_rect rect)
 {
     const size_t row_size = (size_t)pxl_rect_width(rect) * pxl_pixel_size(to->layout);
-    for (int y = rect.y0; y < rect.y1; y++)
-        memcpy(pxl_pixel_at(to, rect.x0, y), pxl_pixel_at(from, rect.x0, y), row_size);
+    const bool planar = to->plane_stride || from->plane_stride;
+    for (int y = rect.y0; y < rect.y1; y++) {
+        if (!planar)
+            memcpy(pxl_pixel_at(to, rect.x0, y), pxl_pixel_at(from, rect.x0, y), row_size);
+        for (int c = 0; planar && c < to->layout.channels; c++)
+            for (int x = rect.x0; x < rect.x1; x++)
+                memcpy(sample_at(to, x, y, c), sample_at(from, x, y, c), to->layout.sample);
+    }
+}
+
+/* Whether bytes from `begin` up to `end` are among those of a plane's pixels. */
+static bool touches(uintptr_t begin, uintptr_t end, const struct pxl_pixels *pixels, int plane)
+{
+    const struct pxl_rect rect = pixels->rect;
+    const uintptr_t first = (uintptr_t)sample_at(pixels, rect.x0, rect.y0, plane);
+    const uintptr_t first_end = (uintptr_t)sample_at(pixels, rect.x1, rect.y0, plane);
+    /* The first row that ends after they begin. */
+    const size_t row = begin < first_end ? 0 : (begin - first_end) / pixels->stride + 1;
+    return row < (size_t)pxl_rect_height(rect) && first + row * pixels->stride < end;
 }
 
 bool pxl_pixels_overlap(const struct pxl_pixels *a, struct pxl_rect rect,
                         const struct pxl_pixels *b)
 {
-    const uintptr_t first = (uintptr_t)b->data;
-    const uintptr_t first_end = (uintptr_t)pxl_pixel_at(b, b->rect.x1, b->rect.y0);
-    for (int y = rect.y0; y < rect.y1; y++) {
-        const uintptr_t begin = (uintptr_t)pxl_pixel_at(a, rect.x0, y);
-        const uintptr_t end = (uintptr_t)pxl_pixel_at(a, rect.x1, y);
-        /* The first row of `b` that ends after this one begins. */
-        const size_t row = begin < first_end ? 0 : (begin - first_end) / b->stride + 1;
-        if (row >= (size_t)pxl_rect_height(b->rect))
-            break;
-        if (first + row * b->stride < end)
-            return true;
-    }
+    for (int y = rect.y0; a->data && b->data && y < rect.y1; y++)
+        for (int i = 0; i < pxl_plane_count(a); i++)
+            for (int j = 0; j < pxl_plane_count(b); j++)
+                if (touches((uintptr_t)sample_at(a, rect.x0, y, i),
+                            (uintptr_t)sample_at(a, rect.x1, y, i), b, j))
+                    return true;
     return false;
 }
 

@@ -14,10 +14,10 @@ struct offer {
 };
 
 /* The threads of one process. A child of fork() has none of them, and may have inherited a held
- * lock, so it leaves its parent's crew untouched and starts another. */
-struct crew {
+ * lock, so it leaves its parent's workers untouched and starts its own. */
+struct workers {
     pid_t process;
-    struct crew *inherited;
+    struct workers *inherited;
     pthread_mutex_t lock;
     pthread_cond_t offered, finished;
     struct offer *offers;
@@ -29,7 +29,7 @@ struct crew {
 
 struct pxl_pool {
     int threads;
-    _Atomic(struct crew *) crew;
+    _Atomic(struct workers *) workers;
 };
 
 /* A thread that is at work already takes no second place when it shares some. */
@@ -50,69 +50,70 @@ bool pxl_thread_start(pthread_t *thread, void *(*main)(void *), void *argument)
 /* These three are called with the lock held. */
 
 /* What an idle worker should join now, or NULL. */
-static struct offer *open_offer(const struct crew *crew)
+static struct offer *open_offer(const struct workers *workers)
 {
-    struct offer *offer = crew->offers;
+    struct offer *offer = workers->offers;
     while (offer && offer->places == 0)
         offer = offer->next;
-    return crew->spare > 0 ? offer : NULL;
+    return workers->spare > 0 ? offer : NULL;
 }
 
-static void begin_work(struct crew *crew)
+static void begin_work(struct workers *workers)
 {
-    crew->spare -= depth++ == 0;
+    workers->spare -= depth++ == 0;
 }
 
-static void end_work(struct crew *crew)
+static void end_work(struct workers *workers)
 {
-    crew->spare += --depth == 0;
-    if (open_offer(crew))
-        pthread_cond_signal(&crew->offered);
+    workers->spare += --depth == 0;
+    if (open_offer(workers))
+        pthread_cond_signal(&workers->offered);
 }
 
 static void *serve(void *argument)
 {
-    struct crew *crew = argument;
-    pthread_mutex_lock(&crew->lock);
-    while (!crew->closing) {
-        struct offer *offer = open_offer(crew);
+    struct workers *workers = argument;
+    pthread_mutex_lock(&workers->lock);
+    while (!workers->closing) {
+        struct offer *offer = open_offer(workers);
         if (!offer) {
-            pthread_cond_wait(&crew->offered, &crew->lock);
+            pthread_cond_wait(&workers->offered, &workers->lock);
             continue;
         }
         offer->places--;
         offer->running++;
-        begin_work(crew);
-        pthread_mutex_unlock(&crew->lock);
+        begin_work(workers);
+        pthread_mutex_unlock(&workers->lock);
         offer->work(offer->user);
-        pthread_mutex_lock(&crew->lock);
+        pthread_mutex_lock(&workers->lock);
         offer->places = 0; /* it returned, so nothing is left to take */
-        end_work(crew);
+        end_work(workers);
         if (--offer->running == 0)
-            pthread_cond_broadcast(&crew->finished);
+            pthread_cond_broadcast(&workers->finished);
     }
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_unlock(&workers->lock);
     return NULL;
 }
 
-static struct crew *this_process_crew(struct pxl_pool *pool)
+static struct workers *workers_of_this_process(struct pxl_pool *pool)
 {
-    struct crew *current = atomic_load(&pool->crew);
+    struct workers *current = atomic_load(&pool->workers);
     if (current && current->process == getpid())
         return current;
 
-    struct crew *crew = calloc(1, sizeof *crew + (size_t)pool->threads * sizeof(pthread_t));
-    if (!crew)
+    struct workers *workers =
+        calloc(1, sizeof *workers + (size_t)pool->threads * sizeof(pthread_t));
+    if (!workers)
         return NULL;
-    crew->process = getpid();
-    crew->inherited = current;
-    crew->spare = pool->threads;
-    pthread_mutex_init(&crew->lock, NULL);
-    pthread_cond_init(&crew->offered, NULL);
-    pthread_cond_init(&crew->finished, NULL);
-    if (atomic_compare_exchange_strong(&pool->crew, &current, crew))
-        return crew;
-    free(crew);
+    workers->process = getpid();
+    workers->inherited = current;
+    workers->spare = pool->threads;
+    pthread_mutex_init(&workers->lock, NULL);
+    pthread_cond_init(&workers->offered, NULL);
+    pthread_cond_init(&workers->finished, NULL);
+    if (atomic_compare_exchange_strong(&pool->workers, &current, workers))
+        return workers;
+    free(workers);
     return current;
 }
 
@@ -124,25 +125,26 @@ struct pxl_pool *pxl_pool_new(int threads)
     return pool;
 }
 
-static void dismiss(struct crew *crew)
+static void stop_workers(struct workers *workers)
 {
-    pthread_mutex_lock(&crew->lock);
-    crew->closing = true;
-    pthread_cond_broadcast(&crew->offered);
-    pthread_mutex_unlock(&crew->lock);
-    for (int i = 0; i < crew->size; i++)
-        pthread_join(crew->threads[i], NULL);
+    pthread_mutex_lock(&workers->lock);
+    workers->closing = true;
+    pthread_cond_broadcast(&workers->offered);
+    pthread_mutex_unlock(&workers->lock);
+    for (int i = 0; i < workers->size; i++)
+        pthread_join(workers->threads[i], NULL);
 }
 
 void pxl_pool_free(struct pxl_pool *pool)
 {
     if (!pool)
         return;
-    for (struct crew *crew = atomic_load(&pool->crew), *inherited; crew; crew = inherited) {
-        inherited = crew->inherited;
-        if (crew->process == getpid())
-            dismiss(crew);
-        free(crew);
+    for (struct workers *workers = atomic_load(&pool->workers), *inherited; workers;
+         workers = inherited) {
+        inherited = workers->inherited;
+        if (workers->process == getpid())
+            stop_workers(workers);
+        free(workers);
     }
     free(pool);
 }
@@ -155,47 +157,48 @@ int pxl_pool_threads(const struct pxl_pool *pool)
 void pxl_pool_share(struct pxl_pool *pool, int most, void (*work)(void *user), void *user)
 {
     const int helpers = PXL_MIN(most, pool->threads) - 1;
-    struct crew *crew = helpers > 0 ? this_process_crew(pool) : NULL;
-    if (!crew) {
+    struct workers *workers = helpers > 0 ? workers_of_this_process(pool) : NULL;
+    if (!workers) {
         work(user);
         return;
     }
 
-    pthread_mutex_lock(&crew->lock);
-    struct offer offer = {.next = crew->offers, .work = work, .user = user, .places = helpers};
-    crew->offers = &offer;
-    begin_work(crew);
-    while (crew->size < helpers && pxl_thread_start(&crew->threads[crew->size], serve, crew))
-        crew->size++;
-    pthread_mutex_unlock(&crew->lock);
-    pthread_cond_broadcast(&crew->offered);
+    pthread_mutex_lock(&workers->lock);
+    struct offer offer = {.next = workers->offers, .work = work, .user = user, .places = helpers};
+    workers->offers = &offer;
+    begin_work(workers);
+    while (workers->size < helpers &&
+           pxl_thread_start(&workers->threads[workers->size], serve, workers))
+        workers->size++;
+    pthread_mutex_unlock(&workers->lock);
+    pthread_cond_broadcast(&workers->offered);
 
     work(user);
 
-    pthread_mutex_lock(&crew->lock);
-    struct offer **link = &crew->offers;
+    pthread_mutex_lock(&workers->lock);
+    struct offer **link = &workers->offers;
     while (*link != &offer)
         link = &(*link)->next;
     *link = offer.next;
-    end_work(crew);
+    end_work(workers);
     while (offer.running)
-        pthread_cond_wait(&crew->finished, &crew->lock);
-    pthread_mutex_unlock(&crew->lock);
+        pthread_cond_wait(&workers->finished, &workers->lock);
+    pthread_mutex_unlock(&workers->lock);
 }
 
 void pxl_pool_run(struct pxl_pool *pool, void (*work)(void *user), void *user)
 {
-    struct crew *crew = pool->threads > 1 ? this_process_crew(pool) : NULL;
-    if (crew) {
-        pthread_mutex_lock(&crew->lock);
-        begin_work(crew);
-        pthread_mutex_unlock(&crew->lock);
+    struct workers *workers = pool->threads > 1 ? workers_of_this_process(pool) : NULL;
+    if (workers) {
+        pthread_mutex_lock(&workers->lock);
+        begin_work(workers);
+        pthread_mutex_unlock(&workers->lock);
     }
     work(user);
-    if (crew) {
-        pthread_mutex_lock(&crew->lock);
-        end_work(crew);
-        pthread_mutex_unlock(&crew->lock);
+    if (workers) {
+        pthread_mutex_lock(&workers->lock);
+        end_work(workers);
+        pthread_mutex_unlock(&workers->lock);
     }
 }
 

@@ -164,3 +164,9 @@ void pxl_nearest_offer(struct pxl_nearest *nearest, const char *candidate)
         nearest->distance = distance;
     }
 }
+
+int pxl_folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}

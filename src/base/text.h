@@ -29,6 +29,9 @@ const char *pxl_skip_spaces(const char *text);
 /* Cuts `line` in place into at most `most` words, at spaces outside 'quotes'. Returns how many. */
 int pxl_split_words(char *line, const char **words, int most);
 
+/* How much of a path is its folder, with the slash. */
+int pxl_folder_length(const char *path);
+
 /* Ignores letter case. */
 bool pxl_starts_with(const char *text, const char *prefix);
 

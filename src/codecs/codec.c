@@ -2,121 +2,139 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-#include "codecs/files/new_file.h"
+#define CODEC(name) extern const struct pxl_codec pxl_codec_##name;
+#include "codecs/registry.def"
+#undef CODEC
 
-enum { JPEG, PNG, WEBP, TIFF, PNM };
+#define CODEC(name) &pxl_codec_##name,
+const struct pxl_codec *const pxl_codecs[] = {
+#include "codecs/registry.def"
+    NULL};
+#undef CODEC
 
-/* clang-format off */
-static const struct pxl_codec codecs[] = {
-    [JPEG] = {"JPEG", {"jpg", "jpeg", "jpe", "jfif"}, pxl_list_jpeg, pxl_decode_jpeg,
-              pxl_encode_jpeg, PXL_U8, .gray = true, .color = true, .profile = true,
-              .longest_side = 65500, .shrinks = true},
-    [PNG] = {"PNG", {"png"}, pxl_list_png, pxl_decode_png, pxl_encode_png, PXL_U16,
-             .gray = true, .color = true, .alpha = true, .profile = true},
-    [WEBP] = {"WebP", {"webp"}, pxl_list_webp, pxl_decode_webp, pxl_encode_webp, PXL_U8,
-              .color = true, .alpha = true, .profile = true, .longest_side = 16383},
-    [TIFF] = {"TIFF", {"tif", "tiff"}, pxl_list_tiff, pxl_decode_tiff, pxl_encode_tiff, PXL_F32,
-              .gray = true, .color = true, .alpha = true, .profile = true, .patches = true},
-    [PNM] = {"PNM", {"pnm"}, pxl_list_pnm, pxl_decode_pnm, pxl_encode_pnm, PXL_U16,
-             .gray = true, .color = true},
-    {"PBM", {"pbm"}, pxl_list_pnm, pxl_decode_pnm, pxl_encode_pbm, PXL_U8, .gray = true},
-    {"PGM", {"pgm"}, pxl_list_pnm, pxl_decode_pnm, pxl_encode_pnm, PXL_U16, .gray = true},
-    {"PPM", {"ppm"}, pxl_list_pnm, pxl_decode_pnm, pxl_encode_pnm, PXL_U16, .color = true},
-    {"PAM", {"pam"}, pxl_list_pnm, pxl_decode_pnm, pxl_encode_pam, PXL_U16,
-     .gray = true, .color = true, .alpha = true},
-};
-/* clang-format on */
-
-static const char supported[] = "JPEG, PNG, WebP, TIFF, PNM and PAM";
-
-/* How files start. A '?' stands for any byte. */
-struct signature {
-    const char *bytes;
-    size_t size;
-    const struct pxl_codec *codec;
-    const char *lacking; /* the name of a format that has no codec */
-    bool is_document;    /* and not a picture, as far as its start shows */
+const struct pxl_keyword pxl_compressions[] = {
+    {"Undefined", PXL_COMPRESS_DEFAULT},
+    {"None", PXL_COMPRESS_NONE},
+    {"Zip", PXL_COMPRESS_ZIP},
+    {"LZW", PXL_COMPRESS_LZW},
+    {"RLE", PXL_COMPRESS_RLE},
+    {"JPEG", PXL_COMPRESS_JPEG},
+    {"Zstd", PXL_COMPRESS_ZSTD},
+    {"Lossless", PXL_COMPRESS_LOSSLESS},
+    {NULL},
 };
 
-#define STARTS(text) (text), sizeof(text) - 1
-
-static const struct signature signatures[] = {
-    {STARTS("\xff\xd8\xff"), &codecs[JPEG]},
-    {STARTS("\x89PNG\r\n\x1a\n"), &codecs[PNG]},
-    {STARTS("RIFF????WEBP"), &codecs[WEBP]},
-    {STARTS("II*\0????CR\2"), .lacking = "Camera raw"},
-    {STARTS("II*\0"), &codecs[TIFF]},
-    {STARTS("MM\0*"), &codecs[TIFF]},
-    {STARTS("II+\0"), &codecs[TIFF]},
-    {STARTS("MM\0+"), &codecs[TIFF]},
-    {STARTS("GIF8"), .lacking = "GIF"},
-    {STARTS("????ftypavi"), .lacking = "AVIF"},
-    {STARTS("????ftyphe"), .lacking = "HEIC"},
-    {STARTS("????ftypm?f1"), .lacking = "HEIF"},
-    {STARTS("????ftypcrx"), .lacking = "Camera raw"},
-    {STARTS("????ftyp"), .lacking = "MP4 or QuickTime video", true},
-    {STARTS("\xff\x0a"), .lacking = "JPEG XL"},
-    {STARTS("\0\0\0\x0cJXL "), .lacking = "JPEG XL"},
-    {STARTS("\0\0\0\x0cjP  "), .lacking = "JPEG 2000"},
-    {STARTS("\xff\x4f\xff\x51"), .lacking = "JPEG 2000"},
-    {STARTS("BM????\0\0\0\0"), .lacking = "BMP"},
-    {STARTS("\0\0\1\0?\0???\0"), .lacking = "ICO"},
-    {STARTS("IIRO"), .lacking = "Camera raw"},
-    {STARTS("IIU\0"), .lacking = "Camera raw"},
-    {STARTS("FUJIFILMCCD-RAW"), .lacking = "Camera raw"},
-    {STARTS("II\xbc\1"), .lacking = "JPEG XR"},
-    {STARTS("SIMPLE  = "), .lacking = "FITS"},
-    {STARTS("8BPS"), .lacking = "Photoshop"},
-    {STARTS("gimp xcf"), .lacking = "XCF"},
-    {STARTS("v/1\1"), .lacking = "OpenEXR"},
-    {STARTS("#?RADIANCE"), .lacking = "Radiance HDR"},
-    {STARTS("PF\n"), .lacking = "PFM"},
-    {STARTS("Pf\n"), .lacking = "PFM"},
-    {STARTS("qoif"), .lacking = "QOI"},
-    {STARTS("DDS "), .lacking = "DDS"},
-    {STARTS("%PDF"), .lacking = "PDF", true},
-    {STARTS("%!PS"), .lacking = "PostScript", true},
-    {STARTS("<svg"), .lacking = "SVG"},
-    {STARTS("<?xml"), .lacking = "SVG or other XML", true},
-    {STARTS("version https://git-lfs"), .lacking = "Git LFS pointer", true},
+/* Formats that pixcl knows only by name, so that it can say what a file is. Those without a list of
+ * extensions are no pictures, as far as their start shows. */
+static const struct lacking {
+    const char *name, *extensions;
+    struct pxl_signature signatures[5];
+} lacking[] = {
+    {"Camera raw",
+     "3fr arw cr2 cr3 crw dng nef nrw orf pef raf rw2 srw x3f",
+     {PXL_STARTS("II*\0????CR\2"), PXL_STARTS("????ftypcrx"), PXL_STARTS("IIRO"),
+      PXL_STARTS("IIU\0"), PXL_STARTS("FUJIFILMCCD-RAW")}},
+    {"GIF", "gif", {PXL_STARTS("GIF8")}},
+    {"AVIF", "avif", {PXL_STARTS("????ftypavi")}},
+    {"HEIC", "heic hif", {PXL_STARTS("????ftyphe")}},
+    {"HEIF", "heif", {PXL_STARTS("????ftypm?f1")}},
+    {"JPEG XL", "jxl", {PXL_STARTS("\xff\x0a"), PXL_STARTS("\0\0\0\x0cJXL ")}},
+    {"JPEG 2000", "j2k jp2 jpf", {PXL_STARTS("\0\0\0\x0cjP  "), PXL_STARTS("\xff\x4f\xff\x51")}},
+    {"JPEG XR", "jxr wdp", {PXL_STARTS("II\xbc\1")}},
+    {"BMP", "bmp dib", {PXL_STARTS("BM????\0\0\0\0")}},
+    {"ICO",
+     "ico",
+     {PXL_STARTS("\0\0\1\0?\0??"
+                 "?\0")}},
+    {"FITS", "fits", {PXL_STARTS("SIMPLE  = ")}},
+    {"Photoshop", "psd psb", {PXL_STARTS("8BPS")}},
+    {"XCF", "xcf", {PXL_STARTS("gimp xcf")}},
+    {"OpenEXR", "exr", {PXL_STARTS("v/1\1")}},
+    {"Radiance HDR", "", {PXL_STARTS("#?RADIANCE")}},
+    {"PFM", "pfm", {PXL_STARTS("PF\n"), PXL_STARTS("Pf\n")}},
+    {"QOI", "qoi", {PXL_STARTS("qoif")}},
+    {"DDS", "dds", {PXL_STARTS("DDS ")}},
+    {"DPX or Cineon",
+     "dpx cin",
+     {PXL_STARTS("SDPX"), PXL_STARTS("XPDS"), PXL_STARTS("\x80\x2a\x5f\xd7")}},
+    {"SGI", "sgi", {PXL_STARTS("\1\xda\0"), PXL_STARTS("\1\xda\1")}},
+    {"Sun raster", "ras", {PXL_STARTS("\x59\xa6\x6a\x95")}},
+    {"XPM", "xpm", {PXL_STARTS("/* XPM */")}},
+    {"MIFF", "miff", {PXL_STARTS("id=ImageMagick")}},
+    {"MNG or JNG",
+     "mng jng",
+     {PXL_STARTS("??NG\r\n\x1a\n"
+                 "????MHDR"),
+      PXL_STARTS("\x8bJNG")}},
+    {"SVG", "svg svgz", {PXL_STARTS("<svg")}},
+    {"Other", "apng cur dcm icns ktx ktx2 mpo pcx pict tga wbmp xbm xwd"},
+    {"MP4 or QuickTime video", NULL, {PXL_STARTS("????ftyp")}},
+    {"PDF", NULL, {PXL_STARTS("%PDF")}},
+    {"PostScript", NULL, {PXL_STARTS("%!PS")}},
+    {"SVG or other XML", NULL, {PXL_STARTS("<?xml")}},
+    {"Git LFS pointer", NULL, {PXL_STARTS("version https://git-lfs")}},
 };
 
-static bool matches(const struct signature *signature, const char *start, size_t size)
+/* Adds "; pixcl VERB JPEG, PNG and so on" to a failure. */
+static pixcl_status list_formats(pixcl_status status, const char *verb, pixcl_error *err)
 {
-    for (size_t i = 0; i < signature->size; i++)
-        if (i == size || (signature->bytes[i] != '?' && signature->bytes[i] != start[i]))
-            return false;
-    return true;
+    for (const struct pxl_codec *const *codec = pxl_codecs; err && *codec; codec++) {
+        const size_t length = strlen(err->message);
+        pxl_format(err->message + length, sizeof err->message - length, "%s %s",
+                   codec == pxl_codecs ? verb
+                   : codec[1]          ? ","
+                                       : " and",
+                   (*codec)->name);
+    }
+    return status;
 }
 
-/* A note may start with "P1 " too, so what follows must be a header's. */
-static bool is_pnm(const char *start, size_t size)
+#define cannot_read(err, ...) \
+    list_formats(pxl_fail(err, PIXCL_ERR_FORMAT, __VA_ARGS__), "; pixcl reads", err)
+
+static pixcl_status cannot_write(const char *format, pixcl_error *err)
 {
-    const char *field = start + 2 + strspn(start + 2, " \t\r\n");
-    return size > 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '7' &&
-           (*field == '#' ||
-            (field > start + 2 && (start[1] == '7' || strchr("0123456789", *field))));
+    return list_formats(
+        pxl_fail(err, PIXCL_ERR_ARGUMENT, "cannot write the format '%.40s'", format),
+        "; pixcl writes", err);
 }
 
-/* Gives NULL for a file that is of no known kind. */
-static pixcl_status find_signature(const struct pxl_input *input, const struct signature **found,
-                                   pixcl_error *err)
+static bool starts_as_any(const struct pxl_signature *signatures, int count, struct pxl_blob start)
 {
-    static const struct signature pnm = {.codec = &codecs[PNM]};
-    char start[33] = "";
-    const size_t size = PXL_MIN(pxl_input_size(input), sizeof start - 1);
-    TRY(pxl_input_read(input, 0, start, size, err));
-    *found = is_pnm(start, size) ? &pnm : NULL;
-    for (int i = 0; !*found && i < COUNT(signatures); i++)
-        *found = matches(&signatures[i], start, size) ? &signatures[i] : NULL;
+    for (const struct pxl_signature *s = signatures; s < signatures + count && s->size; s++) {
+        size_t same = 0;
+        while (same < PXL_MIN(s->size, start.size) &&
+               (s->bytes[same] == '?' || (uint8_t)s->bytes[same] == start.bytes[same]))
+            same++;
+        if (same == s->size)
+            return true;
+    }
+    return false;
+}
+
+/* Sets at most one of the two. A format that is lacking may be built on one that is not. */
+static pixcl_status identify(const struct pxl_input *input, const struct pxl_codec **codec,
+                             const struct lacking **other, pixcl_error *err)
+{
+    char bytes[33] = "";
+    const struct pxl_blob start = {(uint8_t *)bytes,
+                                   PXL_MIN(pxl_input_size(input), sizeof bytes - 1)};
+    TRY(pxl_input_read(input, 0, bytes, start.size, err));
+    for (int i = 0; !*other && i < COUNT(lacking); i++)
+        if (starts_as_any(lacking[i].signatures, COUNT(lacking[i].signatures), start))
+            *other = &lacking[i];
+    for (const struct pxl_codec *const *c = pxl_codecs; !*other && !*codec && *c; c++)
+        if (starts_as_any((*c)->signatures, COUNT((*c)->signatures), start) ||
+            ((*c)->recognizes && (*c)->recognizes(bytes, start.size)))
+            *codec = *c;
     return PIXCL_OK;
 }
 
 pixcl_status pxl_lacking(const char *format, pixcl_error *err)
 {
-    return pxl_fail(err, PIXCL_ERR_FORMAT, "%s files are not supported; pixcl reads %s", format,
-                    supported);
+    return cannot_read(err, "%s files are not supported", format);
 }
 
 pixcl_status pxl_codec_for_content(const struct pxl_input *input, const struct pxl_codec **codec,
@@ -124,13 +142,12 @@ pixcl_status pxl_codec_for_content(const struct pxl_input *input, const struct p
 {
     if (pxl_input_size(input) == 0)
         return pxl_fail(err, PIXCL_ERR_FORMAT, "the file is empty");
-    const struct signature *found;
-    TRY(find_signature(input, &found, err));
-    if (!found)
-        return pxl_fail(err, PIXCL_ERR_FORMAT, "not a picture in a known format; pixcl reads %s",
-                        supported);
-    *codec = found->codec;
-    return found->codec ? PIXCL_OK : pxl_lacking(found->lacking, err);
+    const struct lacking *other = NULL;
+    *codec = NULL;
+    TRY(identify(input, codec, &other, err));
+    return *codec  ? PIXCL_OK
+           : other ? pxl_lacking(other->name, err)
+                   : cannot_read(err, "not a picture in a known format");
 }
 
 pixcl_status pxl_check_rows(pxl_decode_fn *decode, const struct pxl_input *input, pixcl_error *err)
@@ -151,64 +168,65 @@ pixcl_status pxl_check_rows(pxl_decode_fn *decode, const struct pxl_input *input
 
 static const struct pxl_codec *find(const char *extension)
 {
-    for (const struct pxl_codec *codec = codecs; codec < codecs + COUNT(codecs); codec++)
-        for (const char *const *known = codec->extensions; *known; known++)
+    for (const struct pxl_codec *const *codec = pxl_codecs; *codec; codec++)
+        for (const char *const *known = (*codec)->extensions; *known; known++)
             if (pxl_same_keyword(extension, *known))
-                return codec;
+                return *codec;
     return NULL;
 }
 
-static bool has_picture_name(const char *path)
+/* Whether a list of words with spaces between them has the first `length` letters of `text`. */
+static bool lists(const char *words, const char *text, size_t length)
 {
-    static const char *const lacking[] = {
-        "apng", "arw",  "avif", "bmp", "cr2", "cr3", "dds", "dng",  "exr", "fits", "gif",
-        "heic", "heif", "hif",  "ico", "j2k", "jp2", "jxl", "jxr",  "mpo", "nef",  "orf",
-        "pcx",  "pfm",  "psd",  "qoi", "raf", "rw2", "svg", "svgz", "tga", "xcf"};
-    const char *name = path + pxl_folder_length(path), *dot = strrchr(name, '.');
-    if (!dot || dot == name || pxl_starts_with(name, "._")) /* where macOS keeps attributes */
-        return false;
-    for (int i = 0; i < COUNT(lacking); i++)
-        if (pxl_same_keyword(dot + 1, lacking[i]))
+    for (size_t own; words && *words; words += own + (words[own] == ' '))
+        if ((own = strcspn(words, " ")) == length && strncasecmp(words, text, length) == 0)
             return true;
-    return find(dot + 1) != NULL;
+    return false;
 }
 
-int pixcl_is_picture(const char *path)
+static bool is_lacking(const char *extension, size_t length)
 {
-    if (has_picture_name(path))
-        return 1;
+    for (int i = 0; i < COUNT(lacking); i++)
+        if (lists(lacking[i].extensions, extension, length))
+            return true;
+    return false;
+}
+
+bool pxl_is_picture(const char *path)
+{
+    const char *name = path + pxl_folder_length(path), *dot = strrchr(name, '.');
+    const bool holds_attributes = pxl_starts_with(name, "._"); /* as macOS leaves them */
+    if (dot && dot != name && !holds_attributes &&
+        (find(dot + 1) || is_lacking(dot + 1, strlen(dot + 1))))
+        return true;
     struct pxl_input *input;
-    const struct signature *found = NULL;
+    const struct pxl_codec *codec = NULL;
+    const struct lacking *other = NULL;
     pixcl_error err = {0};
     if (pxl_input_open_start(path, &input, &err) == PIXCL_OK)
-        err.status = find_signature(input, &found, &err);
+        identify(input, &codec, &other, &err);
     pxl_input_release(input);
-    return err.status == PIXCL_OK ? found && !found->is_document : err.system_error != ENOENT;
+    return err.status == PIXCL_OK ? codec || (other && other->extensions)
+                                  : err.system_error != ENOENT;
 }
 
 pixcl_status pxl_codec_for_extension(const char *extension, const struct pxl_codec **codec,
                                      pixcl_error *err)
 {
     *codec = find(extension);
-    return *codec
-               ? PIXCL_OK
-               : pxl_fail(err, PIXCL_ERR_ARGUMENT,
-                          "cannot write the format '%.40s'; pixcl writes %s", extension, supported);
+    return *codec ? PIXCL_OK : cannot_write(extension, err);
 }
 
 pixcl_status pxl_check_prefix(const char *path, pixcl_error *err)
 {
-    static const char *const lacking[] = {
-        "png8:",   "png00:", "png24:", "png32:", "png48:", "png64:", "pjpeg:", "ptif:",
-        "tiff64:", "gif:",   "bmp:",   "ico:",   "avif:",  "heic:",  "jxl:",   "pdf:",
-        "rgb:",    "rgba:",  "gray:",  "txt:",   "info:",  "null:"};
-    char prefix[8] = "";
-    memcpy(prefix, path, strnlen(path, PXL_MIN(strcspn(path, ":") + 1, sizeof prefix - 1)));
-    for (int i = 0; i < COUNT(lacking); i++)
-        if (pxl_same_keyword(prefix, lacking[i]))
-            return pxl_fail(err, PIXCL_ERR_ARGUMENT,
-                            "cannot write the format '%s'; pixcl writes %s", prefix, supported);
-    return PIXCL_OK;
+    static const char others[] =
+        "png8 png00 png24 png32 png48 png64 pjpeg ptif tiff64 pdf rgb rgba gray txt info null";
+    const size_t length = strcspn(path, ":");
+    char prefix[8];
+    if (!path[length] || !(lists(others, path, length) || is_lacking(path, length)))
+        return PIXCL_OK;
+    pxl_format(prefix, sizeof prefix, "%.*s:", (int)length, path);
+    return cannot_write(prefix, err);
 }
 
 const struct pxl_codec *pxl_codec_for_prefix(const char **path)

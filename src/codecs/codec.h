@@ -1,4 +1,5 @@
-/* File formats. Each gives a decoder and an encoder that work by rows, from the top. */
+/* File formats. Each describes itself as `const struct pxl_codec pxl_codec_NAME`, and is listed in
+ * registry.def. Its decoder and encoder work by rows, from the top. */
 #ifndef PXL_CODECS_CODEC_H
 #define PXL_CODECS_CODEC_H
 
@@ -8,6 +9,7 @@
 #include "codecs/tags/colorimetry.h"
 #include "engine/pipe.h"
 #include "graph/tags.h"
+#include "params/param.h"
 
 /* What a file says before its pixels. */
 struct pxl_header {
@@ -48,6 +50,18 @@ enum pxl_compression {
     PXL_COMPRESS_LOSSLESS
 };
 
+extern const struct pxl_keyword pxl_compressions[];
+
+/* The settings that many formats have, for the fields `int quality`, which is 0 unless it is given,
+ * and `enum pxl_compression compress`. */
+/* clang-format off */
+#define PXL_QUALITY_PARAM(type, meaning) \
+    {"quality", &pxl_integer, offsetof(type, quality), .max = 100, .setting = "-quality", .help = (meaning)}
+#define PXL_COMPRESS_PARAM(type, meaning)                                             \
+    {"compress", &pxl_choice, offsetof(type, compress), .keywords = pxl_compressions, \
+     .setting = "-compress", .help = (meaning)}
+/* clang-format on */
+
 struct pxl_encoding {
     struct pxl_output *output;
     int width, height;
@@ -57,8 +71,7 @@ struct pxl_encoding {
     struct pxl_rect page;         /* as a picture's; empty unless it is to be stored */
     const uint8_t *palette;       /* for PNG: 256 RGB triples that the samples index, or NULL */
     const struct pxl_tags *tags;
-    int quality; /* from 1 to 100, or 0 for the format's default */
-    enum pxl_compression compression;
+    const void *settings; /* the struct that the codec's parameters fill */
     struct pxl_pool *pool;
 };
 
@@ -81,26 +94,47 @@ typedef pixcl_status pxl_encode_fn(const struct pxl_encoding *encoding,
 typedef pixcl_status pxl_list_fn(const struct pxl_input *input, struct pxl_pages *pages,
                                  pixcl_error *err);
 
-pxl_list_fn pxl_list_jpeg, pxl_list_png, pxl_list_webp, pxl_list_tiff, pxl_list_pnm;
-pxl_decode_fn pxl_decode_jpeg, pxl_decode_png, pxl_decode_webp, pxl_decode_tiff, pxl_decode_pnm;
-pxl_encode_fn pxl_encode_jpeg, pxl_encode_png, pxl_encode_webp, pxl_encode_tiff;
-pxl_encode_fn pxl_encode_pbm, pxl_encode_pnm, pxl_encode_pam;
+/* How a file starts. A '?' stands for any byte. */
+struct pxl_signature {
+    const char *bytes;
+    size_t size;
+};
+
+#define PXL_STARTS(text)         \
+    {                            \
+        (text), sizeof(text) - 1 \
+    }
 
 struct pxl_codec {
     const char *name;
     const char *extensions[5];
+    struct pxl_signature signatures[4];
+    bool (*recognizes)(const char *start, size_t size); /* where those cannot tell */
+    const char *reads, *writes, *carries;               /* for users: kinds of file, and tags */
+
     pxl_list_fn *list;
     pxl_decode_fn *decode;
+    bool shrinks; /* while it decodes */
+
     pxl_encode_fn *encode;
+    const struct pxl_param *params; /* its settings; see PXL_PARAMS */
+    int param_count;
+    size_t args_size;
 
     /* What it can write */
     enum pxl_sample deepest;
-    bool gray, color, alpha, profile;
+    enum pxl_sample (*deepest_with)(const void *settings); /* if those matter */
+    bool gray, color, alpha, profile, palette;
     int longest_side; /* 0 if there is no limit */
     bool patches;     /* it goes back over what it wrote */
-
-    bool shrinks; /* while it decodes */
 };
+
+/* The list ends with NULL. */
+extern const struct pxl_codec *const pxl_codecs[];
+
+/* Whether a file's extension or its first bytes are a picture's, in any format and whether or not
+ * pixcl can read it, or the file is there but cannot be looked at. */
+bool pxl_is_picture(const char *path);
 
 /* The codec for the input's content, or an error that names its format if that is known. */
 pixcl_status pxl_codec_for_content(const struct pxl_input *input, const struct pxl_codec **codec,

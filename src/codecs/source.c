@@ -66,21 +66,22 @@ static pixcl_status open_decoder(const struct pxl_file *file, struct pxl_reader 
     if (file->as_stored)
         return PIXCL_OK;
     if (header.lab)
-        return pxl_lab_to_rgb(&header, decoder, err);
+        return pxl_lab_to_rgb(header.layout, (size_t)header.width, decoder, err);
     if (header.datatype.bytes)
         return pxl_datatype_to_floats(&header, decoder, err);
-    return header.inks ? pxl_cmyk_to_rgb(&header, file->cmyk_profile, decoder, err) : PIXCL_OK;
+    return header.inks
+               ? pxl_cmyk_to_rgb(header.layout, (size_t)header.width,
+                                 header.inks == PXL_INVERTED_CMYK, file->cmyk_profile, decoder, err)
+               : PIXCL_OK;
 }
 
-static pixcl_status open_reader(struct pxl_source *source, struct pxl_reader **out,
-                                pixcl_error *err)
+pixcl_status pxl_file_read(const struct pxl_file *file, struct pxl_reader **out, pixcl_error *err)
 {
-    const struct pxl_file *file = (struct pxl_file *)source;
     struct file_reader *reader = malloc(sizeof *reader);
     if (!reader)
         return pxl_out_of_memory(err);
-    *reader =
-        (struct file_reader){{read_rows, close_reader}, file, .rows_left = source->pixels.rect.y1};
+    *reader = (struct file_reader){
+        {read_rows, close_reader}, file, .rows_left = file->source.pixels.rect.y1};
     pixcl_status status = pxl_input_check(file->input, &reader->seen, err);
     if (status == PIXCL_OK)
         status = open_decoder(file, &reader->decoder, err);
@@ -89,6 +90,14 @@ static pixcl_status open_reader(struct pxl_source *source, struct pxl_reader **o
     else
         close_reader(&reader->reader);
     return named(file, status, err);
+}
+
+static pixcl_status open_port(struct pxl_source *source, const struct pxl_port_request *request,
+                              struct pxl_port **port, pixcl_error *err)
+{
+    struct pxl_reader *reader;
+    TRY(pxl_file_read((struct pxl_file *)source, &reader, err));
+    return pxl_open_pipe(source, reader, request, port, err);
 }
 
 static void destroy(struct pxl_source *source)
@@ -113,7 +122,10 @@ struct pxl_file *pxl_file_new(struct pxl_builder *b, struct pxl_input *input, co
         return NULL;
     }
     *file = (struct pxl_file){
-        .source = {.references = 1, .destroy = destroy, .open = open_reader},
+        .source = {.references = 1,
+                   .destroy = destroy,
+                   .coding_speed = PXL_CODING_SPEED,
+                   .open = open_port},
         .input = pxl_input_retain(input),
         .shrink = 1,
     };
@@ -174,7 +186,7 @@ const struct pxl_file *pxl_file_behind(const pxl_picture *picture)
     const struct pxl_node *node = picture->ch[PXL_R].node;
     for (int i = 0; i < MOST_STEPS_OF_LOADING && node && node->input_count; i++)
         node = node->inputs[0].node;
-    if (!node || node->kind != PXL_NODE_SOURCE || node->source->open != open_reader)
+    if (!node || node->kind != PXL_NODE_SOURCE || node->source->open != open_port)
         return NULL;
     const struct pxl_file *file = (const struct pxl_file *)node->source;
     const pxl_picture *loaded = &file->loaded;

@@ -3,7 +3,6 @@
 #define PXL_CODECS_SOURCE_H
 
 #include "codecs/codec.h"
-#include "ops/geometry/orient.h"
 
 struct pxl_file {
     struct pxl_source source;
@@ -29,6 +28,9 @@ struct pxl_file *pxl_file_new(struct pxl_builder *b, struct pxl_input *input, co
 struct pxl_file *pxl_file_copy(struct pxl_builder *b, const struct pxl_file *file);
 struct pxl_file *pxl_file_shrunk(struct pxl_builder *b, const struct pxl_file *file, int shrink);
 struct pxl_file *pxl_file_as_stored(struct pxl_builder *b, const struct pxl_file *file);
+
+pixcl_status pxl_file_read(const struct pxl_file *file, struct pxl_reader **reader,
+                           pixcl_error *err);
 
 /* Its pixels, not yet upright. */
 pxl_picture pxl_file_picture(struct pxl_builder *b, struct pxl_file *file);

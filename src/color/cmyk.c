@@ -149,15 +149,13 @@ bool pxl_cmyk_can_use(struct pxl_blob icc)
     return trial || errno == ENOMEM; /* which is no fault of the profile's */
 }
 
-pixcl_status pxl_cmyk_to_rgb(const struct pxl_header *header, struct pxl_blob icc,
-                             struct pxl_reader **reader, pixcl_error *err)
+pixcl_status pxl_cmyk_to_rgb(struct pxl_layout layout, size_t width, bool inverted,
+                             struct pxl_blob icc, struct pxl_reader **reader, pixcl_error *err)
 {
-    const size_t width = (size_t)header->width;
-    struct converter *c = malloc(sizeof *c + width * pxl_pixel_size(header->layout));
+    struct converter *c = malloc(sizeof *c + width * pxl_pixel_size(layout));
     if (!c)
         return pxl_out_of_memory(err);
-    *c = (struct converter){{read_rows, close_converter},     *reader, NULL, header->layout, width,
-                            header->inks == PXL_INVERTED_CMYK};
+    *c = (struct converter){{read_rows, close_converter}, *reader, NULL, layout, width, inverted};
     *reader = &c->reader;
     if (icc.size == 0)
         return PIXCL_OK;

@@ -75,15 +75,13 @@ static cmsHTRANSFORM make_transform(void)
     return transform;
 }
 
-pixcl_status pxl_lab_to_rgb(const struct pxl_header *header, struct pxl_reader **reader,
+pixcl_status pxl_lab_to_rgb(struct pxl_layout layout, size_t width, struct pxl_reader **reader,
                             pixcl_error *err)
 {
-    const size_t width = (size_t)header->width;
     struct converter *c = malloc(sizeof *c + width * sizeof *c->colors);
     if (!c)
         return pxl_out_of_memory(err);
-    *c = (struct converter){
-        {read_rows, close_converter}, *reader, make_transform(), header->layout, width};
+    *c = (struct converter){{read_rows, close_converter}, *reader, make_transform(), layout, width};
     *reader = &c->reader;
     return c->transform ? PIXCL_OK : pxl_out_of_memory(err);
 }

@@ -273,14 +273,6 @@ void pxl_match_color(struct pxl_builder *b, pxl_picture *picture, struct pxl_rgb
         color->ch[c] = pxl_saturate(converted[gray ? PXL_G : c]);
 }
 
-void pxl_match_colors(struct pxl_builder *b, const struct pxl_op *op, pxl_picture *picture,
-                      void *args)
-{
-    for (int i = 0; i < op->param_count; i++)
-        if (op->params[i].type == &pxl_color)
-            pxl_match_color(b, picture, (struct pxl_rgba *)((char *)args + op->params[i].offset));
-}
-
 pxl_picture pxl_with_profile_of(struct pxl_builder *b, pxl_picture picture,
                                 const pxl_picture *other)
 {

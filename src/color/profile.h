@@ -5,7 +5,6 @@
 
 #include "color/color.h"
 #include "graph/tags.h"
-#include "ops/core/op.h"
 
 /* What the profile's header says that it is for: 1 for grey, 3 for RGB, 4 for CMYK, or else 0. */
 int pxl_profile_channels(struct pxl_blob icc);
@@ -20,10 +19,6 @@ pxl_picture pxl_with_profile_of(struct pxl_builder *b, pxl_picture picture,
 /* Converts a colour that a user named, and so is sRGB, to the picture's profile. A picture with a
  * grey profile becomes sRGB instead. */
 void pxl_match_color(struct pxl_builder *b, pxl_picture *picture, struct pxl_rgba *color);
-
-/* The same for each colour among an operation's arguments. */
-void pxl_match_colors(struct pxl_builder *b, const struct pxl_op *op, pxl_picture *picture,
-                      void *args);
 
 /* Converts pictures to one profile, before they are composited: to `first`'s if that is
  * for RGB, and else to sRGB. Pictures whose profiles all agree are left as they are. */

@@ -23,8 +23,9 @@ static inline void pxl_ahead_add(struct pxl_ahead *ahead, const struct pxl_pixel
     if (y >= pixels->rect.y1)
         return;
     const uintptr_t row = (uintptr_t)pxl_pixel_at(pixels, x, y);
-    ahead->rows[ahead->added++ % PXL_AHEAD_ROWS] = (struct pxl_ahead_row){
-        row & -(uintptr_t)PXL_CACHE_LINE, row + (size_t)count * pxl_pixel_size(pixels->layout)};
+    ahead->rows[ahead->added++ % PXL_AHEAD_ROWS] =
+        (struct pxl_ahead_row){row & -(uintptr_t)PXL_CACHE_LINE,
+                               row + (size_t)count * pxl_pixel_size(pxl_plane_layout(pixels))};
     ahead->taken += ahead->added - ahead->taken > PXL_AHEAD_ROWS;
 }
 

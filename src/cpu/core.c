@@ -4,24 +4,17 @@
 
 #include "graph/region.h"
 
-static const struct pxl_core_kind *kind_of(const struct pxl_node *node)
-{
-    switch (node->kind) {
-    case PXL_NODE_SEPARABLE:
-        return &pxl_separable_core;
-    case PXL_NODE_RESAMPLE:
-        return &pxl_resample_core;
-    case PXL_NODE_STENCIL:
-        return node->stencil.window ? &pxl_window_core : &pxl_stencil_core;
-    default:
-        return &pxl_gather_core;
-    }
-}
+static const struct pxl_core_functions *const kinds[] = {
+    [PXL_NODE_SEPARABLE] = &pxl_separable_core, [PXL_NODE_RESAMPLE] = &pxl_resample_core,
+    [PXL_NODE_STENCIL] = &pxl_stencil_core,     [PXL_NODE_WINDOW] = &pxl_window_core,
+    [PXL_NODE_GATHER] = &pxl_gather_core,
+};
 
 bool pxl_core_init(struct pxl_core *core, const struct pxl_pass *pass,
                    struct pxl_workspace *workspace)
 {
-    *core = (struct pxl_core){.pass = pass, .kind = kind_of(pass->core), .workspace = workspace};
+    *core =
+        (struct pxl_core){.pass = pass, .kind = kinds[pass->core->kind], .workspace = workspace};
     return core->kind->init(core);
 }
 

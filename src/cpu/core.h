@@ -7,7 +7,7 @@
 
 struct pxl_core {
     const struct pxl_pass *pass;
-    const struct pxl_core_kind *kind;
+    const struct pxl_core_functions *kind;
     struct pxl_workspace *workspace;
     struct pxl_machine load;
     struct pxl_rect output;        /* the group that it is ready to give */
@@ -18,7 +18,7 @@ struct pxl_core {
 };
 
 /* One primitive. The first two return false if memory ran out. */
-struct pxl_core_kind {
+struct pxl_core_functions {
     bool (*init)(struct pxl_core *core);
     /* Does what is best done for the whole of `core->output` at once. */
     bool (*advance)(struct pxl_core *core);
@@ -27,7 +27,7 @@ struct pxl_core_kind {
                  int y, int count);
 };
 
-extern const struct pxl_core_kind pxl_separable_core, pxl_resample_core, pxl_stencil_core,
+extern const struct pxl_core_functions pxl_separable_core, pxl_resample_core, pxl_stencil_core,
     pxl_window_core, pxl_gather_core;
 
 /* For the stream. These return false if memory ran out; free the core even then. */

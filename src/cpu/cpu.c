@@ -37,41 +37,37 @@ struct placement {
 };
 
 struct run {
+    struct pxl_run base;
     const struct pxl_cpu *cpu;
+    const struct pxl_job *job;
     const struct pxl_plan *plan;
-    struct pxl_rect *regions;
+    struct pxl_arena arena;
     struct placement *placements;
+    double *seconds; /* for each pass */
+    int members[LONGEST_STREAM];
+
+    /* Of the part that is being computed */
+    struct pxl_rect *regions;
     struct pxl_pixels *buffers;
-    int *members;
-    struct pxl_watch watch;
+    bool is_watched, stopped;
     double work, work_done, stream_work;
 };
 
-static double runs_scale(const struct pxl_runs *runs)
-{
-    return (runs->starts[runs->length - 1] - runs->starts[0] + 1.0) / runs->length;
-}
-
 static bool shrinks_strongly(const struct pxl_node *core)
 {
-    return core && core->kind == PXL_NODE_RESAMPLE &&
-           fmax(runs_scale(&core->resample.x), runs_scale(&core->resample.y)) >= STRONG_SCALING;
-}
-
-static bool enlarges_strongly(const struct pxl_node *core)
-{
-    return core->kind == PXL_NODE_RESAMPLE && runs_scale(&core->resample.y) * STRONG_SCALING <= 1;
+    return core && fmax(pxl_core_scale(core).x, pxl_core_scale(core).y) >= STRONG_SCALING;
 }
 
 /* What `halo` of a core's output reads. Only its size matters. */
 static struct pxl_rect halo_before(const struct pxl_node *core, struct pxl_rect halo)
 {
-    if (core->kind != PXL_NODE_RESAMPLE)
+    if (!pxl_core_kind(core)->scale)
         return pxl_core_reach(core, halo);
-    const struct pxl_runs *x = &core->resample.x, *y = &core->resample.y;
+    const struct pxl_scale scale = pxl_core_scale(core);
+    const struct pxl_rect taps = pxl_core_reach(core, pxl_rect_sized(1, 1));
     return pxl_rect_sized(
-        (int)fmin((pxl_rect_width(halo) - 1) * runs_scale(x) + x->taps, PXL_FAR),
-        (int)fmin((pxl_rect_height(halo) - 1) * runs_scale(y) + y->taps, PXL_FAR));
+        (int)fmin((pxl_rect_width(halo) - 1) * scale.x + pxl_rect_width(taps), PXL_FAR),
+        (int)fmin((pxl_rect_height(halo) - 1) * scale.y + pxl_rect_height(taps), PXL_FAR));
 }
 
 static void note_reads(struct run *run, const struct pxl_program *program, int root,
@@ -110,7 +106,8 @@ static void place_passes(struct run *run)
         if (pass->core)
             note_reads(run, &pass->load, own->root,
                        halo_before(pass->core, pxl_core_output(pass, own->halo)),
-                       pass->core->kind == PXL_NODE_GATHER || enlarges_strongly(pass->core));
+                       pxl_core_kind(pass->core)->gathers ||
+                           pxl_core_scale(pass->core).y * STRONG_SCALING <= 1);
     }
 }
 
@@ -126,7 +123,7 @@ static void add_demands(const struct run *run, const struct pxl_stream *stream, 
 {
     const struct pxl_pass *pass = &run->plan->passes[index];
     const struct pxl_node *core = pass->core;
-    if (core->kind == PXL_NODE_GATHER) {
+    if (pxl_core_kind(core)->gathers) {
         const bool along_rows = pxl_gather_keeps_to_rows(&core->gather);
         demands->widest = fmin(demands->widest, along_rows ? STRIP_WIDTH : SCATTERED_STRIP_WIDTH);
         return;
@@ -174,27 +171,29 @@ static void shape_tiles(const struct run *run, struct pxl_stream *stream)
     }
 }
 
-static bool stream_cancelled(void *user, double done)
+static bool stream_goes_on(void *user, double done)
 {
-    const struct run *run = user;
-    return run->watch.cancelled(run->watch.user,
-                                (run->work_done + done * run->stream_work) / run->work);
+    struct run *run = user;
+    const struct pxl_watch watch = run->job->watch;
+    run->stopped =
+        !watch.goes_on(watch.user, (run->work_done + done * run->stream_work) / run->work);
+    return !run->stopped;
 }
 
-static pixcl_status run_stream(struct run *run, int root, int64_t *totals, double *seconds,
-                               pixcl_error *err)
+static pixcl_status run_stream(struct run *run, int root, int64_t *totals, pixcl_error *err)
 {
     const struct pxl_plan *plan = run->plan;
     const bool last = root == plan->pass_count - 1;
     struct pxl_stream stream = {
-        .cpu = run->cpu,
+        .pool = run->cpu->pool,
+        .isa = run->cpu->isa,
         .plan = plan,
         .buffers = run->buffers,
         .passes = run->members,
         .pass_count = run->placements[root].length,
         .area = run->regions[root],
         .totals = last && plan->goal.tally_count ? totals : NULL,
-        .watch = {run->watch.cancelled ? stream_cancelled : NULL, run},
+        .watch = {run->is_watched ? stream_goes_on : NULL, run},
     };
     run->stream_work = 0;
     for (int i = root, left = stream.pass_count; left > 0; i--) {
@@ -212,7 +211,7 @@ static pixcl_status run_stream(struct run *run, int root, int64_t *totals, doubl
 
     const double start = pxl_now();
     TRY(pxl_stream_run(&stream, err));
-    seconds[root] += pxl_now() - start;
+    run->seconds[root] += pxl_now() - start;
     run->work_done += run->stream_work;
     return PIXCL_OK;
 }
@@ -220,19 +219,21 @@ static pixcl_status run_stream(struct run *run, int root, int64_t *totals, doubl
 static void free_buffers_after(struct run *run, int root)
 {
     for (int i = 0; i < run->plan->pass_count - 1; i++) {
-        if (run->placements[i].last_root <= root) {
-            free(run->buffers[i].data);
-            run->buffers[i].data = NULL;
-        }
+        if (run->placements[i].last_root <= root)
+            pxl_pixels_free(&run->buffers[i]);
     }
 }
 
-static pixcl_status run_streams(struct run *run, int64_t *totals, double *seconds, pixcl_error *err)
+static pixcl_status run_part(struct run *run, struct pxl_rect area, int64_t *totals,
+                             pixcl_error *err)
 {
+    pxl_plan_regions(run->plan, area, run->regions);
+    run->work = pxl_plan_work(run->plan, run->regions);
+    run->work_done = 0;
     pixcl_status status = PIXCL_OK;
-    for (int i = 0; status == PIXCL_OK && i < run->plan->pass_count; i++) {
+    for (int i = 0; status == PIXCL_OK && !run->stopped && i < run->plan->pass_count; i++) {
         if (run->placements[i].whole && !pxl_rect_empty(run->regions[i])) {
-            status = run_stream(run, i, totals, seconds, err);
+            status = run_stream(run, i, totals, err);
             free_buffers_after(run, i);
         }
     }
@@ -240,29 +241,54 @@ static pixcl_status run_streams(struct run *run, int64_t *totals, double *second
     return status;
 }
 
-pixcl_status pxl_cpu_run(const struct pxl_cpu *cpu, const struct pxl_plan *plan,
-                         struct pxl_rect area, const struct pxl_pixels *buffers, int64_t *totals,
-                         double *seconds, struct pxl_watch watch, pixcl_error *err)
+static pixcl_status submit(struct pxl_run *base, const struct pxl_band *band, pixcl_error *err)
 {
-    struct pxl_arena arena = {0};
-    struct run run = {
-        .cpu = cpu,
-        .plan = plan,
-        .regions = PXL_NEW(&arena, struct pxl_rect, plan->buffer_count),
-        .placements = PXL_NEW(&arena, struct placement, plan->buffer_count),
-        .buffers = pxl_arena_copy(&arena, buffers, (size_t)plan->buffer_count, sizeof *buffers),
-        .members = PXL_NEW(&arena, int, LONGEST_STREAM),
-        .watch = watch,
-    };
-    pixcl_status status;
-    if (run.regions && run.placements && run.buffers && run.members) {
-        pxl_plan_regions(plan, area, run.regions);
-        run.work = pxl_plan_work(plan, run.regions);
-        place_passes(&run);
-        status = run_streams(&run, totals, seconds, err);
-    } else {
-        status = pxl_out_of_memory(err);
-    }
-    pxl_arena_free(&arena);
-    return status;
+    struct run *run = (struct run *)base;
+    memcpy(run->buffers, band->buffers, (size_t)run->plan->buffer_count * sizeof *run->buffers);
+    run->is_watched = band->part_count == 1;
+    for (int i = 0; i < band->part_count; i++)
+        TRY(run_part(run, band->parts[i], band->totals, err));
+    return PIXCL_OK;
+}
+
+static void close_run(struct pxl_run *base)
+{
+    struct run *run = (struct run *)base;
+    pxl_log_pass_times(run->plan, run->seconds, &run->job->log);
+    pxl_arena_free(&run->arena);
+    free(run);
+}
+
+static pixcl_status open_run(void *cpu, const struct pxl_job *job, struct pxl_run **out,
+                             pixcl_error *err)
+{
+    struct run *run = malloc(sizeof *run);
+    if (!run)
+        return pxl_out_of_memory(err);
+    *run = (struct run){{1, submit, close_run}, cpu, job, job->plan};
+    *out = &run->base;
+    run->placements = PXL_NEW(&run->arena, struct placement, job->plan->buffer_count);
+    run->seconds = PXL_NEW(&run->arena, double, job->plan->pass_count);
+    run->regions = PXL_NEW(&run->arena, struct pxl_rect, job->plan->buffer_count);
+    run->buffers = PXL_NEW(&run->arena, struct pxl_pixels, job->plan->buffer_count);
+    if (!run->placements || !run->seconds || !run->regions || !run->buffers)
+        return pxl_out_of_memory(err);
+    place_passes(run);
+    return PIXCL_OK;
+}
+
+static double estimate(const void *cpu, const struct pxl_workload *load)
+{
+    /* Operations a second on one core. The baseline of x86-64 has no fma. */
+#ifdef __x86_64__
+    static const double speeds[PXL_ISA_COUNT] = {3e8, 1.8e10, 2.1e10};
+#else
+    static const double speeds[PXL_ISA_COUNT] = {7e9};
+#endif
+    return load->operations / (speeds[((const struct pxl_cpu *)cpu)->isa] * load->cores);
+}
+
+struct pxl_executor pxl_cpu_executor(struct pxl_cpu *cpu)
+{
+    return (struct pxl_executor){cpu, false, estimate, open_run};
 }

@@ -79,4 +79,4 @@ static void give(struct pxl_core *core, const float *const *controls, const floa
         out[lane] = planes[SUMS + load->outputs[lane]];
 }
 
-const struct pxl_core_kind pxl_gather_core = {init, advance, give};
+const struct pxl_core_functions pxl_gather_core = {init, advance, give};

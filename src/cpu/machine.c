@@ -140,7 +140,10 @@ static void load(struct pxl_machine *machine, const struct pxl_instruction *inst
     if (machine->folded->premultiplies[instruction - machine->program->code])
         kernels->unpack_premultiplied(planes, pxl_pixel_at(pixels, x, y), count);
     else
-        kernels->unpack(planes, pxl_pixel_at(pixels, x, y), pixels->layout, count);
+        for (int i = 0; i < pxl_plane_count(pixels); i++)
+            kernels->unpack(planes + i,
+                            pxl_pixel_at(pixels, x, y) + (size_t)i * pixels->plane_stride,
+                            pxl_plane_layout(pixels), count);
 }
 
 static void set_position(float *const *planes, int x, int y, int count)

@@ -6,7 +6,7 @@ enum { COLOURS = 3, ALPHA = 3 };
 
 static bool is_rgba8(const struct pxl_pixels *pixels)
 {
-    return pixels && pixels->layout.sample == PXL_U8 && pixels->layout.channels == 4;
+    return pixels && pixels->layout.sample == PXL_U8 && pxl_plane_layout(pixels).channels == 4;
 }
 
 /* By name, since each file that includes a stage has a descriptor of its own. */

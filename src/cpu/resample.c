@@ -73,4 +73,4 @@ static bool advance(struct pxl_core *core)
     return true;
 }
 
-const struct pxl_core_kind pxl_resample_core = {init, advance, pxl_core_give_results};
+const struct pxl_core_functions pxl_resample_core = {init, advance, pxl_core_give_results};

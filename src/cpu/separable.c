@@ -76,4 +76,4 @@ static void give(struct pxl_core *core, const float *const *controls, const floa
     }
 }
 
-const struct pxl_core_kind pxl_separable_core = {init, advance, give};
+const struct pxl_core_functions pxl_separable_core = {init, advance, give};

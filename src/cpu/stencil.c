@@ -57,7 +57,7 @@ static bool advance_sum(struct pxl_core *core)
     return true;
 }
 
-const struct pxl_core_kind pxl_stencil_core = {init_sum, advance_sum, pxl_core_give_results};
+const struct pxl_core_functions pxl_stencil_core = {init_sum, advance_sum, pxl_core_give_results};
 
 static bool init_window(struct pxl_core *core)
 {
@@ -81,4 +81,4 @@ static void give_window(struct pxl_core *core, const float *const *controls, con
             *out++ = core->rows[i] + lane * lane_size;
 }
 
-const struct pxl_core_kind pxl_window_core = {init_window, advance_window, give_window};
+const struct pxl_core_functions pxl_window_core = {init_window, advance_window, give_window};

@@ -52,8 +52,7 @@ static bool worker_init(struct worker *worker, const struct pxl_stream *stream)
 {
     const struct pxl_plan *plan = stream->plan;
     *worker = (struct worker){
-        .stream = stream,
-        .workspace = {kernels_for(stream->cpu->isa), stream->cpu->isa, stream->buffers}};
+        .stream = stream, .workspace = {kernels_for(stream->isa), stream->isa, stream->buffers}};
     struct pxl_arena *arena = &worker->workspace.arena;
     worker->workspace.rings = PXL_NEW(arena, struct pxl_ring, plan->buffer_count);
     worker->regions = PXL_NEW(arena, struct pxl_rect, plan->buffer_count);
@@ -108,7 +107,9 @@ static void write_root_row(struct worker *worker, struct runner *root, int y)
             if (root->store.folded->unpremultiplies)
                 kernels->pack_premultiplied(pxl_pixel_at(target, x, y), results, count);
             else
-                kernels->pack(pxl_pixel_at(target, x, y), results, target->layout, count);
+                for (int i = 0; i < pxl_plane_count(target); i++)
+                    kernels->pack(pxl_pixel_at(target, x, y) + (size_t)i * target->plane_stride,
+                                  results + i, pxl_plane_layout(target), count);
             pxl_ahead_add(&worker->workspace.ahead, target, x, y + root->store.rows_ahead, count);
         }
         for (int i = 0; worker->totals && i < goal->tally_count; i++)
@@ -205,7 +206,7 @@ static void take_tiles(void *user)
 {
     struct shared *shared = user;
     const struct pxl_stream *stream = shared->stream;
-    const bool watching = stream->watch.cancelled && pthread_equal(pthread_self(), shared->owner);
+    const bool watching = stream->watch.goes_on && pthread_equal(pthread_self(), shared->owner);
     struct worker worker;
     if (!worker_init(&worker, stream))
         shared->status = PIXCL_ERR_MEMORY;
@@ -213,8 +214,8 @@ static void take_tiles(void *user)
     for (int tile;
          shared->status == PIXCL_OK && (tile = shared->next_tile++) < shared->tile_count;) {
         if (watching &&
-            stream->watch.cancelled(stream->watch.user, (double)tile / shared->tile_count))
-            shared->status = PIXCL_ERR_CANCELLED;
+            !stream->watch.goes_on(stream->watch.user, (double)tile / shared->tile_count))
+            shared->next_tile = shared->tile_count;
         else if (!run_tile(&worker, tile_rect(shared, tile)))
             shared->status = PIXCL_ERR_MEMORY;
     }
@@ -236,8 +237,6 @@ pixcl_status pxl_stream_run(const struct pxl_stream *stream, pixcl_error *err)
     };
     shared.tile_count =
         shared.columns * pxl_ceil_div(pxl_rect_height(stream->area), stream->tile_height);
-    pxl_pool_share(stream->cpu->pool, shared.tile_count, take_tiles, &shared);
-    if (shared.status == PIXCL_ERR_CANCELLED)
-        return pxl_fail(err, PIXCL_ERR_CANCELLED, "cancelled");
+    pxl_pool_share(stream->pool, shared.tile_count, take_tiles, &shared);
     return shared.status == PIXCL_OK ? PIXCL_OK : pxl_out_of_memory(err);
 }

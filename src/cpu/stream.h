@@ -3,10 +3,11 @@
 #ifndef PXL_CPU_STREAM_H
 #define PXL_CPU_STREAM_H
 
-#include "cpu/cpu.h"
+#include "graph/executor.h"
 
 struct pxl_stream {
-    const struct pxl_cpu *cpu;
+    struct pxl_pool *pool;
+    enum pxl_isa isa;
     const struct pxl_plan *plan;
     const struct pxl_pixels *buffers;
     const int *passes; /* in order, ending with the root */
@@ -14,7 +15,7 @@ struct pxl_stream {
     struct pxl_rect area;
     int tile_width, tile_height;
     int64_t *totals;
-    struct pxl_watch watch;
+    struct pxl_watch watch; /* may be {0} */
 };
 
 pixcl_status pxl_stream_run(const struct pxl_stream *stream, pixcl_error *err);

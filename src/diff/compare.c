@@ -1,13 +1,15 @@
-/* Comparing two images: the public functions. */
+#include "diff/compare.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "codecs/source.h"
 #include "color/profile.h"
+#include "diff/changes.h"
 #include "diff/draw.h"
 #include "diff/findings.h"
-#include "diff/scan.h"
 #include "engine/image.h"
+#include "engine/render.h"
 #include "ops/files/load.h"
 
 struct comparing {
@@ -36,7 +38,7 @@ static void check_score(struct comparing *c)
                    2 * metric->spread + 1, c->overlap.x1, c->overlap.y1);
 }
 
-/* The marks start as zero, and a scan leaves most of their pages untouched. */
+/* The marks start as zero, and most of their pages may never be touched. */
 static struct pxl_source *new_marks(struct pxl_rect area)
 {
     const struct pxl_pixels pixels = {
@@ -48,13 +50,14 @@ static pixcl_status tally(struct comparing *c, double loss_unit, struct pxl_find
                           pixcl_error *err)
 {
     const struct pxl_goal goal = pxl_findings_goal(&c->b, c->sides, &c->options, loss_unit);
-    TRY(pxl_error_copy(err, &c->b.error));
     int64_t totals[PXL_MAX_TALLIES] = {0};
-    const struct pxl_target target = {.totals = totals,
-                                      .pixels = c->marks ? &c->marks->pixels : NULL};
-    TRY(pxl_can_scan(c->context, c->sides)
-            ? pxl_scan(c->context, c->sides, c->options.metric, &goal, target, err)
-            : pxl_render(c->context, &goal, target, err));
+    struct pxl_sink sink = pxl_memory_sink(c->marks ? &c->marks->pixels : NULL, totals);
+    /* A device that was asked for does all the work. */
+    const enum pxl_device_kind device = c->context->settings.device.kind;
+    if (device == PXL_DEVICE_AUTO || device == PXL_DEVICE_CPU)
+        pxl_skip_equal_bytes(&c->b, c->sides, c->options.metric, &sink);
+    TRY(pxl_error_copy(err, &c->b.error));
+    TRY(pxl_render(c->context, &goal, &sink, err));
     *findings = pxl_findings_read(&goal, totals, c->sides, loss_unit);
     return PIXCL_OK;
 }
@@ -69,8 +72,8 @@ static pixcl_status examine(struct comparing *c, struct pxl_findings *findings, 
 
     const struct pxl_rect right = {c->overlap.x1, 0, c->canvas.x1, c->overlap.y1};
     const struct pxl_rect below = {0, c->overlap.y1, c->canvas.x1, c->canvas.y1};
-    findings->counted += pxl_count_heeded(&c->options.ignored, right, &findings->box);
-    findings->counted += pxl_count_heeded(&c->options.ignored, below, &findings->box);
+    findings->counted += pxl_count_compared(&c->options.ignored, right, &findings->box);
+    findings->counted += pxl_count_compared(&c->options.ignored, below, &findings->box);
     return PIXCL_OK;
 }
 
@@ -79,7 +82,7 @@ static double score_of(const struct comparing *c, double loss)
     const struct pxl_metric *metric = c->options.metric;
     if (!metric->score)
         return NAN;
-    const int64_t scored = pxl_count_heeded(
+    const int64_t scored = pxl_count_compared(
         &c->options.ignored, pxl_scored_area(metric, c->overlap), &(struct pxl_rect){0});
     return scored ? metric->score(loss / (double)scored) : NAN;
 }
@@ -164,8 +167,8 @@ static pixcl_status compare_page(const struct request *request, int page, bool d
 
 static void release_pictures(pixcl_comparison *result)
 {
-    pixcl_image_release(result->mask);
-    pixcl_image_release(result->overlay);
+    pxl_image_release(result->mask);
+    pxl_image_release(result->overlay);
 }
 
 /* The box and the pictures are of one page: the first of those that are worst. */
@@ -201,38 +204,17 @@ static pixcl_status compare_pages(const struct request *request, pixcl_compariso
     return PIXCL_OK;
 }
 
-pixcl_status pixcl_compare(pixcl_image *baseline, pixcl_image *test, const pixcl_arg *options,
-                           size_t option_count, pixcl_comparison **out, pixcl_error *err)
+pixcl_status pxl_compare(pixcl_image *baseline, pixcl_image *test, const pixcl_arg *options,
+                         size_t option_count, pixcl_comparison *result, pixcl_error *err)
 {
-    *out = NULL;
-    if (!baseline || !test)
-        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the baseline or the test image is NULL");
-    if (baseline->context != test->context)
-        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the images belong to different contexts");
-    pixcl_comparison *result = calloc(1, sizeof *result);
-    if (!result)
-        return pxl_out_of_memory(err);
-
     struct pxl_builder b = pxl_context_builder(baseline->context);
     struct request request = {
         {baseline, test}, {1, 1}, pxl_diff_options_read(&b, options, option_count)};
     for (int i = 0; i < 2 && pxl_file_behind(&baseline->picture) && pxl_file_behind(&test->picture);
          i++)
-        request.page_counts[i] = pixcl_image_page_count(request.images[i]);
+        request.page_counts[i] = pxl_page_count(&request.images[i]->picture);
     const pixcl_status status =
         pxl_failed(&b) ? pxl_error_copy(err, &b.error) : compare_pages(&request, result, err);
     pxl_builder_finish(&b, NULL);
-    if (status == PIXCL_OK)
-        *out = result;
-    else
-        pixcl_comparison_release(result);
     return status;
-}
-
-void pixcl_comparison_release(pixcl_comparison *comparison)
-{
-    if (!comparison)
-        return;
-    release_pictures(comparison);
-    free(comparison);
 }

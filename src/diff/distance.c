@@ -11,8 +11,8 @@
 enum { ANTIALIAS_REACH = 2 };
 
 /* Runs a stage on the 3x3 windows of `each` values of the baseline, and again for the test. */
-static void look_around(struct pxl_builder *b, const struct pxl_pair *pair, struct pxl_call call,
-                        const pxl_value *in, int each, pxl_value out[2])
+static void look_around(struct pxl_builder *b, const struct pxl_metric_input *pair,
+                        struct pxl_call call, const pxl_value *in, int each, pxl_value out[2])
 {
     static const struct pxl_tap taps[DIFF_TAPS] = {{-1, -1}, {-1, 0}, {-1, 1}, {0, -1}, {0, 0},
                                                    {0, 1},   {1, -1}, {1, 0},  {1, 1}};
@@ -20,7 +20,7 @@ static void look_around(struct pxl_builder *b, const struct pxl_pair *pair, stru
     pxl_window(b, window, pxl_clamped_border(pair->area), in, 2 * each, out);
 }
 
-static void excuse_antialiasing(struct pxl_builder *b, const struct pxl_pair *pair,
+static void excuse_antialiasing(struct pxl_builder *b, const struct pxl_metric_input *pair,
                                 bool alpha_breaks_ties, struct pxl_judgement *pixel)
 {
     if (pair->include_aa)
@@ -51,21 +51,20 @@ static void excuse_antialiasing(struct pxl_builder *b, const struct pxl_pair *pa
     pixel->excused = verdict[1];
 }
 
-static void judge_yiq(struct pxl_builder *b, const struct pxl_pair *pair,
+static void judge_yiq(struct pxl_builder *b, const struct pxl_metric_input *pair,
                       struct pxl_judgement *pixel)
 {
     const double scaled = 255 * pair->threshold;
     pxl_value channels[8];
-    pxl_pair_channels(pair, channels);
+    pxl_both_channels(pair, channels);
     pixel->counted =
         pxl_point1(b, PXL_CALL(diff_yiq, (float)(LARGEST_YIQ * scaled * scaled)), channels);
     excuse_antialiasing(b, pair, false, pixel);
 }
 
-const struct pxl_metric pxl_metric_pixelmatch = {
-    .judge = judge_yiq, .reach = ANTIALIAS_REACH, .most_threshold = 1};
+const struct pxl_metric pxl_metric_pixelmatch = {.judge = judge_yiq, .most_threshold = 1};
 
-static void judge_oklab(struct pxl_builder *b, const struct pxl_pair *pair,
+static void judge_oklab(struct pxl_builder *b, const struct pxl_metric_input *pair,
                         struct pxl_judgement *pixel)
 {
     pxl_value over[7], colours[6];
@@ -79,5 +78,4 @@ static void judge_oklab(struct pxl_builder *b, const struct pxl_pair *pair,
     excuse_antialiasing(b, pair, true, pixel);
 }
 
-const struct pxl_metric pxl_metric_oklab = {
-    .judge = judge_oklab, .reach = ANTIALIAS_REACH, .most_threshold = 1};
+const struct pxl_metric pxl_metric_oklab = {.judge = judge_oklab, .most_threshold = 1};

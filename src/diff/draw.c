@@ -14,8 +14,9 @@ static pxl_picture mark_canvas(struct pxl_builder *b, struct pxl_source *marks,
         return picture;
     pxl_value inside = pxl_constant(1);
     pxl_clip(b, marks->pixels.rect, &inside, 1, &inside);
-    picture.ch[PXL_R] = pxl_point1(b, PXL_PLAIN(diff_mark_margin),
-                                   PXL_VALUES(picture.ch[PXL_R], inside, pxl_heeded(b, ignored)));
+    picture.ch[PXL_R] =
+        pxl_point1(b, PXL_PLAIN(diff_mark_margin),
+                   PXL_VALUES(picture.ch[PXL_R], inside, pxl_compared_mask(b, ignored)));
     return pxl_resized(b, picture, canvas.x1, canvas.y1);
 }
 

@@ -3,7 +3,7 @@
 
 #include "diff/code.maths.h"
 
-/* A mark, 1 where the pictures overlap, and 1 where a pixel is heeded. */
+/* A mark, 1 where the pictures overlap, and 1 where a pixel is compared. */
 PXL_STAGE(diff_mark_margin, 3, 1, 2)
 {
     out[0] = in[1] > 0.0f ? in[0] : in[2];

@@ -40,11 +40,11 @@ static pxl_picture as_saved(struct pxl_builder *b, pxl_picture picture)
     return picture;
 }
 
-static void heed(struct pxl_builder *b, pxl_value heeded, pxl_value *values, int count)
+static void apply_mask(struct pxl_builder *b, pxl_value compared, pxl_value *values, int count)
 {
-    for (int i = 0; heeded.node && i < count; i++)
+    for (int i = 0; compared.node && i < count; i++)
         if (!pxl_is_constant(values[i], 0))
-            values[i] = pxl_point1(b, PXL_PLAIN(diff_heed), PXL_VALUES(values[i], heeded));
+            values[i] = pxl_point1(b, PXL_PLAIN(diff_masked), PXL_VALUES(values[i], compared));
 }
 
 static bool has_floats(const pxl_picture sides[2])
@@ -53,7 +53,7 @@ static bool has_floats(const pxl_picture sides[2])
 }
 
 /* Wide integers are the numbers that they hold, unless the other side is scaled as they are. */
-static void compare_floats(struct pxl_builder *b, struct pxl_pair *pair,
+static void compare_floats(struct pxl_builder *b, struct pxl_metric_input *pair,
                            pxl_value values[TALLY_COUNT])
 {
     pxl_picture *sides = pair->sides;
@@ -62,18 +62,19 @@ static void compare_floats(struct pxl_builder *b, struct pxl_pair *pair,
         for (int i = 0; i < 2; i++)
             sides[i] = pxl_without_datatype(b, sides[i]);
     pxl_value channels[8], found[6];
-    pxl_pair_channels(pair, channels);
+    pxl_both_channels(pair, channels);
     pxl_point(b, PXL_CALL(diff_floats, both ? -1 : DEPTH_SLACK / 65535), channels, found);
     memcpy(&values[COUNTED], found, 5 * sizeof *found);
     values[UNSCORED] = found[5];
 }
 
 /* Sets every tally's value but the box's, with the whole loss in its first digit. */
-static void judge(struct pxl_builder *b, struct pxl_pair *pair, const struct pxl_metric *metric,
-                  pxl_value stored_differs, pxl_value values[TALLY_COUNT])
+static void judge(struct pxl_builder *b, struct pxl_metric_input *pair,
+                  const struct pxl_metric *metric, pxl_value stored_differs,
+                  pxl_value values[TALLY_COUNT])
 {
     pxl_value channels[8];
-    pxl_pair_channels(pair, channels);
+    pxl_both_channels(pair, channels);
     if (has_floats(pair->sides))
         compare_floats(b, pair, values);
     else
@@ -102,13 +103,14 @@ static void judge(struct pxl_builder *b, struct pxl_pair *pair, const struct pxl
 struct pxl_goal pxl_findings_goal(struct pxl_builder *b, const pxl_picture sides[2],
                                   const struct pxl_diff_options *options, double loss_unit)
 {
-    struct pxl_pair pair = {{as_saved(b, sides[0]), as_saved(b, sides[1])},
-                            pxl_rect_intersect(pxl_bounds(&sides[0]), pxl_bounds(&sides[1])),
-                            options->threshold,
-                            options->include_aa};
+    struct pxl_metric_input pair = {
+        {as_saved(b, sides[0]), as_saved(b, sides[1])},
+        pxl_rect_intersect(pxl_bounds(&sides[0]), pxl_bounds(&sides[1])),
+        options->threshold,
+        options->include_aa};
     pxl_value values[TALLY_COUNT] = {{0}};
     judge(b, &pair, options->metric, pxl_stored_difference(b, sides), values);
-    heed(b, pxl_heeded(b, &options->ignored), values, TALLY_COUNT);
+    apply_mask(b, pxl_compared_mask(b, &options->ignored), values, TALLY_COUNT);
     pxl_point(b, PXL_CALL(diff_box, (float)pair.area.x1, (float)pair.area.y1),
               PXL_VALUES(values[COUNTED], pxl_x(b), pxl_y(b)), &values[BOX]);
     pxl_point(b, PXL_CALL(diff_digits, (float)(DIFF_LOSS_UNITS / loss_unit)), &values[LOSS],

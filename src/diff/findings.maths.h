@@ -88,7 +88,7 @@ PXL_STAGE(diff_magnitude, 1, 1, 6)
     out[0] = diff_leading_bits(in[0]);
 }
 
-PXL_STAGE(diff_heed, 2, 1, 1)
+PXL_STAGE(diff_masked, 2, 1, 1)
 {
     out[0] = in[0] * in[1];
 }

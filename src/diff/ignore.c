@@ -47,9 +47,9 @@ static void convert_areas(struct pxl_builder *b, const struct pxl_param *param,
 
 const struct pxl_type pxl_areas = {"areas", convert_areas};
 
-pxl_value pxl_heeded(struct pxl_builder *b, const struct pxl_ignored *ignored)
+pxl_value pxl_compared_mask(struct pxl_builder *b, const struct pxl_ignored *ignored)
 {
-    pxl_value heeded = pxl_constant(1);
+    pxl_value compared = pxl_constant(1);
     for (int first = 0; first < ignored->count; first += DIFF_HOLES) {
         struct diff_punch holes = {0};
         for (int i = 0; i < DIFF_HOLES && first + i < ignored->count; i++) {
@@ -59,10 +59,10 @@ pxl_value pxl_heeded(struct pxl_builder *b, const struct pxl_ignored *ignored)
             holes.right[i] = (float)rect.x1;
             holes.bottom[i] = (float)rect.y1;
         }
-        heeded = pxl_point1(b, (struct pxl_call){&stage_diff_punch, &holes},
-                            PXL_VALUES(heeded, pxl_x(b), pxl_y(b)));
+        compared = pxl_point1(b, (struct pxl_call){&stage_diff_punch, &holes},
+                              PXL_VALUES(compared, pxl_x(b), pxl_y(b)));
     }
-    return heeded;
+    return compared;
 }
 
 /* The rows from the top of `area` down to where an ignored area starts or ends. */
@@ -77,8 +77,8 @@ static struct pxl_rect top_slab(const struct pxl_ignored *ignored, struct pxl_re
     return area;
 }
 
-int64_t pxl_count_heeded(const struct pxl_ignored *ignored, struct pxl_rect area,
-                         struct pxl_rect *box)
+int64_t pxl_count_compared(const struct pxl_ignored *ignored, struct pxl_rect area,
+                           struct pxl_rect *box)
 {
     int64_t count = 0;
     while (!pxl_rect_empty(area)) {

@@ -13,10 +13,10 @@ struct pxl_ignored {
 extern const struct pxl_type pxl_areas;
 
 /* 0 in the ignored areas, and 1 elsewhere. */
-pxl_value pxl_heeded(struct pxl_builder *b, const struct pxl_ignored *ignored);
+pxl_value pxl_compared_mask(struct pxl_builder *b, const struct pxl_ignored *ignored);
 
 /* Counts the pixels of `area` that are not ignored, and grows `*box` around them. */
-int64_t pxl_count_heeded(const struct pxl_ignored *ignored, struct pxl_rect area,
-                         struct pxl_rect *box);
+int64_t pxl_count_compared(const struct pxl_ignored *ignored, struct pxl_rect area,
+                           struct pxl_rect *box);
 
 #endif

@@ -6,7 +6,7 @@
 #include "graph/picture.h"
 
 /* What a metric is given. */
-struct pxl_pair {
+struct pxl_metric_input {
     pxl_picture sides[2]; /* the baseline and the test, straight; from 0 to 1, but for a score */
     struct pxl_rect area; /* where they overlap */
     double threshold;
@@ -22,8 +22,8 @@ struct pxl_judgement {
 };
 
 struct pxl_metric {
-    void (*judge)(struct pxl_builder *b, const struct pxl_pair *pair, struct pxl_judgement *pixel);
-    int reach;  /* how far away the pixels are that it reads */
+    void (*judge)(struct pxl_builder *b, const struct pxl_metric_input *pair,
+                  struct pxl_judgement *pixel);
     int spread; /* how far a change reaches in its results; so wide a margin is not scored */
 
     /* The score, or NaN for one that is better than any number. NULL if the metric only counts. */
@@ -36,7 +36,7 @@ extern const struct pxl_metric pxl_metric_pixelmatch, pxl_metric_oklab, pxl_metr
     pxl_metric_psnr, pxl_metric_ssim;
 
 /* Lists the baseline's four channels and then the test's. */
-static inline void pxl_pair_channels(const struct pxl_pair *pair, pxl_value out[8])
+static inline void pxl_both_channels(const struct pxl_metric_input *pair, pxl_value out[8])
 {
     memcpy(out, pair->sides[0].ch, sizeof pair->sides[0].ch);
     memcpy(out + 4, pair->sides[1].ch, sizeof pair->sides[1].ch);

@@ -41,26 +41,31 @@ struct given {
 };
 
 static const struct pxl_param params[] = {
-    {"metric", &pxl_choice, offsetof(struct given, metric), .keywords = metric_names},
-    {"threshold", &pxl_number, offsetof(struct given, options.threshold), -DBL_MAX, DBL_MAX},
-    {"include_aa", &pxl_boolean, offsetof(struct given, options.include_aa)},
-    {"ignore", &pxl_areas, offsetof(struct given, options.ignored), -DBL_MAX, DBL_MAX},
-    {"allow", &allowance_type, offsetof(struct given, options.allowance)},
+    {"metric", &pxl_choice, offsetof(struct given, metric), .keywords = metric_names,
+     .option = "--metric"},
+    {"threshold", &pxl_number, offsetof(struct given, options.threshold), -DBL_MAX, DBL_MAX,
+     .option = "--threshold"},
+    {"include_aa", &pxl_boolean, offsetof(struct given, options.include_aa),
+     .option = "--include-aa"},
+    {"ignore", &pxl_areas, offsetof(struct given, options.ignored), -DBL_MAX, DBL_MAX,
+     .option = "--ignore"},
+    {"allow", &allowance_type, offsetof(struct given, options.allowance), .option = "--allow"},
     {"pictures", &pxl_boolean, offsetof(struct given, options.pictures)},
 };
 
 static void check_threshold(struct pxl_builder *b, const struct pxl_diff_options *options,
-                            const char *metric_name)
+                            const char *metric_name, const char *dashes)
 {
     const double least = options->metric->least_threshold, most = options->metric->most_threshold;
     if (least == most)
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "threshold: the metric %s takes none", metric_name);
-    if (options->threshold < least || options->threshold > most)
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "threshold: %g is outside %s's limits of %g to %g",
-                   options->threshold, metric_name, least, most);
-    if (options->metric->score && options->allowance.amount > 0)
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "allow: with a threshold, %s's score alone decides",
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%sthreshold: the metric %s takes none", dashes,
                    metric_name);
+    if (options->threshold < least || options->threshold > most)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%sthreshold: %g is outside %s's limits of %g to %g",
+                   dashes, options->threshold, metric_name, least, most);
+    if (options->metric->score && options->allowance.amount > 0)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%sallow: with a threshold, %s's score alone decides",
+                   dashes, metric_name);
 }
 
 struct pxl_diff_options pxl_diff_options_read(struct pxl_builder *b, const pixcl_arg *args,
@@ -71,7 +76,8 @@ struct pxl_diff_options pxl_diff_options_read(struct pxl_builder *b, const pixcl
     struct pxl_diff_options options = given.options;
     options.metric = metrics[given.metric];
     if (!isnan(options.threshold))
-        check_threshold(b, &options, metric_names[given.metric].name);
+        check_threshold(b, &options, metric_names[given.metric].name,
+                        !pxl_failed(b) && *args->name == '-' ? "--" : "");
     else if (!options.metric->score)
         options.threshold = DEFAULT_DISTANCE;
     return options;

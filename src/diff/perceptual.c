@@ -32,7 +32,8 @@ static struct diff_visible bands_for(int width)
     return bands;
 }
 
-static pxl_value visible_over(struct pxl_builder *b, const struct pxl_pair *pair, float backdrop)
+static pxl_value visible_over(struct pxl_builder *b, const struct pxl_metric_input *pair,
+                              float backdrop)
 {
     pxl_value old[3], new[3], inputs[2 * DIFF_LEVELS + 4];
     pxl_point(b, PXL_CALL(diff_light, backdrop), pair->sides[0].ch, old);
@@ -56,16 +57,15 @@ static pxl_value visible_over(struct pxl_builder *b, const struct pxl_pair *pair
 }
 
 /* The model's backdrop is black, which hides a change in the alpha of anything blackish. */
-static void judge_visible(struct pxl_builder *b, const struct pxl_pair *pair,
+static void judge_visible(struct pxl_builder *b, const struct pxl_metric_input *pair,
                           struct pxl_judgement *pixel)
 {
     pixel->counted = visible_over(b, pair, 0);
     if (pxl_same_value(pair->sides[0].ch[PXL_A], pair->sides[1].ch[PXL_A]))
         return;
     pxl_value inputs[10] = {[8] = pixel->counted, visible_over(b, pair, 255)};
-    pxl_pair_channels(pair, inputs);
+    pxl_both_channels(pair, inputs);
     pixel->counted = pxl_point1(b, PXL_PLAIN(diff_over_either), inputs);
 }
 
-const struct pxl_metric pxl_metric_perceptual = {.judge = judge_visible,
-                                                 .reach = (DIFF_LEVELS - 1) * BLUR_RADIUS};
+const struct pxl_metric pxl_metric_perceptual = {.judge = judge_visible};

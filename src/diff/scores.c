@@ -9,8 +9,8 @@
 enum { SSIM_RADIUS = 5, SSIM_TAPS = 2 * SSIM_RADIUS + 1 };
 
 /* Each colour channel's difference and sum, and then their squares. */
-static void find_moments(struct pxl_builder *b, const struct pxl_pair *pair, pxl_value differs,
-                         pxl_value moments[3][4])
+static void find_moments(struct pxl_builder *b, const struct pxl_metric_input *pair,
+                         pxl_value differs, pxl_value moments[3][4])
 {
     const pxl_picture *old = &pair->sides[0], *new = &pair->sides[1];
     const bool whole = old->depth != PXL_F32 && new->depth != PXL_F32;
@@ -29,7 +29,7 @@ static void find_moments(struct pxl_builder *b, const struct pxl_pair *pair, pxl
     }
 }
 
-static void judge_squared_error(struct pxl_builder *b, const struct pxl_pair *pair,
+static void judge_squared_error(struct pxl_builder *b, const struct pxl_metric_input *pair,
                                 struct pxl_judgement *pixel)
 {
     pxl_value moments[3][4];
@@ -46,7 +46,7 @@ static double score_psnr(double mean_loss)
 const struct pxl_metric pxl_metric_psnr = {
     .judge = judge_squared_error, .score = score_psnr, .most_threshold = 1000};
 
-static void judge_structure(struct pxl_builder *b, const struct pxl_pair *pair,
+static void judge_structure(struct pxl_builder *b, const struct pxl_metric_input *pair,
                             struct pxl_judgement *pixel)
 {
     double bell[SSIM_TAPS], total = 0;
@@ -71,7 +71,6 @@ static double score_ssim(double mean_loss)
 }
 
 const struct pxl_metric pxl_metric_ssim = {.judge = judge_structure,
-                                           .reach = SSIM_RADIUS,
                                            .spread = SSIM_RADIUS,
                                            .score = score_ssim,
                                            .least_threshold = -1,

@@ -5,6 +5,7 @@
 
 #include "codecs/datatype.h"
 #include "codecs/source.h"
+#include "ops/geometry/orient.h"
 
 /* A source with a sample for each pixel of two files. */
 struct difference {
@@ -85,12 +86,11 @@ static pixcl_status open_side(struct pxl_file *file, struct side *side, pixcl_er
 {
     *side =
         (struct side){&file->header, .row = calloc((size_t)file->source.pixels.rect.x1, PXL_U16)};
-    return side->row ? file->source.open(&file->source, &side->reader, err)
-                     : pxl_out_of_memory(err);
+    return side->row ? pxl_file_read(file, &side->reader, err) : pxl_out_of_memory(err);
 }
 
-static pixcl_status open_comparer(struct pxl_source *source, struct pxl_reader **reader,
-                                  pixcl_error *err)
+static pixcl_status open_comparer(struct pxl_source *source, const struct pxl_port_request *request,
+                                  struct pxl_port **port, pixcl_error *err)
 {
     struct comparer *comparer = calloc(1, sizeof *comparer);
     if (!comparer)
@@ -100,9 +100,8 @@ static pixcl_status open_comparer(struct pxl_source *source, struct pxl_reader *
     for (int i = 0; status == PIXCL_OK && i < 2; i++)
         status = open_side(((struct difference *)source)->files[i], &comparer->sides[i], err);
     if (status == PIXCL_OK)
-        *reader = &comparer->reader;
-    else
-        close_comparer(&comparer->reader);
+        return pxl_open_pipe(source, &comparer->reader, request, port, err);
+    close_comparer(&comparer->reader);
     return status;
 }
 
@@ -131,6 +130,7 @@ pxl_value pxl_stored_difference(struct pxl_builder *b, const pxl_picture sides[2
     difference->source =
         (struct pxl_source){.references = 1,
                             .pixels = {.layout = {PXL_U8, 1}, .rect = file->source.pixels.rect},
+                            .coding_speed = PXL_CODING_SPEED,
                             .open = open_comparer};
     const pxl_picture stored = pxl_picture_of(b, &difference->source, PIXCL_GRAY | PIXCL_U8);
     return pxl_orient(b, stored, file->orientation).ch[PXL_R];

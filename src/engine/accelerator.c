@@ -2,9 +2,8 @@
 
 #include <stdlib.h>
 
-#include "engine/context.h"
 #include "opencl/cache.h"
-#include "opencl/session.h"
+#include "opencl/opencl.h"
 
 void pxl_verdict_add(struct pxl_verdict *verdict, enum pxl_primitive_kind primitive,
                      const char *check, const char *fault)
@@ -88,37 +87,36 @@ void pxl_accelerator_warn(struct pxl_accelerator *accelerator, const struct pxl_
         pxl_log(log, PIXCL_LOG_WARNING, "%s; using the CPU from now on", cause->message);
 }
 
-static pixcl_status open_device(pixcl_context *context, const struct pxl_cl_device *device,
-                                pixcl_error *err)
+static pixcl_status open_device(struct pxl_accelerator *accelerator,
+                                const struct pxl_settings *settings,
+                                const struct pxl_cl_device *device, pixcl_error *err)
 {
-    struct pxl_accelerator *accelerator = &context->accelerator;
-    TRY(pxl_cl_session_open(device, context->settings.device_memory, &accelerator->session, err));
-    if (context->settings.device.kind != PXL_DEVICE_AUTO ||
-        pxl_verdict_read(device, &accelerator->verdict))
+    TRY(pxl_cl_session_open(device, settings->device_memory, &accelerator->session, err));
+    if (settings->device.kind != PXL_DEVICE_AUTO || pxl_verdict_read(device, &accelerator->verdict))
         return PIXCL_OK;
-    TRY(context->settings.vet(accelerator->session, &accelerator->verdict, err));
+    TRY(settings->check_device(accelerator->session, &accelerator->verdict, err));
     pxl_verdict_write(device, &accelerator->verdict);
     return PIXCL_OK;
 }
 
-static void start(pixcl_context *context, const struct pxl_log *log)
+static void start(struct pxl_accelerator *accelerator, const struct pxl_settings *settings,
+                  const struct pxl_log *log)
 {
-    struct pxl_accelerator *accelerator = &context->accelerator;
     pixcl_error *err = &accelerator->absence;
     const double began = pxl_now();
     accelerator->state = PXL_STARTING;
 
     struct pxl_cl_device device;
-    pixcl_status status = pxl_pick_device(context->settings.device, &device, err);
+    pixcl_status status = pxl_pick_device(settings->device, &device, err);
     const bool found = status == PIXCL_OK;
     if (found)
-        status = open_device(context, &device, err);
+        status = open_device(accelerator, settings, &device, err);
     err->status = status == PIXCL_ERR_LIMIT ? PIXCL_ERR_DEVICE : status;
     if (found && status != PIXCL_OK) {
         pxl_cl_session_release(accelerator->session);
         accelerator->session = NULL;
         pxl_error_prefix(err, "%s", device.name);
-        if (context->settings.device.kind == PXL_DEVICE_AUTO && status != PIXCL_ERR_MEMORY)
+        if (settings->device.kind == PXL_DEVICE_AUTO && status != PIXCL_ERR_MEMORY)
             pxl_accelerator_warn(accelerator, log, err);
     }
     accelerator->state = status == PIXCL_OK           ? PXL_READY
@@ -127,16 +125,16 @@ static void start(pixcl_context *context, const struct pxl_log *log)
     pxl_log_time(log, pxl_now() - began, "start-up");
 }
 
-pixcl_status pxl_accelerator_start(pixcl_context *context, const struct pxl_log *log,
+pixcl_status pxl_accelerator_start(struct pxl_accelerator *accelerator,
+                                   const struct pxl_settings *settings, const struct pxl_log *log,
                                    pixcl_error *err)
 {
-    struct pxl_accelerator *accelerator = &context->accelerator;
     TRY(pxl_cl_claim(err));
     if (accelerator->state == PXL_READY)
         return PIXCL_OK;
     pthread_mutex_lock(&accelerator->lock);
     if (accelerator->state == PXL_COLD)
-        start(context, log);
+        start(accelerator, settings, log);
     const pixcl_status status = pxl_error_copy(err, &accelerator->absence);
     pthread_mutex_unlock(&accelerator->lock);
     return status;

@@ -26,8 +26,17 @@ struct pxl_verdict {
 };
 
 /* Checks a device. The self-test lies above the engine, so it is handed in. */
-typedef pixcl_status pxl_vet_fn(struct pxl_cl_session *session, struct pxl_verdict *verdict,
-                                pixcl_error *err);
+typedef pixcl_status pxl_device_check_fn(struct pxl_cl_session *session,
+                                         struct pxl_verdict *verdict, pixcl_error *err);
+
+/* A context's options. */
+struct pxl_settings {
+    struct pxl_device_choice device;
+    int threads;
+    int64_t device_memory; /* 0 to go by the device's size */
+    int64_t max_pixels;
+    pxl_device_check_fn *check_device;
+};
 
 struct pxl_accelerator {
     _Atomic enum { PXL_COLD, PXL_STARTING, PXL_READY, PXL_ABSENT } state;
@@ -45,8 +54,9 @@ struct pxl_accelerator {
 pixcl_status pxl_pick_device(struct pxl_device_choice choice, struct pxl_cl_device *device,
                              pixcl_error *err);
 
-/* Starts the context's device, or waits for the thread that does. */
-pixcl_status pxl_accelerator_start(pixcl_context *context, const struct pxl_log *log,
+/* Starts the device, or waits for the thread that does. */
+pixcl_status pxl_accelerator_start(struct pxl_accelerator *accelerator,
+                                   const struct pxl_settings *settings, const struct pxl_log *log,
                                    pixcl_error *err);
 
 /* Makes a context use a device that is already open. */

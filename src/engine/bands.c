@@ -1,54 +1,88 @@
-/* Cutting a job into bands of whole rows, so that its memory follows the width and not the area. */
+#include "engine/bands.h"
+
 #include <math.h>
 
-#include "engine/job.h"
 #include "graph/region.h"
+
+/* A band's pixels for each thread: few when codecs wait on it, so that all stages stay busy, and
+ * fewer still if most are only looked at, which is quick while they are in the cache. */
+enum { BAND_PIXELS = 1 << 23, STREAMED_BAND_PIXELS = 1 << 18, NARROWED_BAND_PIXELS = 1 << 15 };
+
+/* Enough to hide a transfer's latency, and few enough that transfers overlap. */
+enum { TRANSFERRED_BAND_PIXELS = 1 << 22 };
 
 /* How much more work than one whole band the bands may do between them, on their halos. */
 #define MOST_OVERHEAD 1.12
+#define MOST_NARROWED_OVERHEAD 1.35
 
-struct pxl_rect pxl_job_band(const struct pxl_job *job, int band)
+bool pxl_bands_init(struct pxl_bands *bands, const struct pxl_plan *plan, struct pxl_sink *sink,
+                    struct pxl_arena *arena)
 {
-    struct pxl_rect rect = job->plan.goal.area;
-    rect.y0 += band * job->band_rows;
-    rect.y1 = PXL_MIN(rect.y1, rect.y0 + job->band_rows);
+    *bands = (struct pxl_bands){plan, sink, PXL_NEW(arena, struct pxl_rect, plan->buffer_count),
+                                sink->coding_speed > 0};
+    for (int i = plan->pass_count; i < plan->buffer_count; i++)
+        bands->stream |= plan->buffers[i].source->coding_speed > 0;
+    return bands->regions != NULL;
+}
+
+struct pxl_rect pxl_band_area(const struct pxl_bands *bands, int index)
+{
+    struct pxl_rect rect = bands->plan->goal.area;
+    rect.y0 += index * bands->rows;
+    rect.y1 = PXL_MIN(rect.y1, rect.y0 + bands->rows);
     return rect;
 }
 
-static double work_of(struct pxl_job *job, struct pxl_rect area)
+static double work_of(const struct pxl_bands *bands, struct pxl_rect area)
 {
-    pxl_plan_regions(&job->plan, area, job->regions);
-    return pxl_plan_work(&job->plan, job->regions);
+    pxl_plan_regions(bands->plan, area, bands->regions);
+    return pxl_plan_work(bands->plan, bands->regions);
 }
 
-static double set_band_rows(struct pxl_job *job, int rows)
+/* Returns the work of them all. */
+static double set_rows(struct pxl_bands *bands, int rows)
 {
-    const int height = pxl_rect_height(job->plan.goal.area);
-    job->band_rows = PXL_MIN(rows, height);
-    job->band_count = pxl_ceil_div(height, job->band_rows);
+    const int height = pxl_rect_height(bands->plan->goal.area);
+    bands->rows = PXL_MIN(rows, height);
+    bands->count = pxl_ceil_div(height, bands->rows);
     /* A sample of the bands is enough to judge the rest. */
-    const int step = pxl_ceil_div(job->band_count, 32);
+    const int step = pxl_ceil_div(bands->count, 32);
     double work = 0, sampled_rows = 0;
-    for (int band = step / 2; band < job->band_count; band += step) {
-        work += work_of(job, pxl_job_band(job, band));
-        sampled_rows += pxl_rect_height(pxl_job_band(job, band));
+    for (int i = step / 2; i < bands->count; i += step) {
+        work += work_of(bands, pxl_band_area(bands, i));
+        sampled_rows += pxl_rect_height(pxl_band_area(bands, i));
     }
     return work * height / sampled_rows;
 }
 
-void pxl_job_cut_bands(struct pxl_job *job, int64_t pixels)
+static double pixels_for_device(const struct pxl_bands *bands)
 {
-    if (job->context->band_rows) {
-        set_band_rows(job, job->context->band_rows);
+    const struct pxl_plan *plan = bands->plan;
+    bool transfers = plan->goal.layout.channels && !bands->sink->stays_on_device;
+    for (int i = plan->pass_count; i < plan->buffer_count; i++)
+        transfers |= !plan->buffers[i].source->pixels.device;
+    return transfers ? TRANSFERRED_BAND_PIXELS : INT32_MAX;
+}
+
+void pxl_bands_cut(struct pxl_bands *bands, const pixcl_context *context, bool for_device)
+{
+    if (context->band_rows) {
+        set_rows(bands, context->band_rows);
         return;
     }
-    const struct pxl_rect area = job->plan.goal.area;
-    const double whole = work_of(job, area);
+    const bool narrowed = bands->sink->narrow != NULL;
+    const double each = narrowed        ? NARROWED_BAND_PIXELS
+                        : bands->stream ? STREAMED_BAND_PIXELS
+                                        : BAND_PIXELS;
+    const double pixels =
+        for_device ? pixels_for_device(bands) : each * pxl_pool_threads(context->cpu.pool);
+    const struct pxl_rect area = bands->plan->goal.area;
+    const double most = work_of(bands, area) * (narrowed ? MOST_NARROWED_OVERHEAD : MOST_OVERHEAD);
     int64_t largest = 1;
-    for (int i = 0; i < job->plan.buffer_count; i++)
-        largest = PXL_MAX(largest, pxl_rect_area(job->regions[i]));
-    const double share = fmin((double)pixels / (double)largest, 1);
+    for (int i = 0; i < bands->plan->buffer_count; i++)
+        largest = PXL_MAX(largest, pxl_rect_area(bands->regions[i]));
+    const double share = fmin(pixels / (double)largest, 1);
     int rows = pxl_round_up((int)ceil(share * pxl_rect_height(area)), 16);
-    while (set_band_rows(job, rows) > MOST_OVERHEAD * whole && job->band_count > 1)
+    while (set_rows(bands, rows) > most && bands->count > 1)
         rows = pxl_round_up(rows + rows / 2, 16);
 }

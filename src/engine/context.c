@@ -2,25 +2,25 @@
 
 #include <stdlib.h>
 
-#include "base/system/cgroup.h"
-#include "opencl/session.h"
+#include "base/system.h"
+#include "opencl/opencl.h"
 
 /* Guards every context's callbacks. It is held across fork(), so a child never finds it locked. */
 static pthread_mutex_t callbacks_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void lock_callbacks(void)
+void pxl_lock_callbacks(void)
 {
     pthread_mutex_lock(&callbacks_lock);
 }
 
-static void unlock_callbacks(void)
+void pxl_unlock_callbacks(void)
 {
     pthread_mutex_unlock(&callbacks_lock);
 }
 
 static void guard_fork(void)
 {
-    pthread_atfork(lock_callbacks, unlock_callbacks, unlock_callbacks);
+    pthread_atfork(pxl_lock_callbacks, pxl_unlock_callbacks, pxl_unlock_callbacks);
 }
 
 pixcl_status pxl_context_new(const struct pxl_settings *settings, pixcl_context **out,
@@ -38,7 +38,7 @@ pixcl_status pxl_context_new(const struct pxl_settings *settings, pixcl_context 
     context->cpu.isa = pxl_best_isa();
     context->cpu.pool = pxl_pool_new(settings->threads ? settings->threads : pxl_processor_count());
     if (!context->cpu.pool) {
-        pixcl_context_release(context);
+        pxl_context_release(context);
         return pxl_out_of_memory(err);
     }
     *out = context;
@@ -51,12 +51,7 @@ pixcl_context *pxl_context_retain(pixcl_context *context)
     return context;
 }
 
-int pixcl_context_threads(const pixcl_context *context)
-{
-    return pxl_pool_threads(context->cpu.pool);
-}
-
-void pixcl_context_release(pixcl_context *context)
+void pxl_context_release(pixcl_context *context)
 {
     if (!context || atomic_fetch_sub(&context->references, 1) != 1)
         return;
@@ -67,25 +62,10 @@ void pixcl_context_release(pixcl_context *context)
 
 struct pxl_callbacks pxl_context_callbacks(pixcl_context *context)
 {
-    lock_callbacks();
+    pxl_lock_callbacks();
     const struct pxl_callbacks callbacks = context->callbacks;
-    unlock_callbacks();
+    pxl_unlock_callbacks();
     return callbacks;
-}
-
-void pixcl_context_set_log(pixcl_context *context, unsigned topics, pixcl_log_fn *log, void *user)
-{
-    lock_callbacks();
-    context->callbacks.log = (struct pxl_log){topics, log, user};
-    unlock_callbacks();
-}
-
-void pixcl_context_set_progress(pixcl_context *context, pixcl_progress_fn *progress, void *user)
-{
-    lock_callbacks();
-    context->callbacks.progress = progress;
-    context->callbacks.progress_user = user;
-    unlock_callbacks();
 }
 
 struct pxl_builder pxl_context_builder(pixcl_context *context)

@@ -6,14 +6,6 @@
 #include "engine/accelerator.h"
 #include "graph/builder.h"
 
-struct pxl_settings {
-    struct pxl_device_choice device;
-    int threads;
-    int64_t device_memory; /* 0 to go by the device's size */
-    int64_t max_pixels;
-    pxl_vet_fn *vet;
-};
-
 struct pxl_callbacks {
     struct pxl_log log;
     pixcl_progress_fn *progress;
@@ -37,7 +29,12 @@ struct pixcl_context {
 pixcl_status pxl_context_new(const struct pxl_settings *settings, pixcl_context **out,
                              pixcl_error *err);
 pixcl_context *pxl_context_retain(pixcl_context *context);
+void pxl_context_release(pixcl_context *context);
+
+/* The first gives a copy, and the others go around any change. */
 struct pxl_callbacks pxl_context_callbacks(pixcl_context *context);
+void pxl_lock_callbacks(void);
+void pxl_unlock_callbacks(void);
 
 /* A builder with the context's limits and log. */
 struct pxl_builder pxl_context_builder(pixcl_context *context);

@@ -22,4 +22,7 @@ struct pixcl_image {
 pixcl_status pxl_image_finish(pixcl_context *context, struct pxl_builder *b, pxl_picture picture,
                               pixcl_image **out, pixcl_error *err);
 
+pixcl_image *pxl_image_retain(pixcl_image *image);
+void pxl_image_release(pixcl_image *image);
+
 #endif

@@ -1,6 +1,6 @@
 #include "engine/pipe.h"
 
-#include "base/log.h"
+#include <pthread.h>
 
 /* A decoder hands over this many rows at a time, so that the engine can start early. */
 enum { DECODED_ROWS = 32 };
@@ -8,13 +8,30 @@ enum { DECODED_ROWS = 32 };
 /* A smaller picture is coded before a thread would have started. */
 enum { LEAST_THREADED_PIXELS = 1 << 17 };
 
-static int capacity(const struct pxl_pipe *pipe)
+struct pipe {
+    struct pxl_port port;
+    struct pxl_reader *reader; /* or else the writer */
+    struct pxl_writer *writer;
+    struct pxl_pool *pool;
+    const struct pxl_log *log;
+    struct pxl_pixels ring;
+
+    int engine_row, codec_row; /* each side is done with the rows above its own */
+    bool threaded, stopping;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t moved;
+    pixcl_error error;
+    double seconds; /* spent in the codec */
+};
+
+static int capacity(const struct pipe *pipe)
 {
     return pipe->ring.ring_rows ? pipe->ring.ring_rows : pxl_rect_height(pipe->ring.rect);
 }
 
 /* The rows that the codec could take now, in one piece of the ring. */
-static int rows_ready(const struct pxl_pipe *pipe)
+static int rows_ready(const struct pipe *pipe)
 {
     int end = pipe->engine_row;
     if (pipe->reader)
@@ -25,7 +42,7 @@ static int rows_ready(const struct pxl_pipe *pipe)
 }
 
 struct turn {
-    const struct pxl_pipe *pipe;
+    const struct pipe *pipe;
     uint8_t *rows;
     int count;
     pixcl_error error;
@@ -43,7 +60,7 @@ static void take_turn(void *user)
 }
 
 /* Called with the lock held, which it gives up while the codec works. */
-static void run_codec(struct pxl_pipe *pipe, int count)
+static void run_codec(struct pipe *pipe, int count)
 {
     struct turn turn = {pipe, pxl_pixel_at(&pipe->ring, pipe->ring.rect.x0, pipe->codec_row),
                         count};
@@ -60,7 +77,7 @@ static void run_codec(struct pxl_pipe *pipe, int count)
 
 static void *serve(void *argument)
 {
-    struct pxl_pipe *pipe = argument;
+    struct pipe *pipe = argument;
     pthread_mutex_lock(&pipe->lock);
     while (!pipe->stopping && pipe->error.status == PIXCL_OK &&
            pipe->codec_row < pipe->ring.rect.y1) {
@@ -74,18 +91,7 @@ static void *serve(void *argument)
     return NULL;
 }
 
-void pxl_pipe_start(struct pxl_pipe *pipe, struct pxl_pool *pool)
-{
-    pipe->pool = pool;
-    pipe->engine_row = pipe->codec_row = pipe->ring.rect.y0;
-    pthread_mutex_init(&pipe->lock, NULL);
-    pthread_cond_init(&pipe->moved, NULL);
-    pipe->threaded = pxl_pool_threads(pool) > 1 &&
-                     pxl_rect_area(pipe->ring.rect) >= LEAST_THREADED_PIXELS &&
-                     pxl_thread_start(&pipe->thread, serve, pipe);
-}
-
-static pixcl_status wait_for_codec(struct pxl_pipe *pipe, int row, pixcl_error *err)
+static pixcl_status wait_for_codec(struct pipe *pipe, int row, pixcl_error *err)
 {
     pthread_mutex_lock(&pipe->lock);
     while (pipe->error.status == PIXCL_OK && pipe->codec_row < row) {
@@ -99,33 +105,86 @@ static pixcl_status wait_for_codec(struct pxl_pipe *pipe, int row, pixcl_error *
     return status;
 }
 
-pixcl_status pxl_pipe_wait(struct pxl_pipe *pipe, int end, pixcl_error *err)
+static pixcl_status acquire(struct pxl_port *port, int end, pixcl_error *err)
 {
+    struct pipe *pipe = (struct pipe *)port;
     return wait_for_codec(pipe, pipe->reader ? end : end - capacity(pipe), err);
 }
 
-void pxl_pipe_release(struct pxl_pipe *pipe, int end)
+static void release(struct pxl_port *port, int end)
 {
+    struct pipe *pipe = (struct pipe *)port;
     pthread_mutex_lock(&pipe->lock);
-    pipe->engine_row = PXL_MAX(pipe->engine_row, end);
+    pipe->engine_row = PXL_CLAMP(end, pipe->engine_row, pipe->ring.rect.y1);
     pthread_cond_broadcast(&pipe->moved);
     pthread_mutex_unlock(&pipe->lock);
 }
 
-pixcl_status pxl_pipe_finish(struct pxl_pipe *pipe, pixcl_error *err)
+static pixcl_status finish(struct pxl_port *port, pixcl_error *err)
 {
-    pxl_pipe_release(pipe, pipe->ring.rect.y1);
-    return wait_for_codec(pipe, pipe->ring.rect.y1, err);
+    struct pipe *pipe = (struct pipe *)port;
+    release(port, pipe->ring.rect.y1);
+    TRY(wait_for_codec(pipe, pipe->ring.rect.y1, err));
+    pxl_log_time(pipe->log, pipe->seconds, pipe->reader ? "decode" : "encode");
+    return PIXCL_OK;
 }
 
-void pxl_pipe_stop(struct pxl_pipe *pipe)
+static void close_pipe(struct pxl_port *port)
 {
-    if (!pipe->threaded)
-        return;
-    pthread_mutex_lock(&pipe->lock);
-    pipe->stopping = true;
-    pthread_cond_broadcast(&pipe->moved);
-    pthread_mutex_unlock(&pipe->lock);
-    pthread_join(pipe->thread, NULL);
-    pipe->threaded = false;
+    struct pipe *pipe = (struct pipe *)port;
+    if (pipe->threaded) {
+        pthread_mutex_lock(&pipe->lock);
+        pipe->stopping = true;
+        pthread_cond_broadcast(&pipe->moved);
+        pthread_mutex_unlock(&pipe->lock);
+        pthread_join(pipe->thread, NULL);
+    }
+    if (pipe->reader)
+        pipe->reader->close(pipe->reader);
+    pxl_pixels_free(&pipe->ring);
+}
+
+/* A small picture gets no thread, nor does any if the pool has only one. Then the codec runs when
+ * it is waited for. */
+static pixcl_status start(struct pipe codec, const struct pxl_pixels *shape,
+                          const struct pxl_port_request *request, struct pxl_port **port,
+                          pixcl_error *err)
+{
+    struct pipe *pipe = pxl_arena_copy(request->arena, &codec, 1, sizeof codec);
+    if (!pipe) {
+        close_pipe(&codec.port);
+        return pxl_out_of_memory(err);
+    }
+    pipe->port = (struct pxl_port){&pipe->ring, NULL, acquire, release, finish, close_pipe};
+    pipe->pool = request->pool;
+    pipe->log = request->log;
+    pipe->ring = pxl_pixels_alloc(shape->layout, shape->rect, request->rows);
+    pipe->engine_row = pipe->codec_row = shape->rect.y0;
+    *port = &pipe->port;
+    if (!pipe->ring.data)
+        return pxl_out_of_memory(err);
+    pthread_mutex_init(&pipe->lock, NULL);
+    pthread_cond_init(&pipe->moved, NULL);
+    pipe->threaded = pxl_pool_threads(pipe->pool) > 1 && request->rows &&
+                     pxl_rect_area(shape->rect) >= LEAST_THREADED_PIXELS &&
+                     pxl_thread_start(&pipe->thread, serve, pipe);
+    return PIXCL_OK;
+}
+
+pixcl_status pxl_open_pipe(const struct pxl_source *source, struct pxl_reader *reader,
+                           const struct pxl_port_request *request, struct pxl_port **port,
+                           pixcl_error *err)
+{
+    return start((struct pipe){.reader = reader}, &source->pixels, request, port, err);
+}
+
+static pixcl_status open_sink(struct pxl_sink *sink, const struct pxl_port_request *request,
+                              struct pxl_port **port, pixcl_error *err)
+{
+    return start((struct pipe){.writer = sink->state}, &sink->pixels, request, port, err);
+}
+
+struct pxl_sink pxl_writer_sink(struct pxl_writer *writer)
+{
+    return (struct pxl_sink){.coding_speed = PXL_CODING_SPEED, .open = open_sink, .state = writer};
 }

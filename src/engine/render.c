@@ -1,222 +1,274 @@
+/* Two things must be computed before a plan can run, each as a goal of its own: the nodes that come
+ * first, and the surveys. A survey computes the steps before it. So that a long chain of them does
+ * not cost the square of its length, one picture on the way is kept as a checkpoint. */
 #include "engine/render.h"
 
 #include <stdlib.h>
 
-#include "engine/job.h"
+#include "engine/run.h"
+#include "graph/planner/planner.h"
 #include "graph/region.h"
-#include "opencl/resident.h"
 
-/* A band's pixels for each thread: few when codecs wait on it, so that all stages stay busy. */
-enum { STREAMED_BAND_PIXELS = 1 << 18, BAND_PIXELS = 1 << 23 };
+/* A checkpoint is a whole picture of floats, which saves little until two surveys come before it
+ * and two after. */
+enum { SURVEYS_A_CHECKPOINT = 2 };
 
-/* Enough to hide a transfer's latency, and few enough that transfers overlap. */
-enum { TRANSFERRED_BAND_PIXELS = 1 << 22 };
+/* A source that is decoded once and held, because several goals read it. */
+struct fetched {
+    struct fetched *next;
+    const struct pxl_source *source;
+    struct pxl_source *held;
+};
 
-bool pxl_job_cancelled(void *user, double band_done)
+struct render {
+    pixcl_context *context;
+    struct fetched **fetched; /* shared with the goals that this one needs */
+    struct pxl_plan plan;
+    struct pxl_builder owner; /* of the stores but for the checkpoints */
+
+    const struct pxl_stand_in *stand_ins;
+    struct pxl_stand_in checkpoint;
+    struct pxl_node *spare_checkpoint; /* the store of the one before */
+};
+
+static pixcl_status render_goal(struct render *render, const struct pxl_goal *goal,
+                                struct pxl_sink *sink, pixcl_error *err);
+
+static pixcl_status render_first(const struct render *parent, struct pxl_goal goal,
+                                 struct pxl_sink sink, pixcl_error *err)
 {
-    const struct pxl_job *job = user;
-    const struct pxl_callbacks *callbacks = &job->callbacks;
-    return callbacks->progress &&
-           callbacks->progress(callbacks->progress_user,
-                               (job->bands_done + band_done) / job->band_count);
+    goal.stand_ins = parent->stand_ins;
+    return render_goal(&(struct render){parent->context, parent->fetched}, &goal, &sink, err);
 }
 
-static bool cpu_should_stop(void *job, double band_done)
+static struct fetched *find_fetched(const struct render *render, const struct pxl_source *source)
 {
-    return pxl_job_cancelled(job, band_done) || pxl_job_reconsider(job, band_done);
+    struct fetched *fetched = *render->fetched;
+    while (fetched && fetched->source != source)
+        fetched = fetched->next;
+    return fetched;
 }
 
-static pixcl_status run_on_cpu(struct pxl_job *job, pixcl_error *err)
+static pixcl_status fetch_sources(struct render *render, pixcl_error *err)
 {
-    for (; job->bands_done < job->band_count; job->bands_done++) {
-        TRY(pxl_flow_enter(job, job->bands_done, err));
-        job->pace.band_start = pxl_now();
-        TRY(pxl_cpu_run(&job->context->cpu, &job->plan, pxl_job_band(job, job->bands_done),
-                        job->buffers, job->target.totals, job->seconds,
-                        (struct pxl_watch){cpu_should_stop, job}, err));
-        job->pace.seconds += pxl_now() - job->pace.band_start;
-        pxl_flow_leave(job, job->bands_done);
+    for (int i = render->plan.pass_count; i < render->plan.buffer_count; i++) {
+        struct pxl_source *source = render->plan.buffers[i].source;
+        if (!source->coding_speed || find_fetched(render, source))
+            continue;
+        struct fetched *fetched = malloc(sizeof *fetched);
+        if (!fetched)
+            return pxl_out_of_memory(err);
+        *fetched = (struct fetched){*render->fetched, source};
+        *render->fetched = fetched;
+        TRY(pxl_hold_whole(render->context, source, &fetched->held, err));
     }
     return PIXCL_OK;
 }
 
-/* Both give the same bytes, so the CPU can take over at whichever band the device stopped. */
-static pixcl_status run_on_device(struct pxl_job *job, pixcl_error *err)
+/* A source node with room for the goal's pixels, which the builder holds; or NULL. */
+static struct pxl_node *new_store(struct pxl_builder *b, const struct pxl_goal *goal)
 {
-    pixcl_context *context = job->context;
-    pixcl_error cause = {0};
-    job->pace.expected = 0; /* there is no going back to the device */
-    if (pxl_job_offload(job, &cause) == PIXCL_OK ||
-        context->settings.device.kind != PXL_DEVICE_AUTO || job->codec_failed ||
-        cause.status == PIXCL_ERR_CANCELLED)
-        return pxl_error_copy(err, &cause);
-    if (cause.status == PIXCL_ERR_DEVICE)
-        pxl_accelerator_warn(&context->accelerator, &job->callbacks.log, &cause);
-    pxl_log(&job->callbacks.log, PIXCL_LOG_EXPLAIN, "going on with the CPU: %s", cause.message);
-    /* Bands that were kept on the device went with it, so such a job starts again. */
-    job->avoids_device = job->target.kept && !job->buffers[job->plan.pass_count - 1].data;
-    return job->avoids_device ? pxl_error_copy(err, &cause) : run_on_cpu(job, err);
+    struct pxl_source *source = pxl_source_own(pxl_pixels_alloc(goal->layout, goal->area, 0));
+    pxl_value lanes[4] = {{0}};
+    if (source)
+        pxl_read_source(b, source, lanes);
+    pxl_source_release(source);
+    return lanes[0].node;
 }
 
-static pixcl_status keep_on_host(struct pxl_job *job, pixcl_error *err)
+static struct pxl_goal goal_of(struct pxl_node *node, struct pxl_rect area)
 {
-    const struct pxl_pixels pixels =
-        pxl_pixels_alloc(job->plan.goal.layout, job->plan.goal.area, 0);
-    *job->target.kept = pxl_source_own(pixels);
-    if (!*job->target.kept)
+    struct pxl_goal goal = {area, {PXL_F32, node->lanes}};
+    pxl_node_outputs(node, node->lanes, goal.channels);
+    return goal;
+}
+
+static pixcl_status store_first(struct render *render, struct pxl_node *core, pixcl_error *err)
+{
+    const struct pxl_goal goal =
+        goal_of(core, pxl_rect_sized(core->resample.x.length, core->resample.y.length));
+    struct pxl_stand_in *stored = PXL_SCRATCH(&render->owner, struct pxl_stand_in, 1);
+    struct pxl_node *store = stored ? new_store(&render->owner, &goal) : NULL;
+    if (!store)
         return pxl_out_of_memory(err);
-    job->buffers[job->plan.pass_count - 1] = pixels;
+    TRY(render_first(render, goal, pxl_memory_sink(&store->source->pixels, NULL), err));
+    *stored = (struct pxl_stand_in){render->stand_ins, core, store};
+    render->stand_ins = stored;
     return PIXCL_OK;
 }
 
-static int64_t band_pixels(const struct pxl_job *job, bool on_device)
+static pixcl_status fill_table(const struct render *render, struct pxl_node *node, pixcl_error *err)
 {
-    const struct pxl_plan *plan = &job->plan;
-    if (!on_device)
-        return (int64_t)pxl_pool_threads(job->context->cpu.pool) *
-               (pxl_job_streams(job) ? STREAMED_BAND_PIXELS : BAND_PIXELS);
-    bool transfers = job->buffers[plan->pass_count - 1].data || job->target.writer;
-    for (int i = plan->pass_count; i < plan->buffer_count; i++)
-        transfers |= !plan->buffers[i].source->resident;
-    return transfers ? TRANSFERRED_BAND_PIXELS : INT32_MAX;
-}
-
-void pxl_job_decode_early(struct pxl_job *job)
-{
-    if (job->feeds || job->target.kept || !pxl_job_streams(job))
-        return;
-    pxl_job_cut_bands(job, band_pixels(job, true));
-    job->early_error.status = pxl_flow_open(job, &job->early_error);
-}
-
-static pixcl_status run_bands(struct pxl_job *job, pixcl_error *err)
-{
-    const struct pxl_goal *goal = &job->plan.goal;
-    bool on_device;
-    if (job->target.pixels)
-        job->buffers[job->plan.pass_count - 1] = *job->target.pixels;
-    pxl_job_cut_bands(job, band_pixels(job, false));
-    TRY(pxl_job_choose(job, &on_device, err));
-    TRY(pxl_error_copy(err, &job->early_error));
-    if (job->target.kept && !(on_device && pxl_cl_can_keep(job->context->accelerator.session,
-                                                           goal->layout, goal->area)))
-        TRY(keep_on_host(job, err));
-    if (!job->feeds) {
-        if (on_device)
-            pxl_job_cut_bands(job, band_pixels(job, true));
-        TRY(pxl_flow_open(job, err));
+    const struct pxl_survey *survey = node->call.survey;
+    struct pxl_goal goal = {.area = survey->area, .tally_count = survey->tally_count};
+    memcpy(goal.tallies, survey->tallies, sizeof survey->tallies);
+    struct pxl_arena arena = {0};
+    int64_t *totals = PXL_NEW(&arena, int64_t, pxl_totals_length(goal.tallies, goal.tally_count));
+    float *table = calloc(node->call.table_length, sizeof *table);
+    const pixcl_status status = totals && table
+                                    ? render_first(render, goal, pxl_memory_sink(NULL, totals), err)
+                                    : pxl_out_of_memory(err);
+    if (status == PIXCL_OK) {
+        survey->fill(survey, totals, table);
+        float *unset = NULL;
+        if (atomic_compare_exchange_strong(&node->surveyed, &unset, table))
+            table = NULL;
     }
-    const pixcl_status status = on_device ? run_on_device(job, err) : run_on_cpu(job, err);
-    TRY(job->pace.leaves_cpu && status == PIXCL_ERR_CANCELLED ? run_on_device(job, err) : status);
-    pxl_job_settle(job);
-    return pxl_flow_finish(job, err);
+    pxl_arena_free(&arena);
+    free(table);
+    return status;
 }
 
-static pixcl_status check_overlap(struct pxl_job *job, pixcl_error *err)
+/* The checkpoint before last if it has the right shape, since fresh pages are slow; else a new one.
+ */
+static struct pxl_node *next_store(struct render *render, const struct pxl_goal *goal)
 {
-    const struct pxl_plan *plan = &job->plan;
-    pxl_plan_regions(plan, plan->goal.area, job->regions);
-    for (int i = plan->pass_count; i < plan->buffer_count; i++) {
-        const struct pxl_pixels *read = &plan->buffers[i].source->pixels;
-        if (read->data && pxl_pixels_overlap(read, job->regions[i], job->target.pixels))
+    struct pxl_node *store = render->spare_checkpoint;
+    render->spare_checkpoint = NULL;
+    if (store && store->lanes == goal->layout.channels &&
+        pxl_rect_equal(store->source->pixels.rect, goal->area))
+        return store;
+    pxl_node_release(store);
+    struct pxl_builder b = {0};
+    store = new_store(&b, goal);
+    pxl_node_retain(store);
+    pxl_builder_finish(&b, NULL);
+    return store;
+}
+
+/* Without the memory for it, the surveys only take longer. */
+static pixcl_status move_checkpoint(struct render *render, struct pxl_node *node, pixcl_error *err)
+{
+    const struct pxl_goal goal = goal_of(node, node->call.survey->area);
+    struct pxl_node *store = next_store(render, &goal);
+    if (!store)
+        return PIXCL_OK;
+    const pixcl_status status =
+        render_first(render, goal, pxl_memory_sink(&store->source->pixels, NULL), err);
+    struct pxl_stand_in *checkpoint = &render->checkpoint;
+    render->spare_checkpoint = checkpoint->source;
+    *checkpoint =
+        (struct pxl_stand_in){checkpoint->node ? checkpoint->next : render->stand_ins, node, store};
+    render->stand_ins = checkpoint;
+    return status;
+}
+
+static int most_surveys(int most, pxl_value value)
+{
+    return value.node ? PXL_MAX(most, value.node->surveys) : most;
+}
+
+static pixcl_status take_surveys(struct render *render, const struct pxl_program *program,
+                                 pixcl_error *err)
+{
+    const struct pxl_goal *goal = &render->plan.goal;
+    int longest_chain = 0;
+    for (int c = 0; c < goal->layout.channels; c++)
+        longest_chain = most_surveys(longest_chain, goal->channels[c]);
+    for (int i = 0; i < goal->tally_count; i++)
+        longest_chain = most_surveys(longest_chain, goal->tallies[i].value);
+
+    for (int i = 0; i < program->length; i++) {
+        struct pxl_node *node = (struct pxl_node *)program->code[i].node;
+        if (program->code[i].opcode != PXL_DO_STAGE || !node->call.survey || node->surveyed)
+            continue;
+        TRY(fetch_sources(render, err)); /* which are about to be read twice */
+        TRY(fill_table(render, node, err));
+        if (!node->call.survey->prepares && node->surveys % SURVEYS_A_CHECKPOINT == 0 &&
+            node->surveys + SURVEYS_A_CHECKPOINT <= longest_chain)
+            TRY(move_checkpoint(render, node, err));
+    }
+    return PIXCL_OK;
+}
+
+/* Plans the goal, unless that is done and nothing has been stored since. */
+static pixcl_status update_plan(struct render *render, struct pxl_goal goal, pixcl_error *err)
+{
+    if (render->plan.passes && render->plan.goal.stand_ins == render->stand_ins)
+        return PIXCL_OK;
+    goal.stand_ins = render->stand_ins;
+    pxl_plan_free(&render->plan);
+    return pxl_plan_make(&render->plan, &goal, !render->context->unfused, err);
+}
+
+static pixcl_status check_overlap(struct render *render, const struct pxl_pixels *written,
+                                  pixcl_error *err)
+{
+    const struct pxl_plan *plan = &render->plan;
+    struct pxl_rect *regions = PXL_SCRATCH(&render->owner, struct pxl_rect, plan->buffer_count);
+    if (!regions)
+        return pxl_out_of_memory(err);
+    pxl_plan_regions(plan, plan->goal.area, regions);
+    for (int i = plan->pass_count; i < plan->buffer_count; i++)
+        if (pxl_pixels_overlap(&plan->buffers[i].source->pixels, regions[i], written))
             return pxl_fail(err, PIXCL_ERR_ARGUMENT,
                             "the memory to read into overlaps pixels that the image reads");
+    return PIXCL_OK;
+}
+
+static pixcl_status prepare(struct render *render, const struct pxl_goal *goal,
+                            const struct pxl_sink *sink, pixcl_error *err)
+{
+    const struct pxl_plan *plan = &render->plan;
+    render->stand_ins = goal->stand_ins;
+    TRY(update_plan(render, *goal, err));
+    TRY(check_overlap(render, &sink->pixels, err));
+    for (int i = 0; i < plan->pass_count; i++) {
+        struct pxl_node *core = (struct pxl_node *)plan->passes[i].core;
+        if (core && core->kind == PXL_NODE_RESAMPLE && core->resample.comes_first &&
+            core != goal->channels[0].node)
+            TRY(store_first(render, core, err));
+    }
+    TRY(update_plan(render, *goal, err));
+    for (int i = 0; i < plan->pass_count; i++) {
+        TRY(take_surveys(render, &plan->passes[i].load, err));
+        TRY(take_surveys(render, &plan->passes[i].store, err));
+    }
+    TRY(update_plan(render, *goal, err));
+    for (int i = plan->pass_count; i < plan->buffer_count; i++) {
+        const struct fetched *fetched = find_fetched(render, plan->buffers[i].source);
+        if (fetched)
+            plan->buffers[i].source = fetched->held;
     }
     return PIXCL_OK;
 }
 
-static pixcl_status make_plan(struct pxl_job *job, const struct pxl_goal *goal, pixcl_error *err)
+static pixcl_status render_goal(struct render *render, const struct pxl_goal *goal,
+                                struct pxl_sink *sink, pixcl_error *err)
 {
-    const struct pxl_plan *plan = &job->plan;
-    TRY(pxl_plan_make(&job->plan, goal, !job->context->unfused, err));
-    job->buffers = PXL_NEW(&job->arena, struct pxl_pixels, plan->buffer_count);
-    job->regions = PXL_NEW(&job->arena, struct pxl_rect, plan->buffer_count);
-    job->seconds = PXL_NEW(&job->arena, double, plan->pass_count);
-    return job->buffers && job->regions && job->seconds ? PIXCL_OK : pxl_out_of_memory(err);
-}
-
-static pixcl_status plan_again_if_stored(struct pxl_job *job, pixcl_error *err)
-{
-    struct pxl_goal rest = job->plan.goal;
-    if (rest.stand_ins == job->stand_ins)
+    if (sink->totals)
+        memset(sink->totals, 0,
+               pxl_totals_length(goal->tallies, goal->tally_count) * sizeof(int64_t));
+    if (pxl_rect_empty(goal->area))
         return PIXCL_OK;
-    rest.stand_ins = job->stand_ins;
-    pxl_plan_free(&job->plan);
-    return make_plan(job, &rest, err);
+    if (!sink->pixels.data)
+        sink->pixels = (struct pxl_pixels){.layout = goal->layout, .rect = goal->area};
+    pixcl_status status = prepare(render, goal, sink, err);
+    if (status == PIXCL_OK)
+        status = pxl_run_plan(render->context, &render->plan, sink, err);
+    pxl_plan_free(&render->plan);
+    pxl_node_release(render->checkpoint.source);
+    pxl_node_release(render->spare_checkpoint);
+    pxl_builder_finish(&render->owner, NULL);
+    return status;
 }
 
-static pixcl_status run(struct pxl_job *job, const struct pxl_goal *goal, pixcl_error *err)
+pixcl_status pxl_render(pixcl_context *context, const struct pxl_goal *goal, struct pxl_sink *sink,
+                        pixcl_error *err)
 {
-    const struct pxl_plan *plan = &job->plan;
-    TRY(make_plan(job, goal, err));
-    if (job->target.pixels)
-        TRY(check_overlap(job, err));
-    TRY(pxl_job_store_first(job, err));
-    TRY(plan_again_if_stored(job, err));
-    TRY(pxl_job_survey(job, err));
-    TRY(plan_again_if_stored(job, err));
-    pxl_plan_explain(plan, &job->callbacks.log);
-
-    job->context->accelerator.jobs++;
-    const pixcl_status status = run_bands(job, err);
-    job->context->accelerator.jobs--;
-    TRY(status);
-    for (int i = 0; i < plan->pass_count; i++)
-        if (job->seconds[i] > 0)
-            pxl_log_time(&job->callbacks.log, job->seconds[i], "pass %d", i + 1);
-    return pxl_job_cancelled(job, 0) ? pxl_fail(err, PIXCL_ERR_CANCELLED, "cancelled") : PIXCL_OK;
-}
-
-static pixcl_status render(pixcl_context *context, const struct pxl_goal *goal,
-                           struct pxl_target target, struct pxl_fetched **fetched, pixcl_error *err)
-{
-    for (bool again = false;; again = true) {
-        if (target.totals)
-            memset(target.totals, 0,
-                   pxl_totals_length(goal->tallies, goal->tally_count) * sizeof(int64_t));
-        if (pxl_rect_empty(goal->area))
-            return PIXCL_OK;
-        struct pxl_job job = {.context = context,
-                              .callbacks = pxl_context_callbacks(context),
-                              .target = target,
-                              .fetched = fetched,
-                              .stand_ins = goal->stand_ins,
-                              .avoids_device = again};
-        pixcl_error error = {0};
-        error.status = run(&job, goal, &error);
-        pxl_flow_close(&job);
-        pxl_plan_free(&job.plan);
-        for (const struct pxl_stand_in *s = job.stores; s && s != goal->stand_ins; s = s->next)
-            pxl_node_release(s->source);
-        pxl_node_release(job.checkpoint.source);
-        pxl_node_release(job.spare_checkpoint);
-        pxl_arena_free(&job.arena);
-        if (error.status != PIXCL_OK && target.kept) {
-            pxl_source_release(*target.kept);
-            *target.kept = NULL;
-        }
-        if (again || !job.avoids_device)
-            return pxl_error_copy(err, &error);
-    }
-}
-
-pixcl_status pxl_job_render(const struct pxl_job *job, const struct pxl_goal *goal,
-                            struct pxl_target target, pixcl_error *err)
-{
-    return render(job->context, goal, target, job->fetched, err);
-}
-
-pixcl_status pxl_render(pixcl_context *context, const struct pxl_goal *goal,
-                        struct pxl_target target, pixcl_error *err)
-{
-    struct pxl_fetched *fetched = NULL;
-    if (target.kept)
-        *target.kept = NULL;
-    const pixcl_status status = render(context, goal, target, &fetched, err);
-    for (struct pxl_fetched *next; fetched; fetched = next) {
+    struct fetched *fetched = NULL;
+    const pixcl_status status = render_goal(&(struct render){context, &fetched}, goal, sink, err);
+    for (struct fetched *next; fetched; fetched = next) {
         next = fetched->next;
-        free(fetched->pixels.data);
+        pxl_source_release(fetched->held);
         free(fetched);
     }
     return status;
+}
+
+pixcl_status pxl_render_into(pixcl_context *context, const struct pxl_goal *goal,
+                             const struct pxl_pixels *pixels, int64_t *totals, pixcl_error *err)
+{
+    struct pxl_sink sink = pxl_memory_sink(pixels, totals);
+    return pxl_render(context, goal, &sink, err);
 }

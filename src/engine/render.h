@@ -1,19 +1,15 @@
-/* Computing a goal: the engine plans it, picks the device, and runs it band by band. */
+/* Computing a goal: planning it, computing first whatever it needs whole, and running it. */
 #ifndef PXL_ENGINE_RENDER_H
 #define PXL_ENGINE_RENDER_H
 
 #include "engine/context.h"
-#include "engine/pipe.h"
+#include "engine/sink.h"
 
-/* Where the results go. Set at most one of `pixels`, `writer` and `kept`. */
-struct pxl_target {
-    const struct pxl_pixels *pixels; /* memory that holds the goal's area */
-    struct pxl_writer *writer;       /* it may be called on another thread */
-    struct pxl_source **kept;        /* receives a source that holds the result */
-    int64_t *totals;                 /* receives pxl_totals_length() numbers */
-};
+pixcl_status pxl_render(pixcl_context *context, const struct pxl_goal *goal, struct pxl_sink *sink,
+                        pixcl_error *err);
 
-pixcl_status pxl_render(pixcl_context *context, const struct pxl_goal *goal,
-                        struct pxl_target target, pixcl_error *err);
+/* The same with pxl_memory_sink(). */
+pixcl_status pxl_render_into(pixcl_context *context, const struct pxl_goal *goal,
+                             const struct pxl_pixels *pixels, int64_t *totals, pixcl_error *err);
 
 #endif

@@ -185,7 +185,7 @@ static void describe_stencil(struct pxl_builder *b, struct pxl_node *node, const
     stencil->taps = taps;
     if (!taps)
         return;
-    if (!stencil->window)
+    if (!pxl_is_window(node))
         qsort(taps, count, sizeof *taps, by_column);
     for (int i = 0; i < stencil->tap_count; i++) {
         const struct pxl_rect pixel = {taps[i].dx, taps[i].dy, taps[i].dx + 1, taps[i].dy + 1};
@@ -215,10 +215,9 @@ void pxl_window(struct pxl_builder *b, struct pxl_window window, struct pxl_bord
                 const pxl_value *in, int count, pxl_value *out)
 {
     const struct core_request request = {
-        .kind = PXL_NODE_STENCIL,
+        .kind = PXL_NODE_WINDOW,
         .describe = describe_stencil,
-        .filter = &(
-            struct pxl_stencil){.taps = window.taps, .tap_count = window.tap_count, .window = true},
+        .filter = &(struct pxl_stencil){.taps = window.taps, .tap_count = window.tap_count},
         .border = border};
     struct pxl_distinct lanes;
     pxl_distinct_find(&lanes, in, count);

@@ -127,7 +127,6 @@ struct pxl_stencil {
     /* Set by the builder */
     struct pxl_rect extent; /* what the pixel (0, 0) reads */
     bool dense;             /* the taps are all of `extent` */
-    bool window;            /* each tap is an output of its own, for one stage to read */
 };
 
 /* The weighted sum of up to `samples` pixels at computed positions. `map` takes the sample's number
@@ -157,6 +156,7 @@ enum pxl_node_kind {
     PXL_NODE_SEPARABLE,
     PXL_NODE_RESAMPLE,
     PXL_NODE_STENCIL,
+    PXL_NODE_WINDOW, /* a stencil whose every tap is an output, for one stage to read */
     PXL_NODE_GATHER
 };
 
@@ -204,7 +204,7 @@ static inline bool pxl_is_core(const struct pxl_node *node)
 
 static inline bool pxl_is_window(const struct pxl_node *node)
 {
-    return node && node->kind == PXL_NODE_STENCIL && node->stencil.window;
+    return node && node->kind == PXL_NODE_WINDOW;
 }
 
 /* The stage of a point or gather node. */

@@ -6,8 +6,7 @@
 #define PXL_GRAPH_PLAN_H
 
 #include "base/log.h"
-#include "base/text.h"
-#include "graph/node.h"
+#include "graph/core_kind.h"
 
 /* A node whose values are stored already, and the source node that is read in its place. */
 struct pxl_stand_in {
@@ -91,10 +90,6 @@ struct pxl_plan {
     struct pxl_arena arena;
 };
 
-/* Without `fuse` every node gets a pass of its own, which tests compare with. Free the plan even
- * after a failure. */
-pixcl_status pxl_plan_make(struct pxl_plan *plan, const struct pxl_goal *goal, bool fuse,
-                           pixcl_error *err);
 void pxl_plan_free(struct pxl_plan *plan);
 
 /* Appends one line, such as "u8x4 > premultiply > separable 13x13 > unpremultiply > u8x4". */
@@ -103,15 +98,9 @@ void pxl_pass_describe(const struct pxl_plan *plan, int pass, struct pxl_text *t
 /* Logs that line for each pass, if explanations are wanted. */
 void pxl_plan_explain(const struct pxl_plan *plan, const struct pxl_log *log);
 
-enum pxl_primitive_kind {
-    PXL_PRIMITIVE_POINT,
-    PXL_PRIMITIVE_SEPARABLE,
-    PXL_PRIMITIVE_RESAMPLE,
-    PXL_PRIMITIVE_STENCIL,
-    PXL_PRIMITIVE_GATHER,
-    PXL_PRIMITIVE_REDUCE,
-    PXL_PRIMITIVE_COUNT
-};
+/* Logs the time of each pass that took any. `seconds` may be NULL. */
+void pxl_log_pass_times(const struct pxl_plan *plan, const double *seconds,
+                        const struct pxl_log *log);
 
 enum pxl_primitive_kind pxl_pass_primitive(const struct pxl_plan *plan, int pass);
 const char *pxl_primitive_name(enum pxl_primitive_kind primitive);

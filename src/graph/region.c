@@ -1,8 +1,5 @@
 #include "graph/region.h"
 
-/* A pixel from a computed position, in the time of so many arithmetic operations. */
-enum { SAMPLE_COST = 80 };
-
 struct span {
     int low, high;
 };
@@ -12,51 +9,11 @@ static struct pxl_rect joined(struct span x, struct span y)
     return pxl_rect_intersect((struct pxl_rect){x.low, y.low, x.high, y.high}, PXL_EVERYWHERE);
 }
 
-static struct span axis_reach(const struct pxl_axis *axis, int low, int high)
-{
-    return (struct span){low + axis->first, high + axis->first + (axis->taps - 1) * axis->step};
-}
-
-static struct span runs_reach(const struct pxl_runs *runs, int low, int high)
-{
-    return (struct span){runs->starts[pxl_run_index(runs, low)],
-                         runs->starts[pxl_run_index(runs, high - 1)] + runs->taps};
-}
-
-/* The range of by_x * x + by_y * y + offset over `r`, widened by `margin`. */
-static struct span affine_reach(struct pxl_rect r, int64_t by_x, int64_t by_y, int offset,
-                                int margin)
-{
-    const int64_t left = by_x * r.x0, right = by_x * (r.x1 - 1);
-    const int64_t top = by_y * r.y0, bottom = by_y * (r.y1 - 1);
-    const int64_t low = PXL_MIN(left, right) + PXL_MIN(top, bottom) + offset - margin;
-    const int64_t high = PXL_MAX(left, right) + PXL_MAX(top, bottom) + offset + margin + 1;
-    return (struct span){(int)PXL_CLAMP(low, -PXL_FAR, PXL_FAR - 1),
-                         (int)PXL_CLAMP(high, 1 - PXL_FAR, PXL_FAR)};
-}
-
 struct pxl_rect pxl_core_reach(const struct pxl_node *core, struct pxl_rect output)
 {
-    if (pxl_rect_empty(output))
-        return output;
-    switch (core->kind) {
-    case PXL_NODE_SEPARABLE:
-        return joined(axis_reach(&core->separable.x, output.x0, output.x1),
-                      axis_reach(&core->separable.y, output.y0, output.y1));
-    case PXL_NODE_RESAMPLE:
-        return joined(runs_reach(&core->resample.x, output.x0, output.x1),
-                      runs_reach(&core->resample.y, output.y0, output.y1));
-    case PXL_NODE_STENCIL: {
-        const struct pxl_rect extent = core->stencil.extent;
-        return joined((struct span){output.x0 + extent.x0, output.x1 + extent.x1 - 1},
-                      (struct span){output.y0 + extent.y0, output.y1 + extent.y1 - 1});
-    }
-    default: {
-        const struct pxl_gather *g = &core->gather;
-        return joined(affine_reach(output, g->xx, g->xy, g->x0, g->margin),
-                      affine_reach(output, g->yx, g->yy, g->y0, g->margin));
-    }
-    }
+    return pxl_rect_empty(output)
+               ? output
+               : pxl_rect_intersect(pxl_core_kind(core)->reach(core, output), PXL_EVERYWHERE);
 }
 
 static struct span edge_region(enum pxl_edge edge, struct span reach, int low, int high)
@@ -119,17 +76,9 @@ double pxl_pass_work(const struct pxl_pass *pass, struct pxl_rect output)
 
     const struct pxl_rect reach = pxl_core_reach(core, pxl_core_output(pass, output));
     const double columns = (double)pxl_rect_width(reach) * pxl_rect_height(output);
-    const int lanes = pass->load.output_count;
-    double work = pixels * pass->store.cost;
-    if (core->kind == PXL_NODE_GATHER)
-        return work + pixels * core->gather.samples * (core->gather.map.stage->cost + SAMPLE_COST);
-    if (core->kind == PXL_NODE_SEPARABLE)
-        work += lanes * (columns * core->separable.y.taps + pixels * core->separable.x.taps);
-    else if (core->kind == PXL_NODE_RESAMPLE)
-        work += lanes * (columns * core->resample.y.taps + pixels * core->resample.x.taps);
-    else
-        work += lanes * pixels * core->stencil.tap_count;
-    return work + (double)pxl_rect_area(reach) * pass->load.cost;
+    const struct pxl_core_kind *kind = pxl_core_kind(core);
+    return pixels * pass->store.cost + kind->work(core, pass->load.output_count, pixels, columns) +
+           (kind->gathers ? 0 : (double)pxl_rect_area(reach) * pass->load.cost);
 }
 
 double pxl_plan_work(const struct pxl_plan *plan, const struct pxl_rect *regions)

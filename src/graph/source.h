@@ -1,18 +1,37 @@
-/* Where a graph's pixels come from: host memory, a device's memory, or a decoder. */
+/* Where a graph's pixels come from: memory on the host or on a device, or a decoder. */
 #ifndef PXL_GRAPH_SOURCE_H
 #define PXL_GRAPH_SOURCE_H
 
 #include <stdatomic.h>
 
+#include "base/arena.h"
 #include "base/error.h"
+#include "base/log.h"
 #include "base/pixels.h"
+#include "base/pool.h"
 
-/* One pass over a picture's rows, from the top. */
-struct pxl_reader {
-    /* Delivers the next `count` rows. After the last, it checks whatever follows them. */
-    pixcl_status (*read)(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
-                         pixcl_error *err);
-    void (*close)(struct pxl_reader *reader);
+struct pxl_run;
+
+/* One job's access to the pixels of a source or a sink, which it goes through from the top. A
+ * function is NULL where there is nothing to do. */
+struct pxl_port {
+    struct pxl_pixels *pixels;
+    /* An executor is about to take the bands that remain. */
+    pixcl_status (*attach)(struct pxl_port *port, struct pxl_run *run, pixcl_error *err);
+    /* Waits until the rows above `end` may be read, or written. */
+    pixcl_status (*acquire)(struct pxl_port *port, int end, pixcl_error *err);
+    /* The job is done with the rows above `end`. */
+    void (*release)(struct pxl_port *port, int end);
+    /* It is done with them all. Damage below the rows that it used is reported now. */
+    pixcl_status (*finish)(struct pxl_port *port, pixcl_error *err);
+    void (*close)(struct pxl_port *port);
+};
+
+struct pxl_port_request {
+    int rows; /* the most that are acquired and not released; 0 for all */
+    struct pxl_pool *pool;
+    const struct pxl_log *log;
+    struct pxl_arena *arena; /* for the port */
 };
 
 /* Each kind of source embeds this as its first member. It never changes once it is made. */
@@ -20,22 +39,26 @@ struct pxl_source {
     atomic_int references;
     void (*destroy)(struct pxl_source *source);
 
-    /* The layout and the rectangle, which starts at (0, 0). `data` is set for host memory. */
-    struct pxl_pixels pixels;
-
-    /* Set for a decoder. Any number of readers may be open at once, on any threads. */
-    pixcl_status (*open)(struct pxl_source *source, struct pxl_reader **reader, pixcl_error *err);
-
-    /* Set for pixels held on a device. If the CPU may be asked to read them, `data` is set too. */
-    struct pxl_resident *resident;
+    struct pxl_pixels pixels; /* their rectangle starts at (0, 0) */
+    /* The bytes a second at which one core makes them, row after row; 0 if they are held, and can
+     * be read in any order. */
+    double coding_speed;
+    /* Any number of ports may be open at once, on any threads. Even after a failure, the caller
+     * closes any port. */
+    pixcl_status (*open)(struct pxl_source *source, const struct pxl_port_request *request,
+                         struct pxl_port **port, pixcl_error *err);
 };
 
-/* A source of `pixels` in host memory, which calls `done(user)` at its end unless that is NULL.
+/* A port for pixels that are all held. */
+pixcl_status pxl_open_held(struct pxl_pixels *pixels, const struct pxl_port_request *request,
+                           struct pxl_port **port, pixcl_error *err);
+
+/* A source of `pixels` that are held, which calls `done(user)` at its end unless that is NULL.
  * Returns NULL if memory ran out, without calling it. */
 struct pxl_source *pxl_source_wrap(struct pxl_pixels pixels, void (*done)(void *user), void *user);
 
-/* A source that frees `pixels` at its end. Returns NULL, and frees them now, if they have no data
- * or memory ran out. */
+/* A source that frees `pixels` at its end. Returns NULL, and frees them now, if they are held
+ * nowhere or memory ran out. */
 struct pxl_source *pxl_source_own(struct pxl_pixels pixels);
 
 /* Replaces `done`, for a wrapped source that nothing else uses yet. */

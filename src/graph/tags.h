@@ -3,10 +3,22 @@
 #define PXL_GRAPH_TAGS_H
 
 #include "base/blob.h"
-#include "codecs/files/input.h"
+#include "base/system.h"
 #include "graph/picture.h"
 
 enum { PXL_TAG_BLOBS = 6, PXL_CICP_BYTES = 4 };
+
+/* Each has the number of the Exif orientation that it puts upright. */
+enum pxl_orientation {
+    PXL_UPRIGHT = 1,
+    PXL_FLOP, /* left to right */
+    PXL_TURN_180,
+    PXL_FLIP, /* top to bottom */
+    PXL_TRANSPOSE,
+    PXL_TURN_90, /* clockwise */
+    PXL_TRANSVERSE,
+    PXL_TURN_270
+};
 
 /* Starts as {0}, and owns its blobs. */
 struct pxl_tags {

@@ -224,13 +224,13 @@ void pxl_cl_kernels_free(struct pxl_cl_kernel *kernels)
     }
 }
 
-pixcl_status pxl_cl_launch(struct pxl_cl_lane *lane, struct pxl_cl_kernel *kernel,
+pixcl_status pxl_cl_launch(struct pxl_cl_queue *queue, struct pxl_cl_kernel *kernel,
                            const struct pxl_cl_arg *args, int arg_count, const int groups[2],
                            int group, double *seconds, pixcl_error *err)
 {
     const size_t local[2] = {(size_t)group, 1},
                  global[2] = {(size_t)groups[0] * local[0], (size_t)groups[1]};
-    cl_event *event = pxl_cl_event(lane, "a kernel", seconds);
+    cl_event *event = pxl_cl_event(queue, "a kernel", seconds);
     if (!event)
         return pxl_out_of_memory(err);
 
@@ -243,11 +243,11 @@ pixcl_status pxl_cl_launch(struct pxl_cl_lane *lane, struct pxl_cl_kernel *kerne
             pxl_error_prefix(err, "argument %d", i);
     }
     if (status == PIXCL_OK)
-        status = CL_CALL(err, EnqueueNDRangeKernel, lane->queue, kernel->kernel, 2, NULL, global,
+        status = CL_CALL(err, EnqueueNDRangeKernel, queue->handle, kernel->kernel, 2, NULL, global,
                          local, 0, NULL, event);
     pthread_mutex_unlock(&kernel->lock);
     TRY(status);
-    lane->session->launches++;
+    queue->session->launches++;
     /* Flushed one by one, launches let a display's own work in between them. */
-    return CL_CALL(err, Flush, lane->queue);
+    return CL_CALL(err, Flush, queue->handle);
 }

@@ -2,7 +2,7 @@
 #ifndef PXL_OPENCL_BUILD_H
 #define PXL_OPENCL_BUILD_H
 
-#include "opencl/session.h"
+#include "opencl/queue.h"
 
 struct pxl_cl_kernel {
     struct pxl_cl_kernel *next;
@@ -35,7 +35,7 @@ struct pxl_cl_arg {
     ((struct pxl_cl_arg){sizeof(__typeof__(variable)), (const void *)&(variable)})
 
 /* The one way in which a kernel is queued: `groups` of `group` work-items each, along x and y. */
-pixcl_status pxl_cl_launch(struct pxl_cl_lane *lane, struct pxl_cl_kernel *kernel,
+pixcl_status pxl_cl_launch(struct pxl_cl_queue *queue, struct pxl_cl_kernel *kernel,
                            const struct pxl_cl_arg *args, int arg_count, const int groups[2],
                            int group, double *seconds, pixcl_error *err);
 

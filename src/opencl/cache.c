@@ -10,6 +10,8 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "base/text.h"
 
@@ -19,32 +21,19 @@ struct header {
     uint64_t check, size, checksum;
 };
 
-static void mix(struct pxl_cache_key *key, const void *bytes, size_t size)
-{
-    for (const uint8_t *byte = bytes; size > 0; byte++, size--) {
-        key->name = (key->name ^ *byte) * UINT64_C(0x100000001b3);
-        key->check = (key->check + *byte + 1) * UINT64_C(0x9e3779b97f4a7c15);
-        key->check ^= key->check >> 29;
-    }
-}
-
-static uint64_t checksum(const void *bytes, size_t size)
-{
-    struct pxl_cache_key sum = {0};
-    mix(&sum, bytes, size);
-    return sum.check;
-}
-
 struct pxl_cache_key pxl_cache_key(const struct pxl_cl_device *device, const char *options,
                                    const char *text)
 {
     const char *parts[] = {
         PXL_VERSION, device->platform_name, device->name, device->version, device->driver, options,
         text};
-    struct pxl_cache_key key = {UINT64_C(0xcbf29ce484222325), 0};
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_128bits_reset(&state);
     for (int i = 0; i < COUNT(parts); i++)
-        mix(&key, parts[i], strlen(parts[i]) + 1);
-    return key;
+        XXH3_128bits_update(&state, parts[i], strlen(parts[i]) + 1);
+    const XXH128_hash_t hash = XXH3_128bits_digest(&state);
+    return (struct pxl_cache_key){hash.low64, hash.high64};
 }
 
 static bool find_path(struct pxl_cache_key key, char path[PATH_MAX])
@@ -71,7 +60,7 @@ void *pxl_cache_read(struct pxl_cache_key key, size_t *size)
         header.size > 0 && header.size < LARGEST_ENTRY)
         bytes = malloc(header.size);
     if (bytes && fread(bytes, header.size, 1, file) == 1 &&
-        checksum(bytes, header.size) == header.checksum) {
+        XXH3_64bits(bytes, header.size) == header.checksum) {
         *size = header.size;
         futimens(fileno(file), NULL); /* marks its use, which many mounts leave out of the atime */
     } else {
@@ -163,7 +152,7 @@ void pxl_cache_write(struct pxl_cache_key key, const void *bytes, size_t size)
     const int file = mkostemp(temporary, O_CLOEXEC);
     if (file < 0)
         return;
-    const struct header header = {key.check, size, checksum(bytes, size)};
+    const struct header header = {key.check, size, XXH3_64bits(bytes, size)};
     const bool written = write(file, &header, sizeof header) == sizeof header &&
                          write(file, bytes, size) == (ssize_t)size;
     if (close(file) != 0 || !written || rename(temporary, path) != 0)

@@ -8,7 +8,7 @@
 /* Past this many bytes, the entries that have gone unused for longest are removed. */
 enum { PXL_CACHE_LIMIT = 128 << 20 };
 
-/* Two independent hashes: one names the file, and the other is checked inside it. */
+/* A hash in two halves: one names the file, and the other is checked inside it. */
 struct pxl_cache_key {
     uint64_t name, check;
     bool lasting; /* a small entry that is never removed to make room */

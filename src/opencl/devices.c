@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/system.h"
 #include "base/text.h"
 #include "opencl/environment.h"
 
@@ -174,12 +174,6 @@ pixcl_status pxl_cl_list_devices(struct pxl_cl_device *devices, int *count, pixc
 
 bool pxl_cl_gpu_may_exist(void)
 {
-    static const char *const nodes[] = {"/dev/dri",   "/dev/nvidiactl", "/dev/kfd",
-                                        "/dev/dxg",   "/dev/mali0",     "/dev/kgsl-3d0",
-                                        "/dev/nvmap", "/dev/galcore"};
-    for (int i = 0; i < COUNT(nodes); i++)
-        if (access(nodes[i], F_OK) == 0)
-            return true;
     /* A driver that the user points to may reach its GPU in some other way. */
-    return getenv("OCL_ICD_VENDORS") || getenv("OCL_ICD_FILENAMES");
+    return pxl_shows_gpu() || getenv("OCL_ICD_VENDORS") || getenv("OCL_ICD_FILENAMES");
 }

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/system.h"
+
 struct pxl_cl_functions pxl_cl;
 
 static _Atomic pid_t owner;
@@ -38,7 +40,7 @@ static void load(void)
 
     /* An OpenCL that the process already has comes first, such as the one that Oclgrind preloads.
      */
-    const char *name = dlsym(RTLD_DEFAULT, "clGetPlatformIDs") ? NULL : "libOpenCL.so.1";
+    const char *name = dlsym(RTLD_DEFAULT, "clGetPlatformIDs") ? NULL : pxl_opencl_library;
     void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     if (!library)
         pxl_error_set(&load_error, PIXCL_ERR_DEVICE, "OpenCL is not installed (%s)", dlerror());

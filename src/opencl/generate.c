@@ -13,7 +13,7 @@ struct written_stage {
 
 struct generator {
     struct pxl_cl_recipe *recipe;
-    const struct pxl_cl_order *order;
+    const struct pxl_cl_request *request;
     struct pxl_text *out;
     struct pxl_text includes;
     struct written_stage *stages;
@@ -56,7 +56,7 @@ static void write_load(struct generator *g, const char *function,
     const int word = add_words(g, (const int[2]){0}, 2);
     recipe->placements[recipe->placement_count++] =
         (struct pxl_cl_placement){word, load->buffer, load->view.dx, load->view.dy};
-    const struct pxl_layout layout = g->order->plan->buffers[load->buffer].layout;
+    const struct pxl_layout layout = g->request->plan->buffers[load->buffer].layout;
     pxl_text_printf(g->out,
                     "    %s(r + %d, b%d, pixel_number(WORDS[%d], WORDS[%d], x, y), %d, %d);\n",
                     function, load->first_output, buffer_argument(recipe, load->buffer), word,
@@ -82,7 +82,7 @@ static void write_stage(struct generator *g, const struct pxl_instruction *instr
     if (written == g->stage_count) { /* a node's groups share their words */
         include_stage(g, call->stage);
         const int table =
-            pxl_cl_add_words(g->order->tables, pxl_node_table(node), call->table_length);
+            pxl_cl_add_words(g->request->tables, pxl_node_table(node), call->table_length);
         g->stages[g->stage_count++] = (struct written_stage){node, add_words(g, &table, 1)};
         add_words(g, call->params, call->stage->params_size / 4);
     }
@@ -166,20 +166,20 @@ static void open_function(struct generator *g, const char *head)
 /* The load program becomes load(). The store program becomes fetch() and compute(). */
 static void write_functions(struct generator *g)
 {
-    const struct pxl_pass *pass = &g->order->plan->passes[g->order->pass];
+    const struct pxl_pass *pass = &g->request->plan->passes[g->request->pass];
     if (pass->core) {
         open_function(g, "load(float *out");
         pxl_text_printf(g->out, "    float r[%d] = {0};\n", pass->load.register_count);
         write_loads(g, "read_pixel", &pass->load,
-                    pxl_core_region(pass->core, pxl_core_output(pass, g->order->area)));
+                    pxl_core_region(pass->core, pxl_core_output(pass, g->request->area)));
         write_arithmetic(g, &pass->load);
-        if (pass->core->kind == PXL_NODE_GATHER)
+        if (pxl_core_kind(pass->core)->gathers)
             include_stage(g, pass->core->gather.map.stage);
         if (!is_tiled(g->recipe))
             pxl_text_printf(g->out, "#include \"opencl/kernels/direct.cl\"\n");
     }
     open_function(g, "fetch(float *r");
-    write_loads(g, pass->core ? "read_pixel" : "fetch_pixel", &pass->store, g->order->area);
+    write_loads(g, pass->core ? "read_pixel" : "fetch_pixel", &pass->store, g->request->area);
     pxl_text_printf(g->out, "}\n");
     open_function(g, "compute(float *out, float *r, const float *results");
     write_arithmetic(g, &pass->store);
@@ -205,23 +205,23 @@ static void define_arguments(struct pxl_cl_recipe *recipe)
         pxl_text_printf(&recipe->shape, ", b%d", i);
 }
 
-char *pxl_cl_write_recipe(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+char *pxl_cl_write_recipe(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request)
 {
-    const struct pxl_pass *pass = &order->plan->passes[order->pass];
+    const struct pxl_pass *pass = &request->plan->passes[request->pass];
     const int length = pass->load.length + pass->store.length;
     *recipe = (struct pxl_cl_recipe){0};
     struct pxl_text functions = {0}, text = {0};
-    struct generator g = {.recipe = recipe, .order = order, .out = &functions};
+    struct generator g = {.recipe = recipe, .request = request, .out = &functions};
     recipe->buffers = PXL_NEW(&recipe->arena, int, length);
     recipe->placements = PXL_NEW(&recipe->arena, struct pxl_cl_placement, length);
     g.stages = PXL_NEW(&recipe->arena, struct written_stage, length);
     if (!recipe->buffers || !recipe->placements || !g.stages)
         return NULL;
 
-    pxl_cl_choose_shape(recipe, order);
+    pxl_cl_choose_shape(recipe, request);
     write_functions(&g);
     define_arguments(recipe);
-    text.failed = recipe->shape.failed || recipe->words.failed || order->tables->failed ||
+    text.failed = recipe->shape.failed || recipe->words.failed || request->tables->failed ||
                   g.includes.failed || functions.failed;
     if (!text.failed)
         pxl_text_printf(&text, "%s\n#include \"opencl/kernels/pixels.cl\"\n%s%s",

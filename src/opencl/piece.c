@@ -3,7 +3,7 @@
 
 #include "graph/region.h"
 #include "opencl/build.h"
-#include "opencl/opencl.h"
+#include "opencl/job.h"
 
 enum {
     FIXED_ARGUMENTS = 8,
@@ -22,10 +22,10 @@ struct held {
     struct pxl_rect rect;
 };
 
-struct turn {
+struct sending {
     struct pxl_cl_job *job;
     struct pxl_cl_piece *piece;
-    struct pxl_cl_lane *lane;
+    struct pxl_cl_queue *queue;
     struct held *held;
     cl_mem partials, bins;
 };
@@ -36,21 +36,16 @@ static size_t size_of(const struct pxl_cl_job *job, int buffer)
            pxl_pixel_size(job->plan->buffers[buffer].layout);
 }
 
-static bool is_resident(const struct pxl_plan *plan, int buffer)
-{
-    return plan->buffers[buffer].source && plan->buffers[buffer].source->resident;
-}
-
-bool pxl_cl_fits(struct pxl_cl_job *job, struct pxl_rect area, bool kept)
+bool pxl_cl_fits(struct pxl_cl_job *job, struct pxl_rect area, const struct pxl_pixels *buffers)
 {
     const struct pxl_plan *plan = job->plan;
     pxl_plan_regions(plan, area, job->regions);
     /* The pool may hand out buffers a quarter too large. */
-    const uint64_t room = (uint64_t)job->session->budget / PXL_CL_LANES / 5 * 4;
+    const uint64_t room = (uint64_t)job->session->budget / PXL_CL_QUEUES / 5 * 4;
     uint64_t live = 0;
     for (int step = plan->pass_count; step < plan->pass_count + plan->buffer_count; step++) {
         const int buffer = step % plan->buffer_count; /* the sources, and then each pass's */
-        if (is_resident(plan, buffer) || (kept && buffer == plan->pass_count - 1))
+        if (buffers[buffer].device)
             continue;
         live += size_of(job, buffer);
         if (live > room || size_of(job, buffer) > job->session->device.largest_buffer ||
@@ -60,7 +55,7 @@ bool pxl_cl_fits(struct pxl_cl_job *job, struct pxl_rect area, bool kept)
             buffer < plan->pass_count ? &job->recipes[buffer] : NULL;
         for (int i = 0; recipe && i < recipe->buffer_count; i++) {
             const int read = recipe->buffers[i];
-            if (plan->buffers[read].last_reader == buffer && !is_resident(plan, read))
+            if (plan->buffers[read].last_reader == buffer && !buffers[read].device)
                 live -= size_of(job, read);
         }
     }
@@ -72,26 +67,28 @@ static double *timer(struct pxl_cl_job *job, double *seconds)
     return job->times.passes ? seconds : NULL;
 }
 
-static pixcl_status hold(struct turn *turn, int buffer, pixcl_error *err)
+static pixcl_status hold(struct sending *sending, int buffer, const struct pxl_pixels *pixels,
+                         pixcl_error *err)
 {
-    turn->held[buffer].rect = turn->job->regions[buffer];
-    const size_t size = size_of(turn->job, buffer);
-    return size ? pxl_cl_borrow(turn->lane, size, &turn->held[buffer].memory, err) : PIXCL_OK;
+    struct held *held = &sending->held[buffer];
+    if (pixels->device) {
+        *held = (struct held){pxl_cl_memory_of(pixels), pixels->rect};
+        return PIXCL_OK;
+    }
+    held->rect = sending->job->regions[buffer];
+    const size_t size = size_of(sending->job, buffer);
+    return size ? pxl_cl_borrow(sending->queue, size, &held->memory, err) : PIXCL_OK;
 }
 
-static pixcl_status upload_sources(struct turn *turn, const struct pxl_pixels *buffers,
+static pixcl_status upload_sources(struct sending *sending, const struct pxl_pixels *buffers,
                                    pixcl_error *err)
 {
-    struct pxl_cl_job *job = turn->job;
+    struct pxl_cl_job *job = sending->job;
     for (int i = job->plan->pass_count; i < job->plan->buffer_count; i++) {
-        const struct pxl_source *source = job->plan->buffers[i].source;
-        if (source->resident) {
-            turn->held[i] = (struct held){source->resident->buffer.memory, source->pixels.rect};
-            continue;
-        }
-        TRY(hold(turn, i, err));
-        TRY(pxl_cl_upload(turn->lane, turn->held[i].memory, &buffers[i], job->regions[i],
-                          timer(job, &job->times.upload), err));
+        TRY(hold(sending, i, &buffers[i], err));
+        if (!buffers[i].device)
+            TRY(pxl_cl_upload(sending->queue, sending->held[i].memory, &buffers[i], job->regions[i],
+                              timer(job, &job->times.upload), err));
     }
     return PIXCL_OK;
 }
@@ -104,11 +101,11 @@ static void place(int *base, int *stride, struct pxl_rect rect, int dx, int dy)
 }
 
 /* Fills in the launch, which has room for its words, for this piece. */
-static void describe_launch(const struct turn *turn, int index, struct pxl_launch *launch)
+static void describe_launch(const struct sending *sending, int index, struct pxl_launch *launch)
 {
-    const struct pxl_cl_recipe *recipe = &turn->job->recipes[index];
-    const struct pxl_pass *pass = &turn->job->plan->passes[index];
-    const struct pxl_rect area = turn->job->regions[index];
+    const struct pxl_cl_recipe *recipe = &sending->job->recipes[index];
+    const struct pxl_pass *pass = &sending->job->plan->passes[index];
+    const struct pxl_rect area = sending->job->regions[index];
     const struct pxl_rect read =
         pass->core ? pxl_core_region(pass->core, pxl_core_output(pass, area)) : area;
     *launch = recipe->launch;
@@ -118,46 +115,46 @@ static void describe_launch(const struct turn *turn, int index, struct pxl_launc
     launch->x.read_end = read.x1;
     launch->y.read_begin = read.y0;
     launch->y.read_end = read.y1;
-    place(&launch->target_base, &launch->target_stride, turn->held[index].rect, 0, 0);
+    place(&launch->target_base, &launch->target_stride, sending->held[index].rect, 0, 0);
     int *words = (int *)(launch + 1);
     memcpy(words, recipe->words.chars, recipe->words.length);
     for (int i = 0; i < recipe->placement_count; i++) {
         const struct pxl_cl_placement *p = &recipe->placements[i];
-        place(&words[p->word], &words[p->word + 1], turn->held[p->buffer].rect, p->dx, p->dy);
+        place(&words[p->word], &words[p->word + 1], sending->held[p->buffer].rect, p->dx, p->dy);
     }
 }
 
-static pixcl_status make_launch_argument(struct turn *turn, int index, struct pxl_cl_arg *argument,
-                                         pixcl_error *err)
+static pixcl_status make_launch_argument(struct sending *sending, int index,
+                                         struct pxl_cl_arg *argument, pixcl_error *err)
 {
-    const struct pxl_cl_recipe *recipe = &turn->job->recipes[index];
-    struct pxl_cl_lane *lane = turn->lane;
+    const struct pxl_cl_recipe *recipe = &sending->job->recipes[index];
+    struct pxl_cl_queue *queue = sending->queue;
     const size_t size = sizeof(struct pxl_launch) + recipe->words.length;
-    struct pxl_launch *launch = pxl_arena_alloc(&lane->arena, 1, size);
+    struct pxl_launch *launch = pxl_arena_alloc(&queue->arena, 1, size);
     if (!launch)
         return pxl_out_of_memory(err);
-    describe_launch(turn, index, launch);
+    describe_launch(sending, index, launch);
     *argument =
-        recipe->by_value ? (struct pxl_cl_arg){size, launch} : PXL_CL_ARG(lane->constants.memory);
+        recipe->by_value ? (struct pxl_cl_arg){size, launch} : PXL_CL_ARG(queue->constants.memory);
     if (recipe->by_value)
         return PIXCL_OK;
 
-    if (lane->constants.size < size) {
-        pxl_cl_free(&lane->constants);
-        TRY(pxl_cl_allocate(lane->session, CL_MEM_READ_ONLY, PXL_MAX(size, LEAST_CONSTANTS),
-                            &lane->constants, err));
+    if (queue->constants.size < size) {
+        pxl_cl_free(&queue->constants);
+        TRY(pxl_cl_allocate(queue->session, CL_MEM_READ_ONLY, PXL_MAX(size, LEAST_CONSTANTS),
+                            &queue->constants, err));
     }
-    cl_event *event = pxl_cl_event(lane, "an upload", NULL);
+    cl_event *event = pxl_cl_event(queue, "an upload", NULL);
     if (!event)
         return pxl_out_of_memory(err);
-    return CL_CALL(err, EnqueueWriteBuffer, lane->queue, lane->constants.memory, CL_FALSE, 0, size,
-                   launch, 0, NULL, event);
+    return CL_CALL(err, EnqueueWriteBuffer, queue->handle, queue->constants.memory, CL_FALSE, 0,
+                   size, launch, 0, NULL, event);
 }
 
 static int rows_per_launch(const struct pxl_cl_job *job, int index)
 {
-    if (job->launch_rows)
-        return job->launch_rows;
+    if (job->job->launch_rows)
+        return job->job->launch_rows;
     const struct pxl_rect area = job->regions[index];
     const int height = job->recipes[index].group_height;
     const double seconds =
@@ -174,60 +171,61 @@ static int histogram_count(const struct pxl_goal *goal)
     return count;
 }
 
-static pixcl_status hold_tallies(struct turn *turn, int group_count, pixcl_error *err)
+static pixcl_status hold_tallies(struct sending *sending, int group_count, pixcl_error *err)
 {
-    const struct pxl_goal *goal = &turn->job->plan->goal;
+    const struct pxl_goal *goal = &sending->job->plan->goal;
     const size_t bins_size = (size_t)histogram_count(goal) * PXL_BINS * sizeof(uint32_t);
-    turn->piece->group_count = group_count;
-    TRY(pxl_cl_borrow(turn->lane, (size_t)group_count * (size_t)goal->tally_count * sizeof(int64_t),
-                      &turn->partials, err));
+    sending->piece->group_count = group_count;
+    TRY(pxl_cl_borrow(sending->queue,
+                      (size_t)group_count * (size_t)goal->tally_count * sizeof(int64_t),
+                      &sending->partials, err));
     if (!bins_size)
         return PIXCL_OK;
-    TRY(pxl_cl_borrow(turn->lane, bins_size, &turn->bins, err));
-    cl_event *event = pxl_cl_event(turn->lane, "a fill", NULL);
+    TRY(pxl_cl_borrow(sending->queue, bins_size, &sending->bins, err));
+    cl_event *event = pxl_cl_event(sending->queue, "a fill", NULL);
     if (!event)
         return pxl_out_of_memory(err);
     static const uint32_t zero = 0;
-    return CL_CALL(err, EnqueueFillBuffer, turn->lane->queue, turn->bins, &zero, sizeof zero, 0,
-                   bins_size, 0, NULL, event);
+    return CL_CALL(err, EnqueueFillBuffer, sending->queue->handle, sending->bins, &zero,
+                   sizeof zero, 0, bins_size, 0, NULL, event);
 }
 
-static pixcl_status run_pass(struct turn *turn, int index, pixcl_error *err)
+static pixcl_status run_pass(struct sending *sending, int index, pixcl_error *err)
 {
-    struct pxl_cl_job *job = turn->job;
+    struct pxl_cl_job *job = sending->job;
     const struct pxl_cl_recipe *recipe = &job->recipes[index];
     const struct pxl_rect area = job->regions[index];
     const int rows = rows_per_launch(job, index), height = pxl_rect_height(area);
     const int columns = pxl_ceil_div(pxl_rect_width(area), recipe->launch.group_width);
     if (index == job->plan->pass_count - 1 && job->plan->goal.tally_count)
-        TRY(hold_tallies(turn,
+        TRY(hold_tallies(sending,
                          columns * (height / rows * pxl_ceil_div(rows, recipe->group_height) +
                                     pxl_ceil_div(height % rows, recipe->group_height)),
                          err));
     struct pxl_cl_arg launch;
-    TRY(make_launch_argument(turn, index, &launch, err));
+    TRY(make_launch_argument(sending, index, &launch, err));
 
     int top, bottom, first_group = 0;
     struct pxl_cl_arg *args =
-        PXL_NEW(&turn->lane->arena, struct pxl_cl_arg, FIXED_ARGUMENTS + recipe->buffer_count);
+        PXL_NEW(&sending->queue->arena, struct pxl_cl_arg, FIXED_ARGUMENTS + recipe->buffer_count);
     if (!args)
         return pxl_out_of_memory(err);
     const struct pxl_cl_arg fixed[FIXED_ARGUMENTS] = {PXL_CL_ARG(top),
                                                       PXL_CL_ARG(bottom),
-                                                      PXL_CL_ARG(turn->partials),
+                                                      PXL_CL_ARG(sending->partials),
                                                       PXL_CL_ARG(first_group),
-                                                      PXL_CL_ARG(turn->bins),
+                                                      PXL_CL_ARG(sending->bins),
                                                       launch,
                                                       PXL_CL_ARG(job->tables.memory),
-                                                      PXL_CL_ARG(turn->held[index].memory)};
+                                                      PXL_CL_ARG(sending->held[index].memory)};
     memcpy(args, fixed, sizeof fixed);
     for (int i = 0; i < recipe->buffer_count; i++)
-        args[FIXED_ARGUMENTS + i] = PXL_CL_ARG(turn->held[recipe->buffers[i]].memory);
+        args[FIXED_ARGUMENTS + i] = PXL_CL_ARG(sending->held[recipe->buffers[i]].memory);
 
     for (top = area.y0; top < area.y1; top = bottom) {
         bottom = PXL_MIN(top + rows, area.y1);
         const int groups[2] = {columns, pxl_ceil_div(bottom - top, recipe->group_height)};
-        TRY(pxl_cl_launch(turn->lane, job->kernels[index], args,
+        TRY(pxl_cl_launch(sending->queue, job->kernels[index], args,
                           FIXED_ARGUMENTS + recipe->buffer_count, groups, recipe->group,
                           job->times.passes ? &job->times.passes[index] : NULL, err));
         first_group += groups[0] * groups[1];
@@ -235,69 +233,66 @@ static pixcl_status run_pass(struct turn *turn, int index, pixcl_error *err)
     return PIXCL_OK;
 }
 
-static pixcl_status read_back(struct pxl_cl_lane *lane, cl_mem from, size_t size, void **to,
+static pixcl_status read_back(struct pxl_cl_queue *queue, cl_mem from, size_t size, void **to,
                               pixcl_error *err)
 {
-    *to = pxl_arena_alloc(&lane->arena, 1, size);
-    cl_event *event = *to ? pxl_cl_event(lane, "a download", NULL) : NULL;
+    *to = pxl_arena_alloc(&queue->arena, 1, size);
+    cl_event *event = *to ? pxl_cl_event(queue, "a download", NULL) : NULL;
     if (!event)
         return pxl_out_of_memory(err);
-    return CL_CALL(err, EnqueueReadBuffer, lane->queue, from, CL_FALSE, 0, size, *to, 0, NULL,
+    return CL_CALL(err, EnqueueReadBuffer, queue->handle, from, CL_FALSE, 0, size, *to, 0, NULL,
                    event);
 }
 
-static pixcl_status read_tallies(struct turn *turn, pixcl_error *err)
+static pixcl_status read_tallies(struct sending *sending, pixcl_error *err)
 {
-    const struct pxl_goal *goal = &turn->job->plan->goal;
-    struct pxl_cl_piece *piece = turn->piece;
-    if (turn->partials)
-        TRY(read_back(turn->lane, turn->partials,
+    const struct pxl_goal *goal = &sending->job->plan->goal;
+    struct pxl_cl_piece *piece = sending->piece;
+    if (sending->partials)
+        TRY(read_back(sending->queue, sending->partials,
                       (size_t)piece->group_count * (size_t)goal->tally_count * sizeof(int64_t),
                       (void **)&piece->partials, err));
-    if (turn->bins)
-        TRY(read_back(turn->lane, turn->bins,
+    if (sending->bins)
+        TRY(read_back(sending->queue, sending->bins,
                       (size_t)histogram_count(goal) * PXL_BINS * sizeof(uint32_t),
                       (void **)&piece->bins, err));
     return PIXCL_OK;
 }
 
 pixcl_status pxl_cl_submit(struct pxl_cl_job *job, struct pxl_cl_piece *piece, struct pxl_rect area,
-                           const struct pxl_pixels *buffers, const struct pxl_resident *kept,
-                           pixcl_error *err)
+                           const struct pxl_pixels *buffers, pixcl_error *err)
 {
     const struct pxl_plan *plan = job->plan;
     const int last = plan->pass_count - 1;
-    struct turn turn = {.job = job, .piece = piece, .lane = piece->lane};
-    TRY(pxl_cl_lane_begin(turn.lane, job->pool, err));
-    turn.held = PXL_NEW(&turn.lane->arena, struct held, plan->buffer_count);
-    if (!turn.held)
+    struct sending sending = {.job = job, .piece = piece, .queue = piece->queue};
+    TRY(pxl_cl_queue_begin(sending.queue, job->job->pool, err));
+    sending.held = PXL_NEW(&sending.queue->arena, struct held, plan->buffer_count);
+    if (!sending.held)
         return pxl_out_of_memory(err);
     pxl_plan_regions(plan, area, job->regions);
-    TRY(upload_sources(&turn, buffers, err));
+    TRY(upload_sources(&sending, buffers, err));
 
     for (int index = 0; index <= last; index++) {
-        if (index == last && kept)
-            turn.held[last] = (struct held){kept->buffer.memory, kept->source.pixels.rect};
-        else
-            TRY(hold(&turn, index, err));
+        TRY(hold(&sending, index, &buffers[index], err));
         if (!pxl_rect_empty(job->regions[index]))
-            TRY(run_pass(&turn, index, err));
+            TRY(run_pass(&sending, index, err));
         for (int i = 0; i < job->recipes[index].buffer_count; i++)
             if (plan->buffers[job->recipes[index].buffers[i]].last_reader == index)
-                pxl_cl_give_back(turn.lane, turn.held[job->recipes[index].buffers[i]].memory);
+                pxl_cl_give_back(sending.queue,
+                                 sending.held[job->recipes[index].buffers[i]].memory);
     }
 
-    if (!kept && plan->goal.layout.channels)
-        TRY(pxl_cl_download(turn.lane, &buffers[last], turn.held[last].memory, area,
+    if (!buffers[last].device && plan->goal.layout.channels)
+        TRY(pxl_cl_download(sending.queue, &buffers[last], sending.held[last].memory, 0, area,
                             timer(job, &job->times.download), err));
-    TRY(read_tallies(&turn, err));
-    return CL_CALL(err, Flush, turn.lane->queue);
+    TRY(read_tallies(&sending, err));
+    return CL_CALL(err, Flush, sending.queue->handle);
 }
 
 pixcl_status pxl_cl_collect(struct pxl_cl_job *job, struct pxl_cl_piece *piece, int64_t *totals,
                             pixcl_error *err)
 {
-    TRY(pxl_cl_lane_wait(piece->lane, err));
+    TRY(pxl_cl_queue_wait(piece->queue, err));
     const struct pxl_goal *goal = &job->plan->goal;
     const uint32_t *bins = piece->bins;
     for (int i = 0; i < goal->tally_count; i++) {

@@ -3,35 +3,37 @@
 
 #include "graph/region.h"
 #include "opencl/build.h"
+#include "opencl/job.h"
 #include "opencl/opencl.h"
 
 static bool allocate(struct pxl_cl_job *job)
 {
-    if (!job->regions) {
-        job->recipes = PXL_NEW(&job->arena, struct pxl_cl_recipe, job->plan->pass_count);
-        job->kernels = PXL_NEW(&job->arena, struct pxl_cl_kernel *, job->plan->pass_count);
-        if (job->recipes && job->kernels)
-            job->regions = PXL_NEW(&job->arena, struct pxl_rect, job->plan->buffer_count);
-    }
+    const struct pxl_plan *plan = job->plan = job->job->plan;
+    double *seconds = PXL_NEW(&job->arena, double, plan->pass_count);
+    job->times.passes = pxl_log_wants(&job->job->log, PIXCL_LOG_PROFILE) ? seconds : NULL;
+    job->recipes = PXL_NEW(&job->arena, struct pxl_cl_recipe, plan->pass_count);
+    job->kernels = PXL_NEW(&job->arena, struct pxl_cl_kernel *, plan->pass_count);
+    if (seconds && job->recipes && job->kernels)
+        job->regions = PXL_NEW(&job->arena, struct pxl_rect, plan->buffer_count);
     if (job->regions)
-        pxl_plan_regions(job->plan, job->plan->goal.area, job->regions);
+        pxl_plan_regions(plan, plan->goal.area, job->regions);
     return job->regions != NULL;
 }
 
-static struct pxl_cl_order order_for(const struct pxl_cl_job *job, int pass,
-                                     struct pxl_text *tables)
+static struct pxl_cl_request request_for(const struct pxl_cl_job *job, int pass,
+                                         struct pxl_text *tables)
 {
     const struct pxl_cl_device *device = &job->session->device;
-    return (struct pxl_cl_order){.device = device,
-                                 .plan = job->plan,
-                                 .pass = pass,
-                                 .area = job->regions[pass],
-                                 .largest_group = (int)PXL_MIN(device->largest_group, 1024),
-                                 .local_memory = (size_t)device->local_memory,
-                                 .tables = tables};
+    return (struct pxl_cl_request){.device = device,
+                                   .plan = job->plan,
+                                   .pass = pass,
+                                   .area = job->regions[pass],
+                                   .largest_group = (int)PXL_MIN(device->largest_group, 1024),
+                                   .local_memory = (size_t)device->local_memory,
+                                   .tables = tables};
 }
 
-int pxl_cl_missing_kernels(struct pxl_cl_job *job)
+static int count_missing(struct pxl_cl_job *job)
 {
     if (!allocate(job))
         return job->plan->pass_count;
@@ -40,8 +42,8 @@ int pxl_cl_missing_kernels(struct pxl_cl_job *job)
     for (int pass = 0; pass < job->plan->pass_count; pass++) {
         struct pxl_text tables = {0};
         struct pxl_cl_recipe recipe;
-        const struct pxl_cl_order order = order_for(job, pass, &tables);
-        char *text = pxl_cl_write_recipe(&recipe, &order);
+        const struct pxl_cl_request request = request_for(job, pass, &tables);
+        char *text = pxl_cl_write_recipe(&recipe, &request);
         missing += !text || !((previous && strcmp(text, previous) == 0) ||
                               pxl_cl_is_built(job->session, text));
         pxl_cl_recipe_free(&recipe);
@@ -53,15 +55,23 @@ int pxl_cl_missing_kernels(struct pxl_cl_job *job)
     return missing;
 }
 
+int pxl_cl_missing_kernels(struct pxl_cl_session *session, const struct pxl_job *job)
+{
+    struct pxl_cl_job trial = {session, job};
+    const int missing = count_missing(&trial);
+    pxl_cl_job_close(&trial);
+    return missing;
+}
+
 /* Once built, a kernel may turn out to allow a smaller group than its device does, or to need more
  * local memory than its template asked for. Then it is written again, within less. */
 static pixcl_status prepare_pass(struct pxl_cl_job *job, int pass, struct pxl_text *tables,
                                  pixcl_error *err)
 {
     struct pxl_cl_recipe *recipe = &job->recipes[pass];
-    struct pxl_cl_order order = order_for(job, pass, tables);
+    struct pxl_cl_request request = request_for(job, pass, tables);
     for (;;) {
-        char *text = pxl_cl_write_recipe(recipe, &order);
+        char *text = pxl_cl_write_recipe(recipe, &request);
         const pixcl_status status =
             text ? pxl_cl_build(job->session, text, &job->kernels[pass], &job->times.build, err)
                  : pxl_out_of_memory(err);
@@ -70,32 +80,32 @@ static pixcl_status prepare_pass(struct pxl_cl_job *job, int pass, struct pxl_te
             return status;
         const struct pxl_cl_kernel *kernel = job->kernels[pass];
         if ((size_t)recipe->group > kernel->largest_group)
-            order.largest_group = (int)kernel->largest_group;
-        else if (kernel->local_memory <= order.device->local_memory)
+            request.largest_group = (int)kernel->largest_group;
+        else if (kernel->local_memory <= request.device->local_memory)
             return PIXCL_OK;
-        else if (order.local_memory > 0)
-            order.local_memory /= 2;
+        else if (request.local_memory > 0)
+            request.local_memory /= 2;
         else
             return pxl_fail(err, PIXCL_ERR_DEVICE, "no kernel fits the device's local memory");
         pxl_cl_recipe_free(recipe);
     }
 }
 
-static pixcl_status send_tables(struct pxl_cl_job *job, struct pxl_cl_lane *lane,
+static pixcl_status send_tables(struct pxl_cl_job *job, struct pxl_cl_queue *queue,
                                 const struct pxl_text *tables, pixcl_error *err)
 {
-    TRY(pxl_cl_lane_begin(lane, job->pool, err));
+    TRY(pxl_cl_queue_begin(queue, job->job->pool, err));
     TRY(pxl_cl_take_resident(job->session, PXL_MAX(tables->length, sizeof(float)), &job->tables,
                              err));
     if (!tables->length)
         return PIXCL_OK;
-    const void *copy = pxl_arena_copy(&lane->arena, tables->chars, tables->length, 1);
-    cl_event *event = copy ? pxl_cl_event(lane, "an upload", NULL) : NULL;
+    const void *copy = pxl_arena_copy(&queue->arena, tables->chars, tables->length, 1);
+    cl_event *event = copy ? pxl_cl_event(queue, "an upload", NULL) : NULL;
     if (!event)
         return pxl_out_of_memory(err);
-    TRY(CL_CALL(err, EnqueueWriteBuffer, lane->queue, job->tables.memory, CL_FALSE, 0,
+    TRY(CL_CALL(err, EnqueueWriteBuffer, queue->handle, job->tables.memory, CL_FALSE, 0,
                 tables->length, copy, 0, NULL, event));
-    return pxl_cl_lane_wait(lane, err);
+    return pxl_cl_queue_wait(queue, err);
 }
 
 pixcl_status pxl_cl_job_open(struct pxl_cl_job *job, pixcl_error *err)
@@ -111,9 +121,9 @@ pixcl_status pxl_cl_job_open(struct pxl_cl_job *job, pixcl_error *err)
             pxl_error_prefix(err, "pass %d", pass + 1);
     }
     if (status == PIXCL_OK) {
-        struct pxl_cl_lane *lane = pxl_cl_take_lane(job->session, true);
-        status = send_tables(job, lane, &tables, err);
-        pxl_cl_return_lane(lane);
+        struct pxl_cl_queue *queue = pxl_cl_take_queue(job->session, true);
+        status = send_tables(job, queue, &tables, err);
+        pxl_cl_return_queue(queue);
     }
     free(tables.chars);
     return status;
@@ -121,9 +131,14 @@ pixcl_status pxl_cl_job_open(struct pxl_cl_job *job, pixcl_error *err)
 
 void pxl_cl_job_close(struct pxl_cl_job *job)
 {
+    static const char *const phases[] = {"build", "upload", "download"};
+    const double seconds[] = {job->times.build, job->times.upload, job->times.download};
+    for (int i = 0; i < COUNT(phases); i++)
+        if (seconds[i] > 0)
+            pxl_log_time(&job->job->log, seconds[i], "%s", phases[i]);
+    pxl_log_pass_times(job->job->plan, job->times.passes, &job->job->log);
     for (int pass = 0; job->recipes && pass < job->plan->pass_count; pass++)
         pxl_cl_recipe_free(&job->recipes[pass]);
     pxl_cl_return_resident(job->session, job->tables);
     pxl_arena_free(&job->arena);
-    *job = (struct pxl_cl_job){0};
 }

@@ -28,7 +28,7 @@ struct pxl_cl_recipe {
 };
 
 /* What a recipe is written for. The job's tables are added to. */
-struct pxl_cl_order {
+struct pxl_cl_request {
     const struct pxl_cl_device *device;
     const struct pxl_plan *plan;
     int pass;
@@ -48,11 +48,11 @@ static inline int pxl_cl_add_words(struct pxl_text *list, const void *words, siz
 }
 
 /* shape.c: chooses the template and its sizes, and adds the core's numbers. */
-void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order);
+void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request);
 
 /* generate.c: the kernel's text, which the caller frees; NULL if memory ran out. Free the recipe
  * even then. */
-char *pxl_cl_write_recipe(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order);
+char *pxl_cl_write_recipe(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request);
 void pxl_cl_recipe_free(struct pxl_cl_recipe *recipe);
 
 #endif

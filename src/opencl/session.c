@@ -1,102 +1,18 @@
 #include "opencl/session.h"
 
-#include <stdlib.h>
+/* Buffers this small are all alike, so that a new size of table allocates nothing. */
+enum { SMALL_BUFFER = 1 << 12 };
 
-#include "opencl/build.h"
-#include "opencl/environment.h"
-
-static pixcl_status create_context(struct pxl_cl_session *session, pixcl_error *err)
+struct pxl_cl_buffer *pxl_cl_best_fit(struct pxl_cl_buffer *buffers, int count, size_t size)
 {
-    const struct pxl_cl_device *device = &session->device;
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)device->platform, 0};
-    TRY(pxl_environment_save(err));
-    const pixcl_status status =
-        CL_MAKE(err, session->context, CreateContext, properties, 1, &device->id, NULL, NULL);
-    pxl_environment_restore();
-    return status;
-}
-
-pixcl_status pxl_cl_session_open(const struct pxl_cl_device *device, int64_t budget,
-                                 struct pxl_cl_session **out, pixcl_error *err)
-{
-    struct pxl_cl_session *session = calloc(1, sizeof *session);
-    if (!session)
-        return pxl_out_of_memory(err);
-    session->references = 1;
-    session->device = *device;
-    session->budget =
-        budget ? PXL_MIN(budget, (int64_t)device->memory) : (int64_t)device->memory / 2;
-    pthread_mutex_init(&session->lock, NULL);
-    pthread_cond_init(&session->lane_returned, NULL);
-    for (int i = 0; i < PXL_CL_LANES; i++)
-        session->lanes[i].session = session;
-
-    const pixcl_status status = create_context(session, err);
-    if (status == PIXCL_OK)
-        *out = session;
-    else
-        free(session);
-    return status;
-}
-
-struct pxl_cl_session *pxl_cl_session_retain(struct pxl_cl_session *session)
-{
-    atomic_fetch_add(&session->references, 1);
-    return session;
-}
-
-void pxl_cl_session_release(struct pxl_cl_session *session)
-{
-    if (!session || pxl_cl_inherited() || atomic_fetch_sub(&session->references, 1) != 1)
-        return;
-    for (int i = 0; i < PXL_CL_LANES; i++)
-        pxl_cl_lane_close(&session->lanes[i]);
-    for (int i = 0; i < PXL_CL_IDLE_RESIDENTS; i++)
-        pxl_cl_free(&session->idle_residents[i]);
-    pxl_cl_kernels_free(session->kernels);
-    pxl_cl.ReleaseContext(session->context);
-    free(session);
-}
-
-void pxl_cl_session_shrink(struct pxl_cl_session *session)
-{
-    pthread_mutex_lock(&session->lock);
-    const int64_t budget = session->budget;
-    session->budget = PXL_MIN(budget, (int64_t)1 << 30) / 4;
-    for (int i = 0; i < PXL_CL_LANES; i++)
-        if (!session->lanes[i].taken)
-            pxl_cl_lane_reset(&session->lanes[i]);
-    for (int i = 0; i < PXL_CL_IDLE_RESIDENTS; i++)
-        pxl_cl_free(&session->idle_residents[i]);
-    pthread_mutex_unlock(&session->lock);
-}
-
-struct pxl_cl_lane *pxl_cl_take_lane(struct pxl_cl_session *session, bool wait)
-{
-    struct pxl_cl_lane *lane = NULL;
-    pthread_mutex_lock(&session->lock);
-    for (;;) {
-        for (int i = 0; i < PXL_CL_LANES && !lane; i++)
-            lane = session->lanes[i].taken ? NULL : &session->lanes[i];
-        if (lane || !wait)
-            break;
-        pthread_cond_wait(&session->lane_returned, &session->lock);
+    struct pxl_cl_buffer *best = NULL;
+    for (int i = 0; i < count; i++) {
+        const size_t room = buffers[i].size;
+        if (buffers[i].memory && !buffers[i].in_use && room >= size &&
+            room <= size + size / 4 + SMALL_BUFFER && (!best || room < best->size))
+            best = &buffers[i];
     }
-    if (lane)
-        lane->taken = true;
-    pthread_mutex_unlock(&session->lock);
-    return lane;
-}
-
-void pxl_cl_return_lane(struct pxl_cl_lane *lane)
-{
-    struct pxl_cl_session *session = lane->session;
-    pxl_cl_lane_reset(lane);
-    pthread_mutex_lock(&session->lock);
-    lane->taken = false;
-    pthread_cond_signal(&session->lane_returned);
-    pthread_mutex_unlock(&session->lock);
+    return best;
 }
 
 pixcl_status pxl_cl_allocate(struct pxl_cl_session *session, cl_mem_flags flags, size_t size,
@@ -135,7 +51,7 @@ void pxl_cl_return_resident(struct pxl_cl_session *session, struct pxl_cl_buffer
 {
     if (!buffer.memory || pxl_cl_inherited())
         return;
-    if ((int64_t)buffer.size <= session->budget / PXL_CL_LANES / PXL_CL_IDLE_RESIDENTS) {
+    if ((int64_t)buffer.size <= session->budget / PXL_CL_QUEUES / PXL_CL_IDLE_RESIDENTS) {
         pthread_mutex_lock(&session->lock);
         int place = 0;
         while (place < PXL_CL_IDLE_RESIDENTS && session->idle_residents[place].memory)

@@ -1,19 +1,27 @@
-/* An open device: its OpenCL context, compiled kernels and lanes. Jobs on any threads share it. */
+/* An open device: its OpenCL context, compiled kernels and queues. Jobs on any threads share it. */
 #ifndef PXL_OPENCL_SESSION_H
 #define PXL_OPENCL_SESSION_H
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "opencl/lane.h"
+#include "base/pixels.h"
+#include "opencl/devices.h"
 
-enum { PXL_CL_LANES = 4, PXL_CL_IDLE_RESIDENTS = 4 };
+enum { PXL_CL_QUEUES = 4, PXL_CL_IDLE_RESIDENTS = 4 };
+
+struct pxl_cl_buffer {
+    cl_mem memory;
+    size_t size;
+    bool in_use;
+};
 
 struct pxl_cl_session {
     atomic_int references;
     struct pxl_cl_device device;
     cl_context context;
-    _Atomic int64_t budget; /* bytes for all the lanes' buffers */
+    _Atomic int64_t budget; /* bytes for all the queues' buffers */
+    int64_t full_budget;    /* before any shortage */
     atomic_long builds, allocations, launches;
 
     /* After a failure the context may be unusable, so nothing is sent to it again. */
@@ -22,33 +30,33 @@ struct pxl_cl_session {
     atomic_bool exhausted;
 
     pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t lane_returned;
-    struct pxl_cl_lane lanes[PXL_CL_LANES];
+    pthread_cond_t queue_returned;
+    struct pxl_cl_queue *queues;
     struct pxl_cl_kernel *kernels;
     struct pxl_cl_buffer idle_residents[PXL_CL_IDLE_RESIDENTS];
     int next_idle;
 };
 
-/* A `budget` of 0 means half the device's memory. */
-pixcl_status pxl_cl_session_open(const struct pxl_cl_device *device, int64_t budget,
-                                 struct pxl_cl_session **out, pixcl_error *err);
-struct pxl_cl_session *pxl_cl_session_retain(struct pxl_cl_session *session);
-void pxl_cl_session_release(struct pxl_cl_session *session);
+/* What a pxl_device_memory is. It keeps its session alive. */
+struct pxl_cl_memory {
+    struct pxl_device_memory base;
+    struct pxl_cl_session *session;
+    struct pxl_cl_buffer buffer;
+};
 
-/* Lowers the budget, and frees what lies idle beyond it. */
-void pxl_cl_session_shrink(struct pxl_cl_session *session);
+static inline cl_mem pxl_cl_memory_of(const struct pxl_pixels *pixels)
+{
+    return ((const struct pxl_cl_memory *)pixels->device)->buffer.memory;
+}
 
-/* A lane for the caller alone. Without `wait`, NULL if all are in use. */
-struct pxl_cl_lane *pxl_cl_take_lane(struct pxl_cl_session *session, bool wait);
-
-/* Waits for whatever is still in the lane's queue, and hands the lane back. */
-void pxl_cl_return_lane(struct pxl_cl_lane *lane);
+/* The smallest idle buffer that holds `size` bytes without wasting many; or NULL. */
+struct pxl_cl_buffer *pxl_cl_best_fit(struct pxl_cl_buffer *buffers, int count, size_t size);
 
 pixcl_status pxl_cl_allocate(struct pxl_cl_session *session, cl_mem_flags flags, size_t size,
                              struct pxl_cl_buffer *buffer, pixcl_error *err);
 void pxl_cl_free(struct pxl_cl_buffer *buffer);
 
-/* A buffer that outlasts a lane's turn: a kept image, or a job's tables. A few are pooled. */
+/* A buffer that outlasts a queue's turn: a kept image, or a job's tables. A few are pooled. */
 pixcl_status pxl_cl_take_resident(struct pxl_cl_session *session, size_t size,
                                   struct pxl_cl_buffer *buffer, pixcl_error *err);
 void pxl_cl_return_resident(struct pxl_cl_session *session, struct pxl_cl_buffer buffer);

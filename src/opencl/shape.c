@@ -26,19 +26,19 @@ static void define(struct pxl_cl_recipe *recipe, const char *name, int value)
     pxl_text_printf(&recipe->shape, "#define %s %d\n", name, value);
 }
 
-static const struct pxl_pass *pass_of(const struct pxl_cl_order *order)
+static const struct pxl_pass *pass_of(const struct pxl_cl_request *request)
 {
-    return &order->plan->passes[order->pass];
+    return &request->plan->passes[request->pass];
 }
 
 /* The widest group whose tile of `rows` fits the local memory, or 0 if that is too narrow. */
-static int tiled_group(const struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order,
+static int tiled_group(const struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request,
                        int rows, size_t more_bytes)
 {
-    const int lanes = pass_of(order)->load.output_count;
+    const int lanes = pass_of(request)->load.output_count;
     const size_t column = (size_t)rows * sizeof(float) * (size_t)(lanes == 3 ? 4 : lanes);
     for (int group = recipe->group; group >= NARROWEST_TILED_GROUP; group /= 2)
-        if (column * (size_t)(group + 1) + more_bytes <= order->local_memory)
+        if (column * (size_t)(group + 1) + more_bytes <= request->local_memory)
             return group;
     return 0;
 }
@@ -114,21 +114,22 @@ static void define_fold(struct pxl_cl_recipe *recipe, enum pxl_fold fold, bool p
     define(recipe, "PAIRED_Y", paired_y);
 }
 
-static void shape_separable(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+static void shape_separable(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request)
 {
-    const struct pxl_separable *filter = &pass_of(order)->core->separable;
+    const struct pxl_separable *filter = &pass_of(request)->core->separable;
     const struct pxl_axis *x = &filter->x, *y = &filter->y;
     set_axis(&recipe->launch.x, x->taps, x->first, x->step);
     set_axis(&recipe->launch.y, y->taps, y->first, y->step);
     define_fold(recipe, filter->fold, x->paired, y->paired);
 
     const int needed = PXL_MAX(2 * (x->taps - 1), 1); /* so that at most half is halo */
-    const int rows = tiled_group(recipe, order, 16, 0) >= needed && x->taps * y->taps > 9 ? 16 : 8;
-    const int group = tiled_group(recipe, order, rows, 0);
+    const int rows =
+        tiled_group(recipe, request, 16, 0) >= needed && x->taps * y->taps > 9 ? 16 : 8;
+    const int group = tiled_group(recipe, request, rows, 0);
     if (x->step > 1 || y->step > 1 || PXL_MAX(x->taps, y->taps) > LONGEST_UNROLLED_FILTER ||
         group < needed) {
-        recipe->launch.x.weights = add_weights(order->tables, x);
-        recipe->launch.y.weights = add_weights(order->tables, y);
+        recipe->launch.x.weights = add_weights(request->tables, x);
+        recipe->launch.y.weights = add_weights(request->tables, y);
         use_direct_filter(recipe, "SEPARABLE");
         return;
     }
@@ -139,7 +140,8 @@ static void shape_separable(struct pxl_cl_recipe *recipe, const struct pxl_cl_or
     define(recipe, "TAPS_X", x->taps);
     define(recipe, "TAPS_Y", y->taps);
     define(recipe, "RUN", run);
-    use_template(recipe, "separable", rows, pixels_at_once(pass_of(order)->store.cost), run * runs);
+    use_template(recipe, "separable", rows, pixels_at_once(pass_of(request)->store.cost),
+                 run * runs);
 }
 
 static void add_runs(struct pxl_launch_axis *axis, const struct pxl_runs *runs,
@@ -165,16 +167,16 @@ static int outputs_within(const struct pxl_runs *runs, int span, int most)
     return most;
 }
 
-static void shape_resample(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+static void shape_resample(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request)
 {
-    const struct pxl_resample *filter = &pass_of(order)->core->resample;
-    add_runs(&recipe->launch.x, &filter->x, order->tables);
-    add_runs(&recipe->launch.y, &filter->y, order->tables);
+    const struct pxl_resample *filter = &pass_of(request)->core->resample;
+    add_runs(&recipe->launch.x, &filter->x, request->tables);
+    add_runs(&recipe->launch.y, &filter->y, request->tables);
 
     const int span =
         outputs_within(&filter->y, 64, RESAMPLED_ROWS) == RESAMPLED_ROWS ? 64 : MOST_RESAMPLED_SPAN;
     const int group =
-        tiled_group(recipe, order, RESAMPLED_ROWS, (size_t)span * RESAMPLED_ROWS * sizeof(float));
+        tiled_group(recipe, request, RESAMPLED_ROWS, (size_t)span * RESAMPLED_ROWS * sizeof(float));
     const int columns = outputs_within(&filter->x, group, 4 * group);
     if (columns == 0 || outputs_within(&filter->y, span, RESAMPLED_ROWS) < RESAMPLED_ROWS) {
         define_fold(recipe, PXL_FOLD_SUM, false, false);
@@ -188,25 +190,29 @@ static void shape_resample(struct pxl_cl_recipe *recipe, const struct pxl_cl_ord
     define(recipe, "SPAN", span);
     define(recipe, "SPLIT", split);
     use_template(recipe, "resample", RESAMPLED_ROWS,
-                 PXL_MIN(RESAMPLED_ROWS / split, pixels_at_once(pass_of(order)->store.cost)),
+                 PXL_MIN(RESAMPLED_ROWS / split, pixels_at_once(pass_of(request)->store.cost)),
                  columns > recipe->group ? columns / recipe->group * recipe->group : columns);
 }
 
-static void shape_stencil(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+static void shape_window(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request)
+{
+    const struct pxl_pass *pass = pass_of(request);
+    const struct pxl_stencil *stencil = &pass->core->stencil;
+    for (int k = 0; k < stencil->tap_count; k++)
+        pxl_cl_add_words(&recipe->words, (const int[]){stencil->taps[k].dx, stencil->taps[k].dy},
+                         2);
+    use_direct_core(recipe, "WINDOW", stencil->tap_count,
+                    pixels_at_once(pass->store.cost + stencil->tap_count * pass->load.cost));
+}
+
+static void shape_stencil(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request)
 {
     enum { ROWS = 8 };
-    const struct pxl_pass *pass = pass_of(order);
+    const struct pxl_pass *pass = pass_of(request);
     const struct pxl_stencil *stencil = &pass->core->stencil;
     const int width = pxl_rect_width(stencil->extent), height = pxl_rect_height(stencil->extent);
-    const int group = tiled_group(recipe, order, ROWS + height - 1, 0);
-    if (stencil->window) {
-        for (int k = 0; k < stencil->tap_count; k++)
-            pxl_cl_add_words(&recipe->words,
-                             (const int[]){stencil->taps[k].dx, stencil->taps[k].dy}, 2);
-        use_direct_core(recipe, "WINDOW", stencil->tap_count,
-                        pixels_at_once(pass->store.cost + stencil->tap_count * pass->load.cost));
-    } else if (stencil->dense && stencil->tap_count <= LARGEST_UNROLLED_STENCIL &&
-               width <= group / 4) {
+    const int group = tiled_group(recipe, request, ROWS + height - 1, 0);
+    if (stencil->dense && stencil->tap_count <= LARGEST_UNROLLED_STENCIL && width <= group / 4) {
         recipe->group = group;
         for (int k = 0; k < stencil->tap_count; k++)
             pxl_cl_add_words(&recipe->words, &stencil->taps[k].weight, 1);
@@ -220,20 +226,20 @@ static void shape_stencil(struct pxl_cl_recipe *recipe, const struct pxl_cl_orde
         _Static_assert(sizeof(struct pxl_tap) == 3 * sizeof(int), "a tap is three words");
         recipe->launch.count = stencil->tap_count;
         recipe->launch.table =
-            pxl_cl_add_words(order->tables, stencil->taps, 3 * (size_t)stencil->tap_count);
+            pxl_cl_add_words(request->tables, stencil->taps, 3 * (size_t)stencil->tap_count);
         use_direct_core(recipe, "STENCIL", 1, 1);
     }
 }
 
-static void shape_gather(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+static void shape_gather(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request)
 {
-    const struct pxl_pass *pass = pass_of(order);
+    const struct pxl_pass *pass = pass_of(request);
     const struct pxl_gather *gather = &pass->core->gather;
     const struct pxl_stage *map = gather->map.stage;
     pxl_cl_add_words(&recipe->words, gather->map.params, map->params_size / 4);
     recipe->launch.count = gather->samples;
     recipe->launch.table =
-        pxl_cl_add_words(order->tables, gather->map.table, gather->map.table_length);
+        pxl_cl_add_words(request->tables, gather->map.table, gather->map.table_length);
     pxl_text_printf(&recipe->shape, "#define MAP %s_pixel\n", map->name);
     define_length(recipe, "SAMPLES", gather->samples, "count");
     define(recipe, "ONLY_MOVES", gather->only_moves);
@@ -251,9 +257,9 @@ static size_t tallying_bytes(int tallies, int group, int slots)
     return (size_t)tallies * each + 2 * (size_t)slots * sizeof(uint32_t);
 }
 
-static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request)
 {
-    const struct pxl_goal *goal = &order->plan->goal;
+    const struct pxl_goal *goal = &request->plan->goal;
     uint32_t kinds = 0;
     bool histograms = false;
     for (int i = 0; i < goal->tally_count; i++) {
@@ -264,11 +270,11 @@ static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
     define(recipe, "TALLIES", goal->tally_count);
     define(recipe, "HISTOGRAMS", histograms);
     /* It stores nothing, so its loads alone must keep the bus busy. */
-    const int at_once = pixels_at_once(pass_of(order)->store.cost / 2);
+    const int at_once = pixels_at_once(pass_of(request)->store.cost / 2);
     int group = PXL_MIN(recipe->group, WIDEST_TALLYING_GROUP);
     int slots = histograms ? MOST_HISTOGRAM_SLOTS : 1;
     while (group * slots > 1 &&
-           tallying_bytes(goal->tally_count, group, slots) > order->local_memory) {
+           tallying_bytes(goal->tally_count, group, slots) > request->local_memory) {
         if (slots > group)
             slots /= 2;
         else
@@ -279,14 +285,20 @@ static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
     use_template(recipe, "reduce", TALLIED_ROWS, at_once, recipe->group);
 }
 
-void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_order *order)
+static void (*const shapers[])(struct pxl_cl_recipe *, const struct pxl_cl_request *) = {
+    [PXL_NODE_SEPARABLE] = shape_separable, [PXL_NODE_RESAMPLE] = shape_resample,
+    [PXL_NODE_STENCIL] = shape_stencil,     [PXL_NODE_WINDOW] = shape_window,
+    [PXL_NODE_GATHER] = shape_gather,
+};
+
+void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request)
 {
-    const struct pxl_pass *pass = pass_of(order);
-    const struct pxl_layout layout = order->plan->buffers[order->pass].layout;
+    const struct pxl_pass *pass = pass_of(request);
+    const struct pxl_layout layout = request->plan->buffers[request->pass].layout;
     recipe->group = WIDEST_GROUP;
-    while (recipe->group > 1 && recipe->group > order->largest_group)
+    while (recipe->group > 1 && recipe->group > request->largest_group)
         recipe->group /= 2;
-    define(recipe, "IS_GPU", pxl_cl_is_gpu(order->device));
+    define(recipe, "IS_GPU", pxl_cl_is_gpu(request->device));
     define(recipe, "SAMPLE", (int)layout.sample);
     define(recipe, "CHANNELS", layout.channels);
     define(recipe, "LANES", pass->load.output_count);
@@ -296,7 +308,7 @@ void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
     const struct pxl_node *core = pass->core;
     if (!core) {
         if (pass->store.output_count > layout.channels)
-            shape_reduce(recipe, order);
+            shape_reduce(recipe, request);
         else
             use_points(recipe, pixels_at_once(pass->store.cost), recipe->group);
         return;
@@ -310,12 +322,5 @@ void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_order
            core->border.x == PXL_EDGE_OPEN ? PXL_EDGE_CLAMP : (int)core->border.x);
     define(recipe, "EDGE_Y",
            core->border.y == PXL_EDGE_OPEN ? PXL_EDGE_CLAMP : (int)core->border.y);
-    if (core->kind == PXL_NODE_SEPARABLE)
-        shape_separable(recipe, order);
-    else if (core->kind == PXL_NODE_RESAMPLE)
-        shape_resample(recipe, order);
-    else if (core->kind == PXL_NODE_STENCIL)
-        shape_stencil(recipe, order);
-    else
-        shape_gather(recipe, order);
+    shapers[core->kind](recipe, request);
 }

@@ -201,7 +201,8 @@ const struct pxl_type pxl_images = {"images", convert_images};
 const struct pxl_param *pxl_param_find(const struct pxl_param *params, int count, const char *name)
 {
     for (int i = 0; name && i < count; i++)
-        if (strcmp(params[i].name, name) == 0)
+        if (strcmp(params[i].name, name) == 0 ||
+            (params[i].option && strcmp(params[i].option, name) == 0))
             return &params[i];
     return NULL;
 }
@@ -222,7 +223,7 @@ static void set_field(struct pxl_builder *b, const struct pxl_param *param, cons
         return;
     param->type->convert(b, param, arg, (char *)fields + param->offset);
     if (pxl_failed(b))
-        pxl_error_prefix(&b->error, "%s", param->name);
+        pxl_error_prefix(&b->error, "%s", arg->name);
 }
 
 void pxl_bind(struct pxl_builder *b, const struct pxl_param *params, int param_count,
@@ -236,7 +237,7 @@ void pxl_bind(struct pxl_builder *b, const struct pxl_param *params, int param_c
         const struct pxl_param *param = &params[p];
         bool given = false;
         for (size_t i = 0; i < arg_count; i++) {
-            if (strcmp(args[i].name, param->name) == 0) {
+            if (pxl_param_find(param, 1, args[i].name)) {
                 set_field(b, param, &args[i], fields);
                 given = true;
             }

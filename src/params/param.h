@@ -55,7 +55,11 @@ struct pxl_param {
     bool required;
     const char *setting; /* the command-line setting that gives it, such as "-gravity" */
     const char *help;
+    const char *option; /* its other name, as a command spells it: "--threads" */
 };
+
+#define PXL_PARAMS(type, table) \
+    .params = (table), .param_count = COUNT(table), .args_size = sizeof(type)
 
 /* The parameter of the steps that obey -channel, for a field `unsigned channels`. */
 #define PXL_CHANNELS_PARAM(type)                                        \

@@ -9,7 +9,7 @@
 enum { SIDE = 512, BYTES = SIDE * SIDE * 4, TERMS = 8, MARKER = 0xde, BUFFERS = 0, VARIANTS = 3 };
 
 struct multipass {
-    struct pxl_cl_lane *lane;
+    struct pxl_cl_queue *queue;
     int variant;
     cl_mem memory[TERMS + 2]; /* the terms, and then the accumulators */
     uint8_t *bytes;
@@ -24,7 +24,7 @@ static pixcl_status create(struct multipass *m, int index, pixcl_error *err)
 {
     for (int i = 0; i < BYTES; i++)
         m->bytes[i] = (uint8_t)(index < TERMS ? term_sample(index, i) : MARKER);
-    cl_context context = m->lane->session->context;
+    cl_context context = m->queue->session->context;
     const cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
     if (m->variant == BUFFERS)
         return CL_MAKE(err, m->memory[index], CreateBuffer, context, flags, BYTES, m->bytes);
@@ -40,7 +40,7 @@ static pixcl_status sum_terms(struct multipass *m, pixcl_error *err)
     snprintf(text, sizeof text, "#define VARIANT %d\n#include \"selftest/multipass.cl\"\n",
              m->variant);
     struct pxl_cl_kernel *kernel;
-    TRY(pxl_cl_build(m->lane->session, text, &kernel, &(double){0}, err));
+    TRY(pxl_cl_build(m->queue->session, text, &kernel, &(double){0}, err));
     for (int i = 0; i < COUNT(m->memory); i++)
         TRY(create(m, i, err));
 
@@ -50,20 +50,20 @@ static pixcl_status sum_terms(struct multipass *m, pixcl_error *err)
         cl_mem to = m->memory[TERMS + term % 2];
         const struct pxl_cl_arg args[] = {PXL_CL_ARG(sum), PXL_CL_ARG(m->memory[term]),
                                           PXL_CL_ARG(to)};
-        TRY(pxl_cl_launch(m->lane, kernel, args, COUNT(args), (const int[]){SIDE / group, SIDE},
+        TRY(pxl_cl_launch(m->queue, kernel, args, COUNT(args), (const int[]){SIDE / group, SIDE},
                           group, NULL, err));
         sum = to;
     }
     if (m->variant == BUFFERS)
-        TRY(CL_CALL(err, EnqueueReadBuffer, m->lane->queue, sum, CL_TRUE, 0, BYTES, m->bytes, 0,
+        TRY(CL_CALL(err, EnqueueReadBuffer, m->queue->handle, sum, CL_TRUE, 0, BYTES, m->bytes, 0,
                     NULL, NULL));
     else
-        TRY(CL_CALL(err, EnqueueReadImage, m->lane->queue, sum, CL_TRUE, (const size_t[3]){0},
+        TRY(CL_CALL(err, EnqueueReadImage, m->queue->handle, sum, CL_TRUE, (const size_t[3]){0},
                     (const size_t[]){SIDE, SIDE, 1}, 0, 0, m->bytes, 0, NULL, NULL));
-    return pxl_cl_lane_wait(m->lane, err);
+    return pxl_cl_queue_wait(m->queue, err);
 }
 
-static void judge(const struct multipass *m, struct pxl_examiner examiner)
+static void judge(const struct multipass *m, struct pxl_reporter reporter)
 {
     static const char *const names[VARIANTS] = {"multipass, buffers",
                                                 "multipass, images at integer coordinates",
@@ -77,23 +77,23 @@ static void judge(const struct multipass *m, struct pxl_examiner examiner)
             snprintf(fault, sizeof fault, "channel %d of the pixel (%d, %d) is %d, not %d", i % 4,
                      i / 4 % SIDE, i / 4 / SIDE, m->bytes[i], wanted);
     }
-    examiner.report(examiner.user, names[m->variant], *fault ? fault : NULL);
+    reporter.report(reporter.user, names[m->variant], *fault ? fault : NULL);
 }
 
-pixcl_status pxl_check_multipass(struct pxl_cl_session *session, struct pxl_examiner examiner,
+pixcl_status pxl_check_multipass(struct pxl_cl_session *session, struct pxl_reporter reporter,
                                  pixcl_error *err)
 {
     pixcl_status status = PIXCL_OK;
     for (int variant = 0; variant < (session->device.images ? VARIANTS : 1) && status == PIXCL_OK;
          variant++) {
-        struct multipass m = {.lane = pxl_cl_take_lane(session, true), .variant = variant};
-        m.bytes = PXL_NEW(&m.lane->arena, uint8_t, BYTES);
-        status = m.bytes ? pxl_cl_lane_begin(m.lane, NULL, err) : pxl_out_of_memory(err);
+        struct multipass m = {.queue = pxl_cl_take_queue(session, true), .variant = variant};
+        m.bytes = PXL_NEW(&m.queue->arena, uint8_t, BYTES);
+        status = m.bytes ? pxl_cl_queue_begin(m.queue, NULL, err) : pxl_out_of_memory(err);
         if (status == PIXCL_OK)
             status = sum_terms(&m, err);
         if (status == PIXCL_OK)
-            judge(&m, examiner);
-        pxl_cl_return_lane(m.lane);
+            judge(&m, reporter);
+        pxl_cl_return_queue(m.queue);
         for (int i = 0; i < COUNT(m.memory); i++)
             pxl_cl_free(&(struct pxl_cl_buffer){.memory = m.memory[i]});
     }

@@ -5,16 +5,17 @@
 #include "engine/image.h"
 #include "engine/render.h"
 #include "opencl/session.h"
+#include "steps/interpreter.h"
 #include "steps/registry.h"
 
 enum { WIDTH = 163, HEIGHT = 101, MOST_WORDS = 32 };
 
 /* An operation is tried with its first step's example, or else with its defaults. These are for
  * those whose example needs a file, or whose defaults are missing or change nothing. */
-static const struct trial {
+static const struct special_case {
     const char *operation;
     const char *arguments; /* names and values in turn */
-} trials[] = {
+} special_cases[] = {
     {"place", "width 150 height 120 x -9 y 7"},
     {"svg_filter", "text '<svg xmlns=\"http://www.w3.org/2000/svg\"><filter>"
                    "<feOffset dx=\"3\"/><feBlend in2=\"SourceGraphic\" mode=\"screen\"/>"
@@ -34,13 +35,14 @@ static const struct trial {
     {"fe_turbulence", "base_frequency 0.05 num_octaves 2"},
 };
 
-struct bench {
+struct contexts {
     pixcl_context *tested;
-    pixcl_context *witness; /* the plainest CPU path, unfused, in which the graphs are built too */
+    pixcl_context
+        *reference; /* the plainest CPU path, unfused, in which the graphs are built too */
     pixcl_image *input;
 };
 
-static pixcl_status apply_arguments(const struct bench *bench, const struct pxl_op *op,
+static pixcl_status apply_arguments(const struct contexts *contexts, const struct pxl_op *op,
                                     const char **words, int word_count, pixcl_image **out,
                                     pixcl_error *err)
 {
@@ -50,17 +52,17 @@ static pixcl_status apply_arguments(const struct bench *bench, const struct pxl_
         args[count++] = (pixcl_arg)PIXCL_TEXT(words[i], words[i + 1]);
     for (int i = 0; i < op->param_count && count < MOST_WORDS; i++)
         if (op->params[i].type == &pxl_image || op->params[i].type == &pxl_images)
-            args[count++] = (pixcl_arg)PIXCL_IMAGE(op->params[i].name, bench->input);
-    return pxl_apply_op(bench->witness, op, bench->input, args, count, out, err);
+            args[count++] = (pixcl_arg)PIXCL_IMAGE(op->params[i].name, contexts->input);
+    return pxl_apply_op(contexts->reference, op, contexts->input, args, count, out, err);
 }
 
-static pixcl_status apply(const struct bench *bench, const struct pxl_op *op, pixcl_image **out,
-                          pixcl_error *err)
+static pixcl_status apply(const struct contexts *contexts, const struct pxl_op *op,
+                          pixcl_image **out, pixcl_error *err)
 {
     const char *example = op->step_count ? op->steps[0].example : NULL, *arguments = "";
-    for (int i = 0; i < COUNT(trials); i++) {
-        if (strcmp(trials[i].operation, op->name) == 0) {
-            arguments = trials[i].arguments;
+    for (int i = 0; i < COUNT(special_cases); i++) {
+        if (strcmp(special_cases[i].operation, op->name) == 0) {
+            arguments = special_cases[i].arguments;
             example = NULL;
         }
     }
@@ -68,9 +70,10 @@ static pixcl_status apply(const struct bench *bench, const struct pxl_op *op, pi
     const char *words[MOST_WORDS];
     pxl_format(line, sizeof line, "%s", example ? example : arguments);
     const int count = pxl_split_words(line, words, MOST_WORDS);
-    return example ? pixcl_apply_steps(bench->witness, bench->input, words, (size_t)count, NULL, 0,
-                                       out, err)
-                   : apply_arguments(bench, op, words, count, out, err);
+    return example ? pxl_run_steps(contexts->reference, contexts->input,
+                                   (struct pxl_steps){words, (size_t)count}, out,
+                                   &(struct pxl_step_args){0}, err)
+                   : apply_arguments(contexts, op, words, count, out, err);
 }
 
 static const float *compute(struct pxl_builder *b, pixcl_context *context,
@@ -80,20 +83,21 @@ static const float *compute(struct pxl_builder *b, pixcl_context *context,
     const struct pxl_pixels pixels = {pxl_scratch(b, (size_t)pxl_rect_height(goal->area), stride),
                                       stride, goal->layout, goal->area, 0};
     if (pixels.data)
-        pxl_render(context, goal, (struct pxl_target){.pixels = &pixels}, &b->error);
+        pxl_render_into(context, goal, &pixels, NULL, &b->error);
     return (const float *)pixels.data;
 }
 
 /* A wrong pixel leaves a message in `fault`, but is no failure. */
-static pixcl_status compare(const struct bench *bench, const pixcl_image *image, pixcl_error *fault)
+static pixcl_status compare(const struct contexts *contexts, const pixcl_image *image,
+                            pixcl_error *fault)
 {
-    const struct pxl_cl_session *session = bench->tested->accelerator.session;
+    const struct pxl_cl_session *session = contexts->tested->accelerator.session;
     const float tolerance = session && session->device.inexact ? 1.0f / 255 : 0;
-    struct pxl_builder b = pxl_context_builder(bench->witness);
+    struct pxl_builder b = pxl_context_builder(contexts->reference);
     const struct pxl_goal goal =
         pxl_picture_goal(&b, image->picture, PIXCL_RGBA | PIXCL_F32 | PIXCL_PREMULTIPLIED);
-    const float *got = compute(&b, bench->tested, &goal),
-                *wanted = compute(&b, bench->witness, &goal);
+    const float *got = compute(&b, contexts->tested, &goal),
+                *wanted = compute(&b, contexts->reference, &goal);
     if (!pxl_failed(&b)) {
         const int width = image->picture.width, count = 4 * width * image->picture.height;
         int i = 0;
@@ -106,48 +110,47 @@ static pixcl_status compare(const struct bench *bench, const pixcl_image *image,
     return pxl_builder_finish(&b, fault);
 }
 
-static pixcl_status check(const struct bench *bench, const struct pxl_op *op,
-                          struct pxl_examiner examiner, struct pxl_verdict *verdict,
+static pixcl_status check(const struct contexts *contexts, const struct pxl_op *op,
+                          struct pxl_reporter reporter, struct pxl_verdict *verdict,
                           pixcl_error *err)
 {
     pixcl_image *image = NULL;
     pixcl_error fault = {0};
-    pixcl_status status = apply(bench, op, &image, &fault);
+    pixcl_status status = apply(contexts, op, &image, &fault);
     if (status == PIXCL_OK)
-        status = compare(bench, image, &fault);
-    pixcl_image_release(image);
+        status = compare(contexts, image, &fault);
+    pxl_image_release(image);
     if (status == PIXCL_ERR_DEVICE || status == PIXCL_ERR_MEMORY)
         return pxl_fail(err, status, "%s: %s", op->name, fault.message);
 
     /* Its stages may join any kernel, so no job is safe on such a device. */
     if (status == PIXCL_OK && *fault.message)
         pxl_verdict_add(verdict, PXL_PRIMITIVE_POINT, op->name, fault.message);
-    examiner.report(examiner.user, op->name, *fault.message ? fault.message : NULL);
+    reporter.report(reporter.user, op->name, *fault.message ? fault.message : NULL);
     return PIXCL_OK;
 }
 
-static pixcl_status open_witness(struct bench *bench, pixcl_error *err)
+static pixcl_status open_reference(struct contexts *contexts, pixcl_error *err)
 {
     const struct pxl_settings settings = {
         .device = {PXL_DEVICE_CPU, -1}, .threads = 1, .max_pixels = INT32_MAX};
-    TRY(pxl_context_new(&settings, &bench->witness, err));
-    bench->witness->cpu.isa = PXL_ISA_BASELINE;
-    bench->witness->unfused = true;
-    struct pxl_builder b = pxl_context_builder(bench->witness);
+    TRY(pxl_context_new(&settings, &contexts->reference, err));
+    contexts->reference->cpu.isa = PXL_ISA_BASELINE;
+    contexts->reference->unfused = true;
+    struct pxl_builder b = pxl_context_builder(contexts->reference);
     const pxl_picture picture = pxl_test_picture(&b, WIDTH, HEIGHT, (struct pxl_layout){PXL_U8, 4});
-    return pxl_image_finish(bench->witness, &b, picture, &bench->input, err);
+    return pxl_image_finish(contexts->reference, &b, picture, &contexts->input, err);
 }
 
 pixcl_status pxl_check_operations(pixcl_context *context, const struct pxl_op *const *ops,
-                                  int count, struct pxl_examiner examiner,
+                                  int count, struct pxl_reporter reporter,
                                   struct pxl_verdict *verdict, pixcl_error *err)
 {
-    struct bench bench = {.tested = context};
-    pixcl_status status = open_witness(&bench, err);
+    struct contexts contexts = {.tested = context};
+    pixcl_status status = open_reference(&contexts, err);
     for (int i = 0; i < count && status == PIXCL_OK; i++)
-        if (ops[i]->lower)
-            status = check(&bench, ops[i], examiner, verdict, err);
-    pixcl_image_release(bench.input);
-    pixcl_context_release(bench.witness);
+        status = check(&contexts, ops[i], reporter, verdict, err);
+    pxl_image_release(contexts.input);
+    pxl_context_release(contexts.reference);
     return status;
 }

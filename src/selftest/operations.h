@@ -9,7 +9,7 @@
  * gives an error. Wrong pixels also go into `verdict`. The status is for a device that failed, or
  * memory that ran out. */
 pixcl_status pxl_check_operations(pixcl_context *context, const struct pxl_op *const *ops,
-                                  int count, struct pxl_examiner examiner,
+                                  int count, struct pxl_reporter reporter,
                                   struct pxl_verdict *verdict, pixcl_error *err);
 
 #endif

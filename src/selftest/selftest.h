@@ -6,10 +6,10 @@
 #include "graph/picture.h"
 
 /* The short check that `auto` makes before it first relies on a device and driver. */
-pxl_vet_fn pxl_vet_device;
+pxl_device_check_fn pxl_check_device;
 
 /* Receives each check's result. `fault` is NULL if it passed. */
-struct pxl_examiner {
+struct pxl_reporter {
     void (*report)(void *user, const char *check, const char *fault);
     void *user;
 };
@@ -19,11 +19,11 @@ struct pxl_examiner {
 
 /* Checks the primitives: briefly, or with every variant of their kernels and every pixel format. */
 pixcl_status pxl_check_primitives(pixcl_context *context, bool thorough,
-                                  struct pxl_examiner examiner, struct pxl_verdict *verdict,
+                                  struct pxl_reporter reporter, struct pxl_verdict *verdict,
                                   pixcl_error *err);
 
 /* Sums eight pictures through two accumulators, on buffers and on image objects. */
-pixcl_status pxl_check_multipass(struct pxl_cl_session *session, struct pxl_examiner examiner,
+pixcl_status pxl_check_multipass(struct pxl_cl_session *session, struct pxl_reporter reporter,
                                  pixcl_error *err);
 
 /* A code value that depends only on its arguments, and looks random. */

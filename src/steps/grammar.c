@@ -1,5 +1,7 @@
 #include "steps/grammar.h"
 
+#include "ops/files/save.h"
+
 const struct pxl_step pxl_list_words[PXL_LIST_WORD_COUNT] = {
     [PXL_OPEN] = {"(", .help = "Start an empty image list",
                   .example = "'(' +clone -blur 0x4 ')' -compose Screen -composite"},
@@ -30,29 +32,35 @@ const struct pxl_step *pxl_find_step(const char *word, const struct pxl_op **op)
     return NULL;
 }
 
+/* Every operation's parameters and then the output's, one by one; NULL past the last. */
+static const struct pxl_param *any_param(int index)
+{
+    for (int i = 0; i < pxl_op_count; index -= pxl_ops[i++]->param_count)
+        if (index < pxl_ops[i]->param_count)
+            return &pxl_ops[i]->params[index];
+    return pxl_save_param(index);
+}
+
 const struct pxl_param *pxl_find_setting(const char *word)
 {
-    for (int i = 0; (*word == '-' || *word == '+') && i < pxl_op_count; i++) {
-        for (int p = 0; p < pxl_ops[i]->param_count; p++) {
-            const char *setting = pxl_ops[i]->params[p].setting;
-            if (setting && pxl_starts_with(word + 1, setting + 1) && !word[strlen(setting)])
-                return &pxl_ops[i]->params[p];
-        }
-    }
+    const struct pxl_param *param;
+    for (int i = 0; (*word == '-' || *word == '+') && (param = any_param(i)); i++)
+        if (param->setting && pxl_starts_with(word + 1, param->setting + 1) &&
+            !word[strlen(param->setting)])
+            return param;
     return NULL;
 }
 
 void pxl_refuse_step(struct pxl_builder *b, const char *word)
 {
     struct pxl_nearest nearest = {.word = word};
-    for (int i = 0; i < pxl_op_count; i++) {
-        const struct pxl_op *op = pxl_ops[i];
-        for (int s = 0; s < op->step_count; s++)
-            pxl_nearest_offer(&nearest, op->steps[s].name);
-        for (int p = 0; p < op->param_count; p++)
-            if (op->params[p].setting)
-                pxl_nearest_offer(&nearest, op->params[p].setting);
-    }
+    for (int i = 0; i < pxl_op_count; i++)
+        for (int s = 0; s < pxl_ops[i]->step_count; s++)
+            pxl_nearest_offer(&nearest, pxl_ops[i]->steps[s].name);
+    const struct pxl_param *param;
+    for (int i = 0; (param = any_param(i)); i++)
+        if (param->setting)
+            pxl_nearest_offer(&nearest, param->setting);
     for (int i = PXL_CLONE; i < PXL_LIST_WORD_COUNT; i++)
         pxl_nearest_offer(&nearest, pxl_list_words[i].name);
     pxl_refuse_unknown(b, "step", &nearest);

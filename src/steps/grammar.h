@@ -17,11 +17,6 @@ const struct pxl_param *pxl_find_setting(const char *word);
 /* Refuses `word`, suggesting the nearest step or setting. */
 void pxl_refuse_step(struct pxl_builder *b, const char *word);
 
-static inline bool pxl_step_is_input(const struct pxl_step *step)
-{
-    return step->name[strlen(step->name) - 1] == ':';
-}
-
 static inline int pxl_step_words(const struct pxl_step *step)
 {
     return step->syntax ? PXL_MAX(step->words, 1) : 0;

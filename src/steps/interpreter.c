@@ -1,6 +1,8 @@
-/* The command line's interpreter: the image list, parentheses and settings. */
+#include "steps/interpreter.h"
+
 #include "engine/image.h"
-#include "graph/tags.h"
+#include "ops/files/load.h"
+#include "ops/files/save.h"
 #include "params/geometry.h"
 #include "steps/grammar.h"
 
@@ -74,7 +76,7 @@ static void replace(struct interpreter *it, struct item *item, const struct pxl_
     pixcl_image *result;
     if (!pxl_failed(&it->b) && pxl_apply_op(it->context, op, item->image, args, (size_t)count,
                                             &result, &it->b.error) == PIXCL_OK) {
-        pixcl_image_release(item->image);
+        pxl_image_release(item->image);
         item->image = result;
     }
 }
@@ -82,7 +84,7 @@ static void replace(struct interpreter *it, struct item *item, const struct pxl_
 static void truncate_list(struct interpreter *it, int count)
 {
     while (it->count > count)
-        pixcl_image_release(it->items[--it->count].image);
+        pxl_image_release(it->items[--it->count].image);
 }
 
 /* Replaces the current list by one image. */
@@ -164,9 +166,18 @@ static void run_list_word(struct interpreter *it, enum pxl_list_word word, const
         pxl_refuse(&it->b, PIXCL_ERR_ARGUMENT, "there is no image to copy");
     } else {
         const struct item original = it->items[(it->depth ? start : it->count) - 1];
-        it->items[it->count++] =
-            (struct item){pixcl_image_retain(original.image), original.geometry};
+        it->items[it->count++] = (struct item){pxl_image_retain(original.image), original.geometry};
     }
+}
+
+pixcl_status pxl_check_one_picture(const pixcl_image *image, const char *path, pixcl_error *err)
+{
+    const int count = pxl_page_count(&image->picture);
+    return count == 1 ? PIXCL_OK
+                      : pxl_fail(err, PIXCL_ERR_ARGUMENT,
+                                 "%.300s: it holds %d pictures, and pixcl works on one at a time; "
+                                 "name one, as in %.300s[0]",
+                                 path, count, path);
 }
 
 static void add_input(struct interpreter *it, const char *name)
@@ -174,16 +185,14 @@ static void add_input(struct interpreter *it, const char *name)
     pixcl_image *image = NULL;
     for (size_t i = 0; i < it->named_count && !image; i++)
         if (strcmp(it->named[i].name, name) == 0)
-            image = pixcl_image_retain((pixcl_image *)it->named[i].pointer);
-    const bool is_file = !image;
-    if (image || pixcl_image_load(it->context, name, &image, &it->b.error) == PIXCL_OK)
-        it->items[it->count++] = (struct item){image, NULL};
-    if (image && is_file && pixcl_image_page_count(image) > 1)
-        pxl_refuse(
-            &it->b, PIXCL_ERR_ARGUMENT,
-            "%.300s: it holds %d pictures, and pixcl works on one at a time; name one, as in "
-            "%.300s[0]",
-            name, pixcl_image_page_count(image), name);
+            image = pxl_image_retain((pixcl_image *)it->named[i].pointer);
+    if (!image) {
+        struct pxl_builder b = pxl_context_builder(it->context);
+        if (pxl_image_finish(it->context, &b, pxl_load_path(&b, name), &image, &it->b.error) ==
+            PIXCL_OK)
+            pxl_check_one_picture(image, name, &it->b.error);
+    }
+    it->items[it->count++] = (struct item){image, NULL};
     if (image && image->context != it->context)
         pxl_refuse(&it->b, PIXCL_ERR_ARGUMENT, "%s: the image belongs to another context", name);
 }
@@ -246,87 +255,27 @@ static void check_one_image_is_left(struct interpreter *it)
                    it->count);
 }
 
-static bool is_given(const struct pxl_step_args *args, const char *name)
+pixcl_status pxl_run_steps(pixcl_context *context, pixcl_image *in, struct pxl_steps steps,
+                           pixcl_image **out, struct pxl_step_args *settings, pixcl_error *err)
 {
-    for (int i = 0; i < args->count; i++)
-        if (strcmp(args->items[i].name, name) == 0)
-            return true;
-    return false;
-}
-
-static void add_setting(struct pxl_builder *b, struct pxl_blob *list, const char *name,
-                        const char *text)
-{
-    if (!pxl_failed(b))
-        pxl_list_add(list, name, (struct pxl_blob){(uint8_t *)text, strlen(text)}, &b->error);
-}
-
-/* The picture with the settings of the operations that have no lowering: the encoder's. */
-static pxl_picture with_save_settings(struct interpreter *it, pxl_picture picture)
-{
-    struct pxl_step_args args = {.b = &it->b};
-    for (int i = 0; i < pxl_op_count; i++)
-        if (!pxl_ops[i]->lower)
-            add_settings(it, pxl_ops[i], &args);
-    if (args.count == 0)
-        return picture;
-    struct pxl_tags tags = *pxl_tags_of(&picture);
-    struct pxl_blob earlier = tags.settings;
-    tags.settings = (struct pxl_blob){0};
-    for (struct pxl_item setting; pxl_list_next(&earlier, &setting);)
-        if (!is_given(&args, setting.name))
-            add_setting(&it->b, &tags.settings, setting.name, setting.value);
-    for (int i = 0; i < args.count; i++)
-        add_setting(&it->b, &tags.settings, args.items[i].name, args.items[i].pointer);
-    picture = pxl_tagged(&it->b, picture, &tags);
-    pxl_blob_clear(&tags.settings);
-    return picture;
-}
-
-static pixcl_status check_arguments(const char *const *words, size_t word_count,
-                                    const pixcl_arg *images, size_t image_count, pixcl_error *err)
-{
-    if (word_count > MOST_WORDS)
-        return pxl_fail(err, PIXCL_ERR_LIMIT, "%zu words of steps are past the limit of %d",
-                        word_count, MOST_WORDS);
-    for (size_t i = 0; i < word_count; i++)
-        if (!words[i])
-            return pxl_fail(err, PIXCL_ERR_ARGUMENT, "word %zu is NULL", i + 1);
-    /* Passing over one would load a file of its name instead. */
-    for (size_t i = 0; i < image_count; i++)
-        if (!images[i].name || images[i].type != PIXCL_ARG_IMAGE || !images[i].pointer)
-            return pxl_fail(err, PIXCL_ERR_ARGUMENT, "named image %zu lacks a name or an image",
-                            i + 1);
-    return PIXCL_OK;
-}
-
-pixcl_status pixcl_apply_steps(pixcl_context *context, pixcl_image *in, const char *const *words,
-                               size_t word_count, const pixcl_arg *images, size_t image_count,
-                               pixcl_image **out, pixcl_error *err)
-{
-    *out = NULL;
-    TRY(check_arguments(words, word_count, images, image_count, err));
-    if (in && in->context != context)
-        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the image belongs to another context");
-
-    struct interpreter it = {.context = context,
-                             .b = pxl_context_builder(context),
-                             .named = images,
-                             .named_count = image_count};
-    it.items = PXL_SCRATCH(&it.b, struct item, word_count + 1);
-    if (!it.items)
-        return pxl_builder_finish(&it.b, err);
-    if (in)
-        it.items[it.count++].image = pixcl_image_retain(in);
-    for (int at = 0; at < (int)word_count && !pxl_failed(&it.b);)
-        at += run_word(&it, words + at, (int)word_count - at);
+    struct interpreter it = {context, pxl_context_builder(context), steps.images,
+                             steps.image_count};
+    if (steps.word_count > MOST_WORDS)
+        pxl_refuse(&it.b, PIXCL_ERR_LIMIT, "%zu words of steps are past the limit of %d",
+                   steps.word_count, MOST_WORDS);
+    it.items = PXL_SCRATCH(&it.b, struct item, steps.word_count + 1);
+    if (in && it.items)
+        it.items[it.count++].image = pxl_image_retain(in);
+    for (int at = 0; at < (int)steps.word_count && !pxl_failed(&it.b);)
+        at += run_word(&it, steps.words + at, (int)steps.word_count - at);
     check_one_image_is_left(&it);
 
-    const pxl_picture result =
-        pxl_failed(&it.b) ? (pxl_picture){0} : with_save_settings(&it, it.items[0].image->picture);
-    pxl_picture_retain(&result);
+    *out = it.items && !pxl_failed(&it.b) ? pxl_image_retain(it.items[0].image) : NULL;
+    *settings = (struct pxl_step_args){0};
+    const struct pxl_param *param;
+    for (int i = 0; (param = pxl_save_param(i)); i++)
+        if (setting_text(&it, param->setting) && !pxl_step_gives(settings, param->name))
+            pxl_step_text(settings, param->name, setting_text(&it, param->setting));
     truncate_list(&it, 0);
-    const pixcl_status status = pxl_image_finish(context, &it.b, result, out, err);
-    pxl_picture_release(&result);
-    return status;
+    return pxl_builder_finish(&it.b, err);
 }

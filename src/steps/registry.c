@@ -2,7 +2,6 @@
 
 #include "color/profile.h"
 #include "engine/image.h"
-#include "steps/grammar.h"
 
 #define OP(name) extern const struct pxl_op pxl_op_##name;
 #include "steps/registry.def"
@@ -80,28 +79,4 @@ pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl
                                  splits_colors(op, fields) || !pxl_is_gray(&picture);
     }
     return pxl_image_finish(context, &b, picture, out, err);
-}
-
-pixcl_status pixcl_apply(pixcl_image *in, const char *name, const pixcl_arg *args, size_t arg_count,
-                         pixcl_image **out, pixcl_error *err)
-{
-    *out = NULL;
-    if (!in || !name)
-        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the image or the operation's name is NULL");
-    for (int i = 0; i < pxl_op_count; i++) {
-        if (pxl_ops[i]->lower && strcmp(pxl_ops[i]->name, name) == 0) {
-            const pixcl_status status =
-                pxl_apply_op(in->context, pxl_ops[i], in, args, arg_count, out, err);
-            if (status != PIXCL_OK)
-                pxl_error_prefix(err, "%s", name);
-            return status;
-        }
-    }
-    struct pxl_nearest nearest = {.word = name};
-    for (int i = 0; i < pxl_op_count; i++)
-        if (pxl_ops[i]->lower)
-            pxl_nearest_offer(&nearest, pxl_ops[i]->name);
-    struct pxl_builder b = {0};
-    pxl_refuse_unknown(&b, "operation", &nearest);
-    return pxl_builder_finish(&b, err);
 }

@@ -98,7 +98,7 @@ static void read_blur(struct reader *r)
         expected(r, "a length");
     struct pxl_fe_shadow_args *args = add(r, &pxl_fe_gaussian_blur);
     if (args)
-        args->std_deviation = (struct pxl_pair){sigma, sigma};
+        args->std_deviation = (struct pxl_xy){sigma, sigma};
 }
 
 static void read_drop_shadow(struct reader *r)
@@ -113,7 +113,7 @@ static void read_drop_shadow(struct reader *r)
         expected(r, "a length");
     double sigma = 0;
     read_length(r, true, &sigma);
-    args->std_deviation = (struct pxl_pair){sigma, sigma};
+    args->std_deviation = (struct pxl_xy){sigma, sigma};
     if (!implies_color && !read_color(r, &args->flood_color) && !at_close(r))
         expected(r, "a colour or ')'");
 }

@@ -60,4 +60,7 @@ struct pxl_placement {
 pxl_picture pxl_effect_apply(struct pxl_builder *b, const struct pxl_effect *effect, pxl_picture in,
                              const struct pxl_placement *placement, struct pxl_rect *canvas);
 
+/* filter.c: reads the arguments of pixcl_filter_apply(). */
+struct pxl_placement pxl_placement_read(struct pxl_builder *b, const pixcl_arg *args, size_t count);
+
 #endif

@@ -186,11 +186,11 @@ static void read_attribute(const struct reader *r, const char *name, const struc
         *(bool *)field = pxl_svg_keyword(text, (struct pxl_keyword[]){{"true"}, {0}}, &truth);
     } else if (type == &pxl_list) {
         pxl_svg_numbers(r->b, text, field);
-    } else if (pxl_svg_numbers(r->b, text, &list) && list.count <= (type == &pxl_pair ? 2 : 1)) {
+    } else if (pxl_svg_numbers(r->b, text, &list) && list.count <= (type == &pxl_xy ? 2 : 1)) {
         const double first = in_range(r->b, name, param, list.values[0]);
         const double last = in_range(r->b, name, param, list.values[list.count - 1]);
-        if (type == &pxl_pair)
-            *(struct pxl_pair *)field = (struct pxl_pair){first, last};
+        if (type == &pxl_xy)
+            *(struct pxl_xy *)field = (struct pxl_xy){first, last};
         else if (type == &pxl_number)
             *(double *)field = first;
         else if (first == floor(first))

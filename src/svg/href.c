@@ -64,8 +64,9 @@ static size_t decode_base64(char *bytes, size_t size)
 static pxl_picture load_data(struct pxl_builder *b, const char *uri, char *room)
 {
     const char *comma = uri + strcspn(uri, ",");
-    const char *encoding = memrchr(uri, ';', (size_t)(comma - uri));
-    encoding = encoding ? pxl_skip_spaces(encoding + 1) : "";
+    const char *encoding = "";
+    for (const char *c = uri; c < comma; c++)
+        encoding = *c == ';' ? pxl_skip_spaces(c + 1) : encoding;
     const size_t size = unescape(comma + (*comma == ','), room);
     return pxl_load_bytes(b, room,
                           pxl_css_take(&encoding, "base64") ? decode_base64(room, size) : size);

@@ -191,7 +191,7 @@ const char *pxl_css_copy(struct pxl_budget *budget, const char *start, const cha
     for (const char *next; start < end; start = next) {
         next = pxl_css_token_end(start);
         const size_t length = (size_t)(PXL_MIN(next, end) - start);
-        out = is_comment(start) ? mempcpy(out, " ", 1) : mempcpy(out, start, length);
+        out = is_comment(start) ? stpcpy(out, " ") : stpncpy(out, start, length);
     }
     while (out > copy && strchr(PXL_CSS_SPACES, out[-1]))
         *--out = '\0';

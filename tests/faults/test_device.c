@@ -302,7 +302,7 @@ DEVICE_TEST(auto_starts_the_gpu_only_once_it_would_have_paid)
 static pixcl_context *open_wary_context(void)
 {
     pixcl_context *context = open_context("auto");
-    context->settings.vet = pxl_vet_device;
+    context->settings.check_device = pxl_check_device;
     start_counting();
     return context;
 }
@@ -385,9 +385,10 @@ static const char *check_multipass(void)
     static char notes[1024];
     *notes = '\0';
     pixcl_context *context = open_context("opencl");
-    expect_ok(pxl_accelerator_start(context, &(struct pxl_log){0}, &err));
+    expect_ok(pxl_accelerator_start(&context->accelerator, &context->settings, &(struct pxl_log){0},
+                                    &err));
     expect_ok(pxl_check_multipass(context->accelerator.session,
-                                  (struct pxl_examiner){note_check, notes}, &err));
+                                  (struct pxl_reporter){note_check, notes}, &err));
     pixcl_context_release(context);
     return notes;
 }
@@ -421,7 +422,7 @@ DEVICE_TEST(an_operation_fails_the_selftest_by_an_error_or_by_wrong_pixels)
         struct pxl_verdict verdict = {0};
         pixcl_context *context = open_context("opencl");
         expect_ok(pxl_check_operations(context, ops, COUNT(ops),
-                                       (struct pxl_examiner){note_check, notes}, &verdict, &err));
+                                       (struct pxl_reporter){note_check, notes}, &verdict, &err));
         expect_text(notes, "refusal: it will not\n");
         expect_text(notes, corrupt ? ": channel 0 of the pixel (5, 0)" : ": right\n");
         assert_int_equal(*verdict.faults[PXL_PRIMITIVE_POINT] != '\0', corrupt);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "codecs/files/output.h"
 #include "faults/rig.h"
 #include "opencl/driver.h"
 
@@ -88,7 +89,7 @@ static pixcl_status carry_pages_and_tags(struct run *run, pixcl_error *err)
         "\"436f6d6d656e74006100\"}";
     static const char *const names[] = {"out.jpg", "out.png", "out.webp", "out.tif"};
     pixcl_image **image = run->images;
-    TRY(pixcl_write_file("out.pgm", pages, strlen(pages), err));
+    TRY(pxl_write_file("out.pgm", pages, strlen(pages), err));
     TRY(pixcl_image_load(run->context, "out.pgm", &image[0], err));
     TRY(pixcl_image_page(image[0], 1, &image[1], err));
     TRY(pixcl_image_with_properties(image[1], tags, &image[2], err));
@@ -262,7 +263,8 @@ static void sweep_shortages(long *knob, const long *count)
     *knob = 0;
     start_counting();
     pixcl_context *context = open_context("opencl");
-    expect_ok(pxl_accelerator_start(context, &(struct pxl_log){0}, &err));
+    expect_ok(pxl_accelerator_start(&context->accelerator, &context->settings, &(struct pxl_log){0},
+                                    &err));
     pixcl_context_release(context);
     const long first = *count + 1;
     const struct run right = attempt(compute_keep_and_compare, "opencl", 0);

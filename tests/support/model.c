@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/pipe.h"
 #include "graph/picture.maths.h"
 #include "ops/geometry/orient.maths.h"
 #include "ops/photo/denoise.maths.h"
@@ -114,25 +115,31 @@ static void close_decoding(struct pxl_reader *reader)
     free(reader);
 }
 
-static pixcl_status open_decoder(struct pxl_source *source, struct pxl_reader **reader,
-                                 pixcl_error *err)
+static pixcl_status open_decoder(struct pxl_source *source, const struct pxl_port_request *request,
+                                 struct pxl_port **port, pixcl_error *err)
 {
     struct decoding *decoding = malloc(sizeof *decoding);
     if (!decoding)
         return pxl_out_of_memory(err);
     *decoding =
         (struct decoding){{decode_rows, close_decoding}, &((struct decoder *)source)->pixels, 0};
-    *reader = &decoding->reader;
-    return PIXCL_OK;
+    return pxl_open_pipe(source, &decoding->reader, request, port, err);
+}
+
+static pixcl_status open_held(struct pxl_source *source, const struct pxl_port_request *request,
+                              struct pxl_port **port, pixcl_error *err)
+{
+    return pxl_open_held(&source->pixels, request, port, err);
 }
 
 struct planes model_source(struct pxl_builder *b, struct pxl_pixels pixels, bool streamed)
 {
     /* Its first reference is never given up, so it needs no destructor. */
     struct decoder *decoder = test_memory(1, sizeof *decoder);
-    *decoder = (struct decoder){{.references = 1, .pixels = pixels}, pixels};
+    *decoder = (struct decoder){{.references = 1, .pixels = pixels, .open = open_held}, pixels};
     if (streamed) {
         decoder->source.pixels.data = NULL;
+        decoder->source.coding_speed = PXL_CODING_SPEED;
         decoder->source.open = open_decoder;
     }
     struct term *term = new_term(source_at, (struct planes){0});

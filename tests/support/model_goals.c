@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/pipe.h"
 #include "engine/render.h"
 #include "support/contexts.h"
 #include "support/model.h"
@@ -186,22 +187,21 @@ void expect_rendered(pixcl_context *context, const struct expectation *expected,
     const struct pxl_pixels got = marked_pixels(goal->layout, goal->area);
     struct encoder encoder = {{encode_rows}, &got, goal->area.y0};
     const size_t length = pxl_totals_length(goal->tallies, goal->tally_count);
-    struct pxl_target target = {.totals = length ? malloc(length * sizeof(int64_t)) : NULL};
-    if (goal->layout.channels && through_writer)
-        target.writer = &encoder.writer;
-    else if (goal->layout.channels)
-        target.pixels = &got;
+    struct pxl_sink sink = goal->layout.channels && through_writer
+                               ? pxl_writer_sink(&encoder.writer)
+                               : pxl_memory_sink(goal->layout.channels ? &got : NULL, NULL);
+    sink.totals = length ? malloc(length * sizeof(int64_t)) : NULL;
 
     const long launches = launches_in(context);
     pixcl_error err;
-    if (pxl_render(context, goal, target, &err) != PIXCL_OK)
+    if (pxl_render(context, goal, &sink, &err) != PIXCL_OK)
         fail_msg("%s: %s", what, err.message);
     if (context->accelerator.session)
         assert_true(launches_in(context) > launches);
     expect_same_pixels(&got, &expected->pixels, expected->tolerance, what);
-    for (size_t i = 0; target.totals && i < length; i++)
-        if (target.totals[i] != expected->totals[i])
-            fail_msg("%s: total %zu is %lld, not %lld", what, i, (long long)target.totals[i],
+    for (size_t i = 0; sink.totals && i < length; i++)
+        if (sink.totals[i] != expected->totals[i])
+            fail_msg("%s: total %zu is %lld, not %lld", what, i, (long long)sink.totals[i],
                      (long long)expected->totals[i]);
-    free(target.totals);
+    free(sink.totals);
 }

@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "codecs/codec.h"
+#include "codecs/files/new_file.h"
 #include "engine/image.h"
 #include "graph/tags.h"
 #include "support/support.h"
@@ -163,7 +165,7 @@ static void pages_are_counted_and_chosen(void **state)
     (void)state;
     static const char three[] = "P2 1 1 255 10\nP2 2 1 255 20 21\nP2 1 1 255 30\n";
     static const int indexes[] = {0, 1, 2, -1, -3}, values[] = {10, 20, 30, 30, 10};
-    expect_ok(pixcl_write_file(path, three, strlen(three), &err));
+    expect_ok(pxl_write_file(path, three, strlen(three), &err));
     pixcl_image *image = load(), *page;
     assert_int_equal(pixcl_image_page_count(image), 3);
     for (int i = 0; i < COUNT(indexes); i++) {
@@ -188,12 +190,12 @@ static void a_picture_is_known_by_its_name_or_its_start(void **state)
     (void)state;
     char bare[sizeof path];
     snprintf(bare, sizeof bare, "%s/file", folder);
-    assert_true(pixcl_is_picture("missing.heic"));
-    assert_false(pixcl_is_picture(bare));
-    expect_ok(pixcl_write_file(bare, "GIF89a", 6, &err));
-    assert_true(pixcl_is_picture(bare));
-    expect_ok(pixcl_write_file(bare, "P1 is a note", 12, &err));
-    assert_false(pixcl_is_picture(bare));
+    assert_true(pxl_is_picture("missing.heic"));
+    assert_false(pxl_is_picture(bare));
+    expect_ok(pxl_write_file(bare, "GIF89a", 6, &err));
+    assert_true(pxl_is_picture(bare));
+    expect_ok(pxl_write_file(bare, "P1 is a note", 12, &err));
+    assert_false(pxl_is_picture(bare));
     assert_int_equal(unlink(bare), 0);
 }
 
@@ -205,7 +207,7 @@ static void an_error_tells_the_systems_reason(void **state)
     assert_int_equal(pixcl_image_load(test_context(0), "/missing/a.png", &image, &error),
                      PIXCL_ERR_IO);
     assert_int_equal(error.system_error, ENOENT);
-    assert_int_equal(pixcl_write_file(folder, "", 0, &error), PIXCL_ERR_IO);
+    assert_int_equal(pxl_write_file(folder, "", 0, &error), PIXCL_ERR_IO);
     assert_int_equal(error.system_error, EISDIR);
     assert_int_equal(pixcl_image_decode(test_context(0), "?", 1, &image, &error), PIXCL_ERR_FORMAT);
     assert_int_equal(error.system_error, 0);
@@ -214,11 +216,11 @@ static void an_error_tells_the_systems_reason(void **state)
 static void no_file_is_written_once_they_are_abandoned(void **state)
 {
     (void)state;
-    expect_ok(pixcl_write_file(path, "old", 3, &err));
+    expect_ok(pxl_write_file(path, "old", 3, &err));
     const pid_t child = fork();
     if (child == 0) {
-        pixcl_abandon_files();
-        _exit(pixcl_write_file(path, "newer", 5, NULL) == PIXCL_OK);
+        pxl_abandon_files();
+        _exit(pxl_write_file(path, "newer", 5, NULL) == PIXCL_OK);
     }
     int status;
     struct stat file;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "engine/image.h"
+#include "graph/planner/planner.h"
 #include "support/contexts.h"
 #include "support/model.h"
 

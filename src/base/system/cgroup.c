@@ -1,11 +1,9 @@
 #include "base/system/cgroup.h"
 
 #include <limits.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/common.h"
 
@@ -147,17 +145,4 @@ int pxl_cpu_quota(const char *root)
         least = PXL_MIN(least, quota);
     }
     return least;
-}
-
-int pxl_processor_count(void)
-{
-    /* The set is too small for a machine with over 1024 processors. */
-    cpu_set_t set;
-    const long allowed = sched_getaffinity(0, sizeof set, &set) == 0
-                             ? CPU_COUNT(&set)
-                             : sysconf(_SC_NPROCESSORS_ONLN);
-    if (allowed <= 1)
-        return 1;
-    const int quota = pxl_cpu_quota("");
-    return (int)PXL_MIN(allowed, quota);
 }

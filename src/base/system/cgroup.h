@@ -1,9 +1,6 @@
-/* How many processors a process can keep busy. */
+/* Linux's control groups. */
 #ifndef PXL_BASE_SYSTEM_CGROUP_H
 #define PXL_BASE_SYSTEM_CGROUP_H
-
-/* Those that it may run on, but no more than its CPU quota pays for. */
-int pxl_processor_count(void);
 
 /* The tightest CPU quota of its control group and of those above, in processors rounded up; INT_MAX
  * if there is none. `root` goes before every path, and is "" but in tests. */

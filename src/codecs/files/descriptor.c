@@ -9,14 +9,18 @@ int pxl_duplicate(int descriptor)
     return fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 }
 
-int pxl_open(const char *path, int flags, mode_t mode)
+int pxl_above_streams(int descriptor)
 {
-    const int descriptor = open(path, flags | O_CLOEXEC | O_NOCTTY, mode);
     if (descriptor < 0 || descriptor > STDERR_FILENO)
         return descriptor;
     const int moved = pxl_duplicate(descriptor);
     close(descriptor);
     return moved;
+}
+
+int pxl_open(const char *path, int flags, mode_t mode)
+{
+    return pxl_above_streams(open(path, flags | O_CLOEXEC | O_NOCTTY, mode));
 }
 
 bool pxl_can_retry(int descriptor, bool writing)

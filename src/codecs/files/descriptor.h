@@ -6,11 +6,12 @@
 
 #include "base/error.h"
 
-/* As open(), but never in the place of a closed standard stream, where messages would land in it.
+/* Moves a descriptor out of the place of a closed standard stream, where messages would land in it.
  */
-int pxl_open(const char *path, int flags, mode_t mode);
+int pxl_above_streams(int descriptor);
 
-/* As dup(), with the same care. */
+/* As open() and dup(), with that care. */
+int pxl_open(const char *path, int flags, mode_t mode);
 int pxl_duplicate(int descriptor);
 
 /* After a read or a write has failed: waits until it is worth trying again, or returns false. */

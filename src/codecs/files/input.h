@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "base/system.h"
 
 struct pxl_input;
 
@@ -21,11 +22,6 @@ struct pxl_input *pxl_input_retain(struct pxl_input *input);
 void pxl_input_release(struct pxl_input *input);
 
 uint64_t pxl_input_size(const struct pxl_input *input);
-
-/* Tells a file from all others, under whichever of its names. {0} is none. */
-struct pxl_file_id {
-    uint64_t device, inode, size;
-};
 
 struct pxl_file_id pxl_input_id(const struct pxl_input *input);
 bool pxl_file_is_at(struct pxl_file_id file, const char *path);

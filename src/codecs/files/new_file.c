@@ -8,13 +8,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/system.h"
+#include "base/text.h"
 #include "codecs/files/descriptor.h"
-#include "codecs/files/rights.h"
-
-static const char descriptor_folder[] = "/proc/self/fd";
 
 /* Names change only between hold_signals() and allow_signals(), which a signal handler on another
  * thread waits out. It then finds every temporary name in `named`. A child of fork() starts anew.
@@ -60,7 +60,7 @@ static void allow_signals(const sigset_t *previous)
     pthread_sigmask(SIG_SETMASK, previous, NULL);
 }
 
-void pixcl_abandon_files(void)
+void pxl_abandon_files(void)
 {
     names.abandoned = true;
     while (names.changing)
@@ -81,12 +81,6 @@ static void set_temporary(struct pxl_new_file *file, char *name)
     free(file->temporary);
     file->temporary = name;
     names.locked = false;
-}
-
-int pxl_folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
 }
 
 /* Gives the file a hidden name beside its path, by calling `make` until it finds a free one. */
@@ -124,9 +118,7 @@ static bool open_named(struct pxl_new_file *file, const char *name)
 
 static bool link_unnamed(struct pxl_new_file *file, const char *name)
 {
-    char self[64];
-    snprintf(self, sizeof self, "%s/%d", descriptor_folder, file->descriptor);
-    return linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    return pxl_give_name(file->descriptor, name);
 }
 
 static pixcl_status create_named(struct pxl_new_file *file, pixcl_error *err)
@@ -158,8 +150,7 @@ pixcl_status pxl_new_file_open(const char *path, struct pxl_new_file **out, pixc
     /* A file without a name vanishes with its process, however that ends. */
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s.", pxl_folder_length(path), path);
-    if (access(descriptor_folder, X_OK) == 0)
-        file->descriptor = pxl_open(folder, O_RDWR | O_TMPFILE, first_mode(file));
+    file->descriptor = pxl_above_streams(pxl_open_unnamed(folder, first_mode(file)));
     return file->descriptor >= 0 ? PIXCL_OK : uninterrupted(create_named, file, err);
 }
 
@@ -167,7 +158,7 @@ pixcl_status pxl_new_file_open(const char *path, struct pxl_new_file **out, pixc
 static pixcl_status copy_bytes(int from, int to, pixcl_error *err)
 {
     const off_t size = lseek(from, 0, SEEK_END);
-    if (size > 0 && fallocate(to, FALLOC_FL_KEEP_SIZE, 0, size) != 0 && errno != EOPNOTSUPP)
+    if (!pxl_reserve(to, size))
         return pxl_fail_errno(err, "write");
     for (off_t done = 0; done < size;) {
         uint8_t bytes[1 << 15];
@@ -206,11 +197,23 @@ static pixcl_status take_name(struct pxl_new_file *file, pixcl_error *err)
     return PIXCL_OK;
 }
 
+/* A file system without owners or modes refuses the calls, but shows the same for all its files. */
+static bool copy_rights(const char *from, int to)
+{
+    struct stat old, new;
+    if (stat(from, &old) != 0 || fstat(to, &new) != 0)
+        return false;
+    const bool same_owners = new.st_uid == old.st_uid &&old.st_gid == new.st_gid;
+    return (same_owners || fchown(to, old.st_uid, old.st_gid) == 0) &&
+           pxl_copy_attributes(from, to) &&
+           (fchmod(to, old.st_mode & 07777) == 0 || old.st_mode == new.st_mode);
+}
+
 pixcl_status pxl_new_file_commit(struct pxl_new_file *file, pixcl_error *err)
 {
     if (file->replaces && access(file->path, F_OK) == 0) {
         /* Only root may give a file away, so another's stays theirs only if it is written into. */
-        if (!pxl_copy_rights(file->path, file->descriptor))
+        if (!copy_rights(file->path, file->descriptor))
             return uninterrupted(copy_into_old, file, err);
         if (fsync(file->descriptor) != 0 && errno != EINVAL)
             return pxl_fail_errno(err, "write");

@@ -23,7 +23,8 @@ pixcl_status pxl_new_file_commit(struct pxl_new_file *file, pixcl_error *err);
 /* A file that was not committed leaves no trace. Accepts NULL. */
 void pxl_new_file_close(struct pxl_new_file *file);
 
-/* The length of a path up to and including its last slash. */
-int pxl_folder_length(const char *path);
+/* For a handler of a signal that ends the process: lets files that are taking their names finish,
+ * removes those that are not whole, and makes every later write fail. */
+void pxl_abandon_files(void);
 
 #endif

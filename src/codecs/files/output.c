@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/system.h"
+#include "base/text.h"
 #include "codecs/files/descriptor.h"
 #include "codecs/files/new_file.h"
 
@@ -15,25 +17,13 @@
 enum { FILE_BUFFER_BYTES = 1 << 17, STREAM_BUFFER_BYTES = 1 << 24 };
 enum { MOST_LINKS = 40, STORED_AT_ONCE = 1 << 23 };
 
-/* The process whose descriptor `path` is, as /dev/fd/2 and /proc/self/fd/2 are; else 0. */
-static pid_t descriptor_owner(const char *path)
-{
-    const char *name = path + pxl_folder_length(path);
-    char folder[PATH_MAX], real[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", pxl_folder_length(path), path);
-    if (!*name || name[strspn(name, "0123456789")] || !realpath(folder, real) ||
-        strncmp(real, "/proc/", 6) != 0 || strcmp(strrchr(real, '/'), "/fd") != 0)
-        return 0;
-    return (pid_t)strtol(real + 6, NULL, 10);
-}
-
 /* Follows symbolic links, even to a file that does not exist yet, so that the links survive. */
 static pixcl_status follow_links(char path[PATH_MAX], pixcl_error *err)
 {
     for (int links = 0; links < MOST_LINKS; links++) {
         char link[PATH_MAX];
         const int length = (int)readlink(path, link, sizeof link);
-        if (length <= 0 || descriptor_owner(path))
+        if (length <= 0 || pxl_names_descriptor(path, &(int){0}))
             return PIXCL_OK;
         const int kept = link[0] == '/' ? 0 : pxl_folder_length(path);
         errno = ENAMETOOLONG;
@@ -48,18 +38,16 @@ static pixcl_status follow_links(char path[PATH_MAX], pixcl_error *err)
  * it before and what will be afterwards both stay. */
 static int open_stream(const char *path)
 {
-    if (strcmp(path, "-") == 0)
-        return pxl_duplicate(STDOUT_FILENO);
-    const pid_t owner = descriptor_owner(path);
-    return owner && owner == descriptor_owner("/proc/self/fd/0")
-               ? pxl_duplicate((int)strtol(path + pxl_folder_length(path), NULL, 10))
-               : pxl_open(path, O_WRONLY | O_APPEND, 0);
+    int own = STDOUT_FILENO;
+    if (strcmp(path, "-") != 0)
+        pxl_names_descriptor(path, &own);
+    return own >= 0 ? pxl_duplicate(own) : pxl_open(path, O_WRONLY | O_APPEND, 0);
 }
 
 static bool is_stream(const char *path)
 {
     struct stat old;
-    return strcmp(path, "-") == 0 || descriptor_owner(path) ||
+    return strcmp(path, "-") == 0 || pxl_names_descriptor(path, &(int){0}) ||
            (stat(path, &old) == 0 && !S_ISREG(old.st_mode));
 }
 
@@ -91,7 +79,7 @@ static void start_storing(const struct pxl_new_file *file, uint64_t from, uint64
     from -= from % STORED_AT_ONCE;
     to -= to % STORED_AT_ONCE;
     if (file->replaces && from < to)
-        sync_file_range(file->descriptor, (off_t)from, (off_t)(to - from), SYNC_FILE_RANGE_WRITE);
+        pxl_advise_sync(file->descriptor, from, to - from);
 }
 
 static pixcl_status write_out(const struct pxl_output *output, uint64_t offset,
@@ -168,10 +156,8 @@ const char *pxl_output_name(const char *path)
     return strcmp(path, "-") == 0 ? "standard output" : path;
 }
 
-pixcl_status pixcl_write_file(const char *path, const void *bytes, size_t size, pixcl_error *err)
+pixcl_status pxl_write_file(const char *path, const void *bytes, size_t size, pixcl_error *err)
 {
-    if (!path || (!bytes && size))
-        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the path or the bytes are NULL");
     struct pxl_output output;
     pixcl_status status = pxl_output_open(&output, path, false, err);
     if (status == PIXCL_OK)

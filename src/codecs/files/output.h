@@ -42,4 +42,7 @@ const char *pxl_output_name(const char *path);
 /* A file that was not committed leaves no trace. */
 void pxl_output_close(struct pxl_output *output);
 
+/* All of the above, for bytes that are at hand. */
+pixcl_status pxl_write_file(const char *path, const void *bytes, size_t size, pixcl_error *err);
+
 #endif

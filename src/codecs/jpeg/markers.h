@@ -2,7 +2,7 @@
 #ifndef PXL_CODECS_JPEG_MARKERS_H
 #define PXL_CODECS_JPEG_MARKERS_H
 
-#include "codecs/codec.h"
+#include "codecs/jpeg/jpeg.h"
 
 enum { PXL_JPEG_APP1 = 0xe1, PXL_JPEG_APP2, PXL_JPEG_APP13 = 0xed, PXL_JPEG_COMMENT = 0xfe };
 

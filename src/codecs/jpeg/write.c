@@ -78,9 +78,10 @@ static pixcl_status write_marker(void *user, int code, struct pxl_blob label, st
 static void set_sampling(jpeg_component_info *luma, const struct pxl_encoding *encoding,
                          int quality)
 {
+    const struct pxl_jpeg_settings *settings = encoding->settings;
     const struct pxl_tags *tags = encoding->tags;
     const int pixels = tags->chroma_x * tags->chroma_y;
-    const bool repeats = pixels > 1 || (pixels == 1 && !encoding->quality);
+    const bool repeats = pixels > 1 || (pixels == 1 && !settings->quality);
     const int usual = quality < FULL_CHROMA_QUALITY ? 2 : 1;
     const bool gray = encoding->layout.channels == 1;
     const int most = pixels > C_MAX_BLOCKS_IN_MCU - 2 ? 2 : MAX_SAMP_FACTOR;
@@ -90,6 +91,7 @@ static void set_sampling(jpeg_component_info *luma, const struct pxl_encoding *e
 
 static void write_header(struct jpeg_compress_struct *jpeg, const struct pxl_encoding *encoding)
 {
+    const struct pxl_jpeg_settings *settings = encoding->settings;
     const struct pxl_tags *tags = encoding->tags;
     jpeg->image_width = (JDIMENSION)encoding->width;
     jpeg->image_height = (JDIMENSION)encoding->height;
@@ -98,7 +100,7 @@ static void write_header(struct jpeg_compress_struct *jpeg, const struct pxl_enc
     jpeg_set_defaults(jpeg);
 
     const int usual = tags->jpeg_quality ? tags->jpeg_quality : DEFAULT_QUALITY;
-    const int quality = encoding->quality ? encoding->quality : usual;
+    const int quality = settings->quality ? settings->quality : usual;
     jpeg_set_quality(jpeg, quality, TRUE);
     set_sampling(jpeg->comp_info, encoding, quality);
     if (fmin(tags->x_dpi, tags->y_dpi) >= 1 && fmax(tags->x_dpi, tags->y_dpi) <= UINT16_MAX) {

@@ -3,7 +3,7 @@
 #ifndef PXL_CODECS_PNG_FORMAT_H
 #define PXL_CODECS_PNG_FORMAT_H
 
-#include "codecs/codec.h"
+#include "codecs/png/png.h"
 
 enum { PXL_PNG_SIGNATURE_BYTES = 8, PXL_PNG_HEAD_BYTES = 8, PXL_PNG_CRC_BYTES = 4 };
 

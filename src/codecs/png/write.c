@@ -22,7 +22,7 @@ struct piece {
 };
 
 /* What a thread works with. Gaps are much of a screenshot, and each length is compressed once. */
-struct bench {
+struct workspace {
     struct pxl_deflater *deflater;
     uint8_t *filtered;
     struct piece gaps[REMEMBERED_GAPS];
@@ -34,7 +34,7 @@ struct encoder {
     struct pxl_png_file *file;
     struct pxl_arena arena;
     size_t row_size;
-    int piece_rows, piece_count, bench_count, level;
+    int piece_rows, piece_count, workspace_count, level;
 
     /* The rows that wait to be compressed, which follow the last of those that were. */
     uint8_t *memory;
@@ -42,8 +42,8 @@ struct encoder {
     struct piece written; /* without its bytes */
 
     struct piece *pieces; /* with room for the zlib header before each, and the checksum after */
-    struct bench *benches;
-    atomic_int next_piece, next_bench;
+    struct workspace *workspaces;
+    atomic_int next_piece, next_workspace;
     atomic_bool out_of_memory;
 };
 
@@ -61,39 +61,39 @@ static void extend(struct piece *piece, const struct piece *more)
 }
 
 /* Compresses the rows from `first` up to `end` into `part->bytes`. */
-static bool compress_rows(const struct encoder *e, struct bench *bench, int first, int end,
+static bool compress_rows(const struct encoder *e, struct workspace *workspace, int first, int end,
                           struct piece *part)
 {
     const size_t line = e->row_size + 1;
     for (int y = first; y < end; y++)
-        pxl_png_filter(bench->filtered + (size_t)(y - first) * line, waiting_row(e, y),
+        pxl_png_filter(workspace->filtered + (size_t)(y - first) * line, waiting_row(e, y),
                        waiting_row(e, y - 1), e->row_size, pxl_pixel_size(e->encoding->layout));
     part->filtered_size = (size_t)(end - first) * line;
-    part->adler = libdeflate_adler32(1, bench->filtered, part->filtered_size);
-    part->size = pxl_deflate(bench->deflater, bench->filtered, part->filtered_size,
+    part->adler = libdeflate_adler32(1, workspace->filtered, part->filtered_size);
+    part->size = pxl_deflate(workspace->deflater, workspace->filtered, part->filtered_size,
                              e->rows_done + end == e->encoding->height, part->bytes);
     return part->size > 0;
 }
 
-static bool add_rows(const struct encoder *e, struct bench *bench, int first, int end,
+static bool add_rows(const struct encoder *e, struct workspace *workspace, int first, int end,
                      struct piece *piece)
 {
     struct piece part = {piece->bytes + piece->size, .adler = 1};
-    if (first < end && !compress_rows(e, bench, first, end, &part))
+    if (first < end && !compress_rows(e, workspace, first, end, &part))
         return false;
     extend(piece, &part);
     return true;
 }
 
-static bool add_gap(const struct encoder *e, struct bench *bench, int first, int end,
+static bool add_gap(const struct encoder *e, struct workspace *workspace, int first, int end,
                     struct piece *piece)
 {
-    struct piece *gap = &bench->gaps[(end - first) % REMEMBERED_GAPS];
+    struct piece *gap = &workspace->gaps[(end - first) % REMEMBERED_GAPS];
     if (gap->filtered_size == (size_t)(end - first) * (e->row_size + 1)) {
         memcpy(piece->bytes + piece->size, gap->bytes, gap->size);
     } else {
         struct piece part = {piece->bytes + piece->size};
-        uint8_t *copy = compress_rows(e, bench, first, end, &part) ? malloc(part.size) : NULL;
+        uint8_t *copy = compress_rows(e, workspace, first, end, &part) ? malloc(part.size) : NULL;
         if (!copy)
             return false;
         free(gap->bytes);
@@ -113,44 +113,45 @@ static int end_of_gap(const struct encoder *e, int y, int end)
     return y;
 }
 
-static bool equip(const struct encoder *e, struct bench *bench, struct piece *piece)
+static bool allocate(const struct encoder *e, struct workspace *workspace, struct piece *piece)
 {
     const size_t most = (size_t)e->piece_rows * (e->row_size + 1);
-    if (!bench->deflater)
-        bench->deflater = pxl_deflater_new(e->level);
-    if (!bench->filtered)
-        bench->filtered = malloc(most);
+    if (!workspace->deflater)
+        workspace->deflater = pxl_deflater_new(e->level);
+    if (!workspace->filtered)
+        workspace->filtered = malloc(most);
     if (!piece->bytes)
         piece->bytes = malloc(ZLIB_HEADER_BYTES + pxl_deflate_bound(most) + ADLER_BYTES);
     *piece = (struct piece){piece->bytes, ZLIB_HEADER_BYTES, .adler = 1};
-    return bench->deflater && bench->filtered && piece->bytes;
+    return workspace->deflater && workspace->filtered && piece->bytes;
 }
 
-static bool compress_piece(const struct encoder *e, struct bench *bench, int index)
+static bool compress_piece(const struct encoder *e, struct workspace *workspace, int index)
 {
     struct piece *piece = &e->pieces[index];
     int first = index * e->piece_rows;
     const int end = PXL_MIN(first + e->piece_rows, e->waiting);
-    if (!equip(e, bench, piece))
+    if (!allocate(e, workspace, piece))
         return false;
     for (int y = first; e->level != 0 && y < end; y++) {
         const int gap_end = end_of_gap(e, y, end);
         if ((size_t)(gap_end - y) * e->row_size >= GAP_BYTES) {
-            if (!add_rows(e, bench, first, y, piece) || !add_gap(e, bench, y, gap_end, piece))
+            if (!add_rows(e, workspace, first, y, piece) ||
+                !add_gap(e, workspace, y, gap_end, piece))
                 return false;
             first = gap_end;
         }
         y = gap_end;
     }
-    return add_rows(e, bench, first, end, piece);
+    return add_rows(e, workspace, first, end, piece);
 }
 
 static void compress_pieces(void *user)
 {
     struct encoder *e = user;
-    struct bench *bench = &e->benches[atomic_fetch_add(&e->next_bench, 1)];
+    struct workspace *workspace = &e->workspaces[atomic_fetch_add(&e->next_workspace, 1)];
     for (int index; (index = atomic_fetch_add(&e->next_piece, 1)) * e->piece_rows < e->waiting;)
-        if (!compress_piece(e, bench, index))
+        if (!compress_piece(e, workspace, index))
             e->out_of_memory = true;
 }
 
@@ -169,8 +170,8 @@ static pixcl_status write_waiting(struct encoder *e, pixcl_error *err)
 {
     const int count = pxl_ceil_div(e->waiting, e->piece_rows);
     const bool ends = e->rows_done + e->waiting == e->encoding->height;
-    e->next_piece = e->next_bench = 0;
-    pxl_pool_share(e->encoding->pool, PXL_MIN(count, e->bench_count), compress_pieces, e);
+    e->next_piece = e->next_workspace = 0;
+    pxl_pool_share(e->encoding->pool, PXL_MIN(count, e->workspace_count), compress_pieces, e);
     if (e->out_of_memory)
         return pxl_out_of_memory(err);
     for (int i = 0; i < count; i++)
@@ -201,11 +202,11 @@ static void close_encoder(struct pxl_encoder *encoder)
     struct encoder *e = (struct encoder *)encoder;
     for (int i = 0; e->pieces && i < e->piece_count; i++)
         free(e->pieces[i].bytes);
-    for (int i = 0; e->benches && i < e->bench_count; i++) {
-        pxl_deflater_free(e->benches[i].deflater);
-        free(e->benches[i].filtered);
+    for (int i = 0; e->workspaces && i < e->workspace_count; i++) {
+        pxl_deflater_free(e->workspaces[i].deflater);
+        free(e->workspaces[i].filtered);
         for (int g = 0; g < REMEMBERED_GAPS; g++)
-            free(e->benches[i].gaps[g].bytes);
+            free(e->workspaces[i].gaps[g].bytes);
     }
     pxl_png_file_close(e->file);
     pxl_arena_free(&e->arena);
@@ -215,10 +216,11 @@ static void close_encoder(struct pxl_encoder *encoder)
 
 static int level_of(const struct pxl_encoding *encoding)
 {
-    if (encoding->compression == PXL_COMPRESS_NONE)
+    const struct pxl_png_settings *settings = encoding->settings;
+    if (settings->compress == PXL_COMPRESS_NONE)
         return 0;
-    if (encoding->quality)
-        return PXL_CLAMP(encoding->quality / 10, 1, 9);
+    if (settings->quality)
+        return PXL_CLAMP(settings->quality / 10, 1, 9);
     /* Indexes at the quickest level already take less room than their colours at the default. */
     return encoding->palette ? 1 : -1;
 }
@@ -233,18 +235,18 @@ pixcl_status pxl_encode_png(const struct pxl_encoding *encoding, struct pxl_enco
         .base = {{write_rows}, close_encoder},
         .encoding = encoding,
         .row_size = (size_t)encoding->width * pxl_pixel_size(encoding->layout),
-        .bench_count = pxl_pool_threads(encoding->pool),
+        .workspace_count = pxl_pool_threads(encoding->pool),
         .level = level_of(encoding),
         .written = {.adler = 1},
     };
     *encoder = &e->base;
     e->piece_rows = PXL_MIN((int)(PIECE_BYTES / e->row_size) + 1, encoding->height);
-    e->piece_count = PXL_MIN(e->bench_count == 1 ? 1 : e->bench_count * PIECES_A_THREAD,
+    e->piece_count = PXL_MIN(e->workspace_count == 1 ? 1 : e->workspace_count * PIECES_A_THREAD,
                              pxl_ceil_div(encoding->height, e->piece_rows));
     e->memory = calloc((size_t)e->piece_count * (size_t)e->piece_rows + 1,
                        e->row_size + 2 * (size_t)PXL_PNG_MARGIN);
     e->pieces = PXL_NEW(&e->arena, struct piece, e->piece_count);
-    e->benches = PXL_NEW(&e->arena, struct bench, e->bench_count);
-    return e->memory && e->pieces && e->benches ? pxl_png_file_open(encoding, &e->file, err)
-                                                : pxl_out_of_memory(err);
+    e->workspaces = PXL_NEW(&e->arena, struct workspace, e->workspace_count);
+    return e->memory && e->pieces && e->workspaces ? pxl_png_file_open(encoding, &e->file, err)
+                                                   : pxl_out_of_memory(err);
 }

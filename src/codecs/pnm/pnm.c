@@ -201,8 +201,8 @@ static pixcl_status read_header(struct decoder *d, struct pxl_header *header, pi
     return PIXCL_OK;
 }
 
-pixcl_status pxl_decode_pnm(const struct pxl_decoding *decoding, struct pxl_header *header,
-                            struct pxl_reader **reader, pixcl_error *err)
+static pixcl_status decode_pnm(const struct pxl_decoding *decoding, struct pxl_header *header,
+                               struct pxl_reader **reader, pixcl_error *err)
 {
     struct decoder *d = malloc(sizeof *d);
     if (!d)
@@ -230,7 +230,8 @@ static pixcl_status skip_picture(struct decoder *d, pixcl_error *err)
 }
 
 /* Pictures follow one another, perhaps with a line break between them. */
-pixcl_status pxl_list_pnm(const struct pxl_input *input, struct pxl_pages *pages, pixcl_error *err)
+static pixcl_status list_pnm(const struct pxl_input *input, struct pxl_pages *pages,
+                             pixcl_error *err)
 {
     struct decoder d = {.cursor = {input}};
     pixcl_error error = {0};
@@ -332,21 +333,57 @@ static pixcl_status start(const struct pxl_encoding *encoding, int kind,
     return pxl_output_write(encoding->output, header, strlen(header), err);
 }
 
-pixcl_status pxl_encode_pbm(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
-                            pixcl_error *err)
+struct settings {
+    enum pxl_compression compress;
+};
+
+static pixcl_status encode_pbm(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
+                               pixcl_error *err)
 {
-    return start(encoding, encoding->compression == PXL_COMPRESS_NONE ? 1 : 4, encoder, err);
+    const struct settings *settings = encoding->settings;
+    return start(encoding, settings->compress == PXL_COMPRESS_NONE ? 1 : 4, encoder, err);
 }
 
-pixcl_status pxl_encode_pnm(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
-                            pixcl_error *err)
+static pixcl_status encode_pnm(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
+                               pixcl_error *err)
 {
-    const int gray_kind = encoding->compression == PXL_COMPRESS_NONE ? 2 : 5;
+    const struct settings *settings = encoding->settings;
+    const int gray_kind = settings->compress == PXL_COMPRESS_NONE ? 2 : 5;
     return start(encoding, gray_kind + (encoding->layout.channels == 3), encoder, err);
 }
 
-pixcl_status pxl_encode_pam(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
-                            pixcl_error *err)
+static pixcl_status encode_pam(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
+                               pixcl_error *err)
 {
     return start(encoding, 7, encoder, err);
 }
+
+/* A note may start with "P1 " too, so what follows must be a header's. */
+static bool recognizes(const char *start, size_t size)
+{
+    const char *field = start + 2 + strspn(start + 2, " \t\r\n");
+    return size > 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '7' &&
+           (*field == '#' ||
+            (field > start + 2 && (start[1] == '7' || strchr("0123456789", *field))));
+}
+
+static const struct pxl_param params[] = {
+    PXL_COMPRESS_PARAM(struct settings, "None writes the plain form"),
+};
+
+/* clang-format off */
+#define READS(what) .recognizes = recognizes, .reads = (what), .list = list_pnm, .decode = decode_pnm
+#define PLAIN_OR_RAW READS("Plain and raw, with any maximum value"), PXL_PARAMS(struct settings, params)
+
+const struct pxl_codec
+    pxl_codec_pnm = {"PNM", {"pnm"}, PLAIN_OR_RAW, .writes = "PGM or PPM", .encode = encode_pnm,
+                     .deepest = PXL_U16, .gray = true, .color = true},
+    pxl_codec_pbm = {"PBM", {"pbm"}, PLAIN_OR_RAW, .writes = "One bit, cut at half brightness",
+                     .encode = encode_pbm, .deepest = PXL_U8, .gray = true},
+    pxl_codec_pgm = {"PGM", {"pgm"}, PLAIN_OR_RAW, .writes = "Plain or raw", .encode = encode_pnm,
+                     .deepest = PXL_U16, .gray = true},
+    pxl_codec_ppm = {"PPM", {"ppm"}, PLAIN_OR_RAW, .writes = "Plain or raw", .encode = encode_pnm,
+                     .deepest = PXL_U16, .color = true},
+    pxl_codec_pam = {"PAM", {"pam"}, READS("Grey, RGB or CMYK"), .writes = "Raw", .encode = encode_pam,
+                     .deepest = PXL_U16, .gray = true, .color = true, .alpha = true};
+/* clang-format on */

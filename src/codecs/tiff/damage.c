@@ -1,6 +1,7 @@
 /* Telling damage from the quirks of writers, where libtiff does not. */
 #include <stdlib.h>
 
+#include "codecs/jpeg/jpeg.h"
 #include "codecs/tiff/decoder.h"
 #include "codecs/tiff/zlib_check.h"
 

@@ -4,7 +4,7 @@
 
 #include <tiffio.h>
 
-#include "codecs/codec.h"
+#include "codecs/tiff/tiff.h"
 
 /* What the fax decoders have said of a block's lines. */
 struct pxl_fax_lines {

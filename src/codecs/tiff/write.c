@@ -96,7 +96,8 @@ static void set_pixel_fields(TIFF *handle, const struct pxl_encoding *encoding)
 
 static void set_compression(TIFF *handle, const struct pxl_encoding *encoding)
 {
-    const int scheme = schemes[encoding->compression], quality = encoding->quality;
+    const struct pxl_tiff_settings *settings = encoding->settings;
+    const int scheme = schemes[settings->compress], quality = settings->quality;
     TIFFSetField(handle, TIFFTAG_COMPRESSION, scheme);
     if (scheme == COMPRESSION_JPEG)
         TIFFSetField(handle, TIFFTAG_JPEGQUALITY, quality ? quality : DEFAULT_JPEG_QUALITY);
@@ -189,7 +190,8 @@ static pixcl_status embed_exif(const struct pxl_tiff *tiff, struct pxl_exif *exi
 static pixcl_status start_file(struct encoder *e, struct pxl_exif *exif, pixcl_error *err)
 {
     const struct pxl_encoding *encoding = e->encoding;
-    const int scheme = schemes[encoding->compression];
+    const struct pxl_tiff_settings *settings = encoding->settings;
+    const int scheme = schemes[settings->compress];
     /* Offsets have 32 bits, and LZW can make noise half as large again. */
     const bool big =
         (double)e->row_size * encoding->height * (scheme == COMPRESSION_NONE ? 1 : 1.5) >
@@ -212,9 +214,10 @@ static pixcl_status start_file(struct encoder *e, struct pxl_exif *exif, pixcl_e
 pixcl_status pxl_encode_tiff(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
                              pixcl_error *err)
 {
+    const struct pxl_tiff_settings *settings = encoding->settings;
     const size_t row_size =
         (size_t)encoding->width * (size_t)(encoding->layout.channels * stored_type(encoding).bytes);
-    const int scheme = schemes[encoding->compression];
+    const int scheme = schemes[settings->compress];
     const int rows =
         pxl_round_up((int)(STRIP_BYTES / row_size) + 1, scheme == COMPRESSION_JPEG ? JPEG_ROWS : 1);
     struct encoder *e = malloc(sizeof *e);

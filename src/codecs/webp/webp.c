@@ -95,7 +95,7 @@ static pixcl_status open_file(const struct pxl_input *input, WebPData *file, Web
 }
 
 /* The chunks are walked here, since libwebp would go through all of them for each frame. */
-pixcl_status pxl_list_webp(const struct pxl_input *input, struct pxl_pages *pages, pixcl_error *err)
+static pixcl_status list(const struct pxl_input *input, struct pxl_pages *pages, pixcl_error *err)
 {
     enum { FIRST_CHUNK = 12, FRAME_HEAD_BYTES = 16, CLEARS = 1, REPLACES = 2 };
     uint8_t head[RIFF_HEAD_BYTES + FRAME_HEAD_BYTES];
@@ -170,8 +170,8 @@ static pixcl_status describe_frame(struct decoder *d, const struct pxl_decoding 
     return PIXCL_OK;
 }
 
-pixcl_status pxl_decode_webp(const struct pxl_decoding *decoding, struct pxl_header *header,
-                             struct pxl_reader **reader, pixcl_error *err)
+static pixcl_status decode(const struct pxl_decoding *decoding, struct pxl_header *header,
+                           struct pxl_reader **reader, pixcl_error *err)
 {
     struct decoder *d = malloc(sizeof *d);
     if (!d)
@@ -250,9 +250,15 @@ static void close_encoder(struct pxl_encoder *encoder)
     free(e);
 }
 
-pixcl_status pxl_encode_webp(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
-                             pixcl_error *err)
+struct settings {
+    int quality;
+    enum pxl_compression compress;
+};
+
+static pixcl_status encode(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
+                           pixcl_error *err)
 {
+    const struct settings *settings = encoding->settings;
     struct encoder *e = malloc(sizeof *e);
     if (!e)
         return pxl_out_of_memory(err);
@@ -261,12 +267,11 @@ pixcl_status pxl_encode_webp(const struct pxl_encoding *encoding, struct pxl_enc
     if (!WebPConfigInit(&e->config) || !WebPPictureInit(&e->picture))
         return pxl_fail(err, PIXCL_ERR_FORMAT,
                         "libwebp is not the version that pixcl was built for");
-    e->config.lossless = encoding->quality == 100 ||
-                         encoding->compression == PXL_COMPRESS_LOSSLESS ||
-                         (encoding->tags->lossless && !encoding->quality);
+    e->config.lossless = settings->quality == 100 || settings->compress == PXL_COMPRESS_LOSSLESS ||
+                         (encoding->tags->lossless && !settings->quality);
     e->config.exact = e->config.lossless;
     /* Without loss, libwebp's quality is an effort. */
-    e->config.quality = (float)(encoding->quality % 100 ? encoding->quality : DEFAULT_QUALITY);
+    e->config.quality = (float)(settings->quality % 100 ? settings->quality : DEFAULT_QUALITY);
     e->picture.use_argb = 1;
     e->picture.width = encoding->width;
     e->picture.height = encoding->height;
@@ -274,3 +279,28 @@ pixcl_status pxl_encode_webp(const struct pxl_encoding *encoding, struct pxl_enc
     e->picture.custom_ptr = &e->bitstream;
     return WebPPictureAlloc(&e->picture) ? PIXCL_OK : pxl_out_of_memory(err);
 }
+
+static const struct pxl_param params[] = {
+    PXL_QUALITY_PARAM(
+        struct settings,
+        "100 is lossless. By default lossless if the input is a lossless WebP, and else 75"),
+    PXL_COMPRESS_PARAM(struct settings, "Lossless"),
+};
+
+const struct pxl_codec pxl_codec_webp = {
+    .name = "WebP",
+    .extensions = {"webp"},
+    .signatures = {PXL_STARTS("RIFF????WEBP")},
+    .reads = "Lossy and lossless, and animations",
+    .writes = "Lossy or lossless",
+    .carries = "ICC profile, EXIF and XMP",
+    .list = list,
+    .decode = decode,
+    .encode = encode,
+    PXL_PARAMS(struct settings, params),
+    .deepest = PXL_U8,
+    .color = true,
+    .alpha = true,
+    .profile = true,
+    .longest_side = 16383,
+};

@@ -1,6 +1,7 @@
 /* The planner's second phase: fusion. Going from the goal backwards, each node joins the program
  * that reads it if it can, and otherwise becomes the result of a new pass. */
-#include "graph/planner/planner.h"
+#include "graph/planner/state.h"
+#include "graph/region.h"
 
 enum {
     LOAD_COST = 4,
@@ -101,14 +102,14 @@ static bool has_room_for_core(const struct pxl_planner *planner, struct pxl_site
            pxl_rect_equal(site.view.clip, PXL_EVERYWHERE);
 }
 
-/* Whether all that a core's bundle holds comes straight from one source, and lies inside it. */
+/* Whether all that a core's bundle holds comes straight from inside one interleaved source. */
 static bool is_plain_source(const struct pxl_entry *bundle)
 {
     const struct pxl_node *source = bundle->node->inputs[0].node;
     for (int i = 0; i < bundle->node->input_count; i++)
         if (!source || bundle->node->inputs[i].node != source)
             return false;
-    return source && source->kind == PXL_NODE_SOURCE &&
+    return source && source->kind == PXL_NODE_SOURCE && !source->source->pixels.plane_stride &&
            pxl_rect_contains(source->source->pixels.rect, bundle->needed);
 }
 
@@ -119,7 +120,7 @@ static bool must_store(const struct pxl_planner *planner, const struct pxl_entry
     if (entry->node->input_count == 0 || pxl_is_window(entry->node))
         return false;
     if (entry->site.in_load && draft->core->inputs[0].node == entry->node) {
-        if (draft->core->kind == PXL_NODE_GATHER)
+        if (pxl_core_kind(draft->core)->gathers)
             return !is_plain_source(entry);
         /* A window's load program runs once for each tap. */
         const int runs = pxl_is_window(draft->core) ? draft->core->stencil.tap_count / 3 + 1 : 1;

@@ -1,5 +1,5 @@
 /* The planner's last phase: write each pass's programs, from its results back to the buffers. */
-#include "graph/planner/planner.h"
+#include "graph/planner/state.h"
 
 /* Registers that already hold some of a node's lanes, as seen through a view. */
 struct pxl_emitted {

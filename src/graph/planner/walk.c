@@ -1,7 +1,7 @@
 /* The planner's first phase: list the goal's nodes, and find which lanes are needed where. */
 #include <stdlib.h>
 
-#include "graph/planner/planner.h"
+#include "graph/planner/state.h"
 #include "graph/region.h"
 
 static const struct pxl_node *as_planned(const struct pxl_planner *planner,

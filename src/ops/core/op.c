@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <math.h>
 
+#include "color/profile.h"
+
 static void add(struct pxl_step_args *args, pixcl_arg arg)
 {
     assert(args->count < COUNT(args->items));
@@ -78,4 +80,20 @@ pxl_picture pxl_map_color(struct pxl_builder *b, pxl_picture picture, struct pxl
     if (gray)
         picture.ch[PXL_G] = picture.ch[PXL_B] = picture.ch[PXL_R];
     return picture;
+}
+
+bool pxl_step_gives(const struct pxl_step_args *args, const char *name)
+{
+    for (int i = 0; i < args->count; i++)
+        if (strcmp(args->items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+void pxl_match_colors(struct pxl_builder *b, const struct pxl_op *op, pxl_picture *picture,
+                      void *args)
+{
+    for (int i = 0; i < op->param_count; i++)
+        if (op->params[i].type == &pxl_color)
+            pxl_match_color(b, picture, (struct pxl_rgba *)((char *)args + op->params[i].offset));
 }

@@ -16,6 +16,7 @@ struct pxl_step_args {
 /* A number that is NaN is left to its default. */
 void pxl_step_number(struct pxl_step_args *args, const char *name, double number);
 void pxl_step_text(struct pxl_step_args *args, const char *name, const char *text);
+bool pxl_step_gives(const struct pxl_step_args *args, const char *name);
 
 /* Reads numbers as in "0x2+1.5-0.1", "10%,90%" or "x2" into `numbers`, with NaN for those left out.
  * `*percent`, unless it is NULL, tells whether there was a '%'. Returns false after refusing. */
@@ -45,6 +46,11 @@ struct pxl_step {
     const char *example; /* its words as a shell takes them, to follow one input */
 };
 
+static inline bool pxl_step_is_input(const struct pxl_step *step)
+{
+    return step->name[strlen(step->name) - 1] == ':';
+}
+
 struct pxl_op {
     const char *name, *help;
     const char *departures; /* from ImageMagick, or NULL */
@@ -59,9 +65,11 @@ struct pxl_op {
     int step_count;
 };
 
-#define PXL_PARAMS(type, table) \
-    .params = (table), .param_count = COUNT(table), .args_size = sizeof(type)
 #define PXL_STEPS(table) .steps = (table), .step_count = COUNT(table)
+
+/* pxl_match_color() for each colour among an operation's arguments. */
+void pxl_match_colors(struct pxl_builder *b, const struct pxl_op *op, pxl_picture *picture,
+                      void *args);
 
 /* `after` in the chosen channels, and `before` in the others. Alpha changes only if there is any.
  */

@@ -50,15 +50,15 @@ static struct pxl_axis blur_axis(struct pxl_builder *b, double sigma)
     return (struct pxl_axis){2 * radius + 1, -radius, 1, weights};
 }
 
-static struct pxl_pair sigma_of(const struct pxl_fe_place *place,
-                                const struct pxl_fe_shadow_args *args)
+static struct pxl_xy sigma_of(const struct pxl_fe_place *place,
+                              const struct pxl_fe_shadow_args *args)
 {
-    const struct pxl_pair given = args->std_deviation;
-    return given.x < 0 || given.y < 0 ? (struct pxl_pair){0}
+    const struct pxl_xy given = args->std_deviation;
+    return given.x < 0 || given.y < 0 ? (struct pxl_xy){0}
                                       : pxl_fe_lengths(place, given.x, given.y);
 }
 
-static struct pxl_rect spread(struct pxl_rect rect, struct pxl_pair sigma)
+static struct pxl_rect spread(struct pxl_rect rect, struct pxl_xy sigma)
 {
     return pxl_rect_grow(rect, radius_for(sigma.x), radius_for(sigma.y));
 }
@@ -117,7 +117,7 @@ static struct pxl_layer blurred(struct pxl_builder *b, const struct pxl_fe_place
                                 struct pxl_layer layer, const struct pxl_fe_shadow_args *args,
                                 struct pxl_rect area)
 {
-    const struct pxl_pair sigma = sigma_of(place, args);
+    const struct pxl_xy sigma = sigma_of(place, args);
     if (fmax(sigma.x, sigma.y) > LARGEST_SIGMA)
         pxl_refuse(b, PIXCL_ERR_LIMIT, "a blur of %.10g pixels is past the limit of %d",
                    fmax(sigma.x, sigma.y), LARGEST_SIGMA);
@@ -143,8 +143,8 @@ static struct pxl_layer lower_gaussian_blur(struct pxl_builder *b, const struct 
     return blurred(b, place, in->layer, args, place->area);
 }
 
-#define SIGMA_PARAM(default_text)                                                  \
-    PXL_FE_PARAM(struct pxl_fe_shadow_args, std_deviation, pxl_pair, default_text, \
+#define SIGMA_PARAM(default_text)                                                \
+    PXL_FE_PARAM(struct pxl_fe_shadow_args, std_deviation, pxl_xy, default_text, \
                  "Sigma in pixels, or one for x and one for y")
 
 static const struct pxl_param gaussian_blur_params[] = {

@@ -12,11 +12,11 @@ struct kernel {
     struct pxl_rect extent; /* what the pixel (0, 0) reads; empty if the arguments are at odds */
 };
 
-struct pxl_tap pxl_fe_spacing(const struct pxl_fe_place *place, struct pxl_pair length)
+struct pxl_tap pxl_fe_spacing(const struct pxl_fe_place *place, struct pxl_xy length)
 {
     if (length.x <= 0 || length.y <= 0)
         return (struct pxl_tap){1, 1};
-    const struct pxl_pair pixels = pxl_fe_lengths(place, length.x, length.y);
+    const struct pxl_xy pixels = pxl_fe_lengths(place, length.x, length.y);
     return (struct pxl_tap){(int)PXL_CLAMP(round(pixels.x), 1, WIDEST_SPACING + 1),
                             (int)PXL_CLAMP(round(pixels.y), 1, WIDEST_SPACING + 1)};
 }
@@ -131,7 +131,7 @@ static struct pxl_layer lower_convolve_matrix(struct pxl_builder *b,
 static const struct pxl_param convolve_matrix_params[] = {
     PXL_FE_PARAM(struct pxl_fe_convolve_args, kernel_matrix, pxl_list, NULL,
                  "The weights, row by row; they are turned 180 degrees"),
-    {"order", &pxl_pair, offsetof(struct pxl_fe_convolve_args, order), .max = LARGEST_ORDER,
+    {"order", &pxl_xy, offsetof(struct pxl_fe_convolve_args, order), .max = LARGEST_ORDER,
      .initial = "3", .help = "The kernel's side, or its columns and rows"},
     PXL_FE_PARAM(struct pxl_fe_convolve_args, divisor, pxl_number, "0",
                  "Divides the sum; 0 means the sum of the weights"),

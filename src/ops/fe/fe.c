@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "ops/fe/fe.maths.h"
-#include "ops/fe/kinds.h"
 
 /* An edge this close to a pixel's is on it, so that 20 - 0.1 * 160 is 4. */
 #define SNAP 1e-4
@@ -19,7 +18,7 @@ static void convert_pair(struct pxl_builder *b, const struct pxl_param *param, c
     struct pxl_numbers list;
     pxl_list.convert(b, param, arg, &list);
     if (list.count == 1 || list.count == 2)
-        *(struct pxl_pair *)field = (struct pxl_pair){list.values[0], list.values[list.count - 1]};
+        *(struct pxl_xy *)field = (struct pxl_xy){list.values[0], list.values[list.count - 1]};
     else
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "expected one number, or two for x and y");
 }
@@ -37,7 +36,7 @@ static void convert_box(struct pxl_builder *b, const struct pxl_param *param, co
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "expected X,Y,W,H, with a positive width and height");
 }
 
-const struct pxl_type pxl_pair = {"numbers", convert_pair};
+const struct pxl_type pxl_xy = {"numbers", convert_pair};
 const struct pxl_type pxl_box = {"numbers", convert_box};
 
 int pxl_fe_pixels(double whole)

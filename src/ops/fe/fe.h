@@ -30,12 +30,12 @@ struct pxl_box {
     double x, y, width, height;
 };
 
-struct pxl_pair {
+struct pxl_xy {
     double x, y;
 };
 
-extern const struct pxl_type pxl_pair; /* struct pxl_pair, from two numbers or one for both */
-extern const struct pxl_type pxl_box;  /* struct pxl_box with a positive size, from X,Y,W,H */
+extern const struct pxl_type pxl_xy;  /* struct pxl_xy, from two numbers or one for both */
+extern const struct pxl_type pxl_box; /* struct pxl_box with a positive size, from X,Y,W,H */
 
 /* Where and how a primitive works. Everything is in pixels. */
 struct pxl_fe_place {
@@ -88,9 +88,9 @@ static inline struct pxl_box pxl_box_of(struct pxl_rect r)
 }
 
 /* Lengths in primitive units, as pixels. */
-static inline struct pxl_pair pxl_fe_lengths(const struct pxl_fe_place *place, double x, double y)
+static inline struct pxl_xy pxl_fe_lengths(const struct pxl_fe_place *place, double x, double y)
 {
-    return (struct pxl_pair){x * place->unit.width, y * place->unit.height};
+    return (struct pxl_xy){x * place->unit.width, y * place->unit.height};
 }
 
 /* Layers */
@@ -168,5 +168,13 @@ pxl_picture pxl_fe_apply(struct pxl_builder *b, const struct pxl_fe *kind, pxl_p
         .lower = apply_##NAME};                                                                \
     const struct pxl_fe pxl_fe_##NAME = {&pxl_op_fe_##NAME, input_count, reach, lower_##NAME}
 /* clang-format on */
+
+struct pxl_fe_traits {
+    bool colors;     /* it can give a grey picture colour */
+    bool uncovers;   /* it can make an opaque one transparent */
+    bool needs_srgb; /* its numbers are colours, which would mean others in another profile */
+};
+
+struct pxl_fe_traits pxl_fe_traits_of(const struct pxl_fe *kind, const void *args);
 
 #endif

@@ -64,7 +64,7 @@ static struct pxl_layer lower_image(struct pxl_builder *b, const struct pxl_fe_p
     const int width = args->image->width, height = args->image->height;
     const struct pxl_box to = fitted(args->image, place->subregion, args->preserve_aspect_ratio);
     if (fabs(to.width - width) < 1e-3 && fabs(to.height - height) < 1e-3)
-        return pxl_fe_moved(b, layer, (struct pxl_pair){nearest(to.x), nearest(to.y)});
+        return pxl_fe_moved(b, layer, (struct pxl_xy){nearest(to.x), nearest(to.y)});
 
     const struct pxl_rect covered = {nearest(to.x), nearest(to.y), nearest(to.x + to.width),
                                      nearest(to.y + to.height)};
@@ -77,7 +77,7 @@ static struct pxl_layer lower_image(struct pxl_builder *b, const struct pxl_fe_p
     const struct pxl_span span = {(shown.x0 - to.x) * across, (shown.y0 - to.y) * down,
                                   size.width * across, size.height * down};
     layer.picture = pxl_resize_span(b, *args->image, span, size, PXL_FILTER_MITCHELL);
-    return pxl_fe_moved(b, pxl_layer_of(b, layer.picture), (struct pxl_pair){shown.x0, shown.y0});
+    return pxl_fe_moved(b, pxl_layer_of(b, layer.picture), (struct pxl_xy){shown.x0, shown.y0});
 }
 
 static void convert_fit(struct pxl_builder *b, const struct pxl_param *param, const pixcl_arg *arg,

@@ -20,7 +20,7 @@ struct pxl_fe_shadow_args {
     struct pxl_fe_common common;
     struct pxl_rgba flood_color;
     double flood_opacity;
-    struct pxl_pair std_deviation;
+    struct pxl_xy std_deviation;
     enum pxl_fe_edge edge_mode;
     double dx, dy;
 };
@@ -67,7 +67,7 @@ struct pxl_fe_transfer_args {
 struct pxl_fe_convolve_args {
     struct pxl_fe_common common;
     struct pxl_numbers kernel_matrix, target;
-    struct pxl_pair order, kernel_unit_length;
+    struct pxl_xy order, kernel_unit_length;
     double divisor, bias;
     enum pxl_fe_edge edge_mode;
     bool preserve_alpha;
@@ -77,7 +77,7 @@ struct pxl_fe_lighting_args {
     struct pxl_fe_common common;
     struct pxl_rgba lighting_color;
     double surface_scale, diffuse_constant, specular_constant, specular_exponent;
-    struct pxl_pair kernel_unit_length;
+    struct pxl_xy kernel_unit_length;
     enum pxl_fe_light { PXL_FE_NO_LIGHT, PXL_FE_DISTANT, PXL_FE_POINT, PXL_FE_SPOT } light;
     double azimuth, elevation;
     double light_x, light_y, light_z;
@@ -98,14 +98,6 @@ struct pxl_fe_image_args {
 /* Reads a value of preserveAspectRatio. `*fit` stays as it was if that fails. */
 bool pxl_fe_read_fit(const char *text, struct pxl_fe_fit *fit);
 
-struct pxl_fe_traits {
-    bool colors;     /* it can give a grey picture colour */
-    bool uncovers;   /* it can make an opaque one transparent */
-    bool needs_srgb; /* its numbers are colours, which would mean others in another profile */
-};
-
-struct pxl_fe_traits pxl_fe_traits_of(const struct pxl_fe *kind, const void *args);
-
 /* Parts */
 
 /* An sRGB colour as a picture in either space. */
@@ -115,8 +107,8 @@ struct pxl_layer pxl_fe_over(struct pxl_builder *b, struct pxl_layer top, struct
                              struct pxl_rect area);
 
 /* The layer moved by any number of pixels, and where that takes a rectangle. */
-struct pxl_layer pxl_fe_moved(struct pxl_builder *b, struct pxl_layer layer, struct pxl_pair by);
-struct pxl_rect pxl_fe_moved_rect(struct pxl_rect rect, struct pxl_pair by);
+struct pxl_layer pxl_fe_moved(struct pxl_builder *b, struct pxl_layer layer, struct pxl_xy by);
+struct pxl_rect pxl_fe_moved_rect(struct pxl_rect rect, struct pxl_xy by);
 
 /* The part `tile` of the layer, repeated over `area`. */
 struct pxl_layer pxl_fe_tiled(struct pxl_builder *b, struct pxl_layer layer, struct pxl_rect tile,
@@ -138,11 +130,11 @@ struct pxl_rect pxl_fe_surround_reach(enum pxl_fe_edge edge, struct pxl_rect reg
                                       struct pxl_rect reach);
 
 /* The whole pixels between a kernel's taps, for a kernelUnitLength; and refusing too many. */
-struct pxl_tap pxl_fe_spacing(const struct pxl_fe_place *place, struct pxl_pair length);
+struct pxl_tap pxl_fe_spacing(const struct pxl_fe_place *place, struct pxl_xy length);
 void pxl_fe_check_spacing(struct pxl_builder *b, struct pxl_tap spacing);
 
-#define PXL_FE_SPACING_PARAM(args)                        \
-    PXL_FE_PARAM(args, kernel_unit_length, pxl_pair, "0", \
+#define PXL_FE_SPACING_PARAM(args)                      \
+    PXL_FE_PARAM(args, kernel_unit_length, pxl_xy, "0", \
                  "The distance between the kernel's taps, rounded to pixels and at least 1")
 
 #endif

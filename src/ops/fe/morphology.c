@@ -9,7 +9,7 @@ enum { MOST_TAPS_SIDE = 4 }; /* to each side of a pass's middle tap */
 struct morphology_args {
     struct pxl_fe_common common;
     enum pxl_fold fold;
-    struct pxl_pair radius;
+    struct pxl_xy radius;
 };
 
 static struct pxl_tap radius_of(const struct pxl_fe_place *place,
@@ -17,7 +17,7 @@ static struct pxl_tap radius_of(const struct pxl_fe_place *place,
 {
     if (args->radius.x < 0 || args->radius.y < 0)
         return (struct pxl_tap){0};
-    const struct pxl_pair radius = pxl_fe_lengths(place, args->radius.x, args->radius.y);
+    const struct pxl_xy radius = pxl_fe_lengths(place, args->radius.x, args->radius.y);
     return (struct pxl_tap){pxl_fe_pixels(round(radius.x)), pxl_fe_pixels(round(radius.y))};
 }
 
@@ -82,7 +82,7 @@ static const struct pxl_keyword operators[] = {
     {"erode", PXL_FOLD_MIN}, {"dilate", PXL_FOLD_MAX}, {0}};
 
 static const struct pxl_param morphology_params[] = {
-    PXL_FE_PARAM(struct morphology_args, radius, pxl_pair, "0",
+    PXL_FE_PARAM(struct morphology_args, radius, pxl_xy, "0",
                  "Pixels to each side, or one number for x and one for y"),
     {"operator", &pxl_choice, offsetof(struct morphology_args, fold), .keywords = operators,
      .initial = "erode", .help = "Take the least or the greatest value in the window"},

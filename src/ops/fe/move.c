@@ -13,7 +13,7 @@ static bool is_whole(double offset)
     return fabs(offset - round(offset)) < NEARLY_WHOLE;
 }
 
-struct pxl_rect pxl_fe_moved_rect(struct pxl_rect rect, struct pxl_pair by)
+struct pxl_rect pxl_fe_moved_rect(struct pxl_rect rect, struct pxl_xy by)
 {
     if (pxl_rect_empty(rect))
         return rect;
@@ -32,7 +32,7 @@ static struct pxl_axis fraction_axis(double offset, float weights[2])
     return is_whole(offset) ? pxl_identity_axis : (struct pxl_axis){2, -1, 1, weights};
 }
 
-struct pxl_layer pxl_fe_moved(struct pxl_builder *b, struct pxl_layer layer, struct pxl_pair by)
+struct pxl_layer pxl_fe_moved(struct pxl_builder *b, struct pxl_layer layer, struct pxl_xy by)
 {
     pxl_picture picture = layer.picture;
     if (!is_whole(by.x) || !is_whole(by.y)) {
@@ -60,7 +60,7 @@ static struct pxl_layer lower_offset(struct pxl_builder *b, const struct pxl_fe_
                                      const struct pxl_fe_input *in, const void *given)
 {
     const struct pxl_fe_shadow_args *args = given;
-    const struct pxl_pair by = pxl_fe_lengths(place, args->dx, args->dy);
+    const struct pxl_xy by = pxl_fe_lengths(place, args->dx, args->dy);
     return pxl_fe_moved(b, is_whole(by.x) && is_whole(by.y) ? in->unconverted : in->layer, by);
 }
 
@@ -187,7 +187,7 @@ static struct pxl_rect displacement_reach(const struct pxl_fe_place *place, cons
                                           int input)
 {
     const struct displacement_args *args = given;
-    const struct pxl_pair scale = pxl_fe_lengths(place, args->scale, args->scale);
+    const struct pxl_xy scale = pxl_fe_lengths(place, args->scale, args->scale);
     return input ? place->area
                  : pxl_rect_grow(place->area, furthest_move(scale.x), furthest_move(scale.y));
 }
@@ -200,7 +200,7 @@ static struct pxl_layer lower_displacement_map(struct pxl_builder *b,
     const struct pxl_layer layer = in[0].unconverted;
     if (args->scale == 0)
         return layer;
-    const struct pxl_pair scale = pxl_fe_lengths(place, args->scale, args->scale);
+    const struct pxl_xy scale = pxl_fe_lengths(place, args->scale, args->scale);
     const int across = furthest_move(scale.x), down = furthest_move(scale.y);
     const pxl_picture map = pxl_fe_bare(b, pxl_layer_over(b, in[1].layer, place->area));
     const struct pxl_gather gather = {

@@ -14,7 +14,7 @@ enum { MODULUS = 2147483647, MULTIPLIER = 16807 };
 
 struct turbulence_args {
     struct pxl_fe_common common;
-    struct pxl_pair base_frequency;
+    struct pxl_xy base_frequency;
     int num_octaves;
     double seed;
     int fractal, stitch_tiles;
@@ -87,9 +87,9 @@ static struct pxl_layer lower_turbulence(struct pxl_builder *b, const struct pxl
     (void)in;
     const struct turbulence_args *args = given;
     const struct pxl_rect tile = pxl_box_pixels(place->subregion);
-    struct pxl_pair base = args->base_frequency;
+    struct pxl_xy base = args->base_frequency;
     if (base.x < 0 || base.y < 0)
-        base = (struct pxl_pair){0};
+        base = (struct pxl_xy){0};
     float tables[4][FE_NOISE_TABLE];
     draw_tables(args->seed, tables);
 
@@ -115,7 +115,7 @@ static const struct pxl_keyword types[] = {{"turbulence", false}, {"fractalNoise
 static const struct pxl_keyword stitches[] = {{"noStitch", false}, {"stitch", true}, {0}};
 
 static const struct pxl_param turbulence_params[] = {
-    PXL_FE_PARAM(struct turbulence_args, base_frequency, pxl_pair, "0",
+    PXL_FE_PARAM(struct turbulence_args, base_frequency, pxl_xy, "0",
                  "Cells a pixel in the first octave, or one number for x and one for y"),
     {"num_octaves", &pxl_integer, offsetof(struct turbulence_args, num_octaves),
      .max = MOST_OCTAVES, .initial = "1", .help = "Each adds detail of half the size"},

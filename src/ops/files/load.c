@@ -9,7 +9,7 @@
 #include "codecs/tags/xmp.h"
 #include "color/cmyk.h"
 #include "color/profile.h"
-#include "engine/image.h"
+#include "ops/geometry/orient.h"
 
 enum { WHOLE_FILE = INT32_MAX };
 
@@ -236,34 +236,4 @@ pxl_picture pxl_load_bytes(struct pxl_builder *b, const void *bytes, size_t size
     if (!pxl_failed(b))
         pxl_input_copy(bytes, size, &input, &b->error);
     return load(b, input, "", WHOLE_FILE);
-}
-
-pixcl_status pixcl_image_load(pixcl_context *context, const char *path, pixcl_image **out,
-                              pixcl_error *err)
-{
-    struct pxl_builder b = pxl_context_builder(context);
-    if (!path)
-        pxl_refuse(&b, PIXCL_ERR_ARGUMENT, "the path is NULL");
-    return pxl_image_finish(context, &b, path ? pxl_load_path(&b, path) : placeholder, out, err);
-}
-
-pixcl_status pixcl_image_decode(pixcl_context *context, const void *bytes, size_t size,
-                                pixcl_image **out, pixcl_error *err)
-{
-    struct pxl_builder b = pxl_context_builder(context);
-    if (!bytes && size)
-        pxl_refuse(&b, PIXCL_ERR_ARGUMENT, "the bytes are NULL");
-    return pxl_image_finish(context, &b, pxl_load_bytes(&b, bytes, size), out, err);
-}
-
-int pixcl_image_page_count(const pixcl_image *image)
-{
-    return pxl_page_count(&image->picture);
-}
-
-pixcl_status pixcl_image_page(pixcl_image *image, int index, pixcl_image **out, pixcl_error *err)
-{
-    struct pxl_builder b = pxl_context_builder(image->context);
-    const pxl_picture page = pxl_load_page(&b, image->picture, index);
-    return pxl_image_finish(image->context, &b, page, out, err);
 }

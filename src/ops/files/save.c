@@ -1,4 +1,5 @@
-/* Images to files and to bytes. */
+#include "ops/files/save.h"
+
 #include <string.h>
 
 #include "codecs/source.h"
@@ -16,25 +17,9 @@ struct save_args {
     struct pxl_rgba background;
 };
 
-static const struct pxl_keyword compressions[] = {
-    {"Undefined", PXL_COMPRESS_DEFAULT},
-    {"None", PXL_COMPRESS_NONE},
-    {"Zip", PXL_COMPRESS_ZIP},
-    {"LZW", PXL_COMPRESS_LZW},
-    {"RLE", PXL_COMPRESS_RLE},
-    {"JPEG", PXL_COMPRESS_JPEG},
-    {"Zstd", PXL_COMPRESS_ZSTD},
-    {"Lossless", PXL_COMPRESS_LOSSLESS},
-    {NULL},
-};
-
 static const struct pxl_param save_params[] = {
-    {"quality", &pxl_integer, offsetof(struct save_args, quality), .max = 100,
-     .setting = "-quality",
-     .help = "JPEG and WebP quality, where 100 makes WebP lossless; for PNG, ten times the effort"},
-    {"compress", &pxl_choice, offsetof(struct save_args, compress), .keywords = compressions,
-     .setting = "-compress",
-     .help = "TIFF's compression; None also gives plain PNM, and Lossless gives lossless WebP"},
+    PXL_QUALITY_PARAM(struct save_args, "The output's quality, or the effort to compress it"),
+    PXL_COMPRESS_PARAM(struct save_args, "The output's compression"),
     {"depth", &pxl_integer, offsetof(struct save_args, depth), .min = 1, .max = 32,
      .setting = "-depth",
      .help = "Bits a sample, where 32 is floating point; by default the input's"},
@@ -42,37 +27,53 @@ static const struct pxl_param save_params[] = {
      .setting = "-background", .help = "What shows through, in a format without alpha"},
 };
 
-const struct pxl_op pxl_op_save = {
-    .name = "save",
-    .help = "Write the image to a file",
-    PXL_PARAMS(struct save_args, save_params),
-};
+const struct pxl_param *pxl_save_param(int index)
+{
+    if (index < COUNT(save_params))
+        return &save_params[index];
+    index -= COUNT(save_params);
+    for (const struct pxl_codec *const *codec = pxl_codecs; *codec;
+         index -= (*codec++)->param_count)
+        if (index < (*codec)->param_count)
+            return &(*codec)->params[index];
+    return NULL;
+}
 
 struct saving {
     struct pxl_builder b;
-    pixcl_context *context;
+    const pixcl_image *image;
+    const pixcl_arg *options;
+    size_t option_count;
     const struct pxl_codec *codec;
     struct pxl_goal goal;
     struct pxl_tags tags;
     struct pxl_encoding encoding;
 };
 
-/* The caller's options follow the image's own, and so win. */
-static struct save_args bind_options(struct pxl_builder *b, const pixcl_image *image,
-                                     const pixcl_arg *options, size_t option_count)
+const struct pxl_param *pxl_find_save_param(const char *name)
 {
-    struct save_args args = {0};
-    struct pxl_blob own = pxl_tags_of(&image->picture)->settings;
-    pixcl_arg *all = PXL_SCRATCH(b, pixcl_arg, own.size + option_count + 1);
-    if (!all)
-        return args;
-    size_t count = 0;
-    for (struct pxl_item setting; pxl_list_next(&own, &setting);)
-        all[count++] = (pixcl_arg)PIXCL_TEXT(setting.name, setting.value);
-    for (size_t i = 0; i < option_count; i++)
-        all[count++] = options[i];
-    pxl_bind(b, save_params, COUNT(save_params), all, count, &args);
-    return args;
+    const struct pxl_param *param;
+    for (int i = 0; (param = pxl_save_param(i)) && !pxl_param_find(param, 1, name);)
+        i++;
+    return param;
+}
+
+/* Options that only other tables know are passed over. The caller's follow any that
+ * pixcl_apply_steps() left with the image, and so win. */
+static void bind_options(struct saving *saving, const struct pxl_param *params, int param_count,
+                         void *fields)
+{
+    struct pxl_blob left = pxl_tags_of(&saving->image->picture)->settings;
+    pixcl_arg *args = PXL_SCRATCH(&saving->b, pixcl_arg, left.size + saving->option_count);
+    size_t count = 0, kept = 0;
+    for (struct pxl_item setting; args && pxl_list_next(&left, &setting);)
+        args[count++] = (pixcl_arg)PIXCL_TEXT(setting.name, setting.value);
+    for (size_t i = 0; args && i < saving->option_count; i++)
+        args[count++] = saving->options[i];
+    for (size_t i = 0; i < count; i++)
+        if (pxl_param_find(params, param_count, args[i].name) || !pxl_find_save_param(args[i].name))
+            args[kept++] = args[i];
+    pxl_bind(&saving->b, params, param_count, args, kept, fields);
 }
 
 static pxl_picture flattened(struct pxl_builder *b, pxl_picture picture, struct pxl_rgba background)
@@ -99,7 +100,8 @@ static pxl_picture with_depth(struct pxl_builder *b, pxl_picture picture, int bi
 
 /* The picture as the format can hold it, in `*layout`. */
 static pxl_picture fitted(struct pxl_builder *b, pxl_picture picture, const struct pxl_codec *codec,
-                          const struct save_args *args, struct pxl_layout *layout)
+                          const struct save_args *args, const void *settings,
+                          struct pxl_layout *layout)
 {
     if (picture.has_alpha && !codec->alpha)
         picture = flattened(b, picture, args->background);
@@ -109,9 +111,9 @@ static pxl_picture fitted(struct pxl_builder *b, pxl_picture picture, const stru
         picture = pxl_without_profile(b, picture);
     if (args->depth)
         picture = with_depth(b, picture, args->depth);
-    const bool tiff_jpeg = codec->encode == pxl_encode_tiff && args->compress == PXL_COMPRESS_JPEG;
-    *layout = (struct pxl_layout){tiff_jpeg ? PXL_U8 : PXL_MIN(picture.depth, codec->deepest),
-                                  colors + picture.has_alpha};
+    const enum pxl_sample deepest =
+        codec->deepest_with ? codec->deepest_with(settings) : codec->deepest;
+    *layout = (struct pxl_layout){PXL_MIN(picture.depth, deepest), colors + picture.has_alpha};
     return picture;
 }
 
@@ -135,12 +137,15 @@ static void copy_stored_rows(struct saving *saving, const struct pxl_file *file)
     saving->encoding.rows_are_stored = true;
 }
 
-static pixcl_status prepare(struct saving *saving, const pixcl_image *image,
-                            const pixcl_arg *options, size_t option_count)
+static pixcl_status prepare(struct saving *saving)
 {
     struct pxl_builder *b = &saving->b;
     const struct pxl_codec *codec = saving->codec;
-    const struct save_args args = bind_options(b, image, options, option_count);
+    const pixcl_image *image = saving->image;
+    struct save_args args = {0};
+    void *settings = pxl_scratch(b, 1, codec->args_size);
+    bind_options(saving, save_params, COUNT(save_params), &args);
+    bind_options(saving, codec->params, codec->param_count, settings);
     pxl_picture picture = image->picture;
     if (codec->longest_side && PXL_MAX(picture.width, picture.height) > codec->longest_side)
         pxl_refuse(b, PIXCL_ERR_LIMIT, "%dx%d is past %s's limit of %d pixels a side",
@@ -148,12 +153,11 @@ static pixcl_status prepare(struct saving *saving, const pixcl_image *image,
     TRY(b->error.status);
 
     struct pxl_layout layout;
-    picture = fitted(b, picture, codec, &args, &layout);
+    picture = fitted(b, picture, codec, &args, settings, &layout);
     const struct pxl_tags *tags = pxl_tags_of(&picture);
     const struct pxl_file *copied = copied_file(&picture, layout);
-    const struct pxl_facts facts = {picture.width, picture.height,
-                                    layout.channels<3, tags->icc.size> 0, picture.reframing,
-                                    copied != NULL};
+    const struct pxl_facts facts = {picture.width,       picture.height,    layout.channels <= 2,
+                                    tags->icc.size != 0, picture.reframing, copied != NULL};
     TRY(pxl_tags_refresh(tags, &facts, &saving->tags, &b->error));
     if (tags->origin_pages > 1)
         pxl_log(&b->log, PIXCL_LOG_WARNING, "only the first of a file's %d pictures is written",
@@ -166,13 +170,12 @@ static pixcl_status prepare(struct saving *saving, const pixcl_image *image,
         .datatype = layout.sample == PXL_F32 ? picture.datatype : (struct pxl_datatype){0},
         .page = picture.page_is_stored ? picture.page : (struct pxl_rect){0},
         .tags = &saving->tags,
-        .quality = args.quality,
-        .compression = args.compress,
-        .pool = saving->context->cpu.pool,
+        .settings = settings,
+        .pool = saving->image->context->cpu.pool,
     };
     if (copied && saving->encoding.datatype.bytes > 2)
         copy_stored_rows(saving, copied);
-    if (image->palette && codec->encode == pxl_encode_png && !args.depth) {
+    if (image->palette && codec->palette && !args.depth) {
         saving->goal.layout = saving->encoding.layout = (struct pxl_layout){PXL_U8, 1};
         saving->goal.channels[0] = image->palette_index;
         saving->encoding.palette = image->palette;
@@ -216,8 +219,8 @@ static pixcl_status encode(struct saving *saving, struct pxl_output *output, boo
     saving->encoding.output = output;
     pixcl_status status = saving->codec->encode(&saving->encoding, &watched.encoder, err);
     if (status == PIXCL_OK) {
-        status = pxl_render(saving->context, &saving->goal,
-                            (struct pxl_target){.writer = &watched.writer}, err);
+        struct pxl_sink sink = pxl_writer_sink(&watched.writer);
+        status = pxl_render(saving->image->context, &saving->goal, &sink, err);
         *input_failed = status != PIXCL_OK && !watched.failed;
     }
     if (watched.encoder)
@@ -240,18 +243,16 @@ static pixcl_status choose_codec(const char **path, const struct pxl_codec **cod
     return pxl_codec_for_extension(dot + 1, codec, err);
 }
 
-pixcl_status pixcl_image_save(pixcl_image *image, const char *path, const pixcl_arg *options,
-                              size_t option_count, pixcl_error *err)
+pixcl_status pxl_save(const pixcl_image *image, const char *path, const pixcl_arg *options,
+                      size_t option_count, pixcl_error *err)
 {
-    if (!image || !path)
-        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the image or the path is NULL");
-    struct saving saving = {pxl_context_builder(image->context), image->context};
+    struct saving saving = {pxl_context_builder(image->context), image, options, option_count};
     pixcl_error *error = &saving.b.error;
     struct pxl_output output = PXL_OUTPUT_TO_MEMORY;
     bool input_failed = false;
     const bool saved = choose_codec(&path, &saving.codec, error) == PIXCL_OK &&
                        check_pages_are_spared(image, path, error) == PIXCL_OK &&
-                       prepare(&saving, image, options, option_count) == PIXCL_OK &&
+                       prepare(&saving) == PIXCL_OK &&
                        pxl_output_open(&output, path, saving.codec->patches, error) == PIXCL_OK &&
                        encode(&saving, &output, &input_failed) == PIXCL_OK &&
                        pxl_output_commit(&output, error) == PIXCL_OK;
@@ -262,22 +263,16 @@ pixcl_status pixcl_image_save(pixcl_image *image, const char *path, const pixcl_
     return pxl_builder_finish(&saving.b, err);
 }
 
-pixcl_status pixcl_image_encode(pixcl_image *image, const char *format, const pixcl_arg *options,
-                                size_t option_count, void **bytes, size_t *size, pixcl_error *err)
+pixcl_status pxl_encode(const pixcl_image *image, const char *format, const pixcl_arg *options,
+                        size_t option_count, struct pxl_blob *file, pixcl_error *err)
 {
-    *bytes = NULL;
-    *size = 0;
-    if (!image || !format)
-        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the image or the format is NULL");
-    struct saving saving = {pxl_context_builder(image->context), image->context};
+    struct saving saving = {pxl_context_builder(image->context), image, options, option_count};
     struct pxl_output output = PXL_OUTPUT_TO_MEMORY;
     bool input_failed;
     format += *format == '.';
     if (pxl_codec_for_extension(format, &saving.codec, &saving.b.error) == PIXCL_OK &&
-        prepare(&saving, image, options, option_count) == PIXCL_OK &&
-        encode(&saving, &output, &input_failed) == PIXCL_OK) {
-        *bytes = output.bytes;
-        *size = output.length;
+        prepare(&saving) == PIXCL_OK && encode(&saving, &output, &input_failed) == PIXCL_OK) {
+        *file = (struct pxl_blob){output.bytes, output.length};
         output.bytes = NULL;
     }
     pxl_output_close(&output);

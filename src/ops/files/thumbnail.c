@@ -2,6 +2,7 @@
 #include "codecs/source.h"
 #include "color/profile.h"
 #include "ops/core/op.h"
+#include "ops/geometry/orient.h"
 #include "ops/geometry/resize.h"
 
 /* The decoder's shrinking aliases, so the real filter is left at least this much to do. */

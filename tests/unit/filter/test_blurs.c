@@ -160,9 +160,10 @@ static void an_opaque_picture_wraps_to_an_opaque_one(void **state)
 {
     (void)state;
     const struct picture in = random_picture(200, 120, false, 1);
-    assert_false(
-        APPLY_ON_CPU(&in, "fe_gaussian_blur", {{"std_deviation", "70"}, {"edge_mode", "wrap"}})
-            .has_alpha);
+    const struct picture got =
+        APPLY_ON_CPU(&in, "fe_gaussian_blur", {{"std_deviation", "70"}, {"edge_mode", "wrap"}});
+    for (int i = 0; i < got.width * got.height; i++)
+        assert_true(got.pixels[i][3] == 1);
 }
 
 int main(void)

@@ -1,6 +1,39 @@
-/* Images from and to the caller's memory, and images kept where they were computed. */
+/* Images: their sizes, images from and to the caller's memory, and images kept where they were
+ * computed. */
 #include "engine/image.h"
 #include "engine/render.h"
+#include "graph/planner/planner.h"
+
+pixcl_image *pixcl_image_retain(pixcl_image *image)
+{
+    return pxl_image_retain(image);
+}
+
+void pixcl_image_release(pixcl_image *image)
+{
+    pxl_image_release(image);
+}
+
+int pixcl_image_width(const pixcl_image *image)
+{
+    return image->picture.width;
+}
+
+int pixcl_image_height(const pixcl_image *image)
+{
+    return image->picture.height;
+}
+
+pixcl_format pixcl_image_format(const pixcl_image *image)
+{
+    return pxl_natural_format(&image->picture);
+}
+
+pixcl_status pixcl_image_halo(const pixcl_image *image, const pixcl_image *input, int *halo,
+                              pixcl_error *err)
+{
+    return pxl_picture_halo(&image->picture, &input->picture, halo, err);
+}
 
 static void check_format(struct pxl_builder *b, pixcl_format format)
 {
@@ -57,7 +90,7 @@ pixcl_status pixcl_image_read(pixcl_image *image, void *pixels, size_t stride, p
     if (!pxl_failed(&b)) {
         const struct pxl_goal goal = pxl_picture_goal(&b, *picture, format);
         if (!pxl_failed(&b))
-            pxl_render(image->context, &goal, (struct pxl_target){.pixels = &target}, &b.error);
+            pxl_render_into(image->context, &goal, &target, NULL, &b.error);
     }
     return pxl_builder_finish(&b, err);
 }
@@ -67,7 +100,9 @@ pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_ima
 {
     pxl_picture picture = image->picture;
     struct pxl_builder b = pxl_context_builder(image->context);
-    struct pxl_source *source = NULL;
+    /* The caller of `auto` did not choose the device, and so must lose nothing with it. */
+    struct pxl_sink sink =
+        pxl_keeping_sink(image->context->settings.device.kind == PXL_DEVICE_AUTO);
     picture.implies_color &= !format || pxl_format_layout(format).channels > 2;
     picture.implies_alpha &= !format;
     format = format ? format : pxl_exact_format(&picture);
@@ -76,8 +111,11 @@ pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_ima
     if (!pxl_failed(&b)) {
         const struct pxl_goal goal = pxl_picture_goal(&b, picture, format);
         if (!pxl_failed(&b))
-            pxl_render(image->context, &goal, (struct pxl_target){.kept = &source}, &b.error);
+            pxl_render(image->context, &goal, &sink, &b.error);
     }
+    struct pxl_source *source = pxl_source_own(sink.pixels);
+    if (!source)
+        pxl_refuse(&b, PIXCL_ERR_MEMORY, "out of memory");
     if (source) {
         const pxl_picture kept = pxl_picture_of(&b, source, format);
         memcpy(picture.ch, kept.ch, sizeof picture.ch);

@@ -1,4 +1,4 @@
-/* A context's options. */
+/* Contexts and their options. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -65,13 +65,14 @@ static const struct pxl_type device_type = {"device", convert_device};
 static const struct pxl_type size_type = {"size", convert_size};
 
 static const struct pxl_param params[] = {
-    {"device", &device_type, offsetof(struct pxl_settings, device), .initial = "auto"},
-    {"threads", &pxl_integer, offsetof(struct pxl_settings, threads), .min = 1,
-     .max = MOST_THREADS},
+    {"device", &device_type, offsetof(struct pxl_settings, device), .initial = "auto",
+     .option = "--device"},
+    {"threads", &pxl_integer, offsetof(struct pxl_settings, threads), .min = 1, .max = MOST_THREADS,
+     .option = "--threads"},
     {"device_memory", &size_type, offsetof(struct pxl_settings, device_memory), .min = 0x1p16,
-     .max = 0x1p48},
+     .max = 0x1p48, .option = "--device-memory"},
     {"max_pixels", &size_type, offsetof(struct pxl_settings, max_pixels), .min = 1, .max = 0x1p40,
-     .initial = "1G"},
+     .initial = "1G", .option = "--max-pixels"},
 };
 
 pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option_count, pixcl_context **out,
@@ -79,12 +80,12 @@ pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option_count, pi
 {
     *out = NULL;
     struct pxl_builder b = {0};
-    struct pxl_settings settings = {.vet = pxl_vet_device};
+    struct pxl_settings settings = {.check_device = pxl_check_device};
     pxl_bind(&b, params, COUNT(params), options, option_count, &settings);
 
     const char *device = getenv("PIXCL_DEVICE");
     for (size_t i = 0; i < option_count && !pxl_failed(&b); i++)
-        if (strcmp(options[i].name, "device") == 0)
+        if (pxl_param_find(params, 1, options[i].name))
             device = NULL;
     if (device && *device && !pxl_failed(&b)) {
         convert_device(&b, NULL, &(pixcl_arg)PIXCL_TEXT("device", device), &settings.device);
@@ -93,4 +94,29 @@ pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option_count, pi
     }
     TRY(pxl_builder_finish(&b, err));
     return pxl_context_new(&settings, out, err);
+}
+
+int pixcl_context_threads(const pixcl_context *context)
+{
+    return pxl_pool_threads(context->cpu.pool);
+}
+
+void pixcl_context_release(pixcl_context *context)
+{
+    pxl_context_release(context);
+}
+
+void pixcl_context_set_log(pixcl_context *context, unsigned topics, pixcl_log_fn *log, void *user)
+{
+    pxl_lock_callbacks();
+    context->callbacks.log = (struct pxl_log){topics, log, user};
+    pxl_unlock_callbacks();
+}
+
+void pixcl_context_set_progress(pixcl_context *context, pixcl_progress_fn *progress, void *user)
+{
+    pxl_lock_callbacks();
+    context->callbacks.progress = progress;
+    context->callbacks.progress_user = user;
+    pxl_unlock_callbacks();
 }

@@ -1,10 +1,26 @@
-#include "graph/planner/halo.h"
-
 #include "graph/planner/planner.h"
+
+#include "graph/planner/state.h"
 
 /* A wide blur's reach depends on a pixel's place in its coarse grid, and an edge's mirror adds to
  * it. Stripes this wide at both ends and in the middle meet every case. */
 enum { PROBES = 1024 };
+
+pixcl_status pxl_plan_make(struct pxl_plan *plan, const struct pxl_goal *goal, bool fuse,
+                           pixcl_error *err)
+{
+    *plan = (struct pxl_plan){.goal = *goal};
+    struct pxl_planner planner = {.plan = plan};
+    for (int i = 0; i < goal->layout.channels; i++)
+        planner.wanted[planner.wanted_count++] = goal->channels[i];
+    for (int i = 0; i < goal->tally_count; i++)
+        planner.wanted[planner.wanted_count++] = goal->tallies[i].value;
+
+    const bool made = pxl_planner_walk(&planner) && pxl_planner_place(&planner, fuse) &&
+                      pxl_planner_write(&planner);
+    pxl_arena_free(&planner.arena);
+    return made ? PIXCL_OK : pxl_out_of_memory(err);
+}
 
 static const char *obstacle(const struct pxl_node *node)
 {

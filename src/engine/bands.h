@@ -1,0 +1,25 @@
+/* Cutting a job into bands of whole rows, so that its memory follows the width and not the area. */
+#ifndef PXL_ENGINE_BANDS_H
+#define PXL_ENGINE_BANDS_H
+
+#include "engine/context.h"
+#include "engine/sink.h"
+
+struct pxl_bands {
+    const struct pxl_plan *plan;
+    struct pxl_sink *sink;
+    struct pxl_rect *regions; /* scratch, one for each buffer */
+    bool stream;              /* a codec takes part */
+    int rows, count;
+};
+
+/* Returns false if memory ran out. */
+bool pxl_bands_init(struct pxl_bands *bands, const struct pxl_plan *plan, struct pxl_sink *sink,
+                    struct pxl_arena *arena);
+
+/* Makes them as short as suits the executor, or as their halos allow. */
+void pxl_bands_cut(struct pxl_bands *bands, const pixcl_context *context, bool for_device);
+
+struct pxl_rect pxl_band_area(const struct pxl_bands *bands, int index);
+
+#endif

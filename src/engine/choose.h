@@ -1,0 +1,35 @@
+/* Choosing a job's executor, and saying why. */
+#ifndef PXL_ENGINE_CHOOSE_H
+#define PXL_ENGINE_CHOOSE_H
+
+#include "engine/bands.h"
+
+/* All but `executor` is private. */
+struct pxl_choice {
+    struct pxl_executor executor;
+    pixcl_context *context;
+    const struct pxl_job *job;
+    const struct pxl_bands *bands;
+    bool starts_device, awaits_device; /* itself; or as another job starts it */
+    int64_t missed_micros;             /* what this job has added to the accelerator's */
+
+    /* How the CPU is getting on, in seconds, for `auto` to think again if that is slow. */
+    double computed, looked_at; /* so far; and by the time of the last look */
+    double expected, observed;  /* for the whole job; each 0 until it is known */
+    double done;                /* the share of the job, at that look */
+};
+
+struct pxl_choice pxl_choice_begin(pixcl_context *context, const struct pxl_job *job);
+void pxl_choice_end(struct pxl_choice *choice, bool succeeded);
+
+/* The first is quick, and the second starts the device if need be. Only then is `executor` set. */
+bool pxl_wants_device(struct pxl_choice *choice, const struct pxl_bands *bands);
+pixcl_status pxl_choose(struct pxl_choice *choice, pixcl_error *err);
+
+/* Each returns whether another executor is to take the bands that remain. */
+bool pxl_reconsider(struct pxl_choice *choice, double done, double seconds_in_band);
+bool pxl_fall_back(struct pxl_choice *choice, const pixcl_error *cause);
+
+void pxl_choice_note_band(struct pxl_choice *choice, double seconds);
+
+#endif

@@ -1,0 +1,150 @@
+#include "engine/run.h"
+
+#include "engine/choose.h"
+#include "engine/ports.h"
+
+enum { DEEPEST_RUN = 3 };
+
+struct loop {
+    struct pxl_callbacks callbacks;
+    struct pxl_job job;
+    struct pxl_sink *sink;
+    struct pxl_arena arena;
+    struct pxl_bands bands;
+    struct pxl_ports ports;
+    struct pxl_choice choice;
+
+    int done;          /* bands */
+    double band_start; /* when the latest was submitted */
+    bool cancelled, changes_executor;
+    /* A band's count only once it is done, since another executor may do it again. */
+    int64_t *totals[DEEPEST_RUN];
+    size_t totals_length;
+};
+
+static bool goes_on(void *user, double band_done)
+{
+    struct loop *loop = user;
+    const double done = (loop->done + band_done) / loop->bands.count;
+    const struct pxl_callbacks *callbacks = &loop->callbacks;
+    loop->cancelled = callbacks->progress && callbacks->progress(callbacks->progress_user, done);
+    loop->changes_executor = !loop->cancelled && done < 1 &&
+                             pxl_reconsider(&loop->choice, done, pxl_now() - loop->band_start);
+    return !loop->cancelled && !loop->changes_executor;
+}
+
+static pixcl_status submit(struct loop *loop, struct pxl_run *run, int index, pixcl_error *err)
+{
+    const struct pxl_rect area = pxl_band_area(&loop->bands, index);
+    struct pxl_band band = {&area, 1, loop->ports.buffers, loop->totals[index % run->depth]};
+    TRY(pxl_ports_acquire(&loop->ports, index, &band, err));
+    memset(band.totals, 0, loop->totals_length * sizeof *band.totals);
+    loop->band_start = pxl_now();
+    return goes_on(loop, 0) ? run->submit(run, &band, err) : PIXCL_OK;
+}
+
+static pixcl_status collect(struct loop *loop, struct pxl_run *run, pixcl_error *err)
+{
+    if (run->collect)
+        TRY(run->collect(run, err));
+    pxl_choice_note_band(&loop->choice, pxl_now() - loop->band_start);
+    pxl_totals_merge(&loop->job.plan->goal, loop->sink->totals,
+                     loop->totals[loop->done % run->depth]);
+    pxl_ports_release(&loop->ports, loop->done++);
+    return PIXCL_OK;
+}
+
+static pixcl_status run_bands(struct loop *loop, struct pxl_run *run, pixcl_error *err)
+{
+    /* Codecs' threads already overlap with a device, and other jobs can use it meanwhile. */
+    const int depth = loop->bands.stream ? 1 : PXL_MIN(run->depth, DEEPEST_RUN);
+    for (int i = 0; i < PXL_MIN(run->depth, loop->bands.count); i++)
+        if (!loop->totals[i] &&
+            !(loop->totals[i] = PXL_NEW(&loop->arena, int64_t, loop->totals_length)))
+            return pxl_out_of_memory(err);
+    TRY(pxl_ports_attach(&loop->ports, run, err));
+    for (int next = loop->done;
+         loop->done < loop->bands.count && !loop->cancelled && !loop->changes_executor;)
+        TRY(next < PXL_MIN(loop->done + depth, loop->bands.count) ? submit(loop, run, next++, err)
+                                                                  : collect(loop, run, err));
+    return PIXCL_OK;
+}
+
+/* Gives the bands that remain to the chosen executor. Fails only if no other can take them. */
+static pixcl_status use_executor(struct loop *loop, int *failures, pixcl_error *err)
+{
+    const struct pxl_executor executor = loop->choice.executor;
+    struct pxl_run *run = NULL;
+    pixcl_error error = {0};
+    loop->changes_executor = false;
+    error.status = executor.open(executor.state, &loop->job, &run, &error);
+    if (error.status == PIXCL_OK)
+        error.status = run_bands(loop, run, &error);
+    const bool is_executors = error.status != PIXCL_OK && !loop->ports.failed;
+    const bool tries_again =
+        is_executors && run && run->recover && run->recover(run, ++*failures, &error);
+    if (run)
+        run->close(run);
+    return tries_again || (is_executors && pxl_fall_back(&loop->choice, &error))
+               ? PIXCL_OK
+               : pxl_error_copy(err, &error);
+}
+
+static pixcl_status run_loop(struct loop *loop, pixcl_context *context, pixcl_error *err)
+{
+    const struct pxl_plan *plan = loop->job.plan;
+    struct pxl_bands *bands = &loop->bands;
+    if (!pxl_bands_init(bands, plan, loop->sink, &loop->arena))
+        return pxl_out_of_memory(err);
+    pxl_bands_cut(bands, context, false);
+    if (pxl_wants_device(&loop->choice, bands))
+        pxl_bands_cut(bands, context, true);
+    /* So decoders work while a device starts. */
+    TRY(pxl_ports_open(&loop->ports, bands, &loop->job, &loop->arena, err));
+    TRY(pxl_choose(&loop->choice, err));
+
+    for (int failures = 0; loop->done < bands->count && !loop->cancelled;)
+        TRY(use_executor(loop, &failures, err));
+    if (!loop->cancelled)
+        TRY(pxl_ports_finish(&loop->ports, err));
+    return !loop->cancelled && goes_on(loop, 0) ? PIXCL_OK
+                                                : pxl_fail(err, PIXCL_ERR_CANCELLED, "cancelled");
+}
+
+pixcl_status pxl_run_plan(pixcl_context *context, const struct pxl_plan *plan,
+                          struct pxl_sink *sink, pixcl_error *err)
+{
+    struct loop loop = {pxl_context_callbacks(context), .sink = sink,
+                        .totals_length =
+                            pxl_totals_length(plan->goal.tallies, plan->goal.tally_count)};
+    loop.job = (struct pxl_job){
+        plan, context->cpu.pool, loop.callbacks.log, {goes_on, &loop}, context->launch_rows};
+    pxl_plan_explain(plan, &loop.job.log);
+    loop.choice = pxl_choice_begin(context, &loop.job);
+    const pixcl_status status = run_loop(&loop, context, err);
+    pxl_choice_end(&loop.choice, status == PIXCL_OK);
+    pxl_ports_close(&loop.ports);
+    pxl_arena_free(&loop.arena);
+    return status;
+}
+
+pixcl_status pxl_hold_whole(pixcl_context *context, struct pxl_source *source,
+                            struct pxl_source **held, pixcl_error *err)
+{
+    struct pxl_arena arena = {0};
+    const struct pxl_log log = pxl_context_callbacks(context).log;
+    struct pxl_port *port = NULL;
+    pixcl_status status = source->open(
+        source, &(struct pxl_port_request){0, context->cpu.pool, &log, &arena}, &port, err);
+    if (status == PIXCL_OK)
+        status = port->finish(port, err);
+    if (status == PIXCL_OK) {
+        *held = pxl_source_own(*port->pixels);
+        port->pixels->data = NULL;
+        status = *held ? PIXCL_OK : pxl_out_of_memory(err);
+    }
+    if (port)
+        port->close(port);
+    pxl_arena_free(&arena);
+    return status;
+}

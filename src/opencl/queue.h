@@ -1,0 +1,72 @@
+/* An in-order queue with its own pool of buffers and its own pinned memory. One piece of a job goes
+ * up, through its kernels and down in one queue, and pieces in different queues overlap. So none
+ * ever waits for another, and only its holder touches it. */
+#ifndef PXL_OPENCL_QUEUE_H
+#define PXL_OPENCL_QUEUE_H
+
+#include "base/arena.h"
+#include "base/pixels.h"
+#include "base/pool.h"
+#include "opencl/session.h"
+
+/* Rows that are on their way to pinned memory, and where they belong. */
+struct pxl_cl_arrival {
+    struct pxl_pixels staged, home;
+};
+
+struct pxl_cl_queue {
+    struct pxl_cl_session *session;
+    bool taken, stuck;
+    cl_command_queue handle;
+
+    struct pxl_cl_buffer *buffers;
+    int buffer_count;
+    struct pxl_cl_buffer constants, pinned;
+    uint8_t *staging; /* where `pinned` is mapped */
+    size_t staged;
+
+    /* For one turn */
+    struct pxl_pool *pool;
+    struct pxl_arena arena; /* host memory that commands may still be using */
+    struct pxl_cl_command *commands;
+    struct pxl_cl_arrival arrival;
+};
+
+/* Lowers the budget, and frees what lies idle beyond it. */
+void pxl_cl_shrink_budget(struct pxl_cl_session *session);
+
+/* A queue for the caller alone. Without `wait`, NULL if all are in use. */
+struct pxl_cl_queue *pxl_cl_take_queue(struct pxl_cl_session *session, bool wait);
+
+/* Waits for whatever is still in the queue's queue, and hands the queue back. */
+void pxl_cl_return_queue(struct pxl_cl_queue *queue);
+
+/* Begins a turn. `pool` copies rows to and from pinned memory. */
+pixcl_status pxl_cl_queue_begin(struct pxl_cl_queue *queue, struct pxl_pool *pool,
+                                pixcl_error *err);
+
+/* A buffer until the turn ends or it is given back; commands already queued may still read it then.
+ */
+pixcl_status pxl_cl_borrow(struct pxl_cl_queue *queue, size_t size, cl_mem *memory,
+                           pixcl_error *err);
+void pxl_cl_give_back(struct pxl_cl_queue *queue, cl_mem memory);
+
+/* Room for the event of a command about to be queued, whose time will be added to `*seconds` unless
+ * that is NULL. Returns NULL if memory ran out. */
+cl_event *pxl_cl_event(struct pxl_cl_queue *queue, const char *what, double *seconds);
+
+/* The buffer holds `rect` of the pixels, in packed rows from `offset` on. A download is whole after
+ * the next wait.
+ */
+pixcl_status pxl_cl_upload(struct pxl_cl_queue *queue, cl_mem to, const struct pxl_pixels *from,
+                           struct pxl_rect rect, double *seconds, pixcl_error *err);
+pixcl_status pxl_cl_download(struct pxl_cl_queue *queue, const struct pxl_pixels *to, cl_mem from,
+                             size_t offset, struct pxl_rect rect, double *seconds,
+                             pixcl_error *err);
+
+/* Waits for every command so far, and fails unless each one succeeded. */
+pixcl_status pxl_cl_queue_wait(struct pxl_cl_queue *queue, pixcl_error *err);
+
+void pxl_cl_queue_close(struct pxl_cl_queue *queue);
+
+#endif
