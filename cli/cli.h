@@ -2,6 +2,8 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
+#include <stdlib.h>
+
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -44,6 +46,12 @@ extern const struct cli_command *const cli_commands[];
 /* process.c */
 void cli_set_up_process(void);
 
+/* The command's own allocations are small, so one that fails ends it, with a message. The same goes
+ * for cJSON's. The caller frees what these return. */
+void *cli_must(void *allocated) __attribute__((returns_nonnull));
+char *cli_format(const char *format, ...) PXL_PRINTF(1);
+#define CLI_NEW(type, count) ((type *)cli_must(calloc((size_t)(count) + 1, sizeof(type))))
+
 /* options.c. The list ends with a NULL name. */
 extern const struct cli_option cli_common_options[];
 
@@ -53,8 +61,7 @@ bool cli_parse(struct cli *cli, const struct cli_command *command, int argc, cha
 /* The last value given to an option, or NULL if it was not given. */
 const char *cli_value(const struct cli *cli, const char *name);
 
-/* The given options that `reader` takes, with room for one more, which the caller frees; NULL after
- * reporting why not. */
+/* The given options that `reader` takes, with room for one more, which the caller frees. */
 pixcl_arg *cli_arguments(const struct cli *cli, enum cli_reader reader, size_t *count);
 
 /* The context that the common options describe, but for `threads` unless that is 0; NULL after

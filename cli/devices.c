@@ -1,4 +1,3 @@
-#include <stdio.h>
 #include <string.h>
 
 #include "isolated.h"
@@ -48,9 +47,8 @@ static int run(const struct cli *cli)
     if (!json)
         return cli_trouble("%s; --device cpu never loads a driver", err.message);
 
-    bool printed = true;
     if (cli_value(cli, "--json")) {
-        printed = cli_print_json(json);
+        cli_json_print(json, stdout);
     } else {
         const cJSON *device;
         cJSON_ArrayForEach (device, cJSON_GetObjectItem(json, "devices"))
@@ -59,7 +57,7 @@ static int run(const struct cli *cli)
             printf("%-10s %s\n", "opencl", cli_json_text(json, "opencl_error"));
     }
     cJSON_Delete(json);
-    return printed ? EXIT_DONE : cli_trouble("out of memory");
+    return EXIT_DONE;
 }
 
 static const struct cli_option options[] = {{"--json", NULL, "Print the list as JSON"}};

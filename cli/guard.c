@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/arena.h"
 #include "walk.h"
 #include "whole_file.h"
 
@@ -122,17 +123,10 @@ static void add(struct cli_guard *guard, const char *path, bool written, const c
     char real[PATH_MAX];
     if (!path || !*path || strcmp(path, "-") == 0 || !resolve(path, real))
         return;
-    if (guard->count == guard->capacity) {
-        void *grown = realloc(guard->files, (2 * guard->capacity + 16) * sizeof *guard->files);
-        guard->files = grown ? grown : guard->files;
-        guard->capacity += grown ? guard->capacity + 16 : 0;
-    }
-    struct cli_guarded file = {.written = written};
-    if (guard->count == guard->capacity ||
-        asprintf(&file.text, "%s%c%s%c%s", real, '\0', path, '\0', other ? other : "") < 0) {
-        guard->out_of_memory = true;
-        return;
-    }
+    guard->files = cli_must(pxl_grow(guard->files, guard->count, sizeof *guard->files));
+    struct cli_guarded file = {
+        .written = written,
+        .text = cli_format("%s%c%s%c%s", real, '\0', path, '\0', other ? other : "")};
     file.path = file.text + strlen(real) + 1;
     file.other = file.path + strlen(path) + 1;
     if (locate(file.text, &file))
@@ -178,8 +172,6 @@ static int compare_guarded(const void *left, const void *right)
 bool cli_guard_check(struct cli_guard *guard, const struct cli *cli)
 {
     cli_guard_output(guard, cli_value(cli, "--profile"), "--profile");
-    if (guard->out_of_memory)
-        return cli_fail("out of memory");
     if (guard->count)
         qsort(guard->files, guard->count, sizeof *guard->files, compare_guarded);
     for (size_t i = 1; i < guard->count; i++) {

@@ -10,8 +10,7 @@
 /* Starts as {0}. */
 struct cli_guard {
     struct cli_guarded *files;
-    size_t count, capacity;
-    bool out_of_memory;
+    size_t count;
 };
 
 /* `due` names the file whose bytes may be copied over this one, or is NULL. */

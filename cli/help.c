@@ -1,11 +1,8 @@
 /* `pixcl help`, made from the commands' tables and the library's description of its operations. */
-#include <cJSON.h>
 #include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "json.h"
 
 enum { LINE_WIDTH = 80, ENTRY_INDENT = 24, LONGEST_LABEL = 128 };
 
@@ -59,13 +56,6 @@ static const cJSON *member(const cJSON *object, const char *key)
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
 
-/* "" if there is none. */
-static const char *text_of(const cJSON *object, const char *key)
-{
-    const char *text = cJSON_GetStringValue(member(object, key));
-    return text ? text : "";
-}
-
 /* Commands */
 
 static void print_option(const struct cli_option *option)
@@ -101,11 +91,11 @@ static void print_command(const struct cli_command *command)
 static void print_summary(const cJSON *item, const char *key)
 {
     char summary[4 * LINE_WIDTH];
-    snprintf(summary, sizeof summary, "%s", text_of(item, "help"));
+    snprintf(summary, sizeof summary, "%s", cli_json_text(item, "help"));
     char *stop = strstr(summary, ". ");
     if (stop)
         *stop = '\0';
-    print_entry(text_of(item, key), summary);
+    print_entry(cli_json_text(item, key), summary);
 }
 
 static void print_overview(const cJSON *catalog)
@@ -129,7 +119,7 @@ static void print_overview(const cJSON *catalog)
     puts("\nFormats:");
     struct paragraph p = {.indent = 2};
     cJSON_ArrayForEach (item, member(catalog, "formats"))
-        add_words(&p, text_of(item, "name"), item->next ? "," : "");
+        add_words(&p, cli_json_text(item, "name"), item->next ? "," : "");
     puts("\n\n'pixcl help NAME' describes a command, step, setting, operation or format.\n"
          "Exit status: 0 done, 1 images differ or the self-test failed, 2 any trouble.");
 }
@@ -150,9 +140,9 @@ static void add_values(struct paragraph *p, const cJSON *param)
                  member(param, "max")->valuedouble);
         add_words(p, range, ".");
     }
-    if (*text_of(param, "default")) {
+    if (*cli_json_text(param, "default")) {
         add_words(p, "Default", ":");
-        add_words(p, text_of(param, "default"), ".");
+        add_words(p, cli_json_text(param, "default"), ".");
     }
     if (cJSON_IsTrue(member(param, "required")))
         add_words(p, "Required", ".");
@@ -162,13 +152,13 @@ static void print_parameters(const cJSON *operation)
 {
     const cJSON *params = member(operation, "parameters"), *param;
     if (cJSON_GetArraySize(params))
-        printf("\nParameters of the operation \"%s\":\n", text_of(operation, "name"));
+        printf("\nParameters of the operation \"%s\":\n", cli_json_text(operation, "name"));
     cJSON_ArrayForEach (param, params) {
         char label[LONGEST_LABEL];
-        const char *setting = text_of(param, "setting");
-        snprintf(label, sizeof label, "%s%s%s", text_of(param, "name"), *setting ? ", " : "",
+        const char *setting = cli_json_text(param, "setting");
+        snprintf(label, sizeof label, "%s%s%s", cli_json_text(param, "name"), *setting ? ", " : "",
                  setting);
-        struct paragraph p = start_entry(label, text_of(param, "help"), ".");
+        struct paragraph p = start_entry(label, cli_json_text(param, "help"), ".");
         add_values(&p, param);
         putchar('\n');
     }
@@ -176,9 +166,9 @@ static void print_parameters(const cJSON *operation)
 
 static void print_departures(const cJSON *operation)
 {
-    if (*text_of(operation, "departures")) {
+    if (*cli_json_text(operation, "departures")) {
         puts("\nDepartures from ImageMagick:");
-        print_paragraph(2, text_of(operation, "departures"), "");
+        print_paragraph(2, cli_json_text(operation, "departures"), "");
     }
 }
 
@@ -186,7 +176,7 @@ static const cJSON *operation_of(const cJSON *catalog, const cJSON *step)
 {
     const cJSON *operation;
     cJSON_ArrayForEach (operation, member(catalog, "operations"))
-        if (strcmp(text_of(operation, "name"), text_of(step, "operation")) == 0)
+        if (strcmp(cli_json_text(operation, "name"), cli_json_text(step, "operation")) == 0)
             return operation;
     return NULL;
 }
@@ -194,19 +184,19 @@ static const cJSON *operation_of(const cJSON *catalog, const cJSON *step)
 static void print_step(const cJSON *catalog, const cJSON *step)
 {
     const cJSON *operation = operation_of(catalog, step);
-    printf("Usage: %s%s%s\n\n", text_of(step, "name"), member(step, "words")->valueint ? " " : "",
-           text_of(step, "syntax"));
-    print_paragraph(0, text_of(step, "help"), ".");
+    printf("Usage: %s%s%s\n\n", cli_json_text(step, "name"),
+           member(step, "words")->valueint ? " " : "", cli_json_text(step, "syntax"));
+    print_paragraph(0, cli_json_text(step, "help"), ".");
     print_parameters(operation);
-    if (*text_of(step, "example"))
-        printf("\nExample:\n  pixcl convert in.png %s out.png\n", text_of(step, "example"));
+    if (*cli_json_text(step, "example"))
+        printf("\nExample:\n  pixcl convert in.png %s out.png\n", cli_json_text(step, "example"));
     print_departures(operation);
 }
 
 static void print_operation(const cJSON *catalog, const cJSON *operation)
 {
-    printf("Operation: %s\n\n", text_of(operation, "name"));
-    print_paragraph(0, text_of(operation, "help"), ".");
+    printf("Operation: %s\n\n", cli_json_text(operation, "name"));
+    print_paragraph(0, cli_json_text(operation, "help"), ".");
     print_parameters(operation);
     const char *heading = "\nSteps:\n";
     const cJSON *step;
@@ -224,17 +214,17 @@ static bool has_setting(const cJSON *params, const char *name)
 {
     const cJSON *param;
     cJSON_ArrayForEach (param, params)
-        if (strcmp(text_of(param, "setting"), name) == 0)
+        if (strcmp(cli_json_text(param, "setting"), name) == 0)
             return true;
     return false;
 }
 
 static void print_setting(const cJSON *catalog, const cJSON *setting)
 {
-    const char *name = text_of(setting, "setting");
+    const char *name = cli_json_text(setting, "setting");
     printf("Usage: %s VALUE, or +%s for the default\n\n", name, name + 1);
     struct paragraph p = {0};
-    add_words(&p, text_of(setting, "help"), ".");
+    add_words(&p, cli_json_text(setting, "help"), ".");
     add_values(&p, setting);
 
     puts("\n\nRead by:");
@@ -242,7 +232,7 @@ static void print_setting(const cJSON *catalog, const cJSON *setting)
     const cJSON *step;
     cJSON_ArrayForEach (step, member(catalog, "steps"))
         if (has_setting(member(operation_of(catalog, step), "parameters"), name))
-            add_words(&p, text_of(step, "name"), "");
+            add_words(&p, cli_json_text(step, "name"), "");
     if (has_setting(member(catalog, "save_options"), name))
         add_words(&p, p.column ? "and the output" : "the output", "");
     putchar('\n');
@@ -252,15 +242,15 @@ static void print_format(const cJSON *catalog, const cJSON *format)
 {
     (void)catalog;
     const cJSON *item;
-    printf("Format: %s, as", text_of(format, "name"));
+    printf("Format: %s, as", cli_json_text(format, "name"));
     cJSON_ArrayForEach (item, member(format, "extensions"))
         printf(" .%s", item->valuestring);
     puts("\n");
-    print_entry("Reads", text_of(format, "reads"));
-    print_entry("Writes", text_of(format, "writes"));
-    print_entry("Tags", *text_of(format, "tags") ? text_of(format, "tags") : "None");
+    print_entry("Reads", cli_json_text(format, "reads"));
+    print_entry("Writes", cli_json_text(format, "writes"));
+    print_entry("Tags", *cli_json_text(format, "tags") ? cli_json_text(format, "tags") : "None");
     cJSON_ArrayForEach (item, member(format, "parameters"))
-        print_entry(text_of(item, "setting"), text_of(item, "help"));
+        print_entry(cli_json_text(item, "setting"), cli_json_text(item, "help"));
 }
 
 /* Finding a topic */
@@ -294,7 +284,7 @@ static bool print_item(const cJSON *catalog, const char *word, bool exact)
     for (const struct section *s = sections; s < sections + COUNT(sections); s++) {
         const cJSON *item;
         cJSON_ArrayForEach (item, member(catalog, s->list)) {
-            const char *name = text_of(item, s->key);
+            const char *name = cli_json_text(item, s->key);
             if (same_topic(name, word) && (!exact || *name == *word)) {
                 s->print(catalog, item);
                 return true;
@@ -312,7 +302,7 @@ static int suggest_topic(const cJSON *catalog, const char *word)
     for (int i = 0; i < COUNT(sections); i++) {
         const cJSON *item;
         cJSON_ArrayForEach (item, member(catalog, sections[i].list))
-            pxl_nearest_offer(&nearest, text_of(item, sections[i].key));
+            pxl_nearest_offer(&nearest, cli_json_text(item, sections[i].key));
     }
     cli_unknown("topic", &nearest);
     return EXIT_TROUBLE;
@@ -332,34 +322,22 @@ static int print_topic(const cJSON *catalog, const char *word)
     return suggest_topic(catalog, word);
 }
 
-static int print_help(const struct cli *cli, const char *json)
+static int run(const struct cli *cli)
 {
-    cJSON *catalog = cJSON_Parse(json);
-    if (!catalog)
-        return cli_trouble("out of memory");
-    int status = EXIT_DONE;
-    if (cli->word_count == 0)
+    char *json;
+    pixcl_list_operations(&json, NULL);
+    cJSON *catalog = cJSON_Parse(cli_must(json));
+    if (cli->word_count == 0 && cli_value(cli, "--json"))
+        puts(json);
+    else if (cli->word_count == 0)
         print_overview(catalog);
+    int status = EXIT_DONE;
     for (int i = 0; i < cli->word_count && status == EXIT_DONE; i++) {
         if (i > 0)
             putchar('\n');
         status = print_topic(catalog, cli->words[i]);
     }
     cJSON_Delete(catalog);
-    return status;
-}
-
-static int run(const struct cli *cli)
-{
-    char *json;
-    pixcl_error err;
-    if (pixcl_list_operations(&json, &err) != PIXCL_OK)
-        return cli_trouble("%s", err.message);
-    int status = EXIT_DONE;
-    if (cli_value(cli, "--json") && cli->word_count == 0)
-        puts(json);
-    else
-        status = print_help(cli, json);
     pixcl_free(json);
     return status;
 }

@@ -82,19 +82,3 @@ cJSON *cli_ask_isolated(cli_query_fn *query, pixcl_context *context, unsigned se
     free(text);
     return json;
 }
-
-bool cli_print_json(const cJSON *json)
-{
-    char *text = cJSON_Print(json);
-    const bool printed = text != NULL;
-    if (text)
-        puts(text);
-    cJSON_free(text);
-    return printed;
-}
-
-const char *cli_json_text(const cJSON *object, const char *name)
-{
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(object, name));
-    return text ? text : "";
-}

@@ -2,9 +2,7 @@
 #ifndef CLI_ISOLATED_H
 #define CLI_ISOLATED_H
 
-#include <cJSON.h>
-
-#include "cli.h"
+#include "json.h"
 
 typedef pixcl_status cli_query_fn(pixcl_context *context, char **json, pixcl_error *err);
 
@@ -12,11 +10,5 @@ typedef pixcl_status cli_query_fn(pixcl_context *context, char **json, pixcl_err
  */
 cJSON *cli_ask_isolated(cli_query_fn *query, pixcl_context *context, unsigned seconds,
                         pixcl_error *err);
-
-/* Prints `json` on standard output. Returns false if memory ran out. */
-bool cli_print_json(const cJSON *json);
-
-/* A member's text, or "" if it has none. */
-const char *cli_json_text(const cJSON *object, const char *name);
 
 #endif

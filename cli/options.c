@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
@@ -37,11 +36,8 @@ static const struct cli_option *find_option(const struct cli_command *command, c
 
 bool cli_parse(struct cli *cli, const struct cli_command *command, int argc, char **argv)
 {
-    cli->words = (const char **)calloc((size_t)argc + 1, sizeof *cli->words);
-    cli->given = calloc((size_t)argc + 1, sizeof *cli->given);
-    if (!cli->words || !cli->given)
-        return cli_fail("out of memory");
-
+    cli->words = CLI_NEW(const char *, argc);
+    cli->given = CLI_NEW(struct cli_given, argc);
     bool options_ended = false;
     for (int i = 0; i < argc; i++) {
         const char *word = argv[i];
@@ -81,13 +77,11 @@ const char *cli_value(const struct cli *cli, const char *name)
 
 pixcl_arg *cli_arguments(const struct cli *cli, enum cli_reader reader, size_t *count)
 {
-    pixcl_arg *args = calloc((size_t)cli->given_count + 1, sizeof *args);
+    pixcl_arg *args = CLI_NEW(pixcl_arg, cli->given_count);
     *count = 0;
-    for (int i = 0; args && i < cli->given_count; i++)
+    for (int i = 0; i < cli->given_count; i++)
         if (cli->given[i].reader == reader)
             args[(*count)++] = (pixcl_arg)PIXCL_TEXT(cli->given[i].name, cli->given[i].value);
-    if (!args)
-        cli_fail("out of memory");
     return args;
 }
 
@@ -95,11 +89,11 @@ pixcl_context *cli_new_context(const struct cli *cli, int threads)
 {
     size_t count;
     pixcl_arg *options = cli_arguments(cli, CLI_FOR_CONTEXT, &count);
-    if (options && threads)
+    if (threads)
         options[count++] = (pixcl_arg)PIXCL_NUMBER("threads", threads);
     pixcl_context *context = NULL;
     pixcl_error err;
-    if (options && pixcl_context_new(options, count, &context, &err) != PIXCL_OK)
+    if (pixcl_context_new(options, count, &context, &err) != PIXCL_OK)
         cli_fail("%s", err.message);
     free(options);
     const unsigned topics = PIXCL_LOG_WARNING |

@@ -1,4 +1,5 @@
-/* The process as it is started and ended: its standard streams, and signals. */
+/* The process as it is started and ended: its standard streams, signals and lack of memory. */
+#include <cJSON.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -34,8 +35,33 @@ static void end_tidily(int number)
     raise(number);
 }
 
+void *cli_must(void *allocated)
+{
+    if (allocated)
+        return allocated;
+    cli_fail("out of memory");
+    pxl_abandon_files();
+    _exit(EXIT_TROUBLE);
+}
+
+char *cli_format(const char *format, ...)
+{
+    char *text;
+    va_list args;
+    va_start(args, format);
+    const int length = vasprintf(&text, format, args);
+    va_end(args);
+    return cli_must(length < 0 ? NULL : text);
+}
+
+static void *allocate(size_t size)
+{
+    return cli_must(malloc(size));
+}
+
 void cli_set_up_process(void)
 {
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, free});
     for (int i = 0; i < COUNT(descriptors); i++) {
         /* A closed one's place is taken, so that no file gets it, and using it still fails. */
         if (fcntl(descriptors[i], F_GETFD) < 0)

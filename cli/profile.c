@@ -37,8 +37,6 @@ void cli_profile_add(const char *phase, double seconds)
 static int save(const char *path)
 {
     char *text = cJSON_Print(phases);
-    if (!text)
-        return cli_trouble("out of memory");
     const size_t length = strlen(text);
     text[length] = '\n';
     const bool saved = cli_write_file(path, text, length + 1);

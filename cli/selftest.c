@@ -1,5 +1,3 @@
-#include <stdio.h>
-
 #include "isolated.h"
 
 /* Some drivers take seconds to compile each of about a hundred kernels. */
@@ -42,11 +40,12 @@ static int run(const struct cli *cli)
     if (!json)
         return cli_trouble("%s", err.message);
 
-    int status = cJSON_IsTrue(cJSON_GetObjectItem(json, "passed")) ? EXIT_DONE : EXIT_DIFFERENT;
+    const int status =
+        cJSON_IsTrue(cJSON_GetObjectItem(json, "passed")) ? EXIT_DONE : EXIT_DIFFERENT;
     if (!cli_value(cli, "--json"))
         print_report(json);
-    else if (!cli_print_json(json))
-        status = cli_trouble("out of memory");
+    else
+        cli_json_print(json, stdout);
     cJSON_Delete(json);
     return status;
 }

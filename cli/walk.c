@@ -3,27 +3,15 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "codecs/codec.h"
 
-bool cli_paths_add(struct cli_paths *paths, char *path)
+void cli_paths_add(struct cli_paths *paths, char *path)
 {
-    if (path && paths->count == paths->capacity) {
-        const size_t capacity = 2 * paths->capacity + 16;
-        char **grown = (char **)realloc((void *)paths->items, capacity * sizeof *grown);
-        if (grown)
-            *paths = (struct cli_paths){grown, paths->count, capacity};
-    }
-    if (!path || paths->count == paths->capacity) {
-        free(path);
-        return cli_fail("out of memory");
-    }
+    paths->items = (char **)cli_must(pxl_grow((void *)paths->items, paths->count, sizeof path));
     paths->items[paths->count++] = path;
-    return true;
 }
 
 void cli_paths_free(struct cli_paths *paths)
@@ -37,8 +25,7 @@ void cli_paths_free(struct cli_paths *paths)
 char *cli_join(const char *folder, const char *name)
 {
     const bool needs_slash = *folder && *name && folder[strlen(folder) - 1] != '/';
-    char *path;
-    return asprintf(&path, "%s%s%s", folder, needs_slash ? "/" : "", name) < 0 ? NULL : path;
+    return cli_format("%s%s%s", folder, needs_slash ? "/" : "", name);
 }
 
 bool cli_is_folder(const char *path)
@@ -49,9 +36,9 @@ bool cli_is_folder(const char *path)
 
 pixcl_status cli_make_parents(const char *path, pixcl_error *err)
 {
-    char *folder = strndup(path, (size_t)(cli_base_name(path) - path));
-    bool made = folder != NULL;
-    if (made && *folder && !cli_is_folder(folder)) {
+    char *folder = cli_format("%.*s", pxl_folder_length(path), path);
+    bool made = true;
+    if (*folder && !cli_is_folder(folder)) {
         for (char *slash = folder; made && (slash = strchr(slash + 1, '/'));) {
             *slash = '\0';
             made = mkdir(folder, 0777) == 0 || errno == EEXIST;
@@ -85,7 +72,7 @@ const char *cli_without_format(const char *path)
 char *cli_path_in(const char *folder, const char *name)
 {
     char *path = cli_join(folder, name);
-    if (!path || (cli_without_format(path) == path && strcmp(path, "-") != 0))
+    if (cli_without_format(path) == path && strcmp(path, "-") != 0)
         return path;
     char *literal = cli_join(".", path);
     free(path);
@@ -132,9 +119,8 @@ static bool sort_entries(const struct walk *walk, DIR *folder, const char *relat
         const bool is_file = entry->d_type == DT_REG ||
                              fstatat(dirfd(folder), entry->d_name, &file, 0) != 0 ||
                              S_ISREG(file.st_mode);
-        if ((is_file || S_ISDIR(file.st_mode)) &&
-            !cli_paths_add(is_file ? walk->files : folders, cli_join(relative, entry->d_name)))
-            return false;
+        if (is_file || S_ISDIR(file.st_mode))
+            cli_paths_add(is_file ? walk->files : folders, cli_join(relative, entry->d_name));
     }
     return errno == 0;
 }
@@ -144,13 +130,13 @@ static bool visit(const struct walk *walk, const char *relative, const struct le
     struct level level = {above};
     struct cli_paths folders = {0};
     char *path = cli_join(walk->root, relative);
-    const bool found = path && stat(path, &level.folder) == 0;
+    const bool found = stat(path, &level.folder) == 0;
     bool complete = found && is_left_out(walk, &level);
     DIR *folder = found && !complete ? opendir(path) : NULL;
     if (folder)
         complete = sort_entries(walk, folder, relative, &folders);
     if (!complete)
-        cli_fail("%s: cannot read the folder: %s", path ? path : walk->root, strerror(errno));
+        cli_fail("%s: cannot read the folder: %s", path, strerror(errno));
     if (folder)
         closedir(folder);
     free(path);

@@ -2,19 +2,16 @@
 #ifndef CLI_WALK_H
 #define CLI_WALK_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
 #include "cli.h"
 
 /* Starts as {0}, and owns its strings. */
 struct cli_paths {
     char **items;
-    size_t count, capacity;
+    size_t count;
 };
 
-/* Takes over `path`, which is NULL if memory ran out. Returns false after reporting that. */
-bool cli_paths_add(struct cli_paths *paths, char *path);
+/* Takes over `path`. */
+void cli_paths_add(struct cli_paths *paths, char *path);
 void cli_paths_free(struct cli_paths *paths);
 
 /* Adds the files under `folder`, relative to it and in strcmp() order. Links are followed, except
@@ -22,7 +19,7 @@ void cli_paths_free(struct cli_paths *paths);
  * false after reporting each folder that could not be read; the others' files are still added. */
 bool cli_walk(const char *folder, const char *excluded, struct cli_paths *paths);
 
-/* "FOLDER/NAME", which the caller frees; NULL if memory ran out. */
+/* "FOLDER/NAME", which the caller frees. */
 char *cli_join(const char *folder, const char *name);
 
 bool cli_is_folder(const char *path);

@@ -17,7 +17,7 @@ pixcl_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.c base/embedded.h
 
 add_library(pixcl_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
 target_link_libraries(pixcl_objects PUBLIC pixcl_internal)
-set_source_files_properties(api/version.c opencl/cache.c PROPERTIES COMPILE_DEFINITIONS PXL_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(api/context.c opencl/cache.c PROPERTIES COMPILE_DEFINITIONS PXL_VERSION="${PROJECT_VERSION}")
 set(objects $<TARGET_OBJECTS:pixcl_objects>)
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS cpu/kernels/*.c)

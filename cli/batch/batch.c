@@ -1,15 +1,13 @@
 #include "batch.h"
 
-#include <cJSON.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 
 #include "codecs/codec.h"
-#include "printable.h"
+#include "json.h"
 #include "progress.h"
 #include "steps/interpreter.h"
 #include "workers.h"
@@ -102,8 +100,8 @@ static bool share_image(struct batch *batch, int word)
 static bool share_images(struct batch *batch)
 {
     const struct cli *cli = batch->cli;
-    batch->shared = calloc((size_t)cli->word_count + 1, sizeof *batch->shared);
-    bool fine = batch->shared || cli_fail("out of memory");
+    batch->shared = CLI_NEW(pixcl_arg, cli->word_count);
+    bool fine = true;
     for (int i = batch->input_count; fine && i < cli->word_count; i++) {
         if (i > batch->input_count && strcasecmp(cli->words[i - 1], "-svg-filter") == 0)
             fine = check_filter(cli->words[i]);
@@ -194,29 +192,27 @@ static bool convert(const struct batch *batch, struct outcome *outcome)
                          : cli_fail("%s: %s", outcome->input, err->message));
 }
 
-static bool print_json(const struct outcome *outcome)
+static void print_json(const struct outcome *outcome)
 {
     cJSON *line = cJSON_CreateObject();
-    const bool complete =
-        cli_json_add_text(line, "input", outcome->input) &&
-        (!*outcome->output || cli_json_add_text(line, "output", outcome->output)) &&
-        cli_json_add_text(line, "status", status_names[outcome->status]) &&
-        (outcome->status != BATCH_FAILED ||
-         cli_json_add_text(line, "error", outcome->error.message)) &&
-        (outcome->status != BATCH_CONVERTED ||
-         (cJSON_AddNumberToObject(line, "width", outcome->width) &&
-          cJSON_AddNumberToObject(line, "height", outcome->height)));
-    char *text = complete ? cJSON_PrintUnformatted(line) : NULL;
+    cli_json_add_text(line, "input", outcome->input);
+    if (*outcome->output)
+        cli_json_add_text(line, "output", outcome->output);
+    cli_json_add_text(line, "status", status_names[outcome->status]);
+    if (outcome->status == BATCH_FAILED)
+        cli_json_add_text(line, "error", outcome->error.message);
+    if (outcome->status == BATCH_CONVERTED) {
+        cJSON_AddNumberToObject(line, "width", outcome->width);
+        cJSON_AddNumberToObject(line, "height", outcome->height);
+    }
+    char *text = cJSON_PrintUnformatted(line);
     cJSON_Delete(line);
-    if (!text)
-        return cli_fail("out of memory");
     flockfile(stderr);
     cli_progress_hide();
     puts(text);
     fflush(stdout);
     funlockfile(stderr);
-    cJSON_free(text);
-    return true;
+    free(text);
 }
 
 static void process(void *user, int turn)
@@ -235,8 +231,9 @@ static void process(void *user, int turn)
     else
         outcome.status = convert(batch, &outcome) ? BATCH_CONVERTED : BATCH_FAILED;
 
-    const bool reported = !cli_value(batch->cli, "--json") || print_json(&outcome);
-    atomic_fetch_add(&batch->counts[reported ? outcome.status : BATCH_FAILED], 1);
+    if (cli_value(batch->cli, "--json"))
+        print_json(&outcome);
+    atomic_fetch_add(&batch->counts[outcome.status], 1);
     cli_progress_step();
     /* Without the chosen device, every other file would fail too. */
     if (outcome.error.status == PIXCL_ERR_DEVICE)

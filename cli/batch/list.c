@@ -1,7 +1,6 @@
 /* Which files a batch reads, and where each is written. */
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,44 +18,39 @@ static char *output_of(const struct batch *batch, const char *name)
     const char *format = batch->format ? batch->format : known ? extension + 1 : "png";
     /* An unknown extension may be what tells "scan.001" from "scan.002". */
     const int kept = (int)(known ? (size_t)(extension - name) : strlen(name));
-    char *relative;
-    if (asprintf(&relative, "%.*s.%s", kept, name, format) < 0)
-        return NULL;
+    char *relative = cli_format("%.*s.%s", kept, name, format);
     char *path = cli_path_in(batch->out, relative);
     free(relative);
     return path;
 }
 
-static bool add_folder(struct batch *batch, const char *folder)
+static void add_folder(struct batch *batch, const char *folder)
 {
     struct cli_paths names = {0};
     batch->incomplete |= !cli_walk(folder, batch->out, &names);
-    bool added = true;
-    for (size_t i = 0; added && i < names.count; i++) {
+    for (size_t i = 0; i < names.count; i++) {
         char *path = cli_path_in(folder, names.items[i]);
-        added = cli_paths_add(&batch->inputs, path) &&
-                cli_paths_add(&batch->outputs,
-                              pxl_is_picture(path) ? output_of(batch, names.items[i]) : strdup(""));
+        cli_paths_add(&batch->inputs, path);
+        cli_paths_add(&batch->outputs,
+                      pxl_is_picture(path) ? output_of(batch, names.items[i]) : cli_join("", ""));
         free(names.items[i]);
-        names.items[i] = NULL;
     }
-    cli_paths_free(&names);
-    return added;
+    free((void *)names.items);
 }
 
-static bool add_input(struct batch *batch, const char *path)
+static void add_input(struct batch *batch, const char *path)
 {
-    if (cli_is_folder(path))
-        return add_folder(batch, path);
+    if (cli_is_folder(path)) {
+        add_folder(batch, path);
+        return;
+    }
     /* The library would take "-" for standard input, which has no name to give an output. */
-    if (!cli_paths_add(&batch->inputs, cli_join(strcmp(path, "-") == 0 ? "." : "", path)))
-        return false;
+    cli_paths_add(&batch->inputs, cli_join(strcmp(path, "-") == 0 ? "." : "", path));
     const char *name = cli_base_name(path),
                *page = access(path, F_OK) != 0 ? strrchr(name, '[') : NULL;
-    char *bare = strndup(name, page ? (size_t)(page - name) : strlen(name));
-    const bool added = cli_paths_add(&batch->outputs, bare ? output_of(batch, bare) : NULL);
+    char *bare = cli_must(strndup(name, page ? (size_t)(page - name) : strlen(name)));
+    cli_paths_add(&batch->outputs, output_of(batch, bare));
     free(bare);
-    return added;
 }
 
 /* Windows' `echo` adds a space to a path, and its "Copy as path" quotes. */
@@ -86,8 +80,9 @@ static bool add_lines(struct batch *batch, FILE *list, const char *name)
             break;
         }
         char *path = strncmp(line, byte_order_mark, 3) == 0 ? line + 3 : line;
-        for (char *rest; added && (path = strtok_r(path, "\r\n", &rest)); path = rest)
-            added = !path[strspn(path, " \t")] || add_input(batch, trimmed(path));
+        for (char *rest; (path = strtok_r(path, "\r\n", &rest)); path = rest)
+            if (path[strspn(path, " \t")])
+                add_input(batch, trimmed(path));
     }
     if (added && !feof(list))
         added = cli_fail("%s: cannot read: %s", name, strerror(errno));
@@ -111,8 +106,8 @@ bool batch_list_files(struct batch *batch)
 {
     const struct cli *cli = batch->cli;
     bool added = true;
-    for (int i = 0; added && i < batch->input_count; i++)
-        added = add_input(batch, cli->words[i]);
+    for (int i = 0; i < batch->input_count; i++)
+        add_input(batch, cli->words[i]);
     for (int i = 0; added && i < cli->given_count; i++)
         if (strcmp(cli->given[i].name, "--from") == 0)
             added = add_list(batch, cli->given[i].value);

@@ -2,7 +2,6 @@
 #include "diff.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -30,25 +29,18 @@ static const struct cli_option options[] = {
     {"--update", NULL, "Copy changed and added pictures over their baselines"},
 };
 
+/* They are read here too, so that a mistake is reported once and not for each pair. */
 static bool gather_options(struct diff_run *run)
 {
     run->options = cli_arguments(run->cli, CLI_FOR_LIBRARY, &run->option_count);
-    if (!run->options)
-        return false;
     for (const pixcl_arg *arg = run->options; arg < run->options + run->option_count; arg++)
         if (strcmp(arg->name, "--ignore") == 0 && !*(const char *)arg->pointer)
             return cli_fail("--ignore needs X,Y,W,H");
     run->options[run->option_count++] =
         (pixcl_arg)PIXCL_NUMBER("pictures", run->mask || run->output || run->report);
-    return true;
-}
-
-/* So that a mistake is reported once, and not for each pair. */
-static bool try_options(const struct diff_run *run)
-{
     struct pxl_builder b = {0};
     pixcl_error err;
-    pxl_diff_options_read(&b, run->options, run->option_count);
+    run->scored = pxl_diff_options_read(&b, run->options, run->option_count).metric->score;
     return pxl_builder_finish(&b, &err) == PIXCL_OK || cli_fail("%s", err.message);
 }
 
@@ -113,7 +105,7 @@ static bool write_results(const struct diff_run *run)
 
 static int compare_all(struct diff_run *run)
 {
-    if (!check_inputs(run) || !diff_check_options(run) || !gather_options(run) || !try_options(run))
+    if (!check_inputs(run) || !diff_check_options(run) || !gather_options(run))
         return EXIT_TROUBLE;
     const bool all_found = diff_find_pairs(run);
     if ((!all_found && !run->pair_count) || !diff_check_outputs(run))
@@ -142,7 +134,6 @@ static int run_diff(const struct cli *cli)
                            .update = cli_value(cli, "--update") != NULL};
     run.lacks_baseline = run.update && access(cli->words[0], F_OK) != 0 && errno == ENOENT;
     run.folders = cli_is_folder(cli->words[run.lacks_baseline ? DIFF_TEST : DIFF_BASELINE]);
-    run.scored = strcasecmp(run.metric, "psnr") == 0 || strcasecmp(run.metric, "ssim") == 0;
     const int status = compare_all(&run);
     diff_free_pairs(&run);
     cli_guard_free(&run.guard);

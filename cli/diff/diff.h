@@ -2,11 +2,8 @@
 #ifndef CLI_DIFF_DIFF_H
 #define CLI_DIFF_DIFF_H
 
-#include <cJSON.h>
-#include <stdio.h>
-
 #include "guard.h"
-#include "printable.h"
+#include "json.h"
 
 enum diff_side { DIFF_BASELINE, DIFF_TEST, DIFF_SIDES };
 
@@ -47,7 +44,7 @@ struct diff_pair {
         int width, height; /* 0 if unknown */
     } sizes[DIFF_SIDES];
     pixcl_comparison result; /* without its images; all zero if there was no comparison */
-    char *error;             /* for trouble, unless memory ran out */
+    char *error;             /* for trouble */
     const char *victim;      /* another input that an update of the baseline would change */
     bool updated;
     bool shown[DIFF_PICTURES]; /* in the report */
@@ -86,8 +83,7 @@ bool diff_writes_files(const struct diff_run *run);
 bool diff_is_standard_stream(const char *path);
 int diff_count_standard_outputs(const struct cli *cli);
 
-/* Where --mask or --output puts a pair's picture, which the caller frees; NULL if memory ran out.
- */
+/* Where --mask or --output puts a pair's picture, which the caller frees. */
 char *diff_drawing_path(const struct diff_run *run, const struct diff_pair *pair,
                         const char *place);
 
@@ -106,14 +102,13 @@ const char *diff_describe(const struct diff_run *run, const struct diff_pair *pa
 
 void diff_print_summary(const struct diff_run *run, FILE *to);
 
-/* Each of these returns false if memory ran out. */
-typedef bool diff_writer(const struct diff_run *run, FILE *to);
+typedef void diff_writer(const struct diff_run *run, FILE *to);
 
 /* json.c */
 
 diff_writer diff_write_json;
 
-/* Everything but the list of pairs, and one of those. Both give NULL if memory ran out. */
+/* Everything but the list of pairs, and one of those. */
 cJSON *diff_run_json(const struct diff_run *run);
 cJSON *diff_pair_json(const struct diff_run *run, const struct diff_pair *pair);
 

@@ -1,5 +1,4 @@
 /* Nothing that is written may replace an input, or be taken for one in the next run. */
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -38,11 +37,9 @@ bool diff_writes_files(const struct diff_run *run)
 char *diff_drawing_path(const struct diff_run *run, const struct diff_pair *pair, const char *place)
 {
     if (!run->folders)
-        return strdup(place);
-    char *name;
-    if (asprintf(&name, "%s%s", pair->name,
-                 strcasecmp(cli_extension(pair->name), ".png") == 0 ? "" : ".png") < 0)
-        return NULL;
+        return cli_join("", place);
+    char *name = cli_format("%s%s", pair->name,
+                            strcasecmp(cli_extension(pair->name), ".png") == 0 ? "" : ".png");
     char *path = cli_path_in(place, name);
     free(name);
     return path;
@@ -84,7 +81,7 @@ static bool guard_drawings(struct diff_run *run, const char *option)
     bool safe = true;
     for (size_t i = 0; safe && place && i < run->pair_count; i++) {
         char *path = diff_drawing_path(run, &run->pairs[i], place);
-        safe = path ? stays_outside(run, option, path) : cli_fail("out of memory");
+        safe = stays_outside(run, option, path);
         if (safe)
             cli_guard_output(&run->guard, cli_without_format(path), option);
         free(path);

@@ -1,6 +1,5 @@
 /* One pair: comparing it, writing its pictures, and updating its baseline. */
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "codecs/files/output.h"
@@ -81,7 +80,7 @@ static bool check_lone_side(struct work *w)
 
 static bool make_parents(struct work *w, const char *path)
 {
-    return (path ? cli_make_parents(path, &w->err) : pxl_out_of_memory(&w->err)) == PIXCL_OK;
+    return cli_make_parents(path, &w->err) == PIXCL_OK;
 }
 
 static bool save(struct work *w, pixcl_image *image, const char *path)
@@ -95,8 +94,7 @@ static bool save_drawing(struct work *w, pixcl_image *image, const char *place)
     if (!place || (w->run->folders && w->pair->status == DIFF_SAME))
         return true;
     char *path = diff_drawing_path(w->run, w->pair, place);
-    const bool saved =
-        (path && !w->run->folders ? true : make_parents(w, path)) && save(w, image, path);
+    const bool saved = (!w->run->folders || make_parents(w, path)) && save(w, image, path);
     free(path);
     return saved;
 }

@@ -1,6 +1,5 @@
 /* Which pictures are compared with which. */
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "codecs/codec.h"
@@ -57,28 +56,24 @@ static void guard_pair(struct diff_run *run, const struct diff_pair *pair)
     }
 }
 
-/* Returns false if memory ran out. */
-static bool consider(struct diff_run *run, const char *name, bool in_baseline, bool in_test,
+static void consider(struct diff_run *run, const char *name, bool in_baseline, bool in_test,
                      bool chosen)
 {
-    struct diff_pair pair = {.name = strdup(name), .present = {in_baseline, in_test}};
+    struct diff_pair pair = {.name = cli_join("", name), .present = {in_baseline, in_test}};
     for (int side = 0; side < DIFF_SIDES; side++)
         pair.paths[side] =
-            run->folders ? cli_path_in(run->roots[side], name) : strdup(run->roots[side]);
-    const bool complete = pair.name && pair.paths[DIFF_BASELINE] && pair.paths[DIFF_TEST];
-    const bool is_picture =
-        complete && (!run->folders || pxl_is_picture(pair.paths[DIFF_BASELINE]) ||
-                     pxl_is_picture(pair.paths[DIFF_TEST]));
+            run->folders ? cli_path_in(run->roots[side], name) : cli_join("", run->roots[side]);
+    const bool is_picture = !run->folders || pxl_is_picture(pair.paths[DIFF_BASELINE]) ||
+                            pxl_is_picture(pair.paths[DIFF_TEST]);
     if (is_picture)
         guard_pair(run, &pair);
     if (is_picture && chosen)
         run->pairs[run->pair_count++] = pair;
     else
         free_pair(&pair);
-    return complete;
 }
 
-static bool merge(struct diff_run *run, const struct cli_paths files[DIFF_SIDES])
+static void merge(struct diff_run *run, const struct cli_paths files[DIFF_SIDES])
 {
     const struct cli_paths *old = &files[DIFF_BASELINE], *new = &files[DIFF_TEST];
     for (size_t i = 0, j = 0; i < old->count || j < new->count;) {
@@ -88,10 +83,8 @@ static bool merge(struct diff_run *run, const struct cli_paths files[DIFF_SIDES]
         const char *name = order <= 0 ? old->items[i] : new->items[j];
         i += order <= 0;
         j += order >= 0;
-        if (!consider(run, name, order <= 0, order >= 0, matches(run->cli, files, name)))
-            return false;
+        consider(run, name, order <= 0, order >= 0, matches(run->cli, files, name));
     }
-    return true;
 }
 
 bool diff_find_pairs(struct diff_run *run)
@@ -101,17 +94,13 @@ bool diff_find_pairs(struct diff_run *run)
     for (int side = run->lacks_baseline; run->folders && side < DIFF_SIDES; side++)
         complete &= cli_walk(run->roots[side], run->report, &files[side]);
 
-    run->pairs =
-        calloc(files[DIFF_BASELINE].count + files[DIFF_TEST].count + 1, sizeof *run->pairs);
-    const bool listed = run->pairs && (run->folders ? merge(run, files)
-                                                    : consider(run, run->roots[DIFF_TEST],
-                                                               !run->lacks_baseline, true, true));
+    run->pairs = CLI_NEW(struct diff_pair, files[DIFF_BASELINE].count + files[DIFF_TEST].count);
+    if (run->folders)
+        merge(run, files);
+    else
+        consider(run, run->roots[DIFF_TEST], !run->lacks_baseline, true, true);
     for (int side = 0; side < DIFF_SIDES; side++)
         cli_paths_free(&files[side]);
-    if (!listed) {
-        diff_free_pairs(run);
-        return cli_fail("out of memory");
-    }
     if (!run->pair_count)
         return cli_fail(cli_value(run->cli, "--match")
                             ? "--match: no picture in either folder matches"
@@ -121,9 +110,7 @@ bool diff_find_pairs(struct diff_run *run)
 
 void diff_free_pairs(struct diff_run *run)
 {
-    for (size_t i = 0; run->pairs && i < run->pair_count; i++)
+    for (size_t i = 0; i < run->pair_count; i++)
         free_pair(&run->pairs[i]);
     free(run->pairs);
-    run->pairs = NULL;
-    run->pair_count = 0;
 }

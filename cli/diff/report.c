@@ -2,14 +2,13 @@
 #include <dirent.h>
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "codecs/files/output.h"
 #include "diff.h"
 #include "walk.h"
 #include "whole_file.h"
-#include "codecs/files/output.h"
 
 static const char page_name[] = "index.html", placeholder[] = "\"RESULTS\"";
 static const char picture_folder[] = "pixcl-pictures";
@@ -99,49 +98,41 @@ static int compare_badness(const void *first, const void *second)
     return strcmp(pairs[0]->name, pairs[1]->name);
 }
 
-static bool add_entry(const struct diff_run *run, const struct diff_pair *pair, cJSON *list)
+static cJSON *entry_of(const struct diff_run *run, const struct diff_pair *pair)
 {
-    cJSON *entry = diff_pair_json(run, pair);
-    if (!cJSON_AddItemToArray(list, entry))
-        return false;
-    cJSON *pictures = cJSON_AddObjectToObject(entry, "pictures");
-    bool complete = pictures != NULL;
-    for (int picture = 0; complete && picture < DIFF_PICTURES; picture++) {
+    cJSON *entry = diff_pair_json(run, pair),
+          *pictures = cJSON_AddObjectToObject(entry, "pictures");
+    for (int picture = 0; picture < DIFF_PICTURES; picture++) {
         char name[DIFF_PICTURE_NAME_SIZE];
         diff_picture_name(run, pair, picture, name);
-        complete = !pair->shown[picture] ||
-                   cJSON_AddStringToObject(pictures, picture_names[picture], name);
+        if (pair->shown[picture])
+            cJSON_AddStringToObject(pictures, picture_names[picture], name);
     }
-    return complete;
+    return entry;
 }
 
-/* The JSON of the run with its worst pair first, or NULL if memory ran out. */
+/* The JSON of the run, with its worst pair first. */
 static char *print_results(const struct diff_run *run)
 {
     cJSON *results = diff_run_json(run), *list = cJSON_AddArrayToObject(results, "pairs");
-    const struct diff_pair **order =
-        (const struct diff_pair **)calloc(run->pair_count + 1, sizeof *order);
-    bool complete = list && order;
-    for (size_t i = 0; complete && i < run->pair_count; i++)
+    const struct diff_pair **order = CLI_NEW(const struct diff_pair *, run->pair_count);
+    for (size_t i = 0; i < run->pair_count; i++)
         order[i] = &run->pairs[i];
-    if (complete)
-        qsort((void *)order, run->pair_count, sizeof *order, compare_badness);
-    for (size_t i = 0; complete && i < run->pair_count; i++)
-        complete = add_entry(run, order[i], list);
-    char *text = complete ? cJSON_PrintUnformatted(results) : NULL;
+    qsort((void *)order, run->pair_count, sizeof *order, compare_badness);
+    for (size_t i = 0; i < run->pair_count; i++)
+        cJSON_AddItemToArray(list, entry_of(run, order[i]));
+    char *text = cJSON_PrintUnformatted(results);
     free((void *)order);
     cJSON_Delete(results);
     return text;
 }
 
-static bool write_page(const struct diff_run *run, FILE *to)
+static void write_page(const struct diff_run *run, FILE *to)
 {
     const struct diff_asset *page = diff_assets;
     while (strcmp(page->name, page_name) != 0)
         page++;
     char *results = print_results(run);
-    if (!results)
-        return false;
     const char *gap = strstr(page->text, placeholder);
     fwrite(page->text, 1, (size_t)(gap - page->text), to);
     /* Without a '<', no file name can end the script element that holds it. */
@@ -152,8 +143,7 @@ static bool write_page(const struct diff_run *run, FILE *to)
             fputc(*c, to);
     }
     fputs(gap + strlen(placeholder), to);
-    cJSON_free(results);
-    return true;
+    free(results);
 }
 
 bool diff_finish_report(const struct diff_run *run)

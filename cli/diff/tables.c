@@ -1,6 +1,5 @@
 /* Results as CSV and as JUnit XML. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "diff.h"
@@ -8,11 +7,9 @@
 #include "whole_file.h"
 
 /* An apostrophe keeps a spreadsheet from running the cell as a formula. */
-static bool write_cell(const char *raw, FILE *to)
+static void write_cell(const char *raw, FILE *to)
 {
     char *text = cli_printable(raw);
-    if (!text)
-        return false;
     const char first = text[strspn(text, " ")];
     fputs(first && strchr("=+-@", first) ? "\"'" : "\"", to);
     for (const char *c = text; *c; c++) {
@@ -22,7 +19,6 @@ static bool write_cell(const char *raw, FILE *to)
     }
     fputc('"', to);
     free(text);
-    return true;
 }
 
 static void write_measures(const struct diff_pair *pair, FILE *to)
@@ -51,52 +47,47 @@ static void write_measures(const struct diff_pair *pair, FILE *to)
     }
 }
 
-bool diff_write_csv(const struct diff_run *run, FILE *to)
+void diff_write_csv(const struct diff_run *run, FILE *to)
 {
     fputs("name,status,different_pixels,antialiased_pixels,total_pixels,similarity,score,"
           "max_red,max_green,max_blue,max_alpha,box_x,box_y,box_width,box_height,seconds,error\r\n",
           to);
-    bool written = true;
     for (const struct diff_pair *pair = run->pairs; pair < run->pairs + run->pair_count; pair++) {
-        written &= write_cell(pair->name, to);
+        write_cell(pair->name, to);
         fprintf(to, ",%s,", diff_status_names[pair->status]);
         write_measures(pair, to);
-        written &= !pair->error || write_cell(pair->error, to);
+        if (pair->error)
+            write_cell(pair->error, to);
         fputs("\r\n", to);
     }
-    return written;
 }
 
-static bool write_attribute(const char *name, const char *raw, FILE *to)
+static void write_attribute(const char *name, const char *raw, FILE *to)
 {
     char *text = cli_printable(raw);
-    if (!text)
-        return false;
     fprintf(to, " %s=\"", name);
     for (const char *c = text; *c; c++)
         fprintf(to, strchr("&<>\"", *c) ? "&#%d;" : "%c", *c);
     fputc('"', to);
     free(text);
-    return true;
 }
 
-static bool write_test_case(const struct diff_run *run, const struct diff_pair *pair, FILE *to)
+static void write_test_case(const struct diff_run *run, const struct diff_pair *pair, FILE *to)
 {
     char buffer[DIFF_DESCRIPTION_SIZE];
     fprintf(to, "    <testcase classname=\"pixcl.diff\" time=\"%.6f\"", pair->result.seconds);
-    bool written = write_attribute("name", pair->name, to);
+    write_attribute("name", pair->name, to);
     if (pair->status == DIFF_SAME) {
         fputs("/>\n", to);
-        return written;
+        return;
     }
     fprintf(to, ">\n      <%s type=\"%s\"", diff_is_trouble(pair->status) ? "error" : "failure",
             diff_status_names[pair->status]);
-    written &= write_attribute("message", diff_describe(run, pair, buffer), to);
+    write_attribute("message", diff_describe(run, pair, buffer), to);
     fputs("/>\n    </testcase>\n", to);
-    return written;
 }
 
-bool diff_write_junit(const struct diff_run *run, FILE *to)
+void diff_write_junit(const struct diff_run *run, FILE *to)
 {
     const size_t errors = run->counts[DIFF_UNREADABLE] + run->counts[DIFF_FAILED];
     fprintf(to,
@@ -105,21 +96,19 @@ bool diff_write_junit(const struct diff_run *run, FILE *to)
             " time=\"%.6f\">\n",
             run->pair_count, run->pair_count - run->counts[DIFF_SAME] - errors, errors,
             run->seconds);
-    bool written = true;
     for (size_t i = 0; i < run->pair_count; i++)
-        written &= write_test_case(run, &run->pairs[i], to);
+        write_test_case(run, &run->pairs[i], to);
     fputs("  </testsuite>\n</testsuites>\n", to);
-    return written;
 }
 
 bool diff_save(const struct diff_run *run, diff_writer *writer, const char *path)
 {
     char *text = NULL;
     size_t size = 0;
-    FILE *memory = open_memstream(&text, &size);
-    bool made = memory && writer(run, memory) && !ferror(memory);
-    made &= memory && fclose(memory) == 0 && text;
-    const bool saved = made ? cli_write_file(path, text, size) : cli_fail("out of memory");
+    FILE *memory = cli_must(open_memstream(&text, &size));
+    writer(run, memory);
+    const bool is_whole = !ferror(memory) && fclose(memory) == 0;
+    const bool saved = cli_write_file(path, cli_must(is_whole ? text : NULL), size);
     free(text);
     return saved;
 }

@@ -61,7 +61,7 @@ const char *diff_describe(const struct diff_run *run, const struct diff_pair *pa
     case DIFF_REMOVED:
         return "only in the baseline folder";
     default:
-        return pair->error ? pair->error : "out of memory";
+        return pair->error;
     }
 }
 
@@ -94,7 +94,7 @@ void diff_print_summary(const struct diff_run *run, FILE *to)
         } else if (pair->status != DIFF_SAME) {
             char *name = cli_printable(pair->name);
             const bool measured = pair->status == DIFF_CHANGED || pair->status == DIFF_RESIZED;
-            fprintf(to, "%-10s %s%s%s\n", status, name ? name : "?", measured ? ": " : "",
+            fprintf(to, "%-10s %s%s%s\n", status, name, measured ? ": " : "",
                     measured ? diff_describe(run, pair, buffer) : "");
             free(name);
         }

@@ -1,4 +1,4 @@
-/* Contexts and their options. */
+/* The library itself, its contexts and their options. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -119,4 +119,14 @@ void pixcl_context_set_progress(pixcl_context *context, pixcl_progress_fn *progr
     context->callbacks.progress = progress;
     context->callbacks.progress_user = user;
     pxl_unlock_callbacks();
+}
+
+const char *pixcl_version(void)
+{
+    return PXL_VERSION;
+}
+
+void pixcl_free(void *memory)
+{
+    free(memory);
 }

@@ -51,3 +51,8 @@ void *pxl_alloc_large(size_t size)
         pxl_advise_large_pages(memory, size / HUGE_PAGE * HUGE_PAGE);
     return memory;
 }
+
+void *pxl_grow(void *items, size_t count, size_t size)
+{
+    return count & (count - 1) ? items : realloc(items, PXL_MAX(2 * count, 1) * size);
+}

@@ -19,4 +19,8 @@ void pxl_arena_free(struct pxl_arena *arena);
 /* Memory for pixels: not zeroed, and on huge pages if it is large. Release it with free(). */
 void *pxl_alloc_large(size_t size);
 
+/* `items`, moved if need be to where there is room for one more; or NULL, and they are as they
+ * were. They start as NULL, and their room is always the next power of two. */
+void *pxl_grow(void *items, size_t count, size_t size);
+
 #endif

@@ -1,7 +1,6 @@
 #include "codecs/datatype.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/bytes.h"
 
@@ -43,40 +42,23 @@ void pxl_store_floats(uint8_t *to, const float *from, size_t count, struct pxl_d
 }
 
 struct converter {
-    struct pxl_reader reader;
-    struct pxl_reader *decoder;
+    struct pxl_converter base;
     struct pxl_datatype datatype;
-    size_t row_samples;
-    uint64_t row[];
+    size_t samples;
 };
 
-static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
-                              pixcl_error *err)
+static void convert_row(const void *converter, uint8_t *from, uint8_t *to)
 {
-    struct converter *c = (struct converter *)reader;
-    for (int y = 0; y < count; y++, rows += stride) {
-        TRY(c->decoder->read(c->decoder, (uint8_t *)c->row, 0, 1, err));
-        for (size_t i = 0; i < c->row_samples; i++)
-            ((float *)rows)[i] = (float)pxl_number_at((const uint8_t *)c->row, i, c->datatype);
-    }
-    return PIXCL_OK;
-}
-
-static void close_converter(struct pxl_reader *reader)
-{
-    struct converter *c = (struct converter *)reader;
-    c->decoder->close(c->decoder);
-    free(c);
+    const struct converter *c = converter;
+    for (size_t i = 0; i < c->samples; i++)
+        ((float *)to)[i] = (float)pxl_number_at(from, i, c->datatype);
 }
 
 pixcl_status pxl_datatype_to_floats(const struct pxl_header *header, struct pxl_reader **reader,
                                     pixcl_error *err)
 {
-    const size_t samples = (size_t)header->width * (size_t)header->layout.channels;
-    struct converter *c = malloc(sizeof *c + samples * sizeof *c->row);
-    if (!c)
-        return pxl_out_of_memory(err);
-    *c = (struct converter){{read_rows, close_converter}, *reader, header->datatype, samples};
-    *reader = &c->reader;
-    return PIXCL_OK;
+    struct converter c = {{.convert = convert_row},
+                          header->datatype,
+                          (size_t)header->width * (size_t)header->layout.channels};
+    return pxl_convert_rows(reader, &c.base, sizeof c, c.samples * sizeof(double), err);
 }

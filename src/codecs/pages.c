@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/arena.h"
+
 enum { MOST_PAGES = 1 << 20 };
 
 struct pxl_pages *pxl_pages_new(void)
@@ -17,13 +19,10 @@ pixcl_status pxl_pages_add(struct pxl_pages *pages, struct pxl_page page, pixcl_
     if (pages->count == MOST_PAGES)
         return pxl_fail(err, PIXCL_ERR_LIMIT, "the file is past the limit of %d pictures",
                         MOST_PAGES);
-    const bool is_full = (pages->count & (pages->count - 1)) == 0; /* its room is a power of two */
-    if (is_full) {
-        void *grown = realloc(pages->items, (size_t)PXL_MAX(2 * pages->count, 1) * sizeof page);
-        if (!grown)
-            return pxl_out_of_memory(err);
-        pages->items = grown;
-    }
+    struct pxl_page *items = pxl_grow(pages->items, (size_t)pages->count, sizeof page);
+    if (!items)
+        return pxl_out_of_memory(err);
+    pages->items = items;
     pages->items[pages->count++] = page;
     return PIXCL_OK;
 }

@@ -2,26 +2,22 @@
 
 #include <errno.h>
 #include <lcms2.h>
-#include <stdlib.h>
 
 #include "color/profile.h"
 
 static const double lightest_black = 0.18;
 
 struct converter {
-    struct pxl_reader reader;
-    struct pxl_reader *decoder;
+    struct pxl_converter base;
     cmsHTRANSFORM transform; /* or NULL, without a profile */
     struct pxl_layout layout;
     size_t width;
     bool inverted;
-    uint32_t inks[]; /* one row */
 };
 
 static unsigned sample_at(const struct converter *c, size_t i)
 {
-    return c->layout.sample == PXL_U8 ? ((const uint8_t *)c->inks)[i]
-                                      : ((const uint16_t *)c->inks)[i];
+    return c->layout.sample == PXL_U8 ? c->base.row[i] : ((const uint16_t *)c->base.row)[i];
 }
 
 /* R = (1 - C)(1 - K), and likewise for G and B. */
@@ -44,27 +40,18 @@ static void convert_plainly(const struct converter *c, uint8_t *row)
     }
 }
 
-static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
-                              pixcl_error *err)
+static void convert_row(const void *converter, uint8_t *from, uint8_t *to)
 {
-    struct converter *c = (struct converter *)reader;
-    for (int y = 0; y < count; y++, rows += stride) {
-        TRY(c->decoder->read(c->decoder, (uint8_t *)c->inks, 0, 1, err));
-        if (!c->transform || c->layout.channels == 5)
-            convert_plainly(c, rows); /* for the alpha, if there is a profile */
-        if (c->transform)
-            cmsDoTransform(c->transform, c->inks, rows, (cmsUInt32Number)c->width);
-    }
-    return PIXCL_OK;
+    const struct converter *c = converter;
+    if (!c->transform || c->layout.channels == 5)
+        convert_plainly(c, to); /* for the alpha, if there is a profile */
+    if (c->transform)
+        cmsDoTransform(c->transform, from, to, (cmsUInt32Number)c->width);
 }
 
-static void close_converter(struct pxl_reader *reader)
+static void release(void *converter)
 {
-    struct converter *c = (struct converter *)reader;
-    if (c->transform)
-        cmsDeleteTransform(c->transform);
-    c->decoder->close(c->decoder);
-    free(c);
+    cmsDeleteTransform(((struct converter *)converter)->transform);
 }
 
 /* The inks' profile is read with the perceptual intent, and Little CMS adjusts nothing after it. */
@@ -152,15 +139,12 @@ bool pxl_cmyk_can_use(struct pxl_blob icc)
 pixcl_status pxl_cmyk_to_rgb(struct pxl_layout layout, size_t width, bool inverted,
                              struct pxl_blob icc, struct pxl_reader **reader, pixcl_error *err)
 {
-    struct converter *c = malloc(sizeof *c + width * pxl_pixel_size(layout));
-    if (!c)
-        return pxl_out_of_memory(err);
-    *c = (struct converter){{read_rows, close_converter}, *reader, NULL, layout, width, inverted};
-    *reader = &c->reader;
-    if (icc.size == 0)
-        return PIXCL_OK;
-    /* Short of memory, Little CMS may take another route, which rounds differently. */
     errno = 0;
-    c->transform = make_transform(icc, c->layout, c->inverted, 0);
-    return c->transform && errno != ENOMEM ? PIXCL_OK : pxl_out_of_memory(err);
+    cmsHTRANSFORM transform = icc.size ? make_transform(icc, layout, inverted, 0) : NULL;
+    /* Short of memory, Little CMS may take another route, which rounds differently. */
+    const bool is_made = !icc.size || (transform && errno != ENOMEM);
+    struct converter c = {
+        {.convert = convert_row, transform ? release : NULL}, transform, layout, width, inverted};
+    TRY(pxl_convert_rows(reader, &c.base, sizeof c, width * pxl_pixel_size(layout), err));
+    return is_made ? PIXCL_OK : pxl_out_of_memory(err);
 }

@@ -2,17 +2,14 @@
 
 #include <lcms2.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/scalar.maths.h"
 
 struct converter {
-    struct pxl_reader reader;
-    struct pxl_reader *decoder;
+    struct pxl_converter base;
     cmsHTRANSFORM transform;
     struct pxl_layout layout;
     size_t width;
-    float colors[][3]; /* one row */
 };
 
 static void unpack(enum pxl_sample sample, const uint8_t *pixel, float lab[3])
@@ -34,33 +31,23 @@ static void pack(enum pxl_sample sample, const float rgb[3], uint8_t *pixel)
     }
 }
 
-static void convert_row(struct converter *c, uint8_t *row)
+/* Alpha is copied. The row has room for its colours as floats, in place of its samples. */
+static void convert_row(const void *converter, uint8_t *from, uint8_t *to)
 {
+    const struct converter *c = converter;
     const size_t pixel_size = pxl_pixel_size(c->layout);
+    float(*colors)[3] = (void *)from;
+    memcpy(to, from, c->width * pixel_size);
     for (size_t x = 0; x < c->width; x++)
-        unpack(c->layout.sample, row + x * pixel_size, c->colors[x]);
-    cmsDoTransform(c->transform, c->colors, c->colors, (cmsUInt32Number)c->width);
+        unpack(c->layout.sample, to + x * pixel_size, colors[x]);
+    cmsDoTransform(c->transform, colors, colors, (cmsUInt32Number)c->width);
     for (size_t x = 0; x < c->width; x++)
-        pack(c->layout.sample, c->colors[x], row + x * pixel_size);
+        pack(c->layout.sample, colors[x], to + x * pixel_size);
 }
 
-static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
-                              pixcl_error *err)
+static void release(void *converter)
 {
-    struct converter *c = (struct converter *)reader;
-    TRY(c->decoder->read(c->decoder, rows, stride, count, err));
-    for (int y = 0; y < count; y++)
-        convert_row(c, rows + (size_t)y * stride);
-    return PIXCL_OK;
-}
-
-static void close_converter(struct pxl_reader *reader)
-{
-    struct converter *c = (struct converter *)reader;
-    if (c->transform)
-        cmsDeleteTransform(c->transform);
-    c->decoder->close(c->decoder);
-    free(c);
+    cmsDeleteTransform(((struct converter *)converter)->transform);
 }
 
 static cmsHTRANSFORM make_transform(void)
@@ -78,10 +65,7 @@ static cmsHTRANSFORM make_transform(void)
 pixcl_status pxl_lab_to_rgb(struct pxl_layout layout, size_t width, struct pxl_reader **reader,
                             pixcl_error *err)
 {
-    struct converter *c = malloc(sizeof *c + width * sizeof *c->colors);
-    if (!c)
-        return pxl_out_of_memory(err);
-    *c = (struct converter){{read_rows, close_converter}, *reader, make_transform(), layout, width};
-    *reader = &c->reader;
-    return c->transform ? PIXCL_OK : pxl_out_of_memory(err);
+    struct converter c = {{.convert = convert_row, release}, make_transform(), layout, width};
+    return c.transform ? pxl_convert_rows(reader, &c.base, sizeof c, width * sizeof(float[3]), err)
+                       : pxl_out_of_memory(err);
 }

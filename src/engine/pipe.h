@@ -15,6 +15,18 @@ struct pxl_reader {
     void (*close)(struct pxl_reader *reader);
 };
 
+/* A reader that converts each row of another. Each kind embeds this as its first member. */
+struct pxl_converter {
+    struct pxl_reader reader, *inner;
+    void (*convert)(const void *converter, uint8_t *from, uint8_t *to);
+    void (*release)(void *converter); /* or NULL */
+    uint8_t *row;                     /* for `from` */
+};
+
+/* Puts a copy of `converter`, which has `size` bytes, in the place of `*reader`. */
+pixcl_status pxl_convert_rows(struct pxl_reader **reader, struct pxl_converter *converter,
+                              size_t size, size_t row_size, pixcl_error *err);
+
 /* Takes a picture's rows, from the top, perhaps on another thread. */
 struct pxl_writer {
     pixcl_status (*write)(struct pxl_writer *writer, const uint8_t *rows, size_t stride, int count,

@@ -1,6 +1,7 @@
 #include "graph/picture.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "graph/picture.maths.h"
 
@@ -262,5 +263,5 @@ void pxl_picture_release(const pxl_picture *picture)
     for (int c = PXL_R; c <= PXL_A; c++)
         pxl_node_release(picture->ch[c].node);
     if (picture->metadata && atomic_fetch_sub(&picture->metadata->references, 1) == 1)
-        picture->metadata->destroy(picture->metadata);
+        free(picture->metadata);
 }

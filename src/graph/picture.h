@@ -11,10 +11,9 @@
 
 enum { PXL_R, PXL_G, PXL_B, PXL_A };
 
-/* What a file said besides its pixels. The graph only carries it along. */
+/* What a file said besides its pixels, as tags.h describes it. The graph only carries it along. */
 struct pxl_metadata {
-    atomic_int references;
-    void (*destroy)(struct pxl_metadata *metadata);
+    atomic_int references; /* it is one block of memory */
 };
 
 /* How a picture's pixels have moved since they were stored, which tags that place things go by. */

@@ -30,11 +30,6 @@ const struct pxl_tags *pxl_tags_of(const pxl_picture *picture)
     return picture->metadata ? &((const struct shared_tags *)picture->metadata)->tags : &none;
 }
 
-static void destroy(struct pxl_metadata *metadata)
-{
-    free(metadata);
-}
-
 static void release(void *metadata)
 {
     pxl_picture_release(&(pxl_picture){.metadata = metadata});
@@ -50,7 +45,7 @@ pxl_picture pxl_tagged(struct pxl_builder *b, pxl_picture picture, const struct 
         pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
         return picture;
     }
-    shared->metadata = (struct pxl_metadata){.references = 1, .destroy = destroy};
+    shared->metadata.references = 1;
     shared->tags = *tags;
     uint8_t *next = shared->bytes;
     for (int i = 0; i < PXL_TAG_BLOBS; i++) {

@@ -88,17 +88,13 @@ static const struct pxl_param svg_filter_params[] = {
     SCALE_AND_CANVAS_PARAMS,
 };
 
-static const struct pxl_step svg_filter_steps[] = {
-    {"-svg-filter", "FILE[#ID]", .gives = {"file"},
-     .example = "-svg-filter examples/effects.svg#paper"},
-};
-
 const struct pxl_op pxl_op_svg_filter = {
     .name = "svg_filter",
     .help = "Apply a <filter> of an SVG document",
     PXL_PARAMS(struct filter_args, svg_filter_params),
     .lower = lower_svg_filter,
-    PXL_STEPS(svg_filter_steps),
+    PXL_STEP("-svg-filter", "FILE[#ID]", .gives = {"file"},
+             .example = "-svg-filter examples/effects.svg#paper"),
 };
 
 static pxl_picture lower_css_filter(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -114,17 +110,13 @@ static const struct pxl_param css_filter_params[] = {
     SCALE_AND_CANVAS_PARAMS,
 };
 
-static const struct pxl_step css_filter_steps[] = {
-    {"-css-filter", "FUNCTIONS", .gives = {"text"},
-     .example = "-css-filter 'sepia(60%) contrast(1.2)'"},
-};
-
 const struct pxl_op pxl_op_css_filter = {
     .name = "css_filter",
     .help = "Apply CSS filter functions",
     PXL_PARAMS(struct filter_args, css_filter_params),
     .lower = lower_css_filter,
-    PXL_STEPS(css_filter_steps),
+    PXL_STEP("-css-filter", "FUNCTIONS", .gives = {"text"},
+             .example = "-css-filter 'sepia(60%) contrast(1.2)'"),
 };
 
 struct pxl_placement pxl_placement_read(struct pxl_builder *b, const pixcl_arg *args, size_t count)

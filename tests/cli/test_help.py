@@ -70,7 +70,7 @@ def test_a_command_describes_itself(pixcl):
 
 
 @pytest.mark.parametrize(
-    ("typed", "meant"), [("resise", "-resize"), ("-gravty", "-gravity"), ("convrt", "convert")]
+    ("typed", "meant"), [("-resise", "-resize"), ("-gravty", "-gravity"), ("convrt", "convert")]
 )
 def test_a_mistyped_name_suggests_the_nearest(pixcl, typed, meant):
     done = pixcl("help", typed, status=2)

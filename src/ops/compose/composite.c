@@ -228,16 +228,12 @@ static const struct pxl_param extent_params[] = {
     COMPOSE_PARAM,
 };
 
-static const struct pxl_step extent_steps[] = {
-    {"-extent", "[W][xH][%][+X+Y]", .gives = {"geometry"},
-     .example = "-gravity Center -background gold -extent 120%"},
-};
-
 const struct pxl_op pxl_op_extent = {
     .name = "extent",
     .help = "Cut or pad to a region, on a background; the operator works only under the picture",
     .departures = "The page is reset.",
     PXL_PARAMS(struct composite_args, extent_params),
     .lower = lower_extent,
-    PXL_STEPS(extent_steps),
+    PXL_STEP("-extent", "[W][xH][%][+X+Y]", .gives = {"geometry"},
+             .example = "-gravity Center -background gold -extent 120%"),
 };

@@ -66,11 +66,6 @@ static const struct pxl_param sequence_params[] = {
      .help = "The other images, all of the same size"},
 };
 
-static const struct pxl_step sequence_steps[] = {
-    {"-evaluate-sequence", "Add|Mean", .gives = {"method"}, .takes = PXL_TAKES_ALL,
-     .example = "'(' +clone -flip ')' -evaluate-sequence Mean"},
-};
-
 const struct pxl_op pxl_op_evaluate_sequence = {
     .name = "evaluate_sequence",
     .help = "Add or average the straight channels of several images",
@@ -78,5 +73,6 @@ const struct pxl_op pxl_op_evaluate_sequence = {
                   "sizes are an error, and -channel is ignored.",
     PXL_PARAMS(struct sequence_args, sequence_params),
     .lower = lower_evaluate_sequence,
-    PXL_STEPS(sequence_steps),
+    PXL_STEP("-evaluate-sequence", "Add|Mean", .gives = {"method"}, .takes = PXL_TAKES_ALL,
+             .example = "'(' +clone -flip ')' -evaluate-sequence Mean"),
 };

@@ -65,6 +65,8 @@ struct pxl_op {
     int step_count;
 };
 
+/* Its one step, by the members of a struct pxl_step; or a table of several. */
+#define PXL_STEP(...) .steps = &(const struct pxl_step){__VA_ARGS__}, .step_count = 1
 #define PXL_STEPS(table) .steps = (table), .step_count = COUNT(table)
 
 /* pxl_match_color() for each colour among an operation's arguments. */

@@ -74,11 +74,6 @@ static const struct pxl_param thumbnail_params[] = {
     PXL_FILTER_PARAM(struct thumbnail_args),
 };
 
-static const struct pxl_step thumbnail_steps[] = {
-    {"-thumbnail", "[W][xH][%][@][!|^][>|<]", .gives = {"geometry"},
-     .example = "-thumbnail 200x200"},
-};
-
 const struct pxl_op pxl_op_thumbnail = {
     .name = "thumbnail",
     .help = "Resize quickly, and strip; as the first step on a JPEG, it shrinks while decoding",
@@ -86,25 +81,22 @@ const struct pxl_op pxl_op_thumbnail = {
                   "tags are written.",
     PXL_PARAMS(struct thumbnail_args, thumbnail_params),
     .lower = lower_thumbnail,
-    PXL_STEPS(thumbnail_steps),
+    PXL_STEP("-thumbnail", "[W][xH][%][@][!|^][>|<]", .gives = {"geometry"},
+             .example = "-thumbnail 200x200"),
 };
-
-static const struct pxl_step strip_steps[] = {{"-strip", .example = "-strip"}};
 
 const struct pxl_op pxl_op_strip = {
     .name = "strip",
     .help = "Convert to sRGB, and drop the colour profile, EXIF, XMP, IPTC and comments",
     .departures = "ImageMagick drops the profile without converting, which shifts the colours.",
     .lower = lower_strip,
-    PXL_STEPS(strip_steps),
+    PXL_STEP("-strip", .example = "-strip"),
 };
-
-static const struct pxl_step auto_orient_steps[] = {{"-auto-orient", .example = "-auto-orient"}};
 
 const struct pxl_op pxl_op_auto_orient = {
     .name = "auto_orient",
     .help = "Change nothing, since every picture is put upright as it is loaded",
     .departures = "ImageMagick leaves a picture as it is stored until this step.",
     .lower = lower_auto_orient,
-    PXL_STEPS(auto_orient_steps),
+    PXL_STEP("-auto-orient", .example = "-auto-orient"),
 };

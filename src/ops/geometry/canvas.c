@@ -26,18 +26,14 @@ static const struct pxl_param canvas_params[] = {
      .setting = "-size", .help = "WxH in pixels"},
 };
 
-static const struct pxl_step canvas_steps[] = {
-    {"xc:", "[COLOR]", .gives = {"color"}, .help = "An input of one colour",
-     .example = "-size 120x80 'xc:#ff880080' -gravity Center -composite"},
-};
-
 const struct pxl_op pxl_op_canvas = {
     .name = "canvas",
     .help = "Replace the image with a new one of one colour",
     .departures = "Names have CSS's values, so gray and grey are 128, not 126 and 190.",
     PXL_PARAMS(struct canvas_args, canvas_params),
     .lower = lower_canvas,
-    PXL_STEPS(canvas_steps),
+    PXL_STEP("xc:", "[COLOR]", .gives = {"color"}, .help = "An input of one colour",
+             .example = "-size 120x80 'xc:#ff880080' -gravity Center -composite"),
 };
 
 struct crop_args {
@@ -78,11 +74,6 @@ static const struct pxl_param crop_params[] = {
     PXL_GRAVITY_PARAM(struct crop_args),
 };
 
-static const struct pxl_step crop_steps[] = {
-    {"-crop", "[W][xH][%]+X+Y", .gives = {"geometry"},
-     .example = "-gravity Center -crop 50%x50%+0+0 +repage"},
-};
-
 const struct pxl_op pxl_op_crop = {
     .name = "crop",
     .help = "Keep a region, which remembers its place on the page",
@@ -91,7 +82,8 @@ const struct pxl_op pxl_op_crop = {
                   "picture. The page is written to a file only if it was read from one.",
     PXL_PARAMS(struct crop_args, crop_params),
     .lower = lower_crop,
-    PXL_STEPS(crop_steps),
+    PXL_STEP("-crop", "[W][xH][%]+X+Y", .gives = {"geometry"},
+             .example = "-gravity Center -crop 50%x50%+0+0 +repage"),
 };
 
 static pxl_picture lower_repage(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -100,15 +92,11 @@ static pxl_picture lower_repage(struct pxl_builder *b, pxl_picture in, const voi
     return pxl_resized(b, in, in.width, in.height);
 }
 
-static const struct pxl_step repage_steps[] = {
-    {"+repage", .example = "-crop +20+20 +repage -crop 50%x50%+0+0"},
-};
-
 const struct pxl_op pxl_op_repage = {
     .name = "repage",
     .help = "Forget the page that a crop was cut from, or that a file stored",
     .lower = lower_repage,
-    PXL_STEPS(repage_steps),
+    PXL_STEP("+repage", .example = "-crop +20+20 +repage -crop 50%x50%+0+0"),
 };
 
 struct alpha_args {
@@ -133,15 +121,11 @@ static const struct pxl_param alpha_params[] = {
     PXL_BACKGROUND_PARAM(struct alpha_args),
 };
 
-static const struct pxl_step alpha_steps[] = {
-    {"-alpha", "Off|Remove", .gives = {"method"},
-     .example = "-background none -extent 120% -background skyblue -alpha Remove"},
-};
-
 const struct pxl_op pxl_op_alpha = {
     .name = "alpha",
     .help = "Take away transparency",
     PXL_PARAMS(struct alpha_args, alpha_params),
     .lower = lower_alpha,
-    PXL_STEPS(alpha_steps),
+    PXL_STEP("-alpha", "Off|Remove", .gives = {"method"},
+             .example = "-background none -extent 120% -background skyblue -alpha Remove"),
 };

@@ -84,33 +84,25 @@ static pxl_picture lower_rotate(struct pxl_builder *b, pxl_picture in, const voi
 
 #define RESETS_PAGE "A page that -crop left is reset, where ImageMagick transforms it."
 
-static const struct pxl_step flip_steps[] = {{"-flip", .example = "-flip"}};
-
 const struct pxl_op pxl_op_flip = {
     .name = "flip",
     .help = "Mirror top to bottom",
     .departures = RESETS_PAGE,
     .lower = lower_flip,
-    PXL_STEPS(flip_steps),
+    PXL_STEP("-flip", .example = "-flip"),
 };
-
-static const struct pxl_step flop_steps[] = {{"-flop", .example = "-flop"}};
 
 const struct pxl_op pxl_op_flop = {
     .name = "flop",
     .help = "Mirror left to right",
     .departures = RESETS_PAGE,
     .lower = lower_flop,
-    PXL_STEPS(flop_steps),
+    PXL_STEP("-flop", .example = "-flop"),
 };
 
 static const struct pxl_param rotate_params[] = {
     {"angle", &pxl_number, offsetof(struct rotate_args, angle), .min = -36000, .max = 36000,
      .required = true, .help = "Degrees clockwise, in multiples of 90"},
-};
-
-static const struct pxl_step rotate_steps[] = {
-    {"-rotate", "ANGLE", .gives = {"angle"}, .example = "-rotate 90"},
 };
 
 const struct pxl_op pxl_op_rotate = {
@@ -119,5 +111,5 @@ const struct pxl_op pxl_op_rotate = {
     .departures = "Other angles are an error. " RESETS_PAGE,
     PXL_PARAMS(struct rotate_args, rotate_params),
     .lower = lower_rotate,
-    PXL_STEPS(rotate_steps),
+    PXL_STEP("-rotate", "ANGLE", .gives = {"angle"}, .example = "-rotate 90"),
 };

@@ -228,10 +228,6 @@ static const struct pxl_param resize_params[] = {
     PXL_FILTER_PARAM(struct resize_args),
 };
 
-static const struct pxl_step resize_steps[] = {
-    {"-resize", "[W][xH][%][@][!|^][>|<]", .gives = {"geometry"}, .example = "-resize 50%"},
-};
-
 const struct pxl_op pxl_op_resize = {
     .name = "resize",
     .help = "Resample to another size",
@@ -240,5 +236,5 @@ const struct pxl_op pxl_op_resize = {
                   "not Mitchell. A page that -crop left is reset, and -channel is ignored.",
     PXL_PARAMS(struct resize_args, resize_params),
     .lower = lower_resize,
-    PXL_STEPS(resize_steps),
+    PXL_STEP("-resize", "[W][xH][%][@][!|^][>|<]", .gives = {"geometry"}, .example = "-resize 50%"),
 };

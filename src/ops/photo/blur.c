@@ -91,17 +91,13 @@ const struct pxl_op pxl_op_blur = {
     PXL_STEPS(blur_steps),
 };
 
-static const struct pxl_step gaussian_blur_steps[] = {
-    {"-gaussian-blur", "RADIUS[xSIGMA]", .gives = {"radius", "sigma"},
-     .example = "-gaussian-blur 6x2"},
-};
-
 const struct pxl_op pxl_op_gaussian_blur = {
     .name = "gaussian_blur",
     .help = "Blur with a Gaussian, sampled at pixel centres",
     PXL_PARAMS(struct blur_args, blur_params),
     .lower = lower_gaussian_blur,
-    PXL_STEPS(gaussian_blur_steps),
+    PXL_STEP("-gaussian-blur", "RADIUS[xSIGMA]", .gives = {"radius", "sigma"},
+             .example = "-gaussian-blur 6x2"),
 };
 
 static const struct pxl_param unsharp_params[] = {
@@ -113,15 +109,11 @@ static const struct pxl_param unsharp_params[] = {
     PXL_CHANNELS_PARAM(struct blur_args),
 };
 
-static const struct pxl_step unsharp_steps[] = {
-    {"-unsharp", "RADIUS[xSIGMA[+GAIN[+THRESHOLD]]]",
-     .gives = {"radius", "sigma", "gain", "threshold"}, .example = "-unsharp 0x2+1.5+0"},
-};
-
 const struct pxl_op pxl_op_unsharp = {
     .name = "unsharp",
     .help = "Sharpen by adding the difference from a blur",
     PXL_PARAMS(struct blur_args, unsharp_params),
     .lower = lower_unsharp,
-    PXL_STEPS(unsharp_steps),
+    PXL_STEP("-unsharp", "RADIUS[xSIGMA[+GAIN[+THRESHOLD]]]",
+             .gives = {"radius", "sigma", "gain", "threshold"}, .example = "-unsharp 0x2+1.5+0"),
 };

@@ -111,11 +111,6 @@ static const struct pxl_param local_contrast_params[] = {
      .help = "Percentage of the difference from the surroundings to add"},
 };
 
-static const struct pxl_step local_contrast_steps[] = {
-    {"-local-contrast", "RADIUS[xSTRENGTH]", .gives = {"radius", "strength"},
-     .example = "-local-contrast 30x80"},
-};
-
 const struct pxl_op pxl_op_local_contrast = {
     .name = "local_contrast",
     .help = "Move each pixel's luma away from that of its surroundings",
@@ -123,5 +118,6 @@ const struct pxl_op pxl_op_local_contrast = {
                   "the radius is small, and divides by zero on black.",
     PXL_PARAMS(struct local_contrast_args, local_contrast_params),
     .lower = lower_local_contrast,
-    PXL_STEPS(local_contrast_steps),
+    PXL_STEP("-local-contrast", "RADIUS[xSTRENGTH]", .gives = {"radius", "strength"},
+             .example = "-local-contrast 30x80"),
 };

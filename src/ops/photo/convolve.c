@@ -190,18 +190,14 @@ static const struct pxl_param convolve_params[] = {
     PXL_CHANNELS_PARAM(struct convolve_args),
 };
 
-static const struct pxl_step convolve_steps[] = {
-    {"-convolve", PXL_KERNEL_SYNTAX, .gives = {"kernel"},
-     .example = "-convolve '3x3: 0,-1,0 -1,5,-1 0,-1,0'"},
-};
-
 const struct pxl_op pxl_op_convolve = {
     .name = "convolve",
     .help = "Correlate with a kernel, divided by its sum unless that is 0",
     .departures = KERNEL_DEPARTURES,
     PXL_PARAMS(struct convolve_args, convolve_params),
     .lower = lower_convolve,
-    PXL_STEPS(convolve_steps),
+    PXL_STEP("-convolve", PXL_KERNEL_SYNTAX, .gives = {"kernel"},
+             .example = "-convolve '3x3: 0,-1,0 -1,5,-1 0,-1,0'"),
 };
 
 static const struct pxl_keyword methods[] = {{"Convolve", CONVOLVE}, {"Correlate", CORRELATE}, {0}};
@@ -213,18 +209,15 @@ static const struct pxl_param morphology_params[] = {
     PXL_CHANNELS_PARAM(struct convolve_args),
 };
 
-static const struct pxl_step morphology_steps[] = {
-    {"-morphology", "Convolve|Correlate " PXL_KERNEL_SYNTAX, .words = 2,
-     .gives = {"method", "kernel"}, .example = "-morphology Convolve '3x3: -2,-1,0 -1,1,1 0,1,2'"},
-};
-
 const struct pxl_op pxl_op_morphology = {
     .name = "morphology",
     .help = "Convolve or correlate with a kernel's weights as they are",
     .departures = KERNEL_DEPARTURES,
     PXL_PARAMS(struct convolve_args, morphology_params),
     .lower = lower_morphology,
-    PXL_STEPS(morphology_steps),
+    PXL_STEP("-morphology", "Convolve|Correlate " PXL_KERNEL_SYNTAX, .words = 2,
+             .gives = {"method", "kernel"},
+             .example = "-morphology Convolve '3x3: -2,-1,0 -1,1,1 0,1,2'"),
 };
 
 static const struct pxl_param sharpen_params[] = {
@@ -232,14 +225,10 @@ static const struct pxl_param sharpen_params[] = {
     PXL_CHANNELS_PARAM(struct sharpen_args),
 };
 
-static const struct pxl_step sharpen_steps[] = {
-    {"-sharpen", "RADIUS[xSIGMA]", .gives = {"radius", "sigma"}, .example = "-sharpen 0x2"},
-};
-
 const struct pxl_op pxl_op_sharpen = {
     .name = "sharpen",
     .help = "Sharpen with a negative Gaussian around each pixel",
     PXL_PARAMS(struct sharpen_args, sharpen_params),
     .lower = lower_sharpen,
-    PXL_STEPS(sharpen_steps),
+    PXL_STEP("-sharpen", "RADIUS[xSIGMA]", .gives = {"radius", "sigma"}, .example = "-sharpen 0x2"),
 };

@@ -56,13 +56,6 @@ static const struct pxl_param wavelet_params[] = {
      .initial = "0", .help = "The share of that noise to keep"},
 };
 
-static const struct pxl_step wavelet_steps[] = {
-    {"-wavelet-denoise", "THRESHOLD[%][xSOFTNESS]", .parse = parse_wavelet_denoise,
-     .help = "Remove noise by shrinking the detail at five scales. THRESHOLD is a percentage with "
-             "%, and else out of 65535",
-     .example = "-wavelet-denoise 5%"},
-};
-
 const struct pxl_op pxl_op_wavelet_denoise = {
     .name = "wavelet_denoise",
     .help = "Remove noise by shrinking the detail at five scales",
@@ -70,7 +63,12 @@ const struct pxl_op pxl_op_wavelet_denoise = {
                   "under 32 pixels, and doubles the values of an image with a side of 1.",
     PXL_PARAMS(struct wavelet_args, wavelet_params),
     .lower = lower_wavelet_denoise,
-    PXL_STEPS(wavelet_steps),
+    PXL_STEP(
+        "-wavelet-denoise", "THRESHOLD[%][xSOFTNESS]", .parse = parse_wavelet_denoise,
+        .help =
+            "Remove noise by shrinking the detail at five scales. THRESHOLD is a percentage with "
+            "%, and else out of 65535",
+        .example = "-wavelet-denoise 5%"),
 };
 
 struct despeckle_args {
@@ -114,10 +112,6 @@ static const struct pxl_param despeckle_params[] = {
     PXL_CHANNELS_PARAM(struct despeckle_args),
 };
 
-static const struct pxl_step despeckle_steps[] = {
-    {"-despeckle", .example = "-despeckle"},
-};
-
 const struct pxl_op pxl_op_despeckle = {
     .name = "despeckle",
     .help = "Wear down small specks and keep edges",
@@ -125,5 +119,5 @@ const struct pxl_op pxl_op_despeckle = {
                   "border. Values are first rounded to 16 bits.",
     PXL_PARAMS(struct despeckle_args, despeckle_params),
     .lower = lower_despeckle,
-    PXL_STEPS(despeckle_steps),
+    PXL_STEP("-despeckle", .example = "-despeckle"),
 };

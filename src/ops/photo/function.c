@@ -91,15 +91,11 @@ static const struct pxl_param function_params[] = {
     PXL_CHANNELS_PARAM(struct function_args),
 };
 
-static const struct pxl_step function_steps[] = {
-    {"-function", "KIND NUMBER[,NUMBER]...", .words = 2, .gives = {"kind", "numbers"},
-     .example = "-function Sinusoid 1.5,-90"},
-};
-
 const struct pxl_op pxl_op_function = {
     .name = "function",
     .help = "Send each value through a polynomial, a sine wave, an arcsine or an arctangent",
     PXL_PARAMS(struct function_args, function_params),
     .lower = lower_function,
-    PXL_STEPS(function_steps),
+    PXL_STEP("-function", "KIND NUMBER[,NUMBER]...", .words = 2, .gives = {"kind", "numbers"},
+             .example = "-function Sinusoid 1.5,-90"),
 };

@@ -66,10 +66,6 @@ static const struct pxl_param grayscale_params[] = {
              "and MS the mean square"},
 };
 
-static const struct pxl_step grayscale_steps[] = {
-    {"-grayscale", "METHOD", .gives = {"method"}, .example = "-grayscale Rec709Luma"},
-};
-
 const struct pxl_op pxl_op_grayscale = {
     .name = "grayscale",
     .help = "Turn colour into grey",
@@ -78,5 +74,5 @@ const struct pxl_op pxl_op_grayscale = {
                   "Brightness, Lightness, MS and RMS.",
     PXL_PARAMS(struct grayscale_args, grayscale_params),
     .lower = lower_grayscale,
-    PXL_STEPS(grayscale_steps),
+    PXL_STEP("-grayscale", "METHOD", .gives = {"method"}, .example = "-grayscale Rec709Luma"),
 };

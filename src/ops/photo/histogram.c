@@ -200,13 +200,6 @@ static const struct pxl_param contrast_stretch_params[] = {
     HISTOGRAM_CHANNELS_PARAM,
 };
 
-static const struct pxl_step contrast_stretch_steps[] = {
-    {"-contrast-stretch", "BLACK[xWHITE][%]", .parse = parse_contrast_stretch,
-     .help = "Stretch the values to the full range, giving up some pixels at each end. WHITE "
-             "defaults to BLACK",
-     .example = "-contrast-stretch 10%x5%"},
-};
-
 const struct pxl_op pxl_op_contrast_stretch = {
     .name = "contrast_stretch",
     .help = "Stretch the values to the full range, giving up some pixels at each end",
@@ -214,7 +207,11 @@ const struct pxl_op pxl_op_contrast_stretch = {
                                        "ImageMagick thresholds.",
     PXL_PARAMS(struct histogram_args, contrast_stretch_params),
     .lower = lower_contrast_stretch,
-    PXL_STEPS(contrast_stretch_steps),
+    PXL_STEP("-contrast-stretch", "BLACK[xWHITE][%]", .parse = parse_contrast_stretch,
+             .help =
+                 "Stretch the values to the full range, giving up some pixels at each end. WHITE "
+                 "defaults to BLACK",
+             .example = "-contrast-stretch 10%x5%"),
 };
 
 static pxl_picture lower_normalize(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -229,17 +226,13 @@ static const struct pxl_param channels_only_params[] = {
     HISTOGRAM_CHANNELS_PARAM,
 };
 
-static const struct pxl_step normalize_steps[] = {
-    {"-normalize", .example = "-normalize"},
-};
-
 const struct pxl_op pxl_op_normalize = {
     .name = "normalize",
     .help = "Stretch the values to the full range, giving up the darkest 2% and the lightest 1%",
     .departures = HISTOGRAM_DEPARTURES,
     PXL_PARAMS(struct histogram_args, channels_only_params),
     .lower = lower_normalize,
-    PXL_STEPS(normalize_steps),
+    PXL_STEP("-normalize", .example = "-normalize"),
 };
 
 static void fill_equalize(const struct pxl_survey *survey, const int64_t *totals, float *table)
@@ -278,15 +271,11 @@ static pxl_picture lower_equalize(struct pxl_builder *b, pxl_picture in, const v
     return changed_picture(b, &subjects);
 }
 
-static const struct pxl_step equalize_steps[] = {
-    {"-equalize", .example = "-equalize"},
-};
-
 const struct pxl_op pxl_op_equalize = {
     .name = "equalize",
     .help = "Spread the values so that the histogram is flat",
     .departures = HISTOGRAM_DEPARTURES,
     PXL_PARAMS(struct histogram_args, channels_only_params),
     .lower = lower_equalize,
-    PXL_STEPS(equalize_steps),
+    PXL_STEP("-equalize", .example = "-equalize"),
 };

@@ -87,11 +87,6 @@ static const struct pxl_param matrix_params[] = {
              "column"},
 };
 
-static const struct pxl_step matrix_steps[] = {
-    {"-color-matrix", "'[W[xH]:] VALUES'", .gives = {"matrix"},
-     .example = "-color-matrix '0.393 0.769 0.189  0.349 0.686 0.168  0.272 0.534 0.131'"},
-};
-
 const struct pxl_op pxl_op_color_matrix = {
     .name = "color_matrix",
     .help = "Mix the straight channels by a matrix",
@@ -100,7 +95,8 @@ const struct pxl_op pxl_op_color_matrix = {
     PXL_PARAMS(struct matrix_args, matrix_params),
     .lower = lower_color_matrix,
     .colors = true,
-    PXL_STEPS(matrix_steps),
+    PXL_STEP("-color-matrix", "'[W[xH]:] VALUES'", .gives = {"matrix"},
+             .example = "-color-matrix '0.393 0.769 0.189  0.349 0.686 0.168  0.272 0.534 0.131'"),
 };
 
 struct colorspace_args {
@@ -126,14 +122,10 @@ static const struct pxl_param colorspace_params[] = {
      .help = "RGB is linear light, which is saved as it is; Gray is the Rec. 709 luma of sRGB"},
 };
 
-static const struct pxl_step colorspace_steps[] = {
-    {"-colorspace", "sRGB|RGB|Gray", .gives = {"space"}, .example = "-colorspace Gray"},
-};
-
 const struct pxl_op pxl_op_colorspace = {
     .name = "colorspace",
     .help = "Convert to sRGB, linear light or grey",
     PXL_PARAMS(struct colorspace_args, colorspace_params),
     .lower = lower_colorspace,
-    PXL_STEPS(colorspace_steps),
+    PXL_STEP("-colorspace", "sRGB|RGB|Gray", .gives = {"space"}, .example = "-colorspace Gray"),
 };

@@ -32,15 +32,11 @@ static const struct pxl_param modulate_params[] = {
      .initial = "100", .help = "100 keeps the hue, and 0 or 200 turns it half way round"},
 };
 
-static const struct pxl_step modulate_steps[] = {
-    {"-modulate", "LIGHTNESS[,SATURATION[,HUE]]", .gives = {"lightness", "saturation", "hue"},
-     .example = "-modulate 110,150,80"},
-};
-
 const struct pxl_op pxl_op_modulate = {
     .name = "modulate",
     .help = "Scale lightness and saturation and turn the hue, in HSL",
     PXL_PARAMS(struct modulate_args, modulate_params),
     .lower = lower_modulate,
-    PXL_STEPS(modulate_steps),
+    PXL_STEP("-modulate", "LIGHTNESS[,SATURATION[,HUE]]",
+             .gives = {"lightness", "saturation", "hue"}, .example = "-modulate 110,150,80"),
 };

@@ -73,18 +73,14 @@ static const struct pxl_param motion_blur_params[] = {
     PXL_CHANNELS_PARAM(struct motion_args),
 };
 
-static const struct pxl_step motion_blur_steps[] = {
-    {"-motion-blur", "RADIUS[xSIGMA[+ANGLE]]", .gives = {"radius", "sigma", "angle"},
-     .example = "-motion-blur 0x8+30"},
-};
-
 const struct pxl_op pxl_op_motion_blur = {
     .name = "motion_blur",
     .help = "Blur to one side, so that things leave a fading trail",
     .departures = "A sigma of 0 changes nothing; in ImageMagick it ruins the picture.",
     PXL_PARAMS(struct motion_args, motion_blur_params),
     .lower = lower_motion_blur,
-    PXL_STEPS(motion_blur_steps),
+    PXL_STEP("-motion-blur", "RADIUS[xSIGMA[+ANGLE]]", .gives = {"radius", "sigma", "angle"},
+             .example = "-motion-blur 0x8+30"),
 };
 
 /* The cosine and sine of `count` angles that span `sweep` evenly, half to each side of zero. */
@@ -133,10 +129,6 @@ static const struct pxl_param rotational_blur_params[] = {
     PXL_CHANNELS_PARAM(struct motion_args),
 };
 
-static const struct pxl_step rotational_blur_steps[] = {
-    {"-rotational-blur", "ANGLE", .gives = {"angle"}, .example = "-rotational-blur 10"},
-};
-
 const struct pxl_op pxl_op_rotational_blur = {
     .name = "rotational_blur",
     .help = "Blur along circles around the centre",
@@ -144,5 +136,5 @@ const struct pxl_op pxl_op_rotational_blur = {
         "The angle's sign is ignored; ImageMagick takes fewer samples for a negative one.",
     PXL_PARAMS(struct motion_args, rotational_blur_params),
     .lower = lower_rotational_blur,
-    PXL_STEPS(rotational_blur_steps),
+    PXL_STEP("-rotational-blur", "ANGLE", .gives = {"angle"}, .example = "-rotational-blur 10"),
 };

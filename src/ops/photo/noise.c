@@ -142,10 +142,6 @@ static const struct pxl_param noise_params[] = {
     PXL_CHANNELS_PARAM(struct noise_args),
 };
 
-static const struct pxl_step noise_steps[] = {
-    {"+noise", "KIND", .gives = {"kind"}, .example = "-seed 1 +noise Gaussian"},
-};
-
 const struct pxl_op pxl_op_noise = {
     .name = "noise",
     .help = "Add random noise, drawn apart for each channel",
@@ -153,5 +149,5 @@ const struct pxl_op pxl_op_noise = {
                   "image gets coloured noise.",
     PXL_PARAMS(struct noise_args, noise_params),
     .lower = lower_noise,
-    PXL_STEPS(noise_steps),
+    PXL_STEP("+noise", "KIND", .gives = {"kind"}, .example = "-seed 1 +noise Gaussian"),
 };

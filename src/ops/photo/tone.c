@@ -27,16 +27,12 @@ static const struct pxl_param negate_params[] = {
     PXL_CHANNELS_PARAM(struct tone_args),
 };
 
-static const struct pxl_step negate_steps[] = {
-    {"-negate", .example = "-channel RGB -negate"},
-};
-
 const struct pxl_op pxl_op_negate = {
     .name = "negate",
     .help = "Replace each value by its complement",
     PXL_PARAMS(struct tone_args, negate_params),
     .lower = lower_negate,
-    PXL_STEPS(negate_steps),
+    PXL_STEP("-negate", .example = "-channel RGB -negate"),
 };
 
 static pxl_picture lower_gamma(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -53,17 +49,13 @@ static const struct pxl_param gamma_params[] = {
     PXL_CHANNELS_PARAM(struct tone_args),
 };
 
-static const struct pxl_step gamma_steps[] = {
-    {"-gamma", "GAMMA", .gives = {"gamma"}, .example = "-gamma 1.8"},
-};
-
 const struct pxl_op pxl_op_gamma = {
     .name = "gamma",
     .help = "Lighten or darken the mid-tones with a power curve",
     .departures = "A negative value keeps its sign; ImageMagick loses it when 1/gamma is even.",
     PXL_PARAMS(struct tone_args, gamma_params),
     .lower = lower_gamma,
-    PXL_STEPS(gamma_steps),
+    PXL_STEP("-gamma", "GAMMA", .gives = {"gamma"}, .example = "-gamma 1.8"),
 };
 
 static pxl_picture lower_level(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -99,18 +91,16 @@ static const struct pxl_param level_params[] = {
     PXL_CHANNELS_PARAM(struct tone_args),
 };
 
-static const struct pxl_step level_steps[] = {
-    {"-level", "BLACK[,WHITE[,GAMMA]][%]", .parse = parse_level,
-     .help = "Stretch the values between two points to the full range. The points are percentages "
-             "with %, and else out of 65535; WHITE defaults to as far from the top as BLACK is "
-             "from the bottom",
-     .example = "-level 15%,80%,1.2"},
-};
-
 const struct pxl_op pxl_op_level = {
     .name = "level",
     .help = "Stretch the values between two points to the full range",
     PXL_PARAMS(struct tone_args, level_params),
     .lower = lower_level,
-    PXL_STEPS(level_steps),
+    PXL_STEP(
+        "-level", "BLACK[,WHITE[,GAMMA]][%]", .parse = parse_level,
+        .help =
+            "Stretch the values between two points to the full range. The points are percentages "
+            "with %, and else out of 65535; WHITE defaults to as far from the top as BLACK is "
+            "from the bottom",
+        .example = "-level 15%,80%,1.2"),
 };

@@ -1,7 +1,5 @@
-#include "printable.h"
+#include "json.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The length of the character at `text`, or 0 unless it is one that XML allows and that prints. */
@@ -27,9 +25,7 @@ static int printable_length(const unsigned char *text)
 
 char *cli_printable(const char *text)
 {
-    char *copy = malloc(strlen(text) * strlen("\\xff") + 1), *end = copy;
-    if (!copy)
-        return NULL;
+    char *copy = CLI_NEW(char, strlen(text) * strlen("\\xff")), *end = copy;
     for (const unsigned char *next = (const unsigned char *)text; *next;) {
         const int length = printable_length(next);
         if (length)
@@ -38,14 +34,25 @@ char *cli_printable(const char *text)
             end += sprintf(end, "\\x%02x", *next);
         next += length ? length : 1;
     }
-    *end = '\0';
     return copy;
 }
 
-bool cli_json_add_text(cJSON *object, const char *key, const char *text)
+void cli_json_add_text(cJSON *object, const char *key, const char *text)
 {
     char *printable = cli_printable(text);
-    const bool added = printable && cJSON_AddStringToObject(object, key, printable);
+    cJSON_AddStringToObject(object, key, printable);
     free(printable);
-    return added;
+}
+
+const char *cli_json_text(const cJSON *object, const char *name)
+{
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(object, name));
+    return text ? text : "";
+}
+
+void cli_json_print(const cJSON *json, FILE *to)
+{
+    char *text = cJSON_Print(json);
+    fprintf(to, "%s\n", text);
+    free(text);
 }
