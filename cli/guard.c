@@ -144,6 +144,8 @@ void cli_guard_word(struct cli_guard *guard, const char *word)
 {
     const char *starts[] = {word, cli_without_format(word)};
     for (int i = 0; i < 1 + (starts[1] != word); i++) {
+        if (strcmp(starts[i], "-") == 0)
+            add(guard, "/dev/stdin", false, NULL);
         const char *ends[] = {strchr(word, '\0'), strrchr(starts[i], '['), strrchr(starts[i], '#')};
         for (int j = 0; j < COUNT(ends); j++) {
             char path[PATH_MAX];

@@ -315,7 +315,7 @@ typedef struct pixcl_comparison {
     int page_counts[2]; /* of the baseline and the test */
 } pixcl_comparison;
 
-/* Computes two images of one context and compares them; if both are files, page by page. The
+/* Computes two images of one context and compares them; a file, page by page. The
  * options are:
  *
  * - metric: "exact" (the default), "pixelmatch", "oklab", "perceptual", "psnr" or "ssim".

@@ -18,9 +18,11 @@ LEVELS = {name: level for level, group in enumerate(LAYERS.split()) for name in 
 
 # What only Linux or its C library has.
 SYSTEM = re.compile(
-    r'<linux/|"/proc/|"/sys/|\.so\.\d|\b(O_TMPFILE|MADV_\w+|sched_\w+|\w*xattr|fallocate|fopencookie'
+    r'<linux/|"/proc/|"/sys/|\.so\.\d|\b(O_TMPFILE|MADV_\w+|sched_\w+|\w*xattr|fallocate|sync_file_range|fopencookie'
     r"|mempcpy|memrchr|strerror_r)\b"
 )
+
+PUBLIC = re.compile(r"^\w[^(\n]*\bpixcl_\w+(?=\()(?!.*;)", re.MULTILINE)
 
 Include = tuple[Path, Path]
 
@@ -59,6 +61,11 @@ def faults(root: Path) -> list[str]:
         f"{path} uses {match[0]}, which belongs in src/base/system/"
         for path in sorted(paths)
         if path.parent.name != "system" and (match := SYSTEM.search((root / path).read_text()))
+    ]
+    found += [
+        f"{path} has {match[0]}, which is public and belongs in src/api/"
+        for path in sorted(paths)
+        if layer(path) not in ("api", "cli") and (match := PUBLIC.search((root / path).read_text()))
     ]
     found += circle(includes, lambda path: path)
     found += circle(includes, lambda path: path.with_suffix(""))

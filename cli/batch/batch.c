@@ -257,12 +257,13 @@ static void print_summary(const struct batch *batch, size_t total)
 
 static bool run_batch(struct batch *batch)
 {
-    if (!read_options(batch) || !batch_list_files(batch) || !batch_check_outputs(batch))
+    if (!read_options(batch) || !batch_list_files(batch))
         return false;
     const size_t listed = batch->inputs.count;
     const size_t total = listed / batch->shards + (batch->shard < listed % batch->shards);
     batch->context = cli_workers_context(batch->cli, total);
-    if (!batch->context || !share_images(batch) || !check_steps(batch))
+    if (!batch->context || !share_images(batch) || !batch_check_outputs(batch) ||
+        !check_steps(batch))
         return false;
 
     cli_progress_start(total, "files");

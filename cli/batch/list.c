@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "batch.h"
@@ -114,6 +115,26 @@ bool batch_list_files(struct batch *batch)
     return added;
 }
 
+static void guard_opened(void *guard, pixcl_topic topic, const char *path, double seconds)
+{
+    (void)topic, (void)seconds;
+    cli_guard_input(guard, path, NULL);
+}
+
+/* Reading an SVG filter shows which pictures it draws. */
+static void guard_filter(struct cli_guard *guard, const char *const *words)
+{
+    pixcl_context *context;
+    pixcl_image *image = NULL;
+    if (pixcl_context_new(NULL, 0, &context, NULL) != PIXCL_OK)
+        return;
+    pixcl_context_set_log(context, PXL_LOG_OPENED, guard_opened, guard);
+    pixcl_apply_steps(context, NULL, (const char *[]){"xc:", words[0], words[1]}, 3, NULL, 0,
+                      &image, NULL);
+    pixcl_image_release(image);
+    pixcl_context_release(context);
+}
+
 bool batch_check_outputs(const struct batch *batch)
 {
     const struct cli *cli = batch->cli;
@@ -122,8 +143,11 @@ bool batch_check_outputs(const struct batch *batch)
         cli_guard_word(&guard, batch->inputs.items[i]);
         cli_guard_output(&guard, batch->outputs.items[i], batch->inputs.items[i]);
     }
-    for (int i = batch->input_count; i < cli->word_count; i++)
+    for (int i = batch->input_count; i < cli->word_count; i++) {
         cli_guard_word(&guard, cli->words[i]);
+        if (i + 1 < cli->word_count && strcasecmp(cli->words[i], "-svg-filter") == 0)
+            guard_filter(&guard, &cli->words[i]);
+    }
     for (int i = 0; i < cli->given_count; i++)
         if (strcmp(cli->given[i].name, "--from") == 0)
             cli_guard_input(&guard, cli->given[i].value, NULL);

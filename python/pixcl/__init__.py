@@ -9,6 +9,7 @@ from pixcl._compare import Comparison, diff
 from pixcl._context import Context
 from pixcl._errors import ArgumentError, DeviceError, Error, FileError, FormatError, LimitError
 from pixcl._image import Image, from_array, open
+from pixcl._library import formats
 from pixcl._library import version as _version
 
 __version__ = _version()
@@ -23,6 +24,7 @@ __all__ = [
     "Image",
     "LimitError",
     "diff",
+    "formats",
     "from_array",
     "open",
 ]

@@ -1,5 +1,6 @@
 """NumPy arrays as the pixels that the library reads."""
 
+import struct
 from typing import Any
 
 import numpy as np
@@ -57,3 +58,18 @@ def as_pixels(source: Any) -> NDArray[Any]:
         array = _with_alpha(array, np.ma.getmaskarray(source))
     rows_packed = array[:1].flags.c_contiguous and array.strides[0] >= array[:1].nbytes
     return array if rows_packed and array.flags.aligned else array.copy()
+
+
+def wide_as_tiff(source: Any) -> bytes | None:
+    """Numbers that float32 would round, in the one form in which the library holds them exactly."""
+    array = np.asarray(source)
+    if np.ma.isMaskedArray(source) or array.dtype not in (np.float64, np.int32):
+        return None
+    height, width, channels = as_pixels(array.astype(np.float32)).shape
+    fields = {256: width, 257: height, 258: 8 * array.itemsize, 262: 1 + (channels > 2), 273: 0}
+    fields |= {277: channels, 279: array.nbytes} | ({338: 2} if channels % 2 == 0 else {})
+    fields[339] = 3 if array.dtype.kind == "f" else 2
+    fields[273] = 32 + 20 * len(fields)
+    entries = (struct.pack("<HHQQ", tag, 16, 1, value) for tag, value in fields.items())
+    head = b"II+\0" + struct.pack("<HHQQ", 8, 0, 16, len(fields)) + b"".join(entries) + bytes(8)
+    return head + array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()

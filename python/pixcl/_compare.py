@@ -5,8 +5,11 @@ import math
 from collections.abc import Sequence
 from ctypes import c_double, c_int, c_int64, c_void_p
 from dataclasses import dataclass
-from typing import NoReturn
+from typing import Any, NoReturn
 
+import numpy as np
+
+from pixcl import _arrays, _pillow
 from pixcl._context import Context
 from pixcl._image import Image, ImageLike, as_image
 from pixcl._library import arguments, c, make
@@ -61,6 +64,11 @@ class Comparison:
         raise TypeError("a comparison is neither true nor false; test its field `different`")
 
 
+def _exactly(side: Any) -> Any:
+    is_wide = isinstance(side, np.ndarray) or (_pillow.is_image(side) and side.mode == "I")
+    return (is_wide and _arrays.wide_as_tiff(side)) or side
+
+
 def diff(
     baseline: ImageLike,
     test: ImageLike,
@@ -85,7 +93,7 @@ def diff(
         pictures: Make the result's `mask` and `overlay`.
     """
     context = next((x._context for x in (baseline, test) if isinstance(x, Image)), context)
-    pair = [as_image(baseline, context), as_image(test, context)]
+    pair = [as_image(_exactly(side), context) for side in (baseline, test)]
     options: list[tuple[str, object]] = [
         ("metric", metric),
         ("threshold", threshold),

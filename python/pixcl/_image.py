@@ -62,7 +62,8 @@ class Image(Operations):
     @property
     def channels(self) -> int:
         """1 for grey, 2 for grey and alpha, 3 for RGB and 4 for RGBA. It follows from the input and
-        the operations, whatever numbers and colours those were given."""
+        the operations, whatever numbers those were given. A colour that is written with an alpha
+        adds that channel."""
         return int(c.pixcl_image_format(self._handle)) & _arrays.CHANNELS_MASK
 
     @property
@@ -126,7 +127,7 @@ class Image(Operations):
 
     def save(self, path: str | os.PathLike[str], **options: Any) -> None:
         """Writes a file, which appears whole or not at all. Its extension gives the format, and
-        `options` are the encoder's: quality, depth, compress and background."""
+        `options` are depth, background and the settings that formats() lists."""
         call(c.pixcl_image_save, self._handle, c_text(path), *arguments(options.items()))
 
     def encode(self, format: str, **options: Any) -> bytes:

@@ -35,6 +35,11 @@ class _Arg(ctypes.Structure):
     )
 
 
+def formats() -> list[dict[str, Any]]:
+    """The file formats: each one's name, extensions, what it can hold, and its settings."""
+    return list(make_json(c.pixcl_list_operations)["formats"])
+
+
 def version() -> str:
     return str(c.pixcl_version().decode())
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_SIGNED_32 = [1, 4]  # as a datatype among the properties
+# As a datatype: signed, of 4 bytes, and white at 16 bits, as Pillow has it when it opens or saves.
+_MODE_I = [1, 4, 16]
 _BLOBS = {"icc_profile": "icc", "exif": "exif", "xmp": "xmp"}
 _EXIF_LABEL = b"Exif\0\0"
 
@@ -46,26 +47,36 @@ def _plain(image: Any) -> Any:
     return image if image.mode == mode else image.convert(mode)
 
 
+def _colors_of(image: Any) -> bytes:
+    """EXIF that holds only its mark for Adobe RGB. The rest may describe another framing, or say
+    where its owner lives."""
+    import PIL.ExifTags
+    import PIL.Image
+
+    ifd, exif, marked = PIL.ExifTags.IFD, image.getexif(), PIL.Image.Exif()
+    if ifd.Interop not in exif.get_ifd(ifd.Exif) or exif.get_ifd(ifd.Interop).get(1) != "R03":
+        return b""
+    marked[ifd.Exif] = {PIL.ExifTags.Base.ColorSpace: 0xFFFF, ifd.Interop: {1: "R03"}}
+    return marked.tobytes().removeprefix(_EXIF_LABEL)
+
+
 def split(image: Any) -> tuple[NDArray[Any], dict[str, object]]:
     info = image.info
-    properties: dict[str, object] = {
-        name: info[key].hex() for key, name in _BLOBS.items() if isinstance(info.get(key), bytes)
-    }
+    icc = info.get("icc_profile") or b""
+    properties: dict[str, object] = {"icc": icc.hex(), "exif": _colors_of(image).hex()}
     for key in ("dpi",) if "srgb" in info else ("dpi", "gamma", "chromaticity"):
         numbers = np.asarray(info.get(key, np.nan), float)
         if np.all((numbers >= 0) & (numbers <= 1e5)):
             properties[key] = numbers.tolist()
 
     pixels = np.asarray(_plain(image))
-    if image.mode == "I":  # which is also how Pillow has opened files of 16 bits
-        fits = pixels.size == 0 or (pixels.min() >= 0 and pixels.max() <= 0xFFFF)
-        pixels = pixels.astype(np.uint16 if fits else np.float32)
-        properties |= {} if fits else {"datatype": _SIGNED_32}
+    if image.mode == "I":
+        return pixels.astype(np.float32), properties | {"datatype": _MODE_I}
     return pixels, properties
 
 
 def holds_integers(channels: int, properties: dict[str, Any]) -> bool:
-    return channels == 1 and properties["datatype"] == _SIGNED_32
+    return channels == 1 and properties["datatype"][:2] == _MODE_I[:2]
 
 
 def join(pixels: NDArray[Any], properties: dict[str, Any]) -> Any:

@@ -39,10 +39,13 @@ static void describe(struct pxl_json *json, const pxl_picture *picture, const st
     pxl_json_number(json, json->root, "format", pxl_exact_format(picture));
     ADD(json, "samples", picture->depth, picture->implies_color, picture->linear,
         picture->implies_alpha);
-    ADD(json, "datatype", picture->datatype.kind, picture->datatype.bytes);
+    ADD(json, "datatype", picture->datatype.kind, picture->datatype.bytes,
+        picture->datatype.full_bits);
     ADD(json, "page", page.x0, page.y0, page.x1, page.y1, picture->page_is_stored);
     ADD(json, "dpi", tags->x_dpi, tags->y_dpi);
     ADD(json, "coding", tags->jpeg_quality, tags->chroma_x, tags->chroma_y, tags->lossless);
+    ADD(json, "origin", (double)tags->origin_size, tags->origin_pages);
+    ADD(json, "unitless", tags->unitless[0], tags->unitless[1]);
     ADD(json, "cicp", tags->cicp[0], tags->cicp[1], tags->cicp[2], tags->cicp[3]);
     for (int i = 0; i < PXL_TAG_BLOBS; i++)
         add_blob(json, blob_names[i], tags->blobs[i]);
@@ -121,10 +124,14 @@ static void read_colors(struct reading *r, bool gray, struct pxl_tags *tags)
 
 static pxl_picture with_tags(struct reading *r, pxl_picture picture)
 {
-    struct pxl_tags tags = {.jpeg_quality = (int)number(r, "coding", 0, 0, 0, 100),
-                            .chroma_x = (int)number(r, "coding", 1, 0, 0, 4),
-                            .chroma_y = (int)number(r, "coding", 2, 0, 0, 4),
-                            .lossless = number(r, "coding", 3, 0, 0, 1) != 0};
+    struct pxl_tags tags = {
+        .jpeg_quality = (int)number(r, "coding", 0, 0, 0, 100),
+        .chroma_x = (int)number(r, "coding", 1, 0, 0, 4),
+        .chroma_y = (int)number(r, "coding", 2, 0, 0, 4),
+        .lossless = number(r, "coding", 3, 0, 0, 1) != 0,
+        .origin_size = (uint64_t)number(r, "origin", 0, 0, 0, 1e18),
+        .origin_pages = (int)number(r, "origin", 1, 0, 0, INT32_MAX),
+        .unitless = {number(r, "unitless", 0, 0, 0, 1e9), number(r, "unitless", 1, 0, 0, 1e9)}};
     pxl_tags_set_density(&tags, number(r, "dpi", 0, 0, 0, 1e12), number(r, "dpi", 1, 0, 0, 1e12),
                          PXL_PER_INCH);
     for (int i = 0; i < PXL_TAG_BLOBS; i++)
@@ -140,7 +147,7 @@ static pxl_picture with_state(struct reading *r, pxl_picture picture)
     const int depth = (int)number(r, "samples", 0, picture.depth, PXL_U8, PXL_F32);
     const struct pxl_datatype datatype = {
         (enum pxl_number_kind)number(r, "datatype", 0, 0, 0, PXL_FLOATING),
-        (int)number(r, "datatype", 1, 0, 0, 8)};
+        (int)number(r, "datatype", 1, 0, 0, 8), (int)number(r, "datatype", 2, 0, 0, 64)};
     const int bytes = datatype.bytes;
     if (depth == 3 || (bytes & (bytes - 1)) ||
         (bytes && datatype.kind == PXL_FLOATING && bytes != 8))

@@ -5,6 +5,9 @@
 #include "base/common.h"
 #include "pixcl.h"
 
+/* A topic for the command alone: `message` is a file that a filter has opened. */
+#define PXL_LOG_OPENED ((pixcl_topic)8)
+
 /* {0} discards everything. */
 struct pxl_log {
     unsigned topics;

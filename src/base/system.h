@@ -8,11 +8,6 @@
 
 #include "base/common.h"
 
-/* Tells a file from all others, under whichever of its names. {0} is none. */
-struct pxl_file_id {
-    uint64_t device, inode, size;
-};
-
 /* Those that the process may run on, but no more than its CPU quota pays for. */
 int pxl_processor_count(void);
 

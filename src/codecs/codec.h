@@ -66,10 +66,11 @@ struct pxl_encoding {
     struct pxl_output *output;
     int width, height;
     struct pxl_layout layout;
-    struct pxl_datatype datatype; /* for TIFF: what the layout's floats are to be stored as */
-    bool rows_are_stored;         /* they come in that type already */
-    struct pxl_rect page;         /* as a picture's; empty unless it is to be stored */
-    const uint8_t *palette;       /* for PNG: 256 RGB triples that the samples index, or NULL */
+    struct pxl_datatype datatype;     /* for TIFF: what the layout's floats are to be stored as */
+    bool rows_are_stored;             /* they come in that type already */
+    enum pxl_orientation orientation; /* of such rows; otherwise 0 */
+    struct pxl_rect page;             /* as a picture's; empty unless it is to be stored */
+    const uint8_t *palette;           /* for PNG: 256 RGB triples that the samples index, or NULL */
     const struct pxl_tags *tags;
     const void *settings; /* the struct that the codec's parameters fill */
     struct pxl_pool *pool;

@@ -252,6 +252,32 @@ static bool is_extreme(const struct pxl_rgba *color)
            (ch[PXL_R] == ch[PXL_G] && ch[PXL_R] == ch[PXL_B] && (ch[PXL_R] == 0 || ch[PXL_R] == 1));
 }
 
+/* Little CMS reads no negative sample right, so a colour outside sRGB goes to it as XYZ. */
+static void convert_beyond_srgb(struct pxl_builder *b, cmsHPROFILE to, const struct pxl_rgba *color,
+                                float converted[3])
+{
+    static const double to_d50[3][3] = {{0.436066, 0.385151, 0.143078},
+                                        {0.222493, 0.716887, 0.060620},
+                                        {0.013924, 0.097081, 0.714099}};
+    bool inside = true;
+    double xyz[3] = {0};
+    for (int c = PXL_R; c <= PXL_B; c++) {
+        const double size = fabsf(color->ch[c]);
+        const double light = size > 0.04045 ? pow((size + 0.055) / 1.055, 2.4) : size / 12.92;
+        for (int i = 0; i < 3; i++)
+            xyz[i] += to_d50[i][c] * copysign(light, color->ch[c]);
+        inside &= color->ch[c] >= 0 && color->ch[c] <= 1;
+    }
+    cmsHPROFILE from = inside ? NULL : held(b, close_profile, cmsCreateXYZProfile());
+    cmsHTRANSFORM transform =
+        from ? held(b, delete_transform,
+                    cmsCreateTransform(from, TYPE_XYZ_DBL, to, TYPE_RGB_FLT,
+                                       INTENT_RELATIVE_COLORIMETRIC, cmsFLAGS_NOOPTIMIZE))
+             : NULL;
+    if (transform)
+        cmsDoTransform(transform, xyz, converted, 1);
+}
+
 void pxl_match_color(struct pxl_builder *b, pxl_picture *picture, struct pxl_rgba *color)
 {
     if (is_extreme(color) || !pxl_tags_of(picture)->icc.size)
@@ -266,6 +292,7 @@ void pxl_match_color(struct pxl_builder *b, pxl_picture *picture, struct pxl_rgb
     float converted[3];
     bool changes = false;
     cmsDoTransform(conversion.transform, color->ch, converted, 1);
+    convert_beyond_srgb(b, conversion.to, color, converted);
     for (int c = PXL_R; c <= PXL_B; c++)
         changes |= fabsf(converted[c] - color->ch[c]) >= same_color;
     const bool gray = color->ch[PXL_R] == color->ch[PXL_G] && color->ch[PXL_R] == color->ch[PXL_B];

@@ -17,6 +17,7 @@ struct comparing {
     struct pxl_builder b;
     struct pxl_diff_options options;
     pxl_picture sides[2];
+    pxl_value beyond;
     struct pxl_rect overlap, canvas;
     struct pxl_source *marks; /* NULL unless pictures are wanted */
 };
@@ -49,7 +50,8 @@ static struct pxl_source *new_marks(struct pxl_rect area)
 static pixcl_status tally(struct comparing *c, double loss_unit, struct pxl_findings *findings,
                           pixcl_error *err)
 {
-    const struct pxl_goal goal = pxl_findings_goal(&c->b, c->sides, &c->options, loss_unit);
+    const struct pxl_goal goal =
+        pxl_findings_goal(&c->b, c->sides, &c->options, c->beyond, loss_unit);
     int64_t totals[PXL_MAX_TALLIES] = {0};
     struct pxl_sink sink = pxl_memory_sink(c->marks ? &c->marks->pixels : NULL, totals);
     /* A device that was asked for does all the work. */
@@ -122,6 +124,10 @@ static pixcl_status compare(struct comparing *c, pixcl_comparison *result, pixcl
     c->overlap = pxl_rect_intersect(pxl_bounds(&c->sides[0]), pxl_bounds(&c->sides[1]));
     c->canvas = pxl_rect_union(pxl_bounds(&c->sides[0]), pxl_bounds(&c->sides[1]));
     check_score(c);
+    const struct pxl_metric *metric = c->options.metric;
+    if ((metric->judge && !metric->score) || pxl_tags_of(&c->sides[0])->icc.size ||
+        pxl_tags_of(&c->sides[1])->icc.size)
+        c->beyond = pxl_differ_beyond(&c->b, c->sides);
     pxl_match_widest_profile(&c->b, c->sides);
 
     struct pxl_findings findings;
@@ -210,9 +216,15 @@ pixcl_status pxl_compare(pixcl_image *baseline, pixcl_image *test, const pixcl_a
     struct pxl_builder b = pxl_context_builder(baseline->context);
     struct request request = {
         {baseline, test}, {1, 1}, pxl_diff_options_read(&b, options, option_count)};
-    for (int i = 0; i < 2 && pxl_file_behind(&baseline->picture) && pxl_file_behind(&test->picture);
-         i++)
-        request.page_counts[i] = pxl_page_count(&request.images[i]->picture);
+    for (int i = 0; i < 2; i++) {
+        const pxl_picture *picture = &request.images[i]->picture;
+        request.page_counts[i] = pxl_page_count(picture);
+        if (pxl_tags_of(picture)->origin_pages > request.page_counts[i])
+            pxl_refuse(&b, PIXCL_ERR_ARGUMENT,
+                       "an image was made from only the first of a file's %d pictures; if that is "
+                       "meant, choose page 0 first",
+                       pxl_tags_of(picture)->origin_pages);
+    }
     const pixcl_status status =
         pxl_failed(&b) ? pxl_error_copy(err, &b.error) : compare_pages(&request, result, err);
     pxl_builder_finish(&b, NULL);

@@ -52,15 +52,21 @@ static bool has_floats(const pxl_picture sides[2])
     return sides[0].depth == PXL_F32 || sides[1].depth == PXL_F32;
 }
 
-/* Wide integers are the numbers that they hold, unless the other side is scaled as they are. */
+/* Wide integers are the numbers that they hold, unless both sides have 16 bits or fewer, of one
+ * type. */
+static void to_numbers(struct pxl_builder *b, pxl_picture sides[2])
+{
+    const bool alike = memcmp(&sides[0].datatype, &sides[1].datatype, sizeof sides->datatype) == 0;
+    if (sides[0].depth == sides[1].depth && (sides->datatype.bytes > 2 || !alike))
+        for (int i = 0; i < 2; i++)
+            sides[i] = pxl_without_datatype(b, sides[i]);
+}
+
 static void compare_floats(struct pxl_builder *b, struct pxl_metric_input *pair,
                            pxl_value values[TALLY_COUNT])
 {
-    pxl_picture *sides = pair->sides;
-    const bool both = sides[0].depth == sides[1].depth;
-    if (both && memcmp(&sides[0].datatype, &sides[1].datatype, sizeof sides->datatype) != 0)
-        for (int i = 0; i < 2; i++)
-            sides[i] = pxl_without_datatype(b, sides[i]);
+    const bool both = pair->sides[0].depth == pair->sides[1].depth;
+    to_numbers(b, pair->sides);
     pxl_value channels[8], found[6];
     pxl_both_channels(pair, channels);
     pxl_point(b, PXL_CALL(diff_floats, both ? -1 : DEPTH_SLACK / 65535), channels, found);
@@ -68,9 +74,27 @@ static void compare_floats(struct pxl_builder *b, struct pxl_metric_input *pair,
     values[UNSCORED] = found[5];
 }
 
+static pxl_value either(struct pxl_builder *b, pxl_value one, pxl_value other)
+{
+    return other.node ? pxl_point1(b, PXL_PLAIN(diff_either), PXL_VALUES(one, other)) : one;
+}
+
+pxl_value pxl_differ_beyond(struct pxl_builder *b, const pxl_picture sides[2])
+{
+    pxl_value found = pxl_constant(0);
+    if (!has_floats(sides))
+        return found;
+    pxl_picture both[2] = {pxl_straight(b, sides[0]), pxl_straight(b, sides[1])};
+    to_numbers(b, both);
+    for (int c = PXL_R; c <= PXL_A; c++)
+        found =
+            pxl_point1(b, PXL_PLAIN(diff_beyond), PXL_VALUES(both[0].ch[c], both[1].ch[c], found));
+    return found;
+}
+
 /* Sets every tally's value but the box's, with the whole loss in its first digit. */
 static void judge(struct pxl_builder *b, struct pxl_metric_input *pair,
-                  const struct pxl_metric *metric, pxl_value stored_differs,
+                  const struct pxl_metric *metric, pxl_value stored_differs, pxl_value beyond,
                   pxl_value values[TALLY_COUNT])
 {
     pxl_value channels[8];
@@ -79,9 +103,7 @@ static void judge(struct pxl_builder *b, struct pxl_metric_input *pair,
         compare_floats(b, pair, values);
     else
         pxl_point(b, PXL_CALL(diff_samples, DEPTH_SLACK), channels, &values[COUNTED]);
-    if (stored_differs.node)
-        values[COUNTED] =
-            pxl_point1(b, PXL_PLAIN(diff_either), PXL_VALUES(values[COUNTED], stored_differs));
+    values[COUNTED] = either(b, values[COUNTED], stored_differs);
 
     /* A score takes floats as they are, and the other metrics as they look. */
     for (pxl_picture *side = pair->sides; side < pair->sides + 2; side++)
@@ -91,7 +113,7 @@ static void judge(struct pxl_builder *b, struct pxl_metric_input *pair,
     struct pxl_judgement pixel = {.counted = values[COUNTED]};
     if (metric->judge)
         metric->judge(b, pair, &pixel);
-    values[COUNTED] = pixel.counted;
+    values[COUNTED] = either(b, pixel.counted, beyond);
     values[EXCUSED] = pixel.excused;
     pxl_clip(b, pxl_scored_area(metric, pair->area), &pixel.loss, 1, &values[LOSS]);
     if (has_floats(pair->sides))
@@ -101,7 +123,8 @@ static void judge(struct pxl_builder *b, struct pxl_metric_input *pair,
 }
 
 struct pxl_goal pxl_findings_goal(struct pxl_builder *b, const pxl_picture sides[2],
-                                  const struct pxl_diff_options *options, double loss_unit)
+                                  const struct pxl_diff_options *options, pxl_value beyond,
+                                  double loss_unit)
 {
     struct pxl_metric_input pair = {
         {as_saved(b, sides[0]), as_saved(b, sides[1])},
@@ -109,7 +132,7 @@ struct pxl_goal pxl_findings_goal(struct pxl_builder *b, const pxl_picture sides
         options->threshold,
         options->include_aa};
     pxl_value values[TALLY_COUNT] = {{0}};
-    judge(b, &pair, options->metric, pxl_stored_difference(b, sides), values);
+    judge(b, &pair, options->metric, pxl_stored_difference(b, sides), beyond, values);
     apply_mask(b, pxl_compared_mask(b, &options->ignored), values, TALLY_COUNT);
     pxl_point(b, PXL_CALL(diff_box, (float)pair.area.x1, (float)pair.area.y1),
               PXL_VALUES(values[COUNTED], pxl_x(b), pxl_y(b)), &values[BOX]);

@@ -57,6 +57,13 @@ PXL_INLINE bool diff_same_float(float a, float b)
 /* Past this, a score's squares would leave the range of a sum. */
 #define DIFF_LARGEST 1e14f
 
+/* One channel of both sides, and whether others were found to differ beyond 0..1 or in NaN. */
+PXL_STAGE(diff_beyond, 3, 1, 16)
+{
+    const float gap = (in[0] - pxl_saturate(in[0])) - (in[1] - pxl_saturate(in[1]));
+    out[0] = diff_same_float(in[0], in[1]) | (pxl_abs(gap) < 0.5f / 255.0f) ? in[2] : 1.0f;
+}
+
 struct diff_floats {
     float slack; /* for one value that was stored at two depths; otherwise negative */
 };

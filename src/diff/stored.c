@@ -15,21 +15,25 @@ struct difference {
 
 struct side {
     const struct pxl_header *header;
+    enum pxl_orientation orientation;
     struct pxl_reader *reader;
-    uint8_t *row;
+    struct pxl_pixels rows; /* one of them; or all, if the other side is stored another way up */
+    const uint8_t *row;
+    size_t x;
 };
 
 struct comparer {
     struct pxl_reader reader;
     struct side sides[2];
+    int y;
 };
 
 /* Inks and Lab are given as 16-bit codes, whatever their depth and sense. */
-static long double sample_of(const struct side *side, size_t x, int channel)
+static long double sample_of(const struct side *side, int channel)
 {
     const struct pxl_header *header = side->header;
     const long double number =
-        pxl_number_at(side->row, x * (size_t)header->layout.channels + (size_t)channel,
+        pxl_number_at(side->row, side->x * (size_t)header->layout.channels + (size_t)channel,
                       pxl_stored_datatype(header));
     const bool is_signed = header->lab && (channel == 1 || channel == 2);
     const long double code =
@@ -42,31 +46,63 @@ static int color_count(const struct pxl_header *header)
     return header->inks ? 4 : header->layout.channels < 3 ? 1 : 3;
 }
 
-static bool pixel_differs(const struct side sides[2], size_t x)
+static bool pixel_differs(const struct side sides[2])
 {
     const int channels =
         PXL_MIN(sides[0].header->layout.channels, sides[1].header->layout.channels);
     const int colors = color_count(sides[0].header);
-    if (channels > colors && sample_of(&sides[0], x, colors) == 0 &&
-        sample_of(&sides[1], x, colors) == 0)
+    if (channels > colors && sample_of(&sides[0], colors) == 0 && sample_of(&sides[1], colors) == 0)
         return false;
     for (int c = 0; c < channels; c++) {
-        const long double old = sample_of(&sides[0], x, c), new = sample_of(&sides[1], x, c);
+        const long double old = sample_of(&sides[0], c), new = sample_of(&sides[1], c);
         if (old != new && !(isnan(old) && isnan(new)))
             return true;
     }
     return false;
 }
 
+/* Mirrors a position in an upright picture of `size`, as the orientation does. */
+static void mirror(int at[2], const int size[2], enum pxl_orientation orientation)
+{
+    static const int across =
+        1 << PXL_FLOP | 1 << PXL_TURN_180 | 1 << PXL_TURN_90 | 1 << PXL_TRANSVERSE;
+    static const int down =
+        1 << PXL_FLIP | 1 << PXL_TURN_180 | 1 << PXL_TURN_270 | 1 << PXL_TRANSVERSE;
+    at[0] = across >> orientation & 1 ? size[0] - 1 - at[0] : at[0];
+    at[1] = down >> orientation & 1 ? size[1] - 1 - at[1] : at[1];
+}
+
+/* Points both sides at what the first stores at (x, y). */
+static void go_to(struct side sides[2], int x, int y)
+{
+    const bool turned[] = {sides[0].orientation >= PXL_TRANSPOSE,
+                           sides[1].orientation >= PXL_TRANSPOSE};
+    int at[2], size[2];
+    at[turned[0]] = x;
+    at[!turned[0]] = y;
+    size[turned[0]] = (int)sides->header->width;
+    size[!turned[0]] = (int)sides->header->height;
+    mirror(at, size, sides[0].orientation);
+    mirror(at, size, sides[1].orientation);
+    sides[0].row = sides[0].rows.data;
+    sides[0].x = (size_t)x;
+    sides[1].row = pxl_pixel_at(&sides[1].rows, 0, at[!turned[1]]);
+    sides[1].x = (size_t)at[turned[1]];
+}
+
 static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
                               pixcl_error *err)
 {
-    const struct side *sides = ((struct comparer *)reader)->sides;
-    for (int y = 0; y < count; y++, rows += stride) {
-        for (int i = 0; i < 2; i++)
-            TRY(sides[i].reader->read(sides[i].reader, sides[i].row, 0, 1, err));
-        for (size_t x = 0; x < (size_t)sides->header->width; x++)
-            rows[x] = pixel_differs(sides, x) ? UINT8_MAX : 0;
+    struct comparer *c = (struct comparer *)reader;
+    for (const int end = c->y + count; c->y < end; c->y++, rows += stride) {
+        for (struct side *side = c->sides; side < c->sides + 2; side++)
+            if (side->rows.ring_rows || c->y == 0)
+                TRY(side->reader->read(side->reader, side->rows.data, side->rows.stride,
+                                       side->rows.ring_rows ? 1 : side->rows.rect.y1, err));
+        for (int x = 0; x < c->sides->header->width; x++) {
+            go_to(c->sides, x, c->y);
+            rows[x] = pixel_differs(c->sides) ? UINT8_MAX : 0;
+        }
     }
     return PIXCL_OK;
 }
@@ -77,16 +113,19 @@ static void close_comparer(struct pxl_reader *reader)
     for (int i = 0; i < 2; i++) {
         if (sides[i].reader)
             sides[i].reader->close(sides[i].reader);
-        free(sides[i].row);
+        free(sides[i].rows.data);
     }
     free(reader);
 }
 
-static pixcl_status open_side(struct pxl_file *file, struct side *side, pixcl_error *err)
+static pixcl_status open_side(const struct pxl_file *file, const struct pxl_file *first,
+                              struct side *side, pixcl_error *err)
 {
-    *side =
-        (struct side){&file->header, .row = calloc((size_t)file->source.pixels.rect.x1, PXL_U16)};
-    return side->row ? pxl_file_read(file, &side->reader, err) : pxl_out_of_memory(err);
+    const struct pxl_pixels *shape = &file->source.pixels;
+    *side = (struct side){&file->header, file->orientation,
+                          .rows = pxl_pixels_alloc(shape->layout, shape->rect,
+                                                   file->orientation == first->orientation)};
+    return side->rows.data ? pxl_file_read(file, &side->reader, err) : pxl_out_of_memory(err);
 }
 
 static pixcl_status open_comparer(struct pxl_source *source, const struct pxl_port_request *request,
@@ -96,9 +135,10 @@ static pixcl_status open_comparer(struct pxl_source *source, const struct pxl_po
     if (!comparer)
         return pxl_out_of_memory(err);
     comparer->reader = (struct pxl_reader){read_rows, close_comparer};
+    struct pxl_file *const *files = ((struct difference *)source)->files;
     pixcl_status status = PIXCL_OK;
     for (int i = 0; status == PIXCL_OK && i < 2; i++)
-        status = open_side(((struct difference *)source)->files[i], &comparer->sides[i], err);
+        status = open_side(files[i], files[0], &comparer->sides[i], err);
     if (status == PIXCL_OK)
         return pxl_open_pipe(source, &comparer->reader, request, port, err);
     close_comparer(&comparer->reader);
@@ -108,13 +148,14 @@ static pixcl_status open_comparer(struct pxl_source *source, const struct pxl_po
 bool pxl_hide_samples(const pxl_picture sides[2])
 {
     const struct pxl_file *old = pxl_file_behind(&sides[0]), *new = pxl_file_behind(&sides[1]);
-    if (!old || !new || old == new || old->orientation != new->orientation)
+    if (!old || !new || old == new)
         return false;
     const struct pxl_header *a = &old->header, *b = &new->header;
     const bool are_wide = a->layout.sample == PXL_F32 && b->layout.sample == PXL_F32 &&
                           PXL_MAX(a->datatype.bytes, b->datatype.bytes) > 2;
-    return a->width == b->width && a->height == b->height && color_count(a) == color_count(b) &&
-           a->premultiplied == b->premultiplied && (a->inks || (a->lab && b->lab) || are_wide);
+    return sides[0].width == sides[1].width && sides[0].height == sides[1].height &&
+           color_count(a) == color_count(b) && a->premultiplied == b->premultiplied &&
+           (a->inks || (a->lab && b->lab) || are_wide);
 }
 
 /* The builder outlasts every job that reads the source, so its one reference is never given up. */

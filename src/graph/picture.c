@@ -89,7 +89,8 @@ static const pxl_value *inputs_of(pxl_value value, const struct pxl_stage *stage
 static pxl_picture scale_integers(struct pxl_builder *b, pxl_picture picture,
                                   struct pxl_datatype datatype, int direction)
 {
-    const int bits = 8 * datatype.bytes - (datatype.kind == PXL_SIGNED);
+    const int bits = datatype.full_bits ? datatype.full_bits
+                                        : 8 * datatype.bytes - (datatype.kind == PXL_SIGNED);
     if (datatype.bytes && datatype.kind != PXL_FLOATING)
         pxl_point_each(b, PXL_CALL(scaled, ldexpf(1, direction * bits)), picture.ch,
                        pxl_channel_count(&picture), picture.ch);
@@ -108,6 +109,18 @@ pxl_picture pxl_without_datatype(struct pxl_builder *b, pxl_picture picture)
     picture = scale_integers(b, picture, picture.datatype, 1);
     picture.datatype = (struct pxl_datatype){0};
     return picture;
+}
+
+pxl_picture pxl_in_scale_of(struct pxl_builder *b, pxl_picture picture, const pxl_picture *other)
+{
+    if (picture.depth != PXL_F32 || other->depth != PXL_F32 ||
+        memcmp(&picture.datatype, &other->datatype, sizeof picture.datatype) == 0)
+        return picture;
+    /* Alpha is a share, in any type. */
+    pxl_picture scaled = picture = pxl_straight(b, picture);
+    scaled = pxl_with_datatype(b, pxl_without_datatype(b, scaled), other->datatype);
+    scaled.ch[PXL_A] = picture.ch[PXL_A];
+    return scaled;
 }
 
 /* The source node that `value` is read from with no arithmetic, or NULL. */
@@ -239,6 +252,9 @@ struct pxl_goal pxl_picture_goal(struct pxl_builder *b, pxl_picture picture, pix
                                                           : pxl_straight(b, picture);
     if (goal.layout.sample == PXL_F32)
         picture = pxl_without_datatype(b, picture);
+    else if (picture.datatype.full_bits) /* whose scale is one more than that integer */
+        pxl_point_each(b, PXL_CALL(scaled, 1 / (1 - ldexpf(1, -picture.datatype.full_bits))),
+                       picture.ch, 3, picture.ch);
     for (int c = PXL_R; c <= PXL_B; c++)
         goal.channels[stored_at(format, c)] = picture.ch[c];
     if (channels < 3)

@@ -21,13 +21,15 @@ enum pxl_reframing {
     PXL_SCALED = 1,
     PXL_TURNED = 2,     /* or mirrored */
     PXL_TRANSPOSED = 4, /* its rows are the stored columns */
-    PXL_CUT = 8         /* or padded */
+    PXL_CUT = 8,        /* or padded */
+    PXL_COVERED = 16    /* they have not moved, but may be blurred or painted over */
 };
 
 /* A type of sample that files have and pixcl does not: signed, or wider than it computes. */
 struct pxl_datatype {
     enum pxl_number_kind { PXL_UNSIGNED, PXL_SIGNED, PXL_FLOATING } kind;
-    int bytes; /* 0 for none */
+    int bytes;     /* 0 for none */
+    int full_bits; /* of the integer that is full scale; 0 for the largest */
 };
 
 typedef struct pxl_picture {
@@ -83,6 +85,9 @@ pxl_picture pxl_with_datatype(struct pxl_builder *b, pxl_picture picture,
 
 /* The reverse: the picture's values as those numbers. */
 pxl_picture pxl_without_datatype(struct pxl_builder *b, pxl_picture picture);
+
+/* If both hold numbers, `picture` scaled so that equal numbers are equal values in the two. */
+pxl_picture pxl_in_scale_of(struct pxl_builder *b, pxl_picture picture, const pxl_picture *other);
 
 pxl_picture pxl_straight(struct pxl_builder *b, pxl_picture picture);
 pxl_picture pxl_premultiplied(struct pxl_builder *b, pxl_picture picture);

@@ -1,4 +1,4 @@
-/* A plan: the passes that compute some values, as both back ends run them.
+/* A plan: the passes that compute some values, as both executors run them.
  *
  * A pass has at most one core. The point stages before the core are fused into its load program,
  * and those after it into its store program. A pass without a core is a store program alone. */

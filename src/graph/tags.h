@@ -3,7 +3,6 @@
 #define PXL_GRAPH_TAGS_H
 
 #include "base/blob.h"
-#include "base/system.h"
 #include "graph/picture.h"
 
 enum { PXL_TAG_BLOBS = 6, PXL_CICP_BYTES = 4 };
@@ -35,14 +34,16 @@ struct pxl_tags {
     };
     uint8_t cicp[PXL_CICP_BYTES]; /* the code points that `icc` was made from, or zeros */
     double x_dpi, y_dpi;          /* along the stored rows and columns; 0 if unknown */
+    double unitless[2]; /* a TIFF's resolution in a unit that its description names, or 0 */
 
     /* How the file was compressed, which saving it again repeats; else 0 */
     int jpeg_quality;
     int chroma_x, chroma_y; /* the pixels to a sample of a JPEG's colour */
     bool lossless;
 
-    /* A file of which this is only the first picture, though no one picture was asked for */
-    struct pxl_file_id origin;
+    /* A file of which this is only the first picture, though no one picture was asked for. It is
+     * known by its size, which also holds for its bytes and in another process. */
+    uint64_t origin_size;
     int origin_pages;
 };
 

@@ -15,7 +15,7 @@ const struct pxl_op *const pxl_ops[] = {
 
 const int pxl_op_count = COUNT(pxl_ops);
 
-/* Brings the operation's other images to the colour profile of `in`. */
+/* Brings the operation's other images to the scale and the colour profile of `in`. */
 static void match_profiles(struct pxl_builder *b, const struct pxl_op *op, pxl_picture *in,
                            char *fields)
 {
@@ -25,11 +25,13 @@ static void match_profiles(struct pxl_builder *b, const struct pxl_op *op, pxl_p
         const pxl_picture **one = param->type == &pxl_image ? (const pxl_picture **)field : NULL;
         pxl_picture *copy = one && *one ? PXL_SCRATCH(b, pxl_picture, 1) : NULL;
         if (copy) {
-            *copy = **one;
+            *copy = pxl_in_scale_of(b, **one, in);
             *one = copy;
             pxl_match_profiles(b, in, copy, 1);
         } else if (param->type == &pxl_images) {
             const struct pxl_pictures *list = field;
+            for (int i = 0; i < list->count; i++)
+                list->items[i] = pxl_in_scale_of(b, list->items[i], in);
             pxl_match_profiles(b, in, list->items, list->count);
         }
     }
@@ -75,6 +77,7 @@ pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl
         if (!op->step_count || !pxl_step_is_input(op->steps)) /* that one leaves `in` behind */
             pxl_match_colors(&b, op, &picture, fields);
         picture = op->lower(&b, picture, fields);
+        picture.reframing |= op->hides ? PXL_COVERED : 0;
         picture.implies_color |= op->colors || brings_color(op, args, arg_count) ||
                                  splits_colors(op, fields) || !pxl_is_gray(&picture);
     }

@@ -93,6 +93,7 @@ const struct pxl_op pxl_op_svg_filter = {
     .help = "Apply a <filter> of an SVG document",
     PXL_PARAMS(struct filter_args, svg_filter_params),
     .lower = lower_svg_filter,
+    .hides = true,
     PXL_STEP("-svg-filter", "FILE[#ID]", .gives = {"file"},
              .example = "-svg-filter examples/effects.svg#paper"),
 };
@@ -115,6 +116,7 @@ const struct pxl_op pxl_op_css_filter = {
     .help = "Apply CSS filter functions",
     PXL_PARAMS(struct filter_args, css_filter_params),
     .lower = lower_css_filter,
+    .hides = true,
     PXL_STEP("-css-filter", "FUNCTIONS", .gives = {"text"},
              .example = "-css-filter 'sepia(60%) contrast(1.2)'"),
 };

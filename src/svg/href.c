@@ -110,9 +110,10 @@ static pxl_picture load_link(struct pxl_builder *b, const char *href, const char
         pxl_refuse(b, PIXCL_ERR_IO, "URLs are never fetched");
     else if (!folder)
         pxl_refuse(b, PIXCL_ERR_IO, "a filter given in memory reads no file");
-    else if (unescape(href, room) == strlen(room) && resolve_within(folder, room, path))
+    else if (unescape(href, room) == strlen(room) && resolve_within(folder, room, path)) {
+        pxl_log(&b->log, PXL_LOG_OPENED, "%s", path);
         return pxl_load_path(b, path);
-    else if (errno == ENOMEM)
+    } else if (errno == ENOMEM)
         pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
     else
         pxl_refuse(b, PIXCL_ERR_IO, "there is no such file at or below the SVG's folder");

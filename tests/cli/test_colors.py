@@ -164,3 +164,12 @@ def test_a_colour_on_a_gray_profile(pixcl, tmp_path):
         [round(shown(np.full(3, 99 / 255), SRGB)[0])] * 3,
         [0x33, 0xAA, 0x77],
     ]
+
+
+def test_a_wide_colour_keeps_its_numbers_in_its_own_gamut(pixcl, tmp_path):
+    plain = png(noise(2, 2, 3), [0])
+    (tmp_path / "in.png").write_bytes(plain[:33] + code_points(12, 13, 0, 1) + plain[33:])
+    color = "color(display-p3 0.2 0.8 0.4)"
+    pixcl("convert", "in.png", "-background", color, "-extent", "3x3", "out.png")
+    got = Image.open(tmp_path / "out.png").getpixel((2, 2))
+    assert np.abs(np.subtract(got, (51, 204, 102))).max() <= 1

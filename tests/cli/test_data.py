@@ -216,3 +216,54 @@ def test_nor_is_one_of_a_pam(pixcl, tmp_path):
     (tmp_path / "in.pam").write_bytes(header % b"TUPLTYPE RGB_ALPHA\n")
     pixcl("convert", "in.pam", "out.pam")
     assert read_pam(tmp_path / "out.pam").ravel().tolist() == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("first", [np.int32, np.float32, np.int16])
+@pytest.mark.parametrize("second", [np.uint32, np.float64, np.int16])
+def test_numbers_of_different_types_meet_as_numbers(run, first, second):
+    a, b = data(1).round(), data(2).round()
+    got = run([a.astype(first), b.astype(second)], "-compose", "Difference", "-composite")
+    assert np.allclose(got[..., 0], abs(a - b), atol=0.01)
+
+
+def test_despeckle_keeps_fine_integers(run):
+    pixels = data().astype(np.int32)
+    assert np.array_equal(run([pixels], "-despeckle")[..., 0], pixels)
+
+
+def test_an_svg_blend_does_not_clamp_data(run, tmp_path):
+    (tmp_path / "f.svg").write_text(
+        '<filter color-interpolation-filters="sRGB"><feBlend in2="SourceGraphic" mode="darken"/>'
+        "</filter>"
+    )
+    assert np.allclose(run([data()], "-svg-filter", "f.svg")[..., 0], data())
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["psnr", "--threshold", "60"], ["ssim", "--threshold", "0.9"], ["oklab"], ["perceptual"]],
+    ids=" ".join,
+)
+@pytest.mark.parametrize("dtype", [np.int32, np.float32])
+def test_no_metric_passes_unrelated_data(pixcl, tmp_path, options, dtype):
+    for seed in range(2):
+        (tmp_path / f"{seed}.tif").write_bytes(tiff(np.atleast_3d(data(seed) + 2).astype(dtype)))
+    pixcl("diff", "0.tif", "1.tif", "--metric", *options, status=1)
+    pixcl("diff", "0.tif", "0.tif", "--metric", *options)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_wide_numbers_are_exact_any_way_up(pixcl, tmp_path, orientation):
+    upright = 2_000_000_000 + np.arange(15, dtype=np.int32).reshape(3, 5, 1)
+    stored = upright[:: -1 if orientation in (3, 4, 7, 8) else 1]
+    stored = stored[:, :: -1 if orientation in (2, 3, 6, 7) else 1]
+    stored = stored.transpose(1, 0, 2) if orientation > 4 else stored
+    (tmp_path / "turned.tif").write_bytes(tiff(stored, tags={274: [orientation]}))
+    (tmp_path / "upright.tif").write_bytes(tiff(upright))
+    pixcl("convert", "turned.tif", "copy.tif")
+    pixcl("diff", "upright.tif", "copy.tif")
+    upright[0, 1] += 1
+    (tmp_path / "upright.tif").write_bytes(tiff(upright))
+    for pair in ("upright.tif", "copy.tif"), ("copy.tif", "upright.tif"):
+        box = json.loads(pixcl("diff", *pair, "--json", status=1).stdout)["box"]
+        assert box == {"x": 1, "y": 0, "width": 1, "height": 1}

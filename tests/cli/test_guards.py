@@ -343,3 +343,21 @@ def test_a_batch_says_that_it_cannot_take_a_filter_from_a_pipe(pixcl, tmp_path):
 def test_an_output_is_numbered(pixcl, tmp_path, pattern, name):
     pixcl("convert", "xc:red", pattern)
     assert os.listdir(tmp_path) == [name]
+
+
+def test_batch_spares_a_picture_that_its_filter_draws(pixcl, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/f.svg").write_text('<filter><feImage href="a.png"/></filter>')
+    for path in "a.png", "out/a.png":
+        pixcl("convert", "xc:red", path)
+    done = pixcl("batch", "a.png", "--out", "out", "-svg-filter", "out/f.svg", status=2)
+    assert "is an input" in done.stderr
+
+
+def test_standard_input_is_guarded_as_the_file_that_it_is(pixcl, tmp_path):
+    pixcl("convert", "xc:red", "a.png")
+    pixcl("convert", "xc:blue", "b.png")
+    with (tmp_path / "b.png").open("rb") as file:
+        command = [pixcl.path, "diff", "-", "a.png", "--output", "b.png"]
+        done = subprocess.run(command, stdin=file, cwd=tmp_path, capture_output=True, check=False)
+    assert (done.returncode, b"is an input" in done.stderr) == (2, True)

@@ -88,8 +88,15 @@ def test_every_example_runs(pixcl, catalog):
         assert (pixcl.folder / f"{number}.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_reference_page_is_current(pixcl):
-    script = ROOT / "scripts" / "steps_page.py"
+@pytest.mark.parametrize("name", ["steps", "formats"])
+def test_the_reference_page_is_current(pixcl, name):
+    script = ROOT / "scripts" / f"{name}_page.py"
     page = subprocess.check_output([sys.executable, script, pixcl.path], encoding="utf-8")
-    current = page == (ROOT / "docs" / "steps.md").read_text(encoding="utf-8")
-    assert current, "run: scripts/steps_page.py build/pixcl > docs/steps.md"
+    current = page == (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+    assert current, f"run: scripts/{name}_page.py build/pixcl > docs/{name}.md"
+
+
+def test_a_format_is_a_topic(pixcl):
+    assert "WebP" in pixcl("help").stdout
+    text = pixcl("help", "webp").stdout
+    assert (".webp" in text, "-quality" in text) == (True, True)

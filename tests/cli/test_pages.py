@@ -157,3 +157,35 @@ def test_a_jpegs_helpers_are_no_pictures(pixcl, tmp_path, helper):
         struct.pack_into("<I", data, data.index(struct.pack("<II", 0x30000, second)) + 16, 0x10001)
     (tmp_path / "in.jpg").write_bytes(data[:second] if helper == "gone" else data)
     assert pixcl("convert", "in.jpg", "out.png").stderr == ""
+
+
+@pytest.mark.parametrize(
+    "description", ['{"shape": [3, 12, 8], "truncated": true}', "ImageJ=1.54\nimages=3\n"]
+)
+def test_a_stack_in_one_directory_is_refused(pixcl, tmp_path, description):
+    file = io.BytesIO()
+    Image.fromarray(noise(12, 8)).save(file, "TIFF", description=description, tiffinfo={278: 4})
+    (tmp_path / "in.tif").write_bytes(file.getvalue() + bytes(2 * 12 * 8))
+    assert "stack" in pixcl("convert", "in.tif", "in.tif", status=2).stderr
+
+
+@pytest.mark.parametrize(("width", "status"), [(8, 2), (4, 0)])
+def test_a_subdirectory_is_a_page_unless_it_is_smaller(pixcl, tmp_path, width, status):
+    def directory(side, *more):
+        fields = [(256, side), (257, side), (258, 8), (262, 1), (273, 8), (279, side**2), *more]
+        entries = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in fields)
+        return struct.pack("<H", len(fields)) + entries + bytes(4)
+
+    below = directory(width)
+    start = b"II*\0" + struct.pack("<I", 72 + len(below)) + bytes(range(64))
+    (tmp_path / "in.tif").write_bytes(start + below + directory(8, (330, 72)))
+    pixcl("convert", "in.tif", "out.png", status=status)
+    pixcl("diff", "in.tif", "in.tif")
+
+
+def test_pages_that_are_cut_off_are_missed(pixcl, tmp_path):
+    whole = several("TIFF", pictures())
+    (tmp_path / "cut.tif").write_bytes(whole[: struct.unpack("<I", whole[4:8])[0] + 2900])
+    pixcl("convert", "cut.tif[0]", "first.png")
+    pixcl("convert", "cut.tif", "out.png", status=2)
+    assert pixcl("diff", "first.png", "cut.tif", status=2).stderr

@@ -79,7 +79,7 @@ def test_a_makers_note_stays_where_its_offsets_hold(pixcl, tmp_path, kind, order
     (tmp_path / "in.jpg").write_bytes(
         jpeg(exif_segment(exif({CAMERA: {NOTE: note}}, None, order, SECRET)))
     )
-    pixcl("convert", "in.jpg", "-blur", "0x2", f"first.{kind}")
+    pixcl("convert", "in.jpg", "-gamma", "2", f"first.{kind}")
     pixcl("convert", f"first.{kind}", "-resize", "50%", "out.jpg")
     data = Image.open(tmp_path / "out.jpg").info["exif"][6:]
     start = data.index(b"Lens at")
@@ -280,3 +280,41 @@ def test_a_stored_offset_places_a_layer(pixcl, tmp_path, steps, box, through):
 def test_the_bytes_of_a_tiffs_own_tags_are_not_carried(pixcl, tmp_path):
     (tmp_path / "in.tif").write_bytes(tiff(noise(6, 8, 3)))
     assert b"Exif" not in pixcl("convert", "in.tif", "jpg:-", text=False).stdout
+
+
+@pytest.mark.parametrize(
+    ("steps", "size", "stays"),
+    [
+        (["-blur", "0x9"], 600, False),
+        (["-size", "9x9", "xc:black", "-composite"], 600, False),
+        (["-css-filter", "blur(9px)"], 600, False),
+        (["-resize", "50%", "-unsharp", "0x1"], 600, True),
+        (["-crop", "9x9+0+0"], 40, True),
+    ],
+)
+def test_a_note_goes_if_it_could_show_what_is_hidden(pixcl, tmp_path, steps, size, stays):
+    note = noise(1, size).tobytes()
+    (tmp_path / "in.jpg").write_bytes(jpeg(exif_segment(exif({CAMERA: {NOTE: (7, note)}}))))
+    pixcl("convert", "in.jpg", *steps, "out.jpg")
+    assert (note in (tmp_path / "out.jpg").read_bytes()) == stays
+
+
+def test_text_that_only_resembles_a_layout_stays(pixcl, tmp_path):
+    info = PngImagePlugin.PngInfo()
+    info.add_text("workflow", '{"nodes": [{"shape": 3}]}')
+    tags = Image.Exif()
+    tags[MAKE] = "Aperio Image Scanner"
+    Image.new("L", (8, 8)).save(tmp_path / "in.png", pnginfo=info, exif=tags)
+    pixcl("convert", "in.png", "-resize", "50%", "out.png")
+    out = Image.open(tmp_path / "out.png")
+    assert ("workflow" in out.text, out.getexif()[MAKE]) == (True, "Aperio Image Scanner")
+
+
+def test_what_gives_a_tiffs_numbers_their_meaning_stays(pixcl, tmp_path):
+    items = '<Item name="STATISTICS_MEAN">7</Item><Item name="SCALE">0.01</Item>'
+    Image.new("F", (8, 8)).save(
+        tmp_path / "in.tif", tiffinfo={42112: items}, resolution_unit=1, resolution=2.5
+    )
+    pixcl("convert", "in.tif", "-blur", "0x1", "out.tif")
+    tags = Image.open(tmp_path / "out.tif").tag_v2
+    assert (tags[42112].strip(), tags[282], tags[296]) == ('<Item name="SCALE">0.01</Item>', 2.5, 1)

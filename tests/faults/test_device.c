@@ -104,7 +104,7 @@ DEVICE_TEST(a_late_shortage_shrinks_the_pieces)
         context->settings.device_memory = 16 << 20;
         expect_right(context, LARGE, LARGE, TWO_PASSES);
         context->band_rows = 100;
-        expect_right(context, LARGE, LARGE, TWO_PASSES); /* several lanes now hold buffers */
+        expect_right(context, LARGE, LARGE, TWO_PASSES); /* several queues now hold buffers */
         fake_cl.free_memory = 400000;
         expect_right(context, LARGE, LARGE, TWO_PASSES);
         pixcl_context_release(context);
@@ -129,6 +129,27 @@ DEVICE_TEST(a_full_device_still_gives_back_kept_images)
     expect_text(heard.warning, "CL_MEM_OBJECT_ALLOCATION_FAILURE");
     pixcl_image_release(second);
     pixcl_image_release(first);
+    pixcl_image_release(image);
+    pixcl_context_release(context);
+}
+
+DEVICE_TEST(what_auto_keeps_is_whole_on_both_sides_however_it_was_cut)
+{
+    fake_cl = (struct fake_cl_settings){.gpu = true};
+    pixcl_context *context = open_context("auto");
+    context->settings.device_memory = 4 * LARGE * LARGE + 4096;
+    context->band_rows = LARGE / 3;
+    pixcl_image *image, *kept;
+    uint64_t wanted, on_device, on_host;
+    expect_ok(try_steps(context, LARGE, LARGE, TWO_PASSES, &image, &err));
+    expect_ok(pixcl_image_keep(image, PIXCL_RGBA | PIXCL_U8, &kept, &err));
+    assert_true(fake_cl_counts.launches > 2 * 4 && fake_cl_counts.downloads <= 4);
+    expect_ok(try_read(image, &wanted, &err));
+    expect_ok(try_read(kept, &on_device, &err));
+    context->accelerator.session->lost = true;
+    expect_ok(try_read(kept, &on_host, &err));
+    assert_true(on_device == wanted && on_host == wanted);
+    pixcl_image_release(kept);
     pixcl_image_release(image);
     pixcl_context_release(context);
 }
@@ -474,6 +495,7 @@ int main(void)
         RIG_TEST(a_budget_below_one_pixels_needs_is_a_limit),
         RIG_TEST(a_late_shortage_shrinks_the_pieces),
         RIG_TEST(a_full_device_still_gives_back_kept_images),
+        RIG_TEST(what_auto_keeps_is_whole_on_both_sides_however_it_was_cut),
         RIG_TEST(a_forced_device_works_again_once_it_has_room),
         RIG_TEST(more_work_makes_more_launches_and_not_longer_ones),
         RIG_TEST(nothing_empty_is_sent),

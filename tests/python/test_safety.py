@@ -192,3 +192,62 @@ def test_blocks_of_a_masked_array():
     pixels = np.ma.masked_less(noise(40, 40), 30)
     result = pixcl.dask.map_overlap("-blur 0x1", dask.array.from_array(pixels, chunks=20))
     assert np.array_equal(result.compute(), pixcl.from_array(pixels).blur(sigma=1))
+
+
+def test_later_pages_are_never_passed_over(tmp_path):
+    path, pages = tmp_path / "scan.tif", [PIL.Image.fromarray(noise(4, 4 + i)) for i in range(3)]
+    pages[0].save(path, save_all=True, append_images=pages[1:])
+    opened = pixcl.open(path)
+    for image in pixcl.open(path.read_bytes()), pickle.loads(pickle.dumps(opened)):
+        with pytest.raises(pixcl.ArgumentError, match="3 pictures"):
+            image.save(path)
+    with pytest.raises(pixcl.ArgumentError, match="3 pictures"):
+        pixcl.diff(opened.negate(), opened.negate())
+    assert pixcl.diff(path, pages[0]).different
+    assert not pixcl.diff(opened.page(0).keep(), pages[0]).different
+
+
+def test_a_pillow_image_brings_its_colours_and_no_other_tag():
+    exif, file = PIL.Image.Exif(), io.BytesIO()
+    exif[271] = "Maker"
+    exif[0x8769] = {40961: 0xFFFF, 40965: {1: "R03"}}
+    PIL.Image.new("RGB", (4, 4), (40, 160, 90)).save(file, "JPEG", exif=exif)
+    image = pixcl.from_array(PIL.Image.open(file))
+    assert np.array_equal(image.strip(), pixcl.open(file.getvalue()).strip())
+    assert not np.array_equal(image.strip(), image)
+    assert b"Maker" not in image.encode("jpg")
+
+
+@pytest.mark.parametrize("top", [65535, 70000])
+def test_mode_i_has_one_scale_whatever_its_numbers(top):
+    numbers = np.int32([[0, 100, 40001, 65534, top]])
+    image = pixcl.from_array(PIL.Image.fromarray(numbers))
+    assert np.array_equal(image.to_pillow(), numbers)
+    assert np.array_equal(
+        pixcl.open(image.encode("png")).to_array()[..., 0], numbers.clip(0, 65535)
+    )
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.int32])
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+def test_arrays_are_compared_in_all_their_bits(dtype, channels):
+    old = np.full((3, 5, channels), 1 << 24, dtype)
+    new = old.copy()
+    new[2, 1, 0] += 1
+    assert (pixcl.diff(old, old.copy()).different, pixcl.diff(old, new).box) == (
+        False,
+        (1, 2, 1, 1),
+    )
+
+
+def test_masked_values_are_not_counted():
+    values = np.arange(64, dtype=np.float32).reshape(8, 8)
+    masked = np.ma.masked_equal(np.where(np.eye(8), -9999, values).astype(np.float32), -9999)
+    assert 0.4 < pixcl.from_array(masked).normalize().to_array()[3, 6, 0] < 0.6
+
+
+def test_every_listed_format_is_written_and_read():
+    for each in pixcl.formats():
+        for extension in each["extensions"]:
+            image = pixcl.open(pixcl.from_array(noise(3, 5, 4)).encode(extension))
+            assert (image.channels % 2 == 0) == each["alpha"]

@@ -175,25 +175,6 @@ uint64_t pxl_input_size(const struct pxl_input *input)
     return input->size;
 }
 
-static struct pxl_file_id id_of(const struct stat *file)
-{
-    return (struct pxl_file_id){file->st_dev, file->st_ino, (uint64_t)file->st_size};
-}
-
-struct pxl_file_id pxl_input_id(const struct pxl_input *input)
-{
-    return id_of(&input->opened);
-}
-
-bool pxl_file_is_at(struct pxl_file_id file, const char *path)
-{
-    struct stat found;
-    if (!file.inode || stat(path, &found) != 0)
-        return false;
-    const struct pxl_file_id other = id_of(&found);
-    return memcmp(&file, &other, sizeof file) == 0;
-}
-
 pixcl_status pxl_input_check(const struct pxl_input *input, struct stat *seen, pixcl_error *err)
 {
     const struct stat recent = *seen;

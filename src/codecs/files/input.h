@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
-#include "base/system.h"
 
 struct pxl_input;
 
@@ -22,9 +21,6 @@ struct pxl_input *pxl_input_retain(struct pxl_input *input);
 void pxl_input_release(struct pxl_input *input);
 
 uint64_t pxl_input_size(const struct pxl_input *input);
-
-struct pxl_file_id pxl_input_id(const struct pxl_input *input);
-bool pxl_file_is_at(struct pxl_file_id file, const char *path);
 
 /* Fails if the file has been written to since it was opened. Call it before reading and after, with
  * a `seen` that starts as {0}. */

@@ -10,12 +10,23 @@ enum { FIRST_WINDOWS_TEXT = 40091, LAST_WINDOWS_TEXT = 40095, GDAL_METADATA = 42
 
 bool pxl_describes_layout(const char *description)
 {
-    static const char *const signs[] = {
-        "ImageJ=", "<OME", ":OME ", "\"shape\":", "shape=(", "Aperio ", "<MetaData>", "SCIFIO="};
-    for (int i = 0; i < COUNT(signs); i++)
-        if (strstr(description, signs[i]))
+    static const char *const starts[] = {"ImageJ=",      "SCIFIO=",      "{\"shape\":", "shape=(",
+                                         "Aperio Image", "Aperio Leica", "<MetaData>"};
+    for (int i = 0; i < COUNT(starts); i++)
+        if (pxl_starts_with(description, starts[i]))
             return true;
-    return false;
+    return *description == '<' && (strstr(description, "<OME") || strstr(description, ":OME "));
+}
+
+/* The rest of GDAL's list says what the numbers mean. */
+static void erase_statistics(char *list)
+{
+    static const char closing[] = "</Item>";
+    for (char *item, *end;
+         (item = strstr(list, "<Item name=\"STATISTICS_")) && (end = strstr(item, closing));) {
+        list = end + strlen(closing);
+        memset(item, ' ', (size_t)(list - item));
+    }
 }
 
 static void set_number(struct pxl_exif *exif, enum pxl_exif_directory directory, unsigned tag,
@@ -42,7 +53,7 @@ static void swap_values(struct pxl_ifd *ifd, uint16_t first_tag, uint16_t second
     second->tag = second_tag;
 }
 
-/* Positions in the picture: the subject's, and GeoTIFF's ties to the ground. */
+/* Positions in the picture: the subject's, and GeoTIFF's and RPC's ties to the ground. */
 static bool places_pixels(unsigned tag)
 {
     static const uint16_t tags[] = {EXIFTAG_SUBJECTAREA,
@@ -53,7 +64,8 @@ static bool places_pixels(unsigned tag)
                                     34264,
                                     34735,
                                     34736,
-                                    34737};
+                                    34737,
+                                    50844};
     for (int i = 0; i < COUNT(tags); i++)
         if (tag == tags[i])
             return true;
@@ -73,7 +85,7 @@ static bool describes_colors(unsigned tag)
 }
 
 /* A preview that is not compressed cannot be told from other bytes. So once a part of the scene is
- * cut away, no value is kept that could hold one. */
+ * cut away or covered, no value is kept that could hold one. */
 static bool stays(const struct pxl_ifd_entry *entry, const struct pxl_facts *facts)
 {
     const struct pxl_blob value = {entry->value, pxl_ifd_size(entry)};
@@ -84,12 +96,16 @@ static bool stays(const struct pxl_ifd_entry *entry, const struct pxl_facts *fac
         return false;
     if (facts->unchanged)
         return true;
-    if (is_text(entry) && (pxl_text_holds_picture(value) || entry->tag == GDAL_METADATA ||
-                           pxl_describes_layout((const char *)value.bytes)))
+    if (is_text(entry) &&
+        (pxl_text_holds_picture(value) || (entry->tag == TIFFTAG_IMAGEDESCRIPTION &&
+                                           pxl_describes_layout((const char *)value.bytes))))
         return false;
-    const bool is_opaque = is_note || (!is_text(entry) && value.size > SMALLEST_PICTURE);
-    return !(facts->reframing && places_pixels(entry->tag)) &&
-           !((facts->reframing & PXL_CUT) && is_opaque);
+    if (entry->tag == GDAL_METADATA)
+        erase_statistics((char *)value.bytes);
+    const bool is_opaque = (is_note || (!is_text(entry) && !places_pixels(entry->tag))) &&
+                           value.size > SMALLEST_PICTURE;
+    return !((facts->reframing & ~PXL_COVERED) && places_pixels(entry->tag)) &&
+           !((facts->reframing & (PXL_CUT | PXL_COVERED)) && is_opaque);
 }
 
 /* Without its profile, a picture from a camera that was set to Adobe RGB is sRGB. */

@@ -60,6 +60,8 @@ pixcl_status pxl_tags_refresh(const struct pxl_tags *tags, const struct pxl_fact
         fresh->chroma_x = tags->chroma_y;
         fresh->chroma_y = tags->chroma_x;
     }
+    if (facts->reframing & (PXL_SCALED | PXL_TRANSPOSED))
+        fresh->unitless[0] = 0;
     refresh_texts(&fresh->texts, facts);
     TRY(refresh_exif(&fresh->exif, facts, err));
     TRY(pxl_xmp_refresh(&fresh->xmp, facts, err));

@@ -47,6 +47,7 @@ static int color_samples(struct pxl_tiff_decoder *d, bool planar)
     switch (d->photometric) {
     case PHOTOMETRIC_MINISWHITE:
     case PHOTOMETRIC_MINISBLACK:
+    case PHOTOMETRIC_MASK:
     case PHOTOMETRIC_PALETTE:
         return 1;
     case PHOTOMETRIC_RGB:
@@ -221,7 +222,7 @@ static bool is_camera_raw(TIFF *handle)
             TIFFGetField(handle, TIFFTAG_SUBIFD, &count, &values));
 }
 
-/* Past 4 GB, ImageJ gives a stack only one directory. */
+/* ImageJ and tifffile may give a stack only one directory, and store the other planes after it. */
 static bool hides_pictures(TIFF *handle)
 {
     const char *description = "";
@@ -229,9 +230,13 @@ static bool hides_pictures(TIFF *handle)
     const char *images =
         pxl_starts_with(description, "ImageJ=") ? strstr(description, "\nimages=") : NULL;
     const uint64_t count = images ? strtoul(strchr(images, '=') + 1, NULL, 10) : 1;
-    const uint64_t size = TIFFGetSizeProc(handle)(TIFFClientdata(handle));
-    return count > 1 && TIFFLastDirectory(handle) && TIFFCurrentDirectory(handle) == 0 &&
-           size / count >= TIFFGetStrileByteCount(handle, 0) && TIFFNumberOfStrips(handle) == 1;
+    uint64_t plane = 0;
+    for (uint32_t i = 0; count > 1 && i < TIFFNumberOfStrips(handle); i++)
+        plane += TIFFGetStrileByteCount(handle, i);
+    const bool says_so = *description == '{' && strstr(description, "\"truncated\": true");
+    return says_so ||
+           (count > 1 && TIFFLastDirectory(handle) && TIFFCurrentDirectory(handle) == 0 &&
+            TIFFGetSizeProc(handle)(TIFFClientdata(handle)) / count >= plane);
 }
 
 pixcl_status pxl_decode_tiff(const struct pxl_decoding *decoding, struct pxl_header *header,

@@ -1,54 +1,95 @@
 /* A TIFF's pages, and the tags of one. */
 #include <math.h>
 
+#include "base/bytes.h"
 #include "codecs/tags/photoshop.h"
 #include "codecs/tiff/decoder.h"
 
-/* What tells a page from a smaller copy of one. */
-struct directory {
-    uint64_t next;
-    double width;
-    bool is_reduced, has_pixels;
+enum { MOST_SUBDIRECTORIES = 1 << 16 };
+
+struct listing {
+    struct pxl_ifd_file file;
+    struct pxl_pages *pages; /* with the width of each that says that it is reduced */
+    double widest;
+    int directories_left;
 };
 
-static pixcl_status read_directory(const struct pxl_ifd_file *file, uint64_t offset,
-                                   struct directory *directory, pixcl_error *err)
+static double number_of(const struct listing *listing, const struct pxl_ifd *ifd, unsigned tag)
 {
-    struct pxl_arena arena = {0};
-    struct pxl_ifd ifd;
-    const pixcl_status status = pxl_ifd_read(file, offset, &arena, &ifd, err);
-    const double kind =
-        pxl_ifd_number(pxl_ifd_find(&ifd, TIFFTAG_SUBFILETYPE), 0, file->big_endian);
-    const double old_kind =
-        pxl_ifd_number(pxl_ifd_find(&ifd, TIFFTAG_OSUBFILETYPE), 0, file->big_endian);
-    *directory = (struct directory){
-        ifd.next, pxl_ifd_number(pxl_ifd_find(&ifd, TIFFTAG_IMAGEWIDTH), 0, file->big_endian),
-        (fmod(kind, 2) == FILETYPE_REDUCEDIMAGE || old_kind == OFILETYPE_REDUCEDIMAGE) &&
-            !pxl_ifd_find(&ifd, TIFFTAG_SUBIFD) && !pxl_ifd_find(&ifd, TIFFTAG_DNGVERSION),
-        pxl_ifd_find(&ifd, TIFFTAG_STRIPOFFSETS) || pxl_ifd_find(&ifd, TIFFTAG_TILEOFFSETS)};
-    pxl_arena_free(&arena);
+    return pxl_ifd_number(pxl_ifd_find(ifd, tag), 0, listing->file.big_endian);
+}
+
+static pixcl_status list_chain(struct listing *listing, uint64_t offset, bool is_main,
+                               pixcl_error *err);
+
+static pixcl_status list_subdirectories(struct listing *listing, const struct pxl_ifd_entry *entry,
+                                        pixcl_error *err)
+{
+    const int size = entry && entry->count ? (int)(pxl_ifd_size(entry) / entry->count) : 0;
+    for (uint64_t i = 0; size >= 4 && i < PXL_MIN(entry->count, MOST_SUBDIRECTORIES); i++) {
+        uint8_t bytes[8];
+        if (entry->value)
+            memcpy(bytes, entry->value + i * (uint64_t)size, (size_t)size);
+        else
+            TRY(pxl_input_read(listing->file.input, entry->offset + i * (uint64_t)size, bytes,
+                               (size_t)size, err));
+        TRY(list_chain(listing, pxl_get_wide(bytes, size, listing->file.big_endian), false, err));
+    }
+    return PIXCL_OK;
+}
+
+static pixcl_status list_directory(struct listing *listing, uint64_t offset,
+                                   const struct pxl_ifd *ifd, bool is_main, pixcl_error *err)
+{
+    const double width = number_of(listing, ifd, TIFFTAG_IMAGEWIDTH);
+    const struct pxl_ifd_entry *others = pxl_ifd_find(ifd, TIFFTAG_SUBIFD);
+    const bool says_reduced =
+        fmod(number_of(listing, ifd, TIFFTAG_SUBFILETYPE), 2) == FILETYPE_REDUCEDIMAGE ||
+        number_of(listing, ifd, TIFFTAG_OSUBFILETYPE) == OFILETYPE_REDUCEDIMAGE;
+    const bool is_raw = pxl_ifd_find(ifd, TIFFTAG_DNGVERSION) || (says_reduced && others);
+    /* Below a page, anything narrower is a level of its pyramid. */
+    const int reduced_width = (says_reduced && !is_raw) || !is_main ? (int)fmin(width, PXL_FAR) : 0;
+    listing->widest = fmax(listing->widest, width);
+    const bool has_pixels = width > 0 && (pxl_ifd_find(ifd, TIFFTAG_STRIPOFFSETS) ||
+                                          pxl_ifd_find(ifd, TIFFTAG_TILEOFFSETS));
+    /* One that the file's end has cut off still counts, so that it is missed. */
+    const bool is_cut = is_main && offset + 2 + 12 * (uint64_t)PXL_MAX(ifd->count, 1) >
+                                       pxl_input_size(listing->file.input);
+    if (has_pixels || is_cut)
+        TRY(pxl_pages_add(listing->pages, (struct pxl_page){offset, .rect.x1 = reduced_width},
+                          err));
+    return is_main && !is_raw ? list_subdirectories(listing, others, err) : PIXCL_OK;
+}
+
+static pixcl_status list_chain(struct listing *listing, uint64_t offset, bool is_main,
+                               pixcl_error *err)
+{
+    pixcl_status status = PIXCL_OK;
+    /* Brent's way to find a loop: `landmark` moves on after each power of two. */
+    for (uint64_t landmark = 0, seen = 1; status == PIXCL_OK && offset && offset != landmark &&
+                                          (is_main || listing->directories_left-- > 0);
+         seen++) {
+        struct pxl_arena arena = {0};
+        struct pxl_ifd ifd;
+        status = pxl_ifd_read(&listing->file, offset, &arena, &ifd, err);
+        if (status == PIXCL_OK)
+            status = list_directory(listing, offset, &ifd, is_main, err);
+        landmark = seen & (seen - 1) ? landmark : offset;
+        offset = is_main ? ifd.next : 0;
+        pxl_arena_free(&arena);
+    }
     return status;
 }
 
 /* A thumbnail or a level of a pyramid says that it is reduced, and is narrower than the widest. */
 pixcl_status pxl_list_tiff(const struct pxl_input *input, struct pxl_pages *pages, pixcl_error *err)
 {
-    struct pxl_ifd_file file;
-    struct directory directory = {pxl_ifd_open(input, &file) ? file.first : 0};
-    double widest = 0;
-    /* Brent's way to find a loop: `landmark` moves on after each power of two. */
-    for (uint64_t offset, landmark = 0, seen = 1; (offset = directory.next) && offset != landmark;
-         seen++) {
-        TRY(read_directory(&file, offset, &directory, err));
-        landmark = seen & (seen - 1) ? landmark : offset;
-        widest = fmax(widest, directory.width);
-        const int reduced_width = directory.is_reduced ? (int)fmin(directory.width, PXL_FAR) : 0;
-        if (directory.has_pixels && directory.width > 0)
-            TRY(pxl_pages_add(pages, (struct pxl_page){offset, .rect.x1 = reduced_width}, err));
-    }
+    struct listing listing = {.pages = pages, .directories_left = MOST_SUBDIRECTORIES};
+    if (pxl_ifd_open(input, &listing.file))
+        TRY(list_chain(&listing, listing.file.first, true, err));
     int kept = 0;
     for (int i = 0; i < pages->count; i++)
-        if (pages->items[i].rect.x1 == 0 || pages->items[i].rect.x1 >= widest)
+        if (pages->items[i].rect.x1 == 0 || pages->items[i].rect.x1 >= listing.widest)
             pages->items[kept++] = pages->items[i];
     pages->count = kept;
     return PIXCL_OK;
@@ -116,6 +157,8 @@ pixcl_status pxl_tiff_read_tags(const struct pxl_tiff_decoder *d, struct pxl_hea
     const double x = float_field(handle, TIFFTAG_XRESOLUTION),
                  y = float_field(handle, TIFFTAG_YRESOLUTION);
     pxl_tags_set_density(&header->tags, x, y, unit);
+    header->tags.unitless[0] = unit == RESUNIT_NONE && y > 0 ? x : 0;
+    header->tags.unitless[1] = y;
     header->canvas.x = llround(float_field(handle, TIFFTAG_XPOSITION) * x);
     header->canvas.y = llround(float_field(handle, TIFFTAG_YPOSITION) * y);
     TRY(read_blobs(handle, &header->tags, err));

@@ -21,7 +21,7 @@ const struct pxl_codec pxl_codec_tiff = {
     .reads = "Strips or tiles, interleaved or planar, BigTIFF, and every compression that libtiff "
              "has; grey, palette, RGB, YCbCr, CMYK, and Lab of 8 or 16 bits; unsigned samples of 1 "
              "to 16 bits, signed or unsigned ones of up to 64, and floats of 16, 32 or 64",
-    .writes = "Strips, which keep a signed or wider type; BigTIFF when the size needs it",
+    .writes = "Strips, which keep a signed or wider type, or BigTIFF when the size needs it",
     .carries = "ICC profile, EXIF, XMP, IPTC, resolution, and a comment as its description",
     .list = pxl_list_tiff,
     .decode = pxl_decode_tiff,

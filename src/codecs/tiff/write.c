@@ -125,8 +125,12 @@ static void set_tags(TIFF *handle, const struct pxl_encoding *encoding)
     /* A position is in the resolution's unit, and cannot be negative. */
     const bool is_placed = page.x0 <= 0 && page.y0 <= 0 && page.x0 + page.y0 < 0;
     const bool has_dpi = tags->x_dpi > 0;
-    const double x = has_dpi ? tags->x_dpi : 1, y = has_dpi ? tags->y_dpi : 1;
-    if (has_dpi || is_placed) {
+    const bool has_own = tags->unitless[0] > 0;
+    const double x = has_dpi ? tags->x_dpi : has_own ? tags->unitless[0] : 1;
+    const double y = has_dpi ? tags->y_dpi : has_own ? tags->unitless[1] : 1;
+    if (encoding->orientation > PXL_UPRIGHT)
+        TIFFSetField(handle, TIFFTAG_ORIENTATION, encoding->orientation);
+    if (has_dpi || has_own || is_placed) {
         TIFFSetField(handle, TIFFTAG_RESOLUTIONUNIT, has_dpi ? RESUNIT_INCH : RESUNIT_NONE);
         TIFFSetField(handle, TIFFTAG_XRESOLUTION, x);
         TIFFSetField(handle, TIFFTAG_YRESOLUTION, y);

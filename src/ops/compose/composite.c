@@ -195,6 +195,7 @@ const struct pxl_op pxl_op_composite = {
         "one side is placed as it comes out. There is no third, mask image.",
     PXL_PARAMS(struct composite_args, composite_params),
     .lower = lower_composite,
+    .hides = true,
     PXL_STEPS(composite_steps),
 };
 
@@ -218,6 +219,7 @@ const struct pxl_op pxl_op_flatten = {
                   "ImageMagick always leaves an alpha channel. The page is reset.",
     PXL_PARAMS(struct composite_args, flatten_params),
     .lower = lower_flatten,
+    .hides = true,
     PXL_STEPS(flatten_steps),
 };
 

@@ -73,6 +73,7 @@ const struct pxl_op pxl_op_evaluate_sequence = {
                   "sizes are an error, and -channel is ignored.",
     PXL_PARAMS(struct sequence_args, sequence_params),
     .lower = lower_evaluate_sequence,
+    .hides = true,
     PXL_STEP("-evaluate-sequence", "Add|Mean", .gives = {"method"}, .takes = PXL_TAKES_ALL,
              .example = "'(' +clone -flip ')' -evaluate-sequence Mean"),
 };

@@ -61,6 +61,7 @@ struct pxl_op {
      * one transparent pixel as `in`. */
     pxl_picture (*lower)(struct pxl_builder *b, pxl_picture in, const void *args);
     bool colors; /* some of its arguments can give a grey picture colour, so all are said to */
+    bool hides;  /* it can make a part of the scene unrecognisable */
     const struct pxl_step *steps;
     int step_count;
 };

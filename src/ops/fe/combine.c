@@ -38,7 +38,14 @@ static struct pxl_layer lower_blend(struct pxl_builder *b, const struct pxl_fe_p
                                     const struct pxl_fe_input *in, const void *given)
 {
     const struct combine_args *args = given;
-    return blended(b, args->mode, in[0].layer, in[1].layer, place->area);
+    /* It leaves values from 0 to 1 there, so floats of any range need no clamp. */
+    struct pxl_layer top = in[0].layer, bottom = in[1].layer;
+    const enum pxl_sample depth = bottom.picture.depth;
+    if (place->depth == PXL_F32)
+        top.picture.depth = bottom.picture.depth = PXL_F32;
+    struct pxl_layer result = blended(b, args->mode, top, bottom, place->area);
+    result.picture.depth = depth;
+    return result;
 }
 
 static const struct pxl_keyword modes[] = {

@@ -165,7 +165,7 @@ pxl_picture pxl_fe_apply(struct pxl_builder *b, const struct pxl_fe *kind, pxl_p
     }                                                                                          \
     const struct pxl_op pxl_op_fe_##NAME = {                                                   \
         .name = "fe_" #NAME, .help = (text), PXL_PARAMS(args, NAME##_params),                  \
-        .lower = apply_##NAME};                                                                \
+        .lower = apply_##NAME, .hides = true};                                                 \
     const struct pxl_fe pxl_fe_##NAME = {&pxl_op_fe_##NAME, input_count, reach, lower_##NAME}
 /* clang-format on */
 

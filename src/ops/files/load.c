@@ -101,7 +101,7 @@ static pxl_picture picture_of(struct pxl_builder *b, struct pxl_file *file, stru
     file->source.pixels.layout = pxl_delivered_layout(header);
     file->source.pixels.rect = pxl_rect_sized((int)header->width, (int)header->height);
     file->loaded = pxl_orient(b, on_canvas(pxl_file_picture(b, file), header), file->orientation);
-    tags.origin = pxl_input_id(file->input);
+    tags.origin_size = pxl_input_size(file->input);
     tags.origin_pages = file->is_chosen ? 1 : file->pages->count;
     return pxl_tagged(b, file->loaded, &tags);
 }

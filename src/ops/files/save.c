@@ -121,7 +121,8 @@ static pxl_picture fitted(struct pxl_builder *b, pxl_picture picture, const stru
 static const struct pxl_file *copied_file(const pxl_picture *picture, struct pxl_layout layout)
 {
     const struct pxl_file *file = pxl_file_behind(picture);
-    const bool is_copied = file && !picture->reframing && !picture->premultiplied &&
+    const bool is_copied = file && (!picture->reframing || file->header.datatype.bytes > 2) &&
+                           !picture->premultiplied &&
                            pxl_layout_format(file->header.layout) == pxl_layout_format(layout);
     return is_copied ? file : NULL;
 }
@@ -135,6 +136,9 @@ static void copy_stored_rows(struct saving *saving, const struct pxl_file *file)
     saving->goal = (struct pxl_goal){stored->source.pixels.rect, stored->source.pixels.layout};
     pxl_read_source(&saving->b, &stored->source, saving->goal.channels);
     saving->encoding.rows_are_stored = true;
+    saving->encoding.orientation = file->orientation;
+    saving->encoding.width = (int)file->header.width;
+    saving->encoding.height = (int)file->header.height;
 }
 
 static pixcl_status prepare(struct saving *saving)
@@ -156,6 +160,8 @@ static pixcl_status prepare(struct saving *saving)
     picture = fitted(b, picture, codec, &args, settings, &layout);
     const struct pxl_tags *tags = pxl_tags_of(&picture);
     const struct pxl_file *copied = copied_file(&picture, layout);
+    if (copied)
+        picture.reframing = 0; /* its rows are written as they were stored */
     const struct pxl_facts facts = {picture.width,       picture.height,    layout.channels <= 2,
                                     tags->icc.size != 0, picture.reframing, copied != NULL};
     TRY(pxl_tags_refresh(tags, &facts, &saving->tags, &b->error));
@@ -187,7 +193,9 @@ static pixcl_status check_pages_are_spared(const pixcl_image *image, const char 
                                            pixcl_error *err)
 {
     const struct pxl_tags *tags = pxl_tags_of(&image->picture);
-    if (tags->origin_pages <= 1 || !pxl_file_is_at(tags->origin, path))
+    struct stat old;
+    if (tags->origin_pages <= 1 || stat(path, &old) != 0 ||
+        (uint64_t)old.st_size != tags->origin_size)
         return PIXCL_OK;
     return pxl_fail(
         err, PIXCL_ERR_ARGUMENT,

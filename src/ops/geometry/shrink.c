@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-/* Below either of these, the rows under the filter are few enough. */
-enum { LONGEST_RUN = 192, TALLEST_PICTURE = 4608, SHORTEST_BLOCK = 64 };
+/* With a run this short, or a picture this small, the rows under the filter are few enough. */
+enum { LONGEST_RUN = 192, TALLEST_PICTURE = 4608, LARGEST_PICTURE = 1 << 25, SHORTEST_BLOCK = 64 };
 
 struct blocks {
     const struct pxl_runs *runs;
@@ -82,7 +82,8 @@ static struct pxl_runs joining_runs(struct pxl_builder *b, const struct blocks *
 void pxl_shrink(struct pxl_builder *b, struct pxl_resample filter, struct pxl_rect domain,
                 const pxl_value *in, int count, pxl_value *out)
 {
-    if (pxl_failed(b) || filter.y.taps <= LONGEST_RUN || domain.y1 <= TALLEST_PICTURE) {
+    if (pxl_failed(b) || filter.y.taps <= LONGEST_RUN ||
+        (domain.y1 <= TALLEST_PICTURE && pxl_rect_area(domain) <= LARGEST_PICTURE)) {
         pxl_resample(b, filter, pxl_clamped_border(domain), in, count, out);
         return;
     }

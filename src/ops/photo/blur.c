@@ -88,6 +88,7 @@ const struct pxl_op pxl_op_blur = {
     .help = "Blur with a Gaussian, sampled three times a pixel",
     PXL_PARAMS(struct blur_args, blur_params),
     .lower = lower_blur,
+    .hides = true,
     PXL_STEPS(blur_steps),
 };
 
@@ -96,6 +97,7 @@ const struct pxl_op pxl_op_gaussian_blur = {
     .help = "Blur with a Gaussian, sampled at pixel centres",
     PXL_PARAMS(struct blur_args, blur_params),
     .lower = lower_gaussian_blur,
+    .hides = true,
     PXL_STEP("-gaussian-blur", "RADIUS[xSIGMA]", .gives = {"radius", "sigma"},
              .example = "-gaussian-blur 6x2"),
 };

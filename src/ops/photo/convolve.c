@@ -196,6 +196,7 @@ const struct pxl_op pxl_op_convolve = {
     .departures = KERNEL_DEPARTURES,
     PXL_PARAMS(struct convolve_args, convolve_params),
     .lower = lower_convolve,
+    .hides = true,
     PXL_STEP("-convolve", PXL_KERNEL_SYNTAX, .gives = {"kernel"},
              .example = "-convolve '3x3: 0,-1,0 -1,5,-1 0,-1,0'"),
 };

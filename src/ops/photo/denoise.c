@@ -96,7 +96,7 @@ static pxl_picture lower_despeckle(struct pxl_builder *b, pxl_picture in, const 
     const int count = pxl_channel_count(&in);
     pxl_picture out = in = pxl_straight(b, in);
     pxl_make_finite(b, out.ch, count, out.ch);
-    pxl_point_each(b, PXL_PLAIN(to_code16), out.ch, count, out.ch);
+    pxl_point_each(b, PXL_CALL(to_code16, in.datatype.bytes != 0), out.ch, count, out.ch);
     for (int i = 0; i < COUNT(directions); i++) {
         const int dx = directions[i].dx, dy = directions[i].dy;
         run_hull(b, &out, dx, dy, 1);

@@ -14,9 +14,14 @@ PXL_STAGE_WITH(shrink_detail, 3, 1, 4)
     out[0] = pxl_fma(-p->share, pxl_clamp(in[1] - in[2], -p->limit, p->limit), in[0]);
 }
 
-PXL_STAGE(to_code16, 1, 1, 2)
+struct to_code16 {
+    int keeps_fractions; /* of integers that are finer than 16 bits */
+};
+
+PXL_STAGE_WITH(to_code16, 1, 1, 2)
 {
-    out[0] = pxl_rint(in[0] * 65535.0f);
+    const float code = in[0] * 65535.0f, whole = pxl_rint(code);
+    out[0] = p->keeps_fractions ? code : whole;
 }
 
 PXL_STAGE(from_code16, 1, 1, 1)

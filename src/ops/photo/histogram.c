@@ -8,7 +8,8 @@
 #define HISTOGRAM_DEPARTURES                                                                       \
     "Alpha changes only when -channel names it; by default ImageMagick sends it through the luma " \
     "curve. On a linear image ImageMagick counts encoded values, and pixcl the stored ones. "      \
-    "Floats are counted over their own range, and NaN is left out and stays."
+    "Floats are counted over their own range, without NaN, which stays, and by default without "   \
+    "transparent pixels."
 
 #define HISTOGRAM_CHANNELS_PARAM                                                              \
     {                                                                                         \
@@ -134,6 +135,8 @@ static void find_subjects(struct pxl_builder *b, pxl_picture in, const struct hi
     memcpy(subjects->shares, subjects->lanes.values, sizeof subjects->shares);
     memcpy(counted, subjects->lanes.values, sizeof counted);
     counted[0] = by_luma ? pxl_luma(b, &in) : counted[0];
+    if (in.depth == PXL_F32 && in.has_alpha && by_luma)
+        counted[0] = pxl_point1(b, PXL_PLAIN(unless_hidden), PXL_VALUES(counted[0], in.ch[PXL_A]));
 
     subjects->survey.tally_count = by_luma ? 1 : subjects->lanes.count;
     if (in.depth == PXL_F32 && subjects->lanes.count)

@@ -27,6 +27,12 @@ PXL_STAGE(to_rough_bin, 1, 1, 8)
     out[0] = pxl_is_missing(in[0]) ? 0.0f : (float)(int)bin;
 }
 
+/* A value, which is missing where its alpha is zero. */
+PXL_STAGE(unless_hidden, 2, 1, 2)
+{
+    out[0] = in[1] > 0.0f ? in[0] : 2e30f;
+}
+
 /* What a table of ranges has for each histogram. */
 enum { PXL_RANGE_LEAST, PXL_RANGE_GAIN, PXL_RANGE_MISSING, PXL_RANGE_ENTRIES };
 

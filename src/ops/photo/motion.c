@@ -79,6 +79,7 @@ const struct pxl_op pxl_op_motion_blur = {
     .departures = "A sigma of 0 changes nothing; in ImageMagick it ruins the picture.",
     PXL_PARAMS(struct motion_args, motion_blur_params),
     .lower = lower_motion_blur,
+    .hides = true,
     PXL_STEP("-motion-blur", "RADIUS[xSIGMA[+ANGLE]]", .gives = {"radius", "sigma", "angle"},
              .example = "-motion-blur 0x8+30"),
 };
@@ -136,5 +137,6 @@ const struct pxl_op pxl_op_rotational_blur = {
         "The angle's sign is ignored; ImageMagick takes fewer samples for a negative one.",
     PXL_PARAMS(struct motion_args, rotational_blur_params),
     .lower = lower_rotational_blur,
+    .hides = true,
     PXL_STEP("-rotational-blur", "ANGLE", .gives = {"angle"}, .example = "-rotational-blur 10"),
 };

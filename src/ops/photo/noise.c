@@ -149,5 +149,6 @@ const struct pxl_op pxl_op_noise = {
                   "image gets coloured noise.",
     PXL_PARAMS(struct noise_args, noise_params),
     .lower = lower_noise,
+    .hides = true,
     PXL_STEP("+noise", "KIND", .gives = {"kind"}, .example = "-seed 1 +noise Gaussian"),
 };
