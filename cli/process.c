@@ -30,7 +30,7 @@ static ssize_t write_patiently(void *cookie, const char *bytes, size_t size)
 
 static void end_tidily(int number)
 {
-    pxl_abandon_files(); /* NOLINT(bugprone-signal-handler): it is made for this */
+    pxl_abandon_files(); /* NOLINT(bugprone-signal-handler, cert-sig30-c): it is made for this */
     signal(number, SIG_DFL);
     raise(number);
 }

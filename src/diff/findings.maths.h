@@ -61,7 +61,7 @@ PXL_INLINE bool diff_same_float(float a, float b)
 PXL_STAGE(diff_beyond, 3, 1, 16)
 {
     const float gap = (in[0] - pxl_saturate(in[0])) - (in[1] - pxl_saturate(in[1]));
-    out[0] = diff_same_float(in[0], in[1]) | (pxl_abs(gap) < 0.5f / 255.0f) ? in[2] : 1.0f;
+    out[0] = (diff_same_float(in[0], in[1]) | (pxl_abs(gap) < 0.5f / 255.0f)) ? in[2] : 1.0f;
 }
 
 struct diff_floats {
@@ -81,7 +81,7 @@ PXL_STAGE_WITH(diff_floats, 8, 6, 80)
         const bool in_range = (pxl_abs(in[c]) < DIFF_LARGEST) & (pxl_abs(in[4 + c]) < DIFF_LARGEST);
         out[0] = differs ? 1.0f : out[0];
         out[1 + c] = differs ? diff_leading_bits(gap) : 0.0f;
-        out[5] = differs & !in_range ? 1.0f : out[5];
+        out[5] = (differs & !in_range) ? 1.0f : out[5];
     }
 }
 

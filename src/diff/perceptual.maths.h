@@ -106,8 +106,8 @@ PXL_INLINE bool diff_is_blackish(const float *pixel)
 /* Two RGBA pixels, and whether their change shows over black and over white. */
 PXL_STAGE(diff_over_either, 10, 1, 24)
 {
-    const bool is_hidden = diff_is_blackish(in) & diff_is_blackish(in + 4) &
-                           (diff_code(in[3], 255.0f) != diff_code(in[7], 255.0f));
+    const bool first = diff_is_blackish(in), second = diff_is_blackish(in + 4);
+    const bool is_hidden = first & second & (diff_code(in[3], 255.0f) != diff_code(in[7], 255.0f));
     out[0] = is_hidden ? pxl_max(in[8], in[9]) : in[8];
 }
 

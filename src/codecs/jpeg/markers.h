@@ -6,7 +6,7 @@
 
 enum { PXL_JPEG_APP1 = 0xe1, PXL_JPEG_APP2, PXL_JPEG_APP13 = 0xed, PXL_JPEG_COMMENT = 0xfe };
 
-/* jpeg_markers.c */
+/* markers.c */
 
 struct pxl_segment {
     int code;
@@ -25,7 +25,7 @@ pixcl_status pxl_jpeg_each_segment(const struct pxl_input *input, uint64_t offse
  * were put there to fill. Otherwise they are pixels, and the decoder had lost its place. */
 bool pxl_jpeg_are_spare(const struct pxl_input *input, uint64_t end, uint64_t count, int code);
 
-/* jpeg_tags.c */
+/* tags.c */
 
 pixcl_status pxl_jpeg_read_tags(const struct pxl_input *input, uint64_t offset,
                                 struct pxl_header *header, pixcl_error *err);

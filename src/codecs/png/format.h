@@ -7,7 +7,7 @@
 
 enum { PXL_PNG_SIGNATURE_BYTES = 8, PXL_PNG_HEAD_BYTES = 8, PXL_PNG_CRC_BYTES = 4 };
 
-/* png_chunks.c */
+/* chunks.c */
 
 struct pxl_png_chunk {
     char type[5];
@@ -23,11 +23,11 @@ pixcl_status pxl_png_next_chunk(const struct pxl_input *input, struct pxl_png_ch
 pixcl_status pxl_png_frame_file(const struct pxl_input *input, const struct pxl_page *frame,
                                 struct pxl_blob *file, pixcl_error *err);
 
-/* png_tags.c: finds the tags, before the pixels or after them. */
+/* tags.c: finds the tags, before the pixels or after them. */
 pixcl_status pxl_png_read_tags(const struct pxl_input *input, struct pxl_header *header,
                                pixcl_error *err);
 
-/* png_file.c: the chunks of a file that is being written */
+/* file.c: the chunks of a file that is being written */
 
 struct pxl_png_file;
 
@@ -38,12 +38,12 @@ pixcl_status pxl_png_write_chunk(struct pxl_png_file *file, const char *type, co
                                  size_t size, pixcl_error *err);
 void pxl_png_file_close(struct pxl_png_file *file);
 
-/* png_rows.c: reads 8- or 16-bit rows that are not interlaced, from the IDAT chunk at `offset`. */
+/* rows.c: reads 8- or 16-bit rows that are not interlaced, from the IDAT chunk at `offset`. */
 pixcl_status pxl_png_open_rows(const struct pxl_input *input, uint64_t offset,
                                const struct pxl_header *header, struct pxl_reader **reader,
                                pixcl_error *err);
 
-/* png_filter.c. These read and write up to PXL_PNG_MARGIN bytes past the end of each row, and need
+/* filter.c. These read and write up to PXL_PNG_MARGIN bytes past the end of each row, and need
  * as many zeros before its start. `pixel` is the size of a pixel. */
 
 enum { PXL_PNG_MARGIN = 32, PXL_PNG_FILTER_COUNT = 5 };

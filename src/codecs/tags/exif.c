@@ -143,7 +143,7 @@ static uint64_t pinned_end(const struct layout *l)
 static uint64_t allocate(struct layout *l, uint64_t size)
 {
     uint64_t offset = l->end + l->end % 2;
-    if (offset < pinned_end(l) && offset + size > l->pinned->offset)
+    if (l->pinned && offset < pinned_end(l) && offset + size > l->pinned->offset)
         offset = pinned_end(l) + pinned_end(l) % 2;
     l->end = offset + size;
     return offset;
@@ -229,7 +229,7 @@ pixcl_status pxl_exif_write(const struct pxl_exif *exif, int word, struct pxl_bl
     pxl_blob_clear(bytes);
     if (is_used(exif, PXL_EXIF_IMAGE)) {
         const size_t size = put_all(&l);
-        l.bytes = calloc(size, 1);
+        l.bytes = calloc(PXL_MAX(size, 1), 1);
         if (!l.bytes)
             return pxl_out_of_memory(err);
         put_all(&l);

@@ -1,4 +1,4 @@
-/* A TIFF that is being read. tiff_read.c works out how it is stored. */
+/* A TIFF that is being read. read.c works out how it is stored. */
 #ifndef PXL_CODECS_TIFF_DECODER_H
 #define PXL_CODECS_TIFF_DECODER_H
 
@@ -52,16 +52,16 @@ static inline bool pxl_tiff_is_fax(const struct pxl_tiff_decoder *d)
            d->compression == COMPRESSION_CCITTRLEW;
 }
 
-/* tiff_rows.c */
+/* rows.c */
 pixcl_status pxl_tiff_read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
                                 pixcl_error *err);
 
-/* tiff_damage.c: judges the strip or tile `number`, of which libtiff has just been asked for rows.
+/* damage.c: judges the strip or tile `number`, of which libtiff has just been asked for rows.
  * `fresh` says that they were its first. */
 pixcl_status pxl_tiff_judge(struct pxl_tiff_decoder *d, uint32_t number, bool succeeded, bool fresh,
                             pixcl_error *err);
 
-/* tiff_tags.c */
+/* tags.c */
 pixcl_status pxl_tiff_read_tags(const struct pxl_tiff_decoder *d, struct pxl_header *header,
                                 pixcl_error *err);
 

@@ -55,7 +55,7 @@ PXL_STAGE(stretch_bins, 8, 4, 48)
     for (int c = 0; c < 4; c++) {
         const float black = table[2 * c], gain = table[2 * c + 1];
         const float stretched = pxl_saturate(((float)pxl_bin(in[4 + c]) - black) * gain);
-        out[c] = (gain > 0.0f) & !pxl_is_missing(in[c]) ? stretched : in[c];
+        out[c] = ((gain > 0.0f) & !pxl_is_missing(in[c])) ? stretched : in[c];
     }
 }
 
@@ -69,7 +69,7 @@ PXL_STAGE_WITH(look_up_bin, 3, 1, 22)
 {
     const int curve = (int)pxl_clamp(in[2], 0.0f, p->last_curve);
     const float entry = table[curve * 65536 + pxl_bin(in[1])];
-    out[0] = (entry < 0.0f) | pxl_is_missing(in[0]) ? in[0] : entry;
+    out[0] = ((entry < 0.0f) | pxl_is_missing(in[0])) ? in[0] : entry;
 }
 
 #endif
