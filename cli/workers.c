@@ -7,8 +7,8 @@ enum { PLENTY_OF_ITEMS = 6 };
 
 pixcl_context *cli_workers_context(const struct cli *cli, size_t count)
 {
-    return cli_new_context(cli,
-                           count / PLENTY_OF_ITEMS >= (size_t)pixcl_context_threads(cli->context));
+    const bool plenty = count / PLENTY_OF_ITEMS >= (size_t)pixcl_context_threads(cli->context);
+    return plenty ? cli_new_context(cli, 1) : pxl_context_retain(cli->context);
 }
 
 void cli_workers_run(const struct cli *cli, size_t count, void (*item)(void *user, int index),

@@ -6,7 +6,7 @@
 
 #include "cli.h"
 
-/* The context that suits `count` items, which the caller releases; NULL after reporting why not.
+/* The context that suits `count` items; NULL after reporting why not.
  * When the items alone keep every core busy, its jobs start no threads of their own. */
 pixcl_context *cli_workers_context(const struct cli *cli, size_t count);
 

@@ -1,10 +1,12 @@
 #include "batch.h"
 
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "codecs/codec.h"
 #include "json.h"
@@ -113,13 +115,13 @@ static bool share_images(struct batch *batch)
 
 /* Releases `in`. */
 static pixcl_status apply_steps(const struct batch *batch, pixcl_image *in, pixcl_image **out,
-                                struct pxl_step_args *settings, pixcl_error *err)
+                                struct pxl_step_args *save_options, pixcl_error *err)
 {
     const struct cli *cli = batch->cli;
     const struct pxl_steps steps = {cli->words + batch->input_count,
                                     (size_t)(cli->word_count - batch->input_count), batch->shared,
                                     batch->shared_count};
-    const pixcl_status status = pxl_run_steps(batch->context, in, steps, out, settings, err);
+    const pixcl_status status = pxl_run_steps(batch->context, in, steps, out, save_options, err);
     pixcl_image_release(in);
     return status;
 }
@@ -164,12 +166,13 @@ struct outcome {
 };
 
 static pixcl_status save(struct outcome *outcome, pixcl_image *image,
-                         const struct pxl_step_args *settings, pixcl_error *err)
+                         const struct pxl_step_args *save_options, pixcl_error *err)
 {
     outcome->width = pixcl_image_width(image);
     outcome->height = pixcl_image_height(image);
     TRY(cli_make_parents(outcome->output, err));
-    return pixcl_image_save(image, outcome->output, settings->items, (size_t)settings->count, err);
+    return pixcl_image_save(image, outcome->output, save_options->items,
+                            (size_t)save_options->count, err);
 }
 
 /* Reports a failure, under the input's name. */
@@ -177,14 +180,14 @@ static bool convert(const struct batch *batch, struct outcome *outcome)
 {
     pixcl_error *err = &outcome->error;
     pixcl_image *in, *out;
-    struct pxl_step_args settings;
+    struct pxl_step_args save_options;
     if (pixcl_image_load(batch->context, outcome->input, &in, err) != PIXCL_OK ||
         pxl_check_one_picture(in, outcome->input, err) != PIXCL_OK) {
         pixcl_image_release(in);
         return cli_fail("%s", err->message);
     }
-    const bool applied = apply_steps(batch, in, &out, &settings, err) == PIXCL_OK;
-    const bool saved = applied && save(outcome, out, &settings, err) == PIXCL_OK;
+    const bool applied = apply_steps(batch, in, &out, &save_options, err) == PIXCL_OK;
+    const bool saved = applied && save(outcome, out, &save_options, err) == PIXCL_OK;
     pixcl_image_release(out);
     /* Damage is found while saving, and its message names the file. */
     return saved || (applied && err->status == PIXCL_ERR_FORMAT
@@ -210,7 +213,8 @@ static void print_json(const struct outcome *outcome)
     flockfile(stderr);
     cli_progress_hide();
     puts(text);
-    fflush(stdout);
+    if (fflush(stdout) != 0 && errno == EPIPE)
+        kill(getpid(), SIGPIPE); /* which a worker thread would not get */
     funlockfile(stderr);
     free(text);
 }

@@ -53,11 +53,12 @@ static int run(const struct cli *cli)
 
     pixcl_image *image;
     pixcl_error err;
-    struct pxl_step_args settings;
+    struct pxl_step_args save_options;
     const struct pxl_steps steps = {cli->words, (size_t)cli->word_count - 1};
-    pixcl_status status = pxl_run_steps(cli->context, NULL, steps, &image, &settings, &err);
+    pixcl_status status = pxl_run_steps(cli->context, NULL, steps, &image, &save_options, &err);
     if (status == PIXCL_OK)
-        status = pixcl_image_save(image, output, settings.items, (size_t)settings.count, &err);
+        status =
+            pixcl_image_save(image, output, save_options.items, (size_t)save_options.count, &err);
     pixcl_image_release(image);
     return status == PIXCL_OK ? EXIT_DONE : cli_trouble("%s", err.message);
 }

@@ -65,14 +65,14 @@ static const struct pxl_type device_type = {"device", convert_device};
 static const struct pxl_type size_type = {"size", convert_size};
 
 static const struct pxl_param params[] = {
-    {"device", &device_type, offsetof(struct pxl_settings, device), .initial = "auto",
+    {"device", &device_type, offsetof(struct pxl_context_options, device), .initial = "auto",
      .option = "--device"},
-    {"threads", &pxl_integer, offsetof(struct pxl_settings, threads), .min = 1, .max = MOST_THREADS,
-     .option = "--threads"},
-    {"device_memory", &size_type, offsetof(struct pxl_settings, device_memory), .min = 0x1p16,
-     .max = 0x1p48, .option = "--device-memory"},
-    {"max_pixels", &size_type, offsetof(struct pxl_settings, max_pixels), .min = 1, .max = 0x1p40,
-     .initial = "1G", .option = "--max-pixels"},
+    {"threads", &pxl_integer, offsetof(struct pxl_context_options, threads), .min = 1,
+     .max = MOST_THREADS, .option = "--threads"},
+    {"device_memory", &size_type, offsetof(struct pxl_context_options, device_memory),
+     .min = 0x1p16, .max = 0x1p48, .option = "--device-memory"},
+    {"max_pixels", &size_type, offsetof(struct pxl_context_options, max_pixels), .min = 1,
+     .max = 0x1p40, .initial = "1G", .option = "--max-pixels"},
 };
 
 pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option_count, pixcl_context **out,
@@ -80,20 +80,20 @@ pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option_count, pi
 {
     *out = NULL;
     struct pxl_builder b = {0};
-    struct pxl_settings settings = {.check_device = pxl_check_device};
-    pxl_bind(&b, params, COUNT(params), options, option_count, &settings);
+    struct pxl_context_options given = {.check_device = pxl_check_device};
+    pxl_bind(&b, params, COUNT(params), options, option_count, &given);
 
     const char *device = getenv("PIXCL_DEVICE");
     for (size_t i = 0; i < option_count && !pxl_failed(&b); i++)
         if (pxl_param_find(params, 1, options[i].name))
             device = NULL;
     if (device && *device && !pxl_failed(&b)) {
-        convert_device(&b, NULL, &(pixcl_arg)PIXCL_TEXT("device", device), &settings.device);
+        convert_device(&b, NULL, &(pixcl_arg)PIXCL_TEXT("device", device), &given.device);
         if (pxl_failed(&b))
             pxl_error_prefix(&b.error, "PIXCL_DEVICE");
     }
     TRY(pxl_builder_finish(&b, err));
-    return pxl_context_new(&settings, out, err);
+    return pxl_context_new(&given, out, err);
 }
 
 int pixcl_context_threads(const pixcl_context *context)

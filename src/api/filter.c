@@ -13,7 +13,7 @@ static pixcl_status finish_filter(struct pxl_builder *b, struct pxl_effect effec
 {
     *out = pxl_failed(b) ? NULL : malloc(sizeof **out);
     if (!*out) {
-        pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(b);
         return pxl_builder_finish(b, err);
     }
     **out = (pixcl_filter){*b, effect};

@@ -69,9 +69,9 @@ pixcl_status pixcl_image_wrap(pixcl_context *context, const void *pixels, int wi
 {
     struct pxl_builder b = pxl_context_builder(context);
     const struct pxl_pixels wrapped = describe(&b, pixels, width, height, stride, format);
-    struct pxl_source *source = pxl_failed(&b) ? NULL : pxl_source_wrap(wrapped, NULL, NULL);
+    struct pxl_source *source = pxl_failed(&b) ? NULL : pxl_source_wrap(wrapped);
     if (!source)
-        pxl_refuse(&b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(&b);
     const pxl_picture picture = source ? pxl_picture_of(&b, source, format) : (pxl_picture){0};
     const pixcl_status status = pxl_image_finish(context, &b, picture, out, err);
     if (status == PIXCL_OK)
@@ -101,8 +101,7 @@ pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_ima
     pxl_picture picture = image->picture;
     struct pxl_builder b = pxl_context_builder(image->context);
     /* The caller of `auto` did not choose the device, and so must lose nothing with it. */
-    struct pxl_sink sink =
-        pxl_keeping_sink(image->context->settings.device.kind == PXL_DEVICE_AUTO);
+    struct pxl_sink sink = pxl_keeping_sink(image->context->options.device.kind == PXL_DEVICE_AUTO);
     picture.implies_color &= !format || pxl_format_layout(format).channels > 2;
     picture.implies_alpha &= !format;
     format = format ? format : pxl_exact_format(&picture);
@@ -115,7 +114,7 @@ pixcl_status pixcl_image_keep(pixcl_image *image, pixcl_format format, pixcl_ima
     }
     struct pxl_source *source = pxl_source_own(sink.pixels);
     if (!source)
-        pxl_refuse(&b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(&b);
     if (source) {
         const pxl_picture kept = pxl_picture_of(&b, source, format);
         memcpy(picture.ch, kept.ch, sizeof picture.ch);

@@ -173,7 +173,7 @@ pixcl_status pixcl_image_with_properties(pixcl_image *image, const char *json, p
     errno = 0;
     struct reading r = {pxl_context_builder(image->context), json ? cJSON_Parse(json) : NULL};
     if (!r.root && errno == ENOMEM)
-        pxl_refuse(&r.b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(&r.b);
     if (!cJSON_IsObject(r.root))
         pxl_refuse(&r.b, PIXCL_ERR_ARGUMENT, "the properties are not a JSON object");
     const pxl_picture picture = with_tags(&r, with_state(&r, image->picture));

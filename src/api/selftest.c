@@ -45,16 +45,16 @@ static struct pxl_device_choice default_subject(void)
     return (struct pxl_device_choice){PXL_DEVICE_CPU, -1};
 }
 
-static pixcl_status open_tested(struct selftest *test, struct pxl_settings settings,
+static pixcl_status open_tested(struct selftest *test, struct pxl_context_options options,
                                 pixcl_error *err)
 {
-    settings.max_pixels = INT32_MAX;
-    if (settings.device.kind == PXL_DEVICE_AUTO)
-        settings.device = default_subject();
-    TRY(pxl_context_new(&settings, &test->tested, err));
-    return settings.device.kind == PXL_DEVICE_CPU
+    options.max_pixels = INT32_MAX;
+    if (options.device.kind == PXL_DEVICE_AUTO)
+        options.device = default_subject();
+    TRY(pxl_context_new(&options, &test->tested, err));
+    return options.device.kind == PXL_DEVICE_CPU
                ? PIXCL_OK
-               : pxl_accelerator_start(&test->tested->accelerator, &test->tested->settings,
+               : pxl_accelerator_start(&test->tested->accelerator, &test->tested->options,
                                        &(struct pxl_log){0}, err);
 }
 
@@ -86,7 +86,7 @@ pixcl_status pixcl_selftest(pixcl_context *context, char **json, pixcl_error *er
 {
     struct selftest test = {.json = pxl_json_new()};
     pixcl_error error = {0};
-    error.status = open_tested(&test, context->settings, &error);
+    error.status = open_tested(&test, context->options, &error);
     if (error.status == PIXCL_OK) {
         const struct pxl_cl_session *session = test.tested->accelerator.session;
         pxl_json_text(&test.json, test.json.root, "device", session ? session->device.name : "cpu");

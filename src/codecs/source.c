@@ -118,7 +118,7 @@ struct pxl_file *pxl_file_new(struct pxl_builder *b, struct pxl_input *input, co
 {
     struct pxl_file *file = pxl_failed(b) ? NULL : malloc(sizeof *file + strlen(name) + 1);
     if (!file) {
-        pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(b);
         return NULL;
     }
     *file = (struct pxl_file){

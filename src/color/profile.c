@@ -43,7 +43,7 @@ static void free_curve(void *curve)
 static void *held(struct pxl_builder *b, void (*release)(void *object), void *object)
 {
     if (!object && errno == ENOMEM)
-        pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(b);
     return object && pxl_hold(b, release, object) ? object : NULL;
 }
 
@@ -197,7 +197,7 @@ static void convert_by_matrix(struct pxl_builder *b, const struct shaper *from,
     for (int c = 0; c < 3; c++) {
         const cmsToneCurve *inverse = held(b, free_curve, cmsReverseToneCurve(to->curves[c]));
         if (!inverse)
-            pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+            pxl_refuse_memory(b);
         rgb[c] = apply_curve(b, inverse, true, rgb[c]);
     }
 }

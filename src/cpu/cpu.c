@@ -285,7 +285,7 @@ static double estimate(const void *cpu, const struct pxl_workload *load)
 #else
     static const double speeds[PXL_ISA_COUNT] = {7e9};
 #endif
-    return load->operations / (speeds[((const struct pxl_cpu *)cpu)->isa] * load->cores);
+    return load->operations / (speeds[((const struct pxl_cpu *)cpu)->isa] * load->processors);
 }
 
 struct pxl_executor pxl_cpu_executor(struct pxl_cpu *cpu)

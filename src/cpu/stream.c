@@ -6,9 +6,9 @@
 #include "graph/region.h"
 
 /* The root's rows that all the passes finish before any goes further. */
-enum { BAND_ROWS = PXL_GROUP_ROWS };
+enum { STEP_ROWS = PXL_GROUP_ROWS };
 
-/* A resampling does not read the same number of rows for every band. */
+/* A resampling does not read the same number of rows for every step. */
 enum { SPARE_ROWS = 2 };
 
 /* What the threads of one stream share. */
@@ -27,7 +27,7 @@ struct runner {
     struct pxl_machine store;
     struct pxl_core core;
     struct pxl_rect extent; /* what the tile needs of this pass */
-    struct pxl_rect todo;   /* and what the band still does */
+    struct pxl_rect todo;   /* and what the step still does */
 };
 
 struct worker {
@@ -144,12 +144,12 @@ static void clear_regions(struct worker *worker)
 }
 
 /* Works out from the root backwards which rows each ring lacks, and then computes them. */
-static bool run_band(struct worker *worker, struct pxl_rect band, bool settling)
+static bool run_step(struct worker *worker, struct pxl_rect step, bool settling)
 {
     const int root = worker->stream->pass_count - 1;
     clear_regions(worker);
-    worker->runners[root].todo = band;
-    pxl_pass_regions(worker->runners[root].pass, band, worker->regions);
+    worker->runners[root].todo = step;
+    pxl_pass_regions(worker->runners[root].pass, step, worker->regions);
     for (int i = root - 1; i >= 0; i--) {
         struct runner *runner = &worker->runners[i];
         const struct pxl_rect needed = worker->regions[runner->index], extent = runner->extent;
@@ -160,7 +160,7 @@ static bool run_band(struct worker *worker, struct pxl_rect band, bool settling)
         if (!pxl_ring_shape(ring, runner->pass->store.output_count, extent.x0, extent.x1,
                             pxl_rect_height(needed)))
             return false;
-        /* A tile's first band needed every later pass's halo at once. Going round that much memory
+        /* A tile's first step needed every later pass's halo at once. Going round that much memory
          * from now on would push the rings out of the cache. */
         const int steady_rows = pxl_rect_height(needed) + SPARE_ROWS;
         if (settling && 3 * steady_rows < 2 * ring->rows && !pxl_ring_shrink(ring, steady_rows))
@@ -185,10 +185,10 @@ static bool run_tile(struct worker *worker, struct pxl_rect tile)
         runner->extent = worker->regions[runner->index];
         pxl_pass_regions(runner->pass, runner->extent, worker->regions);
     }
-    for (int y = tile.y0; y < tile.y1; y += BAND_ROWS)
-        if (!run_band(worker,
-                      (struct pxl_rect){tile.x0, y, tile.x1, PXL_MIN(y + BAND_ROWS, tile.y1)},
-                      y == tile.y0 + 2 * BAND_ROWS && y + 4 * BAND_ROWS < tile.y1))
+    for (int y = tile.y0; y < tile.y1; y += STEP_ROWS)
+        if (!run_step(worker,
+                      (struct pxl_rect){tile.x0, y, tile.x1, PXL_MIN(y + STEP_ROWS, tile.y1)},
+                      y == tile.y0 + 2 * STEP_ROWS && y + 4 * STEP_ROWS < tile.y1))
             return false;
     return true;
 }

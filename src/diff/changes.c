@@ -51,6 +51,8 @@ static void narrow(struct pxl_sink *sink, const struct pxl_plan *plan,
     struct changes *changes = sink->state;
     const struct pxl_rect whole = *band->parts;
     const int spread = changes->spread, first = plan->pass_count;
+    if (plan->buffer_count > first + 2)
+        return;
     const struct pxl_rect near = pxl_rect_intersect(
         pxl_rect_intersect(pxl_rect_grow(whole, 0, spread), plan->goal.area), regions[first]);
     for (int y = near.y0; plan->buffer_count == first + 2 && y < near.y1; y++)
@@ -67,9 +69,9 @@ static void narrow(struct pxl_sink *sink, const struct pxl_plan *plan,
 
 static bool are_stored_alike(const pxl_picture sides[2])
 {
-    const struct pxl_source *old = pxl_stored_source(&sides[0]),
-                            *new = pxl_stored_source(&sides[1]);
-    if (!old || !new || pxl_hide_samples(sides))
+    const struct pxl_source *old = pxl_unchanged_source(&sides[0]),
+                            *new = pxl_unchanged_source(&sides[1]);
+    if (!old || !new || pxl_loading_hides_differences(sides))
         return false;
     bool alike =
         !old->pixels.device && !new->pixels.device && !old->pixels.plane_stride &&

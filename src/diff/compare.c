@@ -55,7 +55,7 @@ static pixcl_status tally(struct comparing *c, double loss_unit, struct pxl_find
     int64_t totals[PXL_MAX_TALLIES] = {0};
     struct pxl_sink sink = pxl_memory_sink(c->marks ? &c->marks->pixels : NULL, totals);
     /* A device that was asked for does all the work. */
-    const enum pxl_device_kind device = c->context->settings.device.kind;
+    const enum pxl_device_kind device = c->context->options.device.kind;
     if (device == PXL_DEVICE_AUTO || device == PXL_DEVICE_CPU)
         pxl_skip_equal_bytes(&c->b, c->sides, c->options.metric, &sink);
     TRY(pxl_error_copy(err, &c->b.error));

@@ -7,9 +7,6 @@
 /* The squared YIQ distance that a threshold of 1 stands for. */
 #define LARGEST_YIQ 35215.0
 
-/* A pixel's neighbours are flat or not by their own neighbours. */
-enum { ANTIALIAS_REACH = 2 };
-
 /* Runs a stage on the 3x3 windows of `each` values of the baseline, and again for the test. */
 static void look_around(struct pxl_builder *b, const struct pxl_metric_input *pair,
                         struct pxl_call call, const pxl_value *in, int each, pxl_value out[2])

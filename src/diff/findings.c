@@ -18,7 +18,7 @@ enum {
 /* In 16-bit code values: a few units in the last place of a float. */
 #define DEPTH_SLACK 0.02f
 
-struct pxl_source *pxl_stored_source(const pxl_picture *picture)
+struct pxl_source *pxl_unchanged_source(const pxl_picture *picture)
 {
     const struct pxl_node *node = picture->ch[PXL_R].node;
     if (!node || node->kind != PXL_NODE_SOURCE)
@@ -33,7 +33,7 @@ struct pxl_source *pxl_stored_source(const pxl_picture *picture)
 static pxl_picture as_saved(struct pxl_builder *b, pxl_picture picture)
 {
     picture = pxl_straight(b, picture);
-    const struct pxl_source *source = pxl_stored_source(&picture);
+    const struct pxl_source *source = pxl_unchanged_source(&picture);
     const float full = picture.depth == PXL_U8 ? 255 : 65535;
     if (picture.depth != PXL_F32 && (!source || source->pixels.layout.sample != picture.depth))
         pxl_point_each(b, PXL_CALL(diff_round, full, 1 / full), picture.ch, 4, picture.ch);

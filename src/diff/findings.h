@@ -23,7 +23,7 @@ static inline struct pxl_rect pxl_scored_area(const struct pxl_metric *metric, s
 }
 
 /* The source whose samples are the picture's channels just as they are, or else NULL. */
-struct pxl_source *pxl_stored_source(const pxl_picture *picture);
+struct pxl_source *pxl_unchanged_source(const pxl_picture *picture);
 
 /* 1 where floats differ in what lies beyond 0..1, or in NaN, which metrics of looks and colour
  * profiles would clamp away. Such pixels always count. */

@@ -24,7 +24,9 @@ struct pxl_judgement {
 struct pxl_metric {
     void (*judge)(struct pxl_builder *b, const struct pxl_metric_input *pair,
                   struct pxl_judgement *pixel);
-    int spread; /* how far a change reaches in its results; so wide a margin is not scored */
+    /* How far a change reaches in its results; so wide a margin is not scored. It is 0 if equal
+     * pixels never count, however far the metric reads. */
+    int spread;
 
     /* The score, or NaN for one that is better than any number. NULL if the metric only counts. */
     double (*score)(double mean_loss);

@@ -145,7 +145,7 @@ static pixcl_status open_comparer(struct pxl_source *source, const struct pxl_po
     return status;
 }
 
-bool pxl_hide_samples(const pxl_picture sides[2])
+bool pxl_loading_hides_differences(const pxl_picture sides[2])
 {
     const struct pxl_file *old = pxl_file_behind(&sides[0]), *new = pxl_file_behind(&sides[1]);
     if (!old || !new || old == new)
@@ -162,7 +162,7 @@ bool pxl_hide_samples(const pxl_picture sides[2])
 pxl_value pxl_stored_difference(struct pxl_builder *b, const pxl_picture sides[2])
 {
     struct difference *difference =
-        pxl_hide_samples(sides) ? PXL_SCRATCH(b, struct difference, 1) : NULL;
+        pxl_loading_hides_differences(sides) ? PXL_SCRATCH(b, struct difference, 1) : NULL;
     for (int i = 0; difference && i < 2; i++)
         difference->files[i] = pxl_file_as_stored(b, pxl_file_behind(&sides[i]));
     if (!difference || pxl_failed(b))

@@ -6,7 +6,7 @@
 #include "graph/picture.h"
 
 /* Whether both pictures are straight from files that store such samples, and can be compared so. */
-bool pxl_hide_samples(const pxl_picture sides[2]);
+bool pxl_loading_hides_differences(const pxl_picture sides[2]);
 
 /* 1 where those differ, and else 0. */
 pxl_value pxl_stored_difference(struct pxl_builder *b, const pxl_picture sides[2]);

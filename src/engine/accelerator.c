@@ -88,18 +88,18 @@ void pxl_accelerator_warn(struct pxl_accelerator *accelerator, const struct pxl_
 }
 
 static pixcl_status open_device(struct pxl_accelerator *accelerator,
-                                const struct pxl_settings *settings,
+                                const struct pxl_context_options *options,
                                 const struct pxl_cl_device *device, pixcl_error *err)
 {
-    TRY(pxl_cl_session_open(device, settings->device_memory, &accelerator->session, err));
-    if (settings->device.kind != PXL_DEVICE_AUTO || pxl_verdict_read(device, &accelerator->verdict))
+    TRY(pxl_cl_session_open(device, options->device_memory, &accelerator->session, err));
+    if (options->device.kind != PXL_DEVICE_AUTO || pxl_verdict_read(device, &accelerator->verdict))
         return PIXCL_OK;
-    TRY(settings->check_device(accelerator->session, &accelerator->verdict, err));
+    TRY(options->check_device(accelerator->session, &accelerator->verdict, err));
     pxl_verdict_write(device, &accelerator->verdict);
     return PIXCL_OK;
 }
 
-static void start(struct pxl_accelerator *accelerator, const struct pxl_settings *settings,
+static void start(struct pxl_accelerator *accelerator, const struct pxl_context_options *options,
                   const struct pxl_log *log)
 {
     pixcl_error *err = &accelerator->absence;
@@ -107,16 +107,16 @@ static void start(struct pxl_accelerator *accelerator, const struct pxl_settings
     accelerator->state = PXL_STARTING;
 
     struct pxl_cl_device device;
-    pixcl_status status = pxl_pick_device(settings->device, &device, err);
+    pixcl_status status = pxl_pick_device(options->device, &device, err);
     const bool found = status == PIXCL_OK;
     if (found)
-        status = open_device(accelerator, settings, &device, err);
+        status = open_device(accelerator, options, &device, err);
     err->status = status == PIXCL_ERR_LIMIT ? PIXCL_ERR_DEVICE : status;
     if (found && status != PIXCL_OK) {
         pxl_cl_session_release(accelerator->session);
         accelerator->session = NULL;
         pxl_error_prefix(err, "%s", device.name);
-        if (settings->device.kind == PXL_DEVICE_AUTO && status != PIXCL_ERR_MEMORY)
+        if (options->device.kind == PXL_DEVICE_AUTO && status != PIXCL_ERR_MEMORY)
             pxl_accelerator_warn(accelerator, log, err);
     }
     accelerator->state = status == PIXCL_OK           ? PXL_READY
@@ -126,15 +126,15 @@ static void start(struct pxl_accelerator *accelerator, const struct pxl_settings
 }
 
 pixcl_status pxl_accelerator_start(struct pxl_accelerator *accelerator,
-                                   const struct pxl_settings *settings, const struct pxl_log *log,
-                                   pixcl_error *err)
+                                   const struct pxl_context_options *options,
+                                   const struct pxl_log *log, pixcl_error *err)
 {
     TRY(pxl_cl_claim(err));
     if (accelerator->state == PXL_READY)
         return PIXCL_OK;
     pthread_mutex_lock(&accelerator->lock);
     if (accelerator->state == PXL_COLD)
-        start(accelerator, settings, log);
+        start(accelerator, options, log);
     const pixcl_status status = pxl_error_copy(err, &accelerator->absence);
     pthread_mutex_unlock(&accelerator->lock);
     return status;

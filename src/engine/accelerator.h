@@ -30,7 +30,7 @@ typedef pixcl_status pxl_device_check_fn(struct pxl_cl_session *session,
                                          struct pxl_verdict *verdict, pixcl_error *err);
 
 /* A context's options. */
-struct pxl_settings {
+struct pxl_context_options {
     struct pxl_device_choice device;
     int threads;
     int64_t device_memory; /* 0 to go by the device's size */
@@ -56,8 +56,8 @@ pixcl_status pxl_pick_device(struct pxl_device_choice choice, struct pxl_cl_devi
 
 /* Starts the device, or waits for the thread that does. */
 pixcl_status pxl_accelerator_start(struct pxl_accelerator *accelerator,
-                                   const struct pxl_settings *settings, const struct pxl_log *log,
-                                   pixcl_error *err);
+                                   const struct pxl_context_options *options,
+                                   const struct pxl_log *log, pixcl_error *err);
 
 /* Makes a context use a device that is already open. */
 void pxl_accelerator_adopt(struct pxl_accelerator *accelerator, struct pxl_cl_session *session);

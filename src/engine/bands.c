@@ -4,7 +4,7 @@
 
 #include "graph/region.h"
 
-/* A band's pixels for each thread: few when codecs wait on it, so that all stages stay busy, and
+/* A band's pixels for each thread: few when codecs wait on it, so that both stay busy, and
  * fewer still if most are only looked at, which is quick while they are in the cache. */
 enum { BAND_PIXELS = 1 << 23, STREAMED_BAND_PIXELS = 1 << 18, NARROWED_BAND_PIXELS = 1 << 15 };
 
@@ -21,7 +21,7 @@ bool pxl_bands_init(struct pxl_bands *bands, const struct pxl_plan *plan, struct
     *bands = (struct pxl_bands){plan, sink, PXL_NEW(arena, struct pxl_rect, plan->buffer_count),
                                 sink->coding_speed > 0};
     for (int i = plan->pass_count; i < plan->buffer_count; i++)
-        bands->stream |= plan->buffers[i].source->coding_speed > 0;
+        bands->has_codec |= plan->buffers[i].source->coding_speed > 0;
     return bands->regions != NULL;
 }
 
@@ -71,9 +71,9 @@ void pxl_bands_cut(struct pxl_bands *bands, const pixcl_context *context, bool f
         return;
     }
     const bool narrowed = bands->sink->narrow != NULL;
-    const double each = narrowed        ? NARROWED_BAND_PIXELS
-                        : bands->stream ? STREAMED_BAND_PIXELS
-                                        : BAND_PIXELS;
+    const double each = narrowed           ? NARROWED_BAND_PIXELS
+                        : bands->has_codec ? STREAMED_BAND_PIXELS
+                                           : BAND_PIXELS;
     const double pixels =
         for_device ? pixels_for_device(bands) : each * pxl_pool_threads(context->cpu.pool);
     const struct pxl_rect area = bands->plan->goal.area;

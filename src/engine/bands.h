@@ -9,7 +9,7 @@ struct pxl_bands {
     const struct pxl_plan *plan;
     struct pxl_sink *sink;
     struct pxl_rect *regions; /* scratch, one for each buffer */
-    bool stream;              /* a codec takes part */
+    bool has_codec;
     int rows, count;
 };
 

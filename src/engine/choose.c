@@ -42,7 +42,7 @@ static struct pxl_workload measure(const struct pxl_choice *choice, struct codec
     /* Jobs that run side by side share the cores, and none of them then waits for a codec alone. */
     const double cores = 1 + SHARE_OF_ANOTHER_THREAD * (pxl_pool_threads(choice->job->pool) - 1);
     struct pxl_workload load = {plan->pass_count, pxl_plan_work(plan, regions),
-                                .cores =
+                                .processors =
                                     fmax(cores / PXL_MAX(choice->context->accelerator.jobs, 1), 1)};
     for (int i = 0; i < plan->buffer_count; i++) {
         const struct pxl_buffer *buffer = &plan->buffers[i];
@@ -67,18 +67,18 @@ static struct estimate estimate_for(const struct pxl_choice *choice, struct pxl_
     struct codecs codecs = {0};
     const struct pxl_workload load = measure(choice, &codecs);
     const double copying =
-        load.host_bytes / fmin(load.cores * CORE_BYTES_A_SECOND, MOST_HOST_BYTES_A_SECOND);
+        load.host_bytes / fmin(load.processors * CORE_BYTES_A_SECOND, MOST_HOST_BYTES_A_SECOND);
     const double on_cpu =
         choice->observed ? choice->observed : cpu.estimate(cpu.state, &load) + copying;
     const double on_device = device.estimate(device.state, &load) + copying;
     /* In a single band, computing cannot hide behind the codecs. */
     const double hidden = choice->bands->count > 1 ? codecs.slowest : 0;
-    const double coding = codecs.all / load.cores, left = 1 - choice->done;
+    const double coding = codecs.all / load.processors, left = 1 - choice->done;
     return (struct estimate){left * fmax(hidden, coding + on_cpu) + choice->context->cpu_handicap,
                              left * fmax(hidden, coding + on_device), left * on_cpu};
 }
 
-/* These two return whether it is the device. */
+/* These and all that decide return whether the choice is the device. */
 
 static bool use_cpu(struct pxl_choice *choice, const char *reason)
 {
@@ -142,7 +142,7 @@ static const char *known_fault(const struct pxl_verdict *verdict, const struct p
 
 static bool is_drawn_to_device(const struct pxl_bands *bands)
 {
-    bool drawn = bands->sink->prefers_device;
+    bool drawn = bands->sink->prefers_device && !pxl_pixels_are_held(&bands->sink->pixels);
     for (int i = bands->plan->pass_count; i < bands->plan->buffer_count; i++)
         drawn |= bands->plan->buffers[i].source->pixels.device != NULL;
     return drawn;
@@ -198,26 +198,26 @@ static bool wants_device_automatically(struct pxl_choice *choice)
 
 static bool is_automatic(const struct pxl_choice *choice)
 {
-    return choice->context->settings.device.kind == PXL_DEVICE_AUTO;
+    return choice->context->options.device.kind == PXL_DEVICE_AUTO;
 }
 
-bool pxl_wants_device(struct pxl_choice *choice, const struct pxl_bands *bands)
+bool pxl_choose_quickly(struct pxl_choice *choice, const struct pxl_bands *bands)
 {
     choice->bands = bands;
     if (is_automatic(choice))
         return wants_device_automatically(choice);
-    choice->starts_device = choice->context->settings.device.kind != PXL_DEVICE_CPU;
+    choice->starts_device = choice->context->options.device.kind != PXL_DEVICE_CPU;
     return choice->starts_device || use_cpu(choice, "it was asked for");
 }
 
-pixcl_status pxl_choose(struct pxl_choice *choice, pixcl_error *err)
+pixcl_status pxl_choose_finally(struct pxl_choice *choice, pixcl_error *err)
 {
     if (!choice->starts_device)
         return PIXCL_OK;
     choice->starts_device = false;
     pixcl_context *context = choice->context;
     pixcl_error absence = {0};
-    pxl_accelerator_start(&context->accelerator, &context->settings, &choice->job->log, &absence);
+    pxl_accelerator_start(&context->accelerator, &context->options, &choice->job->log, &absence);
     if (!is_automatic(choice)) {
         TRY(pxl_error_copy(err, &absence));
         use_device(choice, "it was asked for");
@@ -244,7 +244,7 @@ bool pxl_reconsider(struct pxl_choice *choice, double done, double seconds_in_ba
         return false;
     choice->awaits_device = false;
     if (pxl_cl_gpu_may_exist() && wants_device_automatically(choice))
-        pxl_choose(choice, NULL);
+        pxl_choose_finally(choice, NULL);
     return choice->executor.is_device;
 }
 
@@ -257,11 +257,6 @@ bool pxl_fall_back(struct pxl_choice *choice, const pixcl_error *cause)
     pxl_log(&choice->job->log, PIXCL_LOG_EXPLAIN, "going on with the CPU: %s", cause->message);
     choice->executor = pxl_cpu_executor(&choice->context->cpu);
     return true;
-}
-
-void pxl_choice_note_band(struct pxl_choice *choice, double seconds)
-{
-    choice->computed += seconds;
 }
 
 struct pxl_choice pxl_choice_begin(pixcl_context *context, const struct pxl_job *job)

@@ -4,7 +4,7 @@
 
 #include "engine/bands.h"
 
-/* All but `executor` is private. */
+/* Its owner reads `executor`, and adds each band's time to `computed`. The rest is private. */
 struct pxl_choice {
     struct pxl_executor executor;
     pixcl_context *context;
@@ -22,14 +22,13 @@ struct pxl_choice {
 struct pxl_choice pxl_choice_begin(pixcl_context *context, const struct pxl_job *job);
 void pxl_choice_end(struct pxl_choice *choice, bool succeeded);
 
-/* The first is quick, and the second starts the device if need be. Only then is `executor` set. */
-bool pxl_wants_device(struct pxl_choice *choice, const struct pxl_bands *bands);
-pixcl_status pxl_choose(struct pxl_choice *choice, pixcl_error *err);
+/* The first sets `executor`, unless that must wait for the device to start, which the second does.
+ * It returns whether the job is likely to run on the device. */
+bool pxl_choose_quickly(struct pxl_choice *choice, const struct pxl_bands *bands);
+pixcl_status pxl_choose_finally(struct pxl_choice *choice, pixcl_error *err);
 
 /* Each returns whether another executor is to take the bands that remain. */
 bool pxl_reconsider(struct pxl_choice *choice, double done, double seconds_in_band);
 bool pxl_fall_back(struct pxl_choice *choice, const pixcl_error *cause);
-
-void pxl_choice_note_band(struct pxl_choice *choice, double seconds);
 
 #endif

@@ -23,7 +23,7 @@ static void guard_fork(void)
     pthread_atfork(pxl_lock_callbacks, pxl_unlock_callbacks, pxl_unlock_callbacks);
 }
 
-pixcl_status pxl_context_new(const struct pxl_settings *settings, pixcl_context **out,
+pixcl_status pxl_context_new(const struct pxl_context_options *options, pixcl_context **out,
                              pixcl_error *err)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -33,10 +33,10 @@ pixcl_status pxl_context_new(const struct pxl_settings *settings, pixcl_context 
     if (!context)
         return pxl_out_of_memory(err);
     context->references = 1;
-    context->settings = *settings;
+    context->options = *options;
     pthread_mutex_init(&context->accelerator.lock, NULL);
     context->cpu.isa = pxl_best_isa();
-    context->cpu.pool = pxl_pool_new(settings->threads ? settings->threads : pxl_processor_count());
+    context->cpu.pool = pxl_pool_new(options->threads ? options->threads : pxl_processor_count());
     if (!context->cpu.pool) {
         pxl_context_release(context);
         return pxl_out_of_memory(err);
@@ -70,6 +70,6 @@ struct pxl_callbacks pxl_context_callbacks(pixcl_context *context)
 
 struct pxl_builder pxl_context_builder(pixcl_context *context)
 {
-    return (struct pxl_builder){.max_pixels = context->settings.max_pixels,
+    return (struct pxl_builder){.max_pixels = context->options.max_pixels,
                                 .log = pxl_context_callbacks(context).log};
 }

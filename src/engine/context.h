@@ -1,4 +1,4 @@
-/* A context: the settings, threads and device that a set of images shares. */
+/* A context: the options, threads and device that a set of images shares. */
 #ifndef PXL_ENGINE_CONTEXT_H
 #define PXL_ENGINE_CONTEXT_H
 
@@ -14,7 +14,7 @@ struct pxl_callbacks {
 
 struct pixcl_context {
     atomic_int references;
-    struct pxl_settings settings;
+    struct pxl_context_options options;
     struct pxl_cpu cpu;
     struct pxl_accelerator accelerator;
 
@@ -26,7 +26,7 @@ struct pixcl_context {
     struct pxl_callbacks callbacks;
 };
 
-pixcl_status pxl_context_new(const struct pxl_settings *settings, pixcl_context **out,
+pixcl_status pxl_context_new(const struct pxl_context_options *options, pixcl_context **out,
                              pixcl_error *err);
 pixcl_context *pxl_context_retain(pixcl_context *context);
 void pxl_context_release(pixcl_context *context);

@@ -11,7 +11,7 @@ pixcl_status pxl_image_finish(pixcl_context *context, struct pxl_builder *b, pxl
             .references = 1, .context = pxl_context_retain(context), .picture = picture};
         pxl_picture_retain(&picture);
     } else {
-        pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(b);
     }
     return pxl_builder_finish(b, err);
 }

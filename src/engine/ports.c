@@ -25,12 +25,11 @@ static int buffer_of(const struct pxl_ports *ports, const struct pxl_open_port *
 static void chart_rows(struct pxl_ports *ports)
 {
     const struct pxl_bands *bands = ports->bands;
-    EACH_PORT(item, ports)
-    item->rows[bands->count].keep_from = PXL_FAR;
+    EACH_PORT (item, ports)
+        item->rows[bands->count].keep_from = PXL_FAR;
     for (int band = bands->count - 1; band >= 0; band--) {
         pxl_plan_regions(bands->plan, pxl_band_area(bands, band), bands->regions);
-        EACH_PORT(item, ports)
-        {
+        EACH_PORT (item, ports) {
             const struct pxl_rect used = bands->regions[buffer_of(ports, item)];
             const int later = item->rows[band + 1].keep_from;
             item->rows[band] = pxl_rect_empty(used)
@@ -77,18 +76,19 @@ pixcl_status pxl_ports_open(struct pxl_ports *ports, const struct pxl_bands *ban
 
 pixcl_status pxl_ports_attach(struct pxl_ports *ports, struct pxl_run *run, pixcl_error *err)
 {
-    EACH_PORT(item, ports)
-    if (item->port->attach)
-        TRY(item->port->attach(item->port, run, err));
+    EACH_PORT (item, ports)
+        if (item->port->attach)
+            TRY(item->port->attach(item->port, run, err));
     return PIXCL_OK;
 }
 
+/* Here and in finishing, the sink's comes last, so that a damaged input is what gets reported. */
 pixcl_status pxl_ports_acquire(struct pxl_ports *ports, int index, struct pxl_band *band,
                                pixcl_error *err)
 {
     ports->failed = true;
-    EACH_PORT(item, ports)
-    {
+    for (int i = 1; i <= ports->count; i++) {
+        const struct pxl_open_port *item = &ports->items[i % ports->count];
         if (item->port->acquire)
             TRY(item->port->acquire(item->port, item->rows[index].need_to, err));
         ports->buffers[buffer_of(ports, item)] = *item->port->pixels;
@@ -104,12 +104,11 @@ pixcl_status pxl_ports_acquire(struct pxl_ports *ports, int index, struct pxl_ba
 
 void pxl_ports_release(struct pxl_ports *ports, int index)
 {
-    EACH_PORT(item, ports)
-    if (item->port->release)
-        item->port->release(item->port, item->rows[index + 1].keep_from);
+    EACH_PORT (item, ports)
+        if (item->port->release)
+            item->port->release(item->port, item->rows[index + 1].keep_from);
 }
 
-/* The sink's comes last, so that a damaged input is what gets reported. */
 pixcl_status pxl_ports_finish(struct pxl_ports *ports, pixcl_error *err)
 {
     for (int i = 1; i <= ports->count; i++) {

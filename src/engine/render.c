@@ -1,11 +1,12 @@
-/* Two things must be computed before a plan can run, each as a goal of its own: the nodes that come
- * first, and the surveys. A survey computes the steps before it. So that a long chain of them does
- * not cost the square of its length, one picture on the way is kept as a checkpoint. */
+/* Two things must be computed before a plan can run, each as a goal of its own: strong shrinks,
+ * which every band would need whole, and surveys. A survey computes the steps before it. So that a
+ * long chain of them does not cost the square of its length, one picture on the way is kept as a
+ * checkpoint. */
 #include "engine/render.h"
 
 #include <stdlib.h>
 
-#include "engine/run.h"
+#include "engine/loop.h"
 #include "graph/planner/planner.h"
 #include "graph/region.h"
 
@@ -34,8 +35,8 @@ struct render {
 static pixcl_status render_goal(struct render *render, const struct pxl_goal *goal,
                                 struct pxl_sink *sink, pixcl_error *err);
 
-static pixcl_status render_first(const struct render *parent, struct pxl_goal goal,
-                                 struct pxl_sink sink, pixcl_error *err)
+static pixcl_status render_prerequisite(const struct render *parent, struct pxl_goal goal,
+                                        struct pxl_sink sink, pixcl_error *err)
 {
     goal.stand_ins = parent->stand_ins;
     return render_goal(&(struct render){parent->context, parent->fetched}, &goal, &sink, err);
@@ -91,7 +92,7 @@ static pixcl_status store_first(struct render *render, struct pxl_node *core, pi
     struct pxl_node *store = stored ? new_store(&render->owner, &goal) : NULL;
     if (!store)
         return pxl_out_of_memory(err);
-    TRY(render_first(render, goal, pxl_memory_sink(&store->source->pixels, NULL), err));
+    TRY(render_prerequisite(render, goal, pxl_memory_sink(&store->source->pixels, NULL), err));
     *stored = (struct pxl_stand_in){render->stand_ins, core, store};
     render->stand_ins = stored;
     return PIXCL_OK;
@@ -105,9 +106,9 @@ static pixcl_status fill_table(const struct render *render, struct pxl_node *nod
     struct pxl_arena arena = {0};
     int64_t *totals = PXL_NEW(&arena, int64_t, pxl_totals_length(goal.tallies, goal.tally_count));
     float *table = calloc(node->call.table_length, sizeof *table);
-    const pixcl_status status = totals && table
-                                    ? render_first(render, goal, pxl_memory_sink(NULL, totals), err)
-                                    : pxl_out_of_memory(err);
+    const pixcl_status status =
+        totals && table ? render_prerequisite(render, goal, pxl_memory_sink(NULL, totals), err)
+                        : pxl_out_of_memory(err);
     if (status == PIXCL_OK) {
         survey->fill(survey, totals, table);
         float *unset = NULL;
@@ -144,7 +145,7 @@ static pixcl_status move_checkpoint(struct render *render, struct pxl_node *node
     if (!store)
         return PIXCL_OK;
     const pixcl_status status =
-        render_first(render, goal, pxl_memory_sink(&store->source->pixels, NULL), err);
+        render_prerequisite(render, goal, pxl_memory_sink(&store->source->pixels, NULL), err);
     struct pxl_stand_in *checkpoint = &render->checkpoint;
     render->spare_checkpoint = checkpoint->source;
     *checkpoint =

@@ -55,7 +55,7 @@ bool pxl_check_size(struct pxl_builder *b, double width, double height)
 static void *checked(struct pxl_builder *b, void *memory)
 {
     if (!memory)
-        pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(b);
     return memory;
 }
 

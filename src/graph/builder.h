@@ -33,6 +33,8 @@ static inline bool pxl_failed(const struct pxl_builder *b)
 
 void pxl_refuse(struct pxl_builder *b, pixcl_status status, const char *format, ...) PXL_PRINTF(3);
 
+#define pxl_refuse_memory(b) pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory")
+
 /* Refuses a name of some `kind`, such as "operation", and suggests the nearest if there is one. */
 void pxl_refuse_unknown(struct pxl_builder *b, const char *kind, const struct pxl_nearest *nearest);
 

@@ -27,17 +27,19 @@ struct pxl_workload {
     int passes;
     double operations;
     double host_bytes, inner_bytes; /* of the sources and the sink, and of the buffers between */
-    double cores;                   /* the job's share of the host's */
+    double processors;              /* the job's share of the host's */
 };
 
 struct pxl_band {
-    const struct pxl_rect *parts; /* to compute; most often there is one, the whole band */
+    const struct pxl_rect *parts; /* to compute; for a device, only the whole band */
     int part_count;
     /* The pixels of each source and, at the last pass's index, of the sink. Those are written
      * wherever they are held, on the host and on the device. */
     const struct pxl_pixels *buffers;
     int64_t *totals; /* that the tallies are merged into */
 };
+
+enum { PXL_DEEPEST_RUN = 3 };
 
 /* One executor at work on one job. Each kind embeds this as its first member. */
 struct pxl_run {

@@ -64,7 +64,7 @@ static void describe_core(const struct pxl_plan *plan, int index, struct pxl_tex
     pxl_text_printf(text, " on %d] > ", pass->load.output_count);
 }
 
-void pxl_pass_describe(const struct pxl_plan *plan, int pass, struct pxl_text *text)
+static void describe_pass(const struct pxl_plan *plan, int pass, struct pxl_text *text)
 {
     describe_program(plan, &plan->passes[pass].load, text);
     if (plan->passes[pass].core)
@@ -83,7 +83,7 @@ void pxl_plan_explain(const struct pxl_plan *plan, const struct pxl_log *log)
 {
     for (int i = 0; pxl_log_wants(log, PIXCL_LOG_EXPLAIN) && i < plan->pass_count; i++) {
         struct pxl_text text = {0};
-        pxl_pass_describe(plan, i, &text);
+        describe_pass(plan, i, &text);
         if (!text.failed)
             pxl_log(log, PIXCL_LOG_EXPLAIN, "pass %d: %s", i + 1, text.chars);
         free(text.chars);

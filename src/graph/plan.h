@@ -92,10 +92,7 @@ struct pxl_plan {
 
 void pxl_plan_free(struct pxl_plan *plan);
 
-/* Appends one line, such as "u8x4 > premultiply > separable 13x13 > unpremultiply > u8x4". */
-void pxl_pass_describe(const struct pxl_plan *plan, int pass, struct pxl_text *text);
-
-/* Logs that line for each pass, if explanations are wanted. */
+/* If explanations are wanted, logs a line such as "u8x4 > [separable 13x13 on 4] > u8x4" a pass. */
 void pxl_plan_explain(const struct pxl_plan *plan, const struct pxl_log *log);
 
 /* Logs the time of each pass that took any. `seconds` may be NULL. */

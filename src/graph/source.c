@@ -29,13 +29,12 @@ static pixcl_status open_memory(struct pxl_source *source, const struct pxl_port
     return pxl_open_held(&source->pixels, request, port, err);
 }
 
-struct pxl_source *pxl_source_wrap(struct pxl_pixels pixels, void (*done)(void *user), void *user)
+struct pxl_source *pxl_source_wrap(struct pxl_pixels pixels)
 {
     struct memory_source *memory = malloc(sizeof *memory);
     if (!memory)
         return NULL;
-    *memory =
-        (struct memory_source){{1, destroy_memory_source, pixels, 0, open_memory}, done, user};
+    *memory = (struct memory_source){{1, destroy_memory_source, pixels, 0, open_memory}};
     return &memory->source;
 }
 
@@ -46,8 +45,7 @@ static void free_pixels(void *pixels)
 
 struct pxl_source *pxl_source_own(struct pxl_pixels pixels)
 {
-    struct pxl_source *source =
-        pxl_pixels_are_held(&pixels) ? pxl_source_wrap(pixels, NULL, NULL) : NULL;
+    struct pxl_source *source = pxl_pixels_are_held(&pixels) ? pxl_source_wrap(pixels) : NULL;
     if (source)
         pxl_source_on_end(source, free_pixels, &source->pixels);
     else

@@ -53,15 +53,14 @@ struct pxl_source {
 pixcl_status pxl_open_held(struct pxl_pixels *pixels, const struct pxl_port_request *request,
                            struct pxl_port **port, pixcl_error *err);
 
-/* A source of `pixels` that are held, which calls `done(user)` at its end unless that is NULL.
- * Returns NULL if memory ran out, without calling it. */
-struct pxl_source *pxl_source_wrap(struct pxl_pixels pixels, void (*done)(void *user), void *user);
+/* A source of `pixels` that are held by someone else; NULL if memory ran out. */
+struct pxl_source *pxl_source_wrap(struct pxl_pixels pixels);
 
 /* A source that frees `pixels` at its end. Returns NULL, and frees them now, if they are held
  * nowhere or memory ran out. */
 struct pxl_source *pxl_source_own(struct pxl_pixels pixels);
 
-/* Replaces `done`, for a wrapped source that nothing else uses yet. */
+/* Has a wrapped source that nothing else uses yet call `done(user)` at its end. */
 void pxl_source_on_end(struct pxl_source *wrapped, void (*done)(void *user), void *user);
 
 struct pxl_source *pxl_source_retain(struct pxl_source *source);

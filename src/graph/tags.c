@@ -42,7 +42,7 @@ pxl_picture pxl_tagged(struct pxl_builder *b, pxl_picture picture, const struct 
         size += tags->blobs[i].size;
     struct shared_tags *shared = malloc(sizeof *shared + size);
     if (!shared) {
-        pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(b);
         return picture;
     }
     shared->metadata.references = 1;

@@ -191,7 +191,6 @@ pixcl_status pxl_cl_build(struct pxl_cl_session *session, const char *text,
         const double start = pxl_now();
         status = build(session, kernel, err);
         kernel->built = status == PIXCL_OK;
-        session->builds++;
         *seconds += pxl_now() - start;
     }
     pthread_mutex_unlock(&kernel->lock);

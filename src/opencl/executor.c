@@ -2,11 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "opencl/job.h"
 #include "opencl/opencl.h"
+#include "opencl/prepared.h"
 
 /* One going up, one computing and one coming down. */
-enum { PIECES_IN_FLIGHT = 3, MOST_RETRIES = 3 };
+enum { PIECES_IN_FLIGHT = PXL_DEEPEST_RUN, MOST_RETRIES = 3 };
 
 #define BUS_BYTES_A_SECOND 2e10
 #define SECONDS_A_LAUNCH 6e-5
@@ -15,14 +15,13 @@ enum { PIECES_IN_FLIGHT = 3, MOST_RETRIES = 3 };
 
 struct run {
     struct pxl_run base;
-    struct pxl_cl_job job;
+    struct pxl_cl_prepared prepared;
     struct sent {
         struct pxl_cl_piece piece;
         int64_t *totals;
         struct pxl_pixels sink;
-        struct pxl_rect ended; /* the part that it is the last piece of, or empty */
-        bool ends_band;
-    } sent[PIECES_IN_FLIGHT]; /* oldest first */
+        struct pxl_rect ended; /* the band that it is the last piece of, or empty */
+    } sent[PIECES_IN_FLIGHT];  /* oldest first */
     int sent_count;
     int bands_done;   /* and not yet collected */
     bool stopped;     /* by the watch */
@@ -50,9 +49,9 @@ static pixcl_status copy_to_host(const struct sent *sent, pixcl_error *err)
 
 static pixcl_status finish_oldest(struct run *run, pixcl_error *err)
 {
-    TRY(pxl_cl_collect(&run->job, &run->sent->piece, run->sent->totals, err));
+    TRY(pxl_cl_collect(&run->prepared, &run->sent->piece, run->sent->totals, err));
     TRY(copy_to_host(run->sent, err));
-    run->bands_done += run->sent->ends_band;
+    run->bands_done += !pxl_rect_empty(run->sent->ended);
     drop_oldest(run);
     return PIXCL_OK;
 }
@@ -62,31 +61,32 @@ static pixcl_status send_piece(struct run *run, const struct pxl_band *band, str
 {
     /* Only a job that holds no queue waits for one, so jobs cannot block each other for ever. */
     while (run->sent_count == PIECES_IN_FLIGHT ||
-           !(sent.piece.queue = pxl_cl_take_queue(run->job.session, run->sent_count == 0)))
+           !(sent.piece.queue = pxl_cl_take_queue(run->prepared.session, run->sent_count == 0)))
         TRY(finish_oldest(run, err));
     run->sent[run->sent_count] = sent;
-    return pxl_cl_submit(&run->job, &run->sent[run->sent_count++].piece, area, band->buffers, err);
+    return pxl_cl_submit(&run->prepared, &run->sent[run->sent_count++].piece, area, band->buffers,
+                         err);
 }
 
 /* `last` describes the area's last piece. */
 static pixcl_status send_area(struct run *run, const struct pxl_band *band, struct pxl_rect area,
                               struct sent last, pixcl_error *err)
 {
-    if (pxl_cl_fits(&run->job, area, band->buffers))
+    if (pxl_cl_fits(&run->prepared, area, band->buffers))
         return send_piece(run, band, area, last, err);
     run->over_budget = pxl_rect_area(area) == 1;
     if (run->over_budget)
         return pxl_fail(
             err, PIXCL_ERR_LIMIT,
             "one pixel needs more input than fits the limit of %lld bytes (device-memory)",
-            (long long)run->job.session->budget);
+            (long long)run->prepared.session->budget);
     struct pxl_rect first = area, second = area;
     if (pxl_rect_width(area) > pxl_rect_height(area))
         first.x1 = second.x0 = area.x0 + pxl_rect_width(area) / 2;
     else
         first.y1 = second.y0 = area.y0 + pxl_rect_height(area) / 2;
     TRY(send_area(run, band, first, (struct sent){.totals = last.totals}, err));
-    const struct pxl_watch watch = run->job.job->watch;
+    const struct pxl_watch watch = run->prepared.job->watch;
     run->stopped = run->stopped || !watch.goes_on(watch.user, 0);
     return run->stopped ? PIXCL_OK : send_area(run, band, second, last, err);
 }
@@ -94,14 +94,9 @@ static pixcl_status send_area(struct run *run, const struct pxl_band *band, stru
 static pixcl_status submit(struct pxl_run *base, const struct pxl_band *band, pixcl_error *err)
 {
     struct run *run = (struct run *)base;
-    const struct pxl_pixels sink = band->buffers[run->job.job->plan->pass_count - 1];
-    run->bands_done += band->part_count == 0;
-    for (int i = 0; i < band->part_count && !run->stopped; i++)
-        TRY(send_area(
-            run, band, band->parts[i],
-            (struct sent){.totals = band->totals, sink, band->parts[i], i + 1 == band->part_count},
-            err));
-    return PIXCL_OK;
+    const struct pxl_pixels sink = band->buffers[run->prepared.job->plan->pass_count - 1];
+    const struct pxl_rect area = *band->parts; /* a narrowed band stays on the CPU */
+    return send_area(run, band, area, (struct sent){.totals = band->totals, sink, area}, err);
 }
 
 static pixcl_status collect(struct pxl_run *base, pixcl_error *err)
@@ -123,7 +118,7 @@ static void release_memory(struct pxl_device_memory *base)
 
 static pixcl_status allocate(struct pxl_run *base, struct pxl_pixels *pixels, pixcl_error *err)
 {
-    struct pxl_cl_session *session = ((struct run *)base)->job.session;
+    struct pxl_cl_session *session = ((struct run *)base)->prepared.session;
     const uint64_t count = (uint64_t)pxl_rect_area(pixels->rect);
     const uint64_t size = count * pxl_pixel_size(pixels->layout);
     if (count > UINT32_MAX ||
@@ -144,7 +139,7 @@ static pixcl_status allocate(struct pxl_run *base, struct pxl_pixels *pixels, pi
 static bool recover(struct pxl_run *base, int count, pixcl_error *error)
 {
     struct run *run = (struct run *)base;
-    struct pxl_cl_session *session = run->job.session;
+    struct pxl_cl_session *session = run->prepared.session;
     while (run->sent_count)
         drop_oldest(run);
     const bool is_short = error->status == PIXCL_ERR_LIMIT;
@@ -167,7 +162,7 @@ static void close_run(struct pxl_run *base)
     struct run *run = (struct run *)base;
     while (run->sent_count)
         drop_oldest(run);
-    pxl_cl_job_close(&run->job);
+    pxl_cl_unprepare(&run->prepared);
     free(run);
 }
 
@@ -180,8 +175,9 @@ static pixcl_status open_run(void *session, const struct pxl_job *job, struct px
     *run = (struct run){{PIECES_IN_FLIGHT, submit, close_run, collect, allocate, recover},
                         {session, job}};
     *out = &run->base;
-    return run->job.session->lost ? pxl_fail(err, PIXCL_ERR_DEVICE, "the device failed earlier")
-                                  : pxl_cl_job_open(&run->job, err);
+    return run->prepared.session->lost
+               ? pxl_fail(err, PIXCL_ERR_DEVICE, "the device failed earlier")
+               : pxl_cl_prepare(&run->prepared, err);
 }
 
 static double estimate(const void *state, const struct pxl_workload *load)

@@ -3,7 +3,7 @@
 
 #include "graph/region.h"
 #include "opencl/build.h"
-#include "opencl/job.h"
+#include "opencl/prepared.h"
 
 enum {
     FIXED_ARGUMENTS = 8,
@@ -23,48 +23,49 @@ struct held {
 };
 
 struct sending {
-    struct pxl_cl_job *job;
+    struct pxl_cl_prepared *prepared;
     struct pxl_cl_piece *piece;
     struct pxl_cl_queue *queue;
     struct held *held;
     cl_mem partials, bins;
 };
 
-static size_t size_of(const struct pxl_cl_job *job, int buffer)
+static size_t size_of(const struct pxl_cl_prepared *prepared, int buffer)
 {
-    return (size_t)pxl_rect_area(job->regions[buffer]) *
-           pxl_pixel_size(job->plan->buffers[buffer].layout);
+    return (size_t)pxl_rect_area(prepared->regions[buffer]) *
+           pxl_pixel_size(prepared->plan->buffers[buffer].layout);
 }
 
-bool pxl_cl_fits(struct pxl_cl_job *job, struct pxl_rect area, const struct pxl_pixels *buffers)
+bool pxl_cl_fits(struct pxl_cl_prepared *prepared, struct pxl_rect area,
+                 const struct pxl_pixels *buffers)
 {
-    const struct pxl_plan *plan = job->plan;
-    pxl_plan_regions(plan, area, job->regions);
+    const struct pxl_plan *plan = prepared->plan;
+    pxl_plan_regions(plan, area, prepared->regions);
     /* The pool may hand out buffers a quarter too large. */
-    const uint64_t room = (uint64_t)job->session->budget / PXL_CL_QUEUES / 5 * 4;
+    const uint64_t room = (uint64_t)prepared->session->budget / PXL_CL_QUEUES / 5 * 4;
     uint64_t live = 0;
     for (int step = plan->pass_count; step < plan->pass_count + plan->buffer_count; step++) {
         const int buffer = step % plan->buffer_count; /* the sources, and then each pass's */
         if (buffers[buffer].device)
             continue;
-        live += size_of(job, buffer);
-        if (live > room || size_of(job, buffer) > job->session->device.largest_buffer ||
-            pxl_rect_area(job->regions[buffer]) > UINT32_MAX)
+        live += size_of(prepared, buffer);
+        if (live > room || size_of(prepared, buffer) > prepared->session->device.largest_buffer ||
+            pxl_rect_area(prepared->regions[buffer]) > UINT32_MAX)
             return false;
         const struct pxl_cl_recipe *recipe =
-            buffer < plan->pass_count ? &job->recipes[buffer] : NULL;
+            buffer < plan->pass_count ? &prepared->recipes[buffer] : NULL;
         for (int i = 0; recipe && i < recipe->buffer_count; i++) {
             const int read = recipe->buffers[i];
             if (plan->buffers[read].last_reader == buffer && !buffers[read].device)
-                live -= size_of(job, read);
+                live -= size_of(prepared, read);
         }
     }
     return true;
 }
 
-static double *timer(struct pxl_cl_job *job, double *seconds)
+static double *timer(struct pxl_cl_prepared *prepared, double *seconds)
 {
-    return job->times.passes ? seconds : NULL;
+    return prepared->times.passes ? seconds : NULL;
 }
 
 static pixcl_status hold(struct sending *sending, int buffer, const struct pxl_pixels *pixels,
@@ -75,20 +76,20 @@ static pixcl_status hold(struct sending *sending, int buffer, const struct pxl_p
         *held = (struct held){pxl_cl_memory_of(pixels), pixels->rect};
         return PIXCL_OK;
     }
-    held->rect = sending->job->regions[buffer];
-    const size_t size = size_of(sending->job, buffer);
+    held->rect = sending->prepared->regions[buffer];
+    const size_t size = size_of(sending->prepared, buffer);
     return size ? pxl_cl_borrow(sending->queue, size, &held->memory, err) : PIXCL_OK;
 }
 
 static pixcl_status upload_sources(struct sending *sending, const struct pxl_pixels *buffers,
                                    pixcl_error *err)
 {
-    struct pxl_cl_job *job = sending->job;
-    for (int i = job->plan->pass_count; i < job->plan->buffer_count; i++) {
+    struct pxl_cl_prepared *prepared = sending->prepared;
+    for (int i = prepared->plan->pass_count; i < prepared->plan->buffer_count; i++) {
         TRY(hold(sending, i, &buffers[i], err));
         if (!buffers[i].device)
-            TRY(pxl_cl_upload(sending->queue, sending->held[i].memory, &buffers[i], job->regions[i],
-                              timer(job, &job->times.upload), err));
+            TRY(pxl_cl_upload(sending->queue, sending->held[i].memory, &buffers[i],
+                              prepared->regions[i], timer(prepared, &prepared->times.upload), err));
     }
     return PIXCL_OK;
 }
@@ -103,9 +104,9 @@ static void place(int *base, int *stride, struct pxl_rect rect, int dx, int dy)
 /* Fills in the launch, which has room for its words, for this piece. */
 static void describe_launch(const struct sending *sending, int index, struct pxl_launch *launch)
 {
-    const struct pxl_cl_recipe *recipe = &sending->job->recipes[index];
-    const struct pxl_pass *pass = &sending->job->plan->passes[index];
-    const struct pxl_rect area = sending->job->regions[index];
+    const struct pxl_cl_recipe *recipe = &sending->prepared->recipes[index];
+    const struct pxl_pass *pass = &sending->prepared->plan->passes[index];
+    const struct pxl_rect area = sending->prepared->regions[index];
     const struct pxl_rect read =
         pass->core ? pxl_core_region(pass->core, pxl_core_output(pass, area)) : area;
     *launch = recipe->launch;
@@ -127,7 +128,7 @@ static void describe_launch(const struct sending *sending, int index, struct pxl
 static pixcl_status make_launch_argument(struct sending *sending, int index,
                                          struct pxl_cl_arg *argument, pixcl_error *err)
 {
-    const struct pxl_cl_recipe *recipe = &sending->job->recipes[index];
+    const struct pxl_cl_recipe *recipe = &sending->prepared->recipes[index];
     struct pxl_cl_queue *queue = sending->queue;
     const size_t size = sizeof(struct pxl_launch) + recipe->words.length;
     struct pxl_launch *launch = pxl_arena_alloc(&queue->arena, 1, size);
@@ -151,14 +152,14 @@ static pixcl_status make_launch_argument(struct sending *sending, int index,
                    size, launch, 0, NULL, event);
 }
 
-static int rows_per_launch(const struct pxl_cl_job *job, int index)
+static int rows_per_launch(const struct pxl_cl_prepared *prepared, int index)
 {
-    if (job->job->launch_rows)
-        return job->job->launch_rows;
-    const struct pxl_rect area = job->regions[index];
-    const int height = job->recipes[index].group_height;
-    const double seconds =
-        pxl_pass_work(&job->plan->passes[index], area) / pxl_cl_speed(&job->session->device);
+    if (prepared->job->launch_rows)
+        return prepared->job->launch_rows;
+    const struct pxl_rect area = prepared->regions[index];
+    const int height = prepared->recipes[index].group_height;
+    const double seconds = pxl_pass_work(&prepared->plan->passes[index], area) /
+                           pxl_cl_speed(&prepared->session->device);
     const double rows = pxl_rect_height(area) * LONGEST_LAUNCH_SECONDS / seconds;
     return (int)fmin(fmax(rows / height, 1), MOST_GROUP_ROWS) * height;
 }
@@ -173,7 +174,7 @@ static int histogram_count(const struct pxl_goal *goal)
 
 static pixcl_status hold_tallies(struct sending *sending, int group_count, pixcl_error *err)
 {
-    const struct pxl_goal *goal = &sending->job->plan->goal;
+    const struct pxl_goal *goal = &sending->prepared->plan->goal;
     const size_t bins_size = (size_t)histogram_count(goal) * PXL_BINS * sizeof(uint32_t);
     sending->piece->group_count = group_count;
     TRY(pxl_cl_borrow(sending->queue,
@@ -192,12 +193,12 @@ static pixcl_status hold_tallies(struct sending *sending, int group_count, pixcl
 
 static pixcl_status run_pass(struct sending *sending, int index, pixcl_error *err)
 {
-    struct pxl_cl_job *job = sending->job;
-    const struct pxl_cl_recipe *recipe = &job->recipes[index];
-    const struct pxl_rect area = job->regions[index];
-    const int rows = rows_per_launch(job, index), height = pxl_rect_height(area);
+    struct pxl_cl_prepared *prepared = sending->prepared;
+    const struct pxl_cl_recipe *recipe = &prepared->recipes[index];
+    const struct pxl_rect area = prepared->regions[index];
+    const int rows = rows_per_launch(prepared, index), height = pxl_rect_height(area);
     const int columns = pxl_ceil_div(pxl_rect_width(area), recipe->launch.group_width);
-    if (index == job->plan->pass_count - 1 && job->plan->goal.tally_count)
+    if (index == prepared->plan->pass_count - 1 && prepared->plan->goal.tally_count)
         TRY(hold_tallies(sending,
                          columns * (height / rows * pxl_ceil_div(rows, recipe->group_height) +
                                     pxl_ceil_div(height % rows, recipe->group_height)),
@@ -216,7 +217,7 @@ static pixcl_status run_pass(struct sending *sending, int index, pixcl_error *er
                                                       PXL_CL_ARG(first_group),
                                                       PXL_CL_ARG(sending->bins),
                                                       launch,
-                                                      PXL_CL_ARG(job->tables.memory),
+                                                      PXL_CL_ARG(prepared->tables.memory),
                                                       PXL_CL_ARG(sending->held[index].memory)};
     memcpy(args, fixed, sizeof fixed);
     for (int i = 0; i < recipe->buffer_count; i++)
@@ -225,9 +226,9 @@ static pixcl_status run_pass(struct sending *sending, int index, pixcl_error *er
     for (top = area.y0; top < area.y1; top = bottom) {
         bottom = PXL_MIN(top + rows, area.y1);
         const int groups[2] = {columns, pxl_ceil_div(bottom - top, recipe->group_height)};
-        TRY(pxl_cl_launch(sending->queue, job->kernels[index], args,
+        TRY(pxl_cl_launch(sending->queue, prepared->kernels[index], args,
                           FIXED_ARGUMENTS + recipe->buffer_count, groups, recipe->group,
-                          job->times.passes ? &job->times.passes[index] : NULL, err));
+                          prepared->times.passes ? &prepared->times.passes[index] : NULL, err));
         first_group += groups[0] * groups[1];
     }
     return PIXCL_OK;
@@ -246,7 +247,7 @@ static pixcl_status read_back(struct pxl_cl_queue *queue, cl_mem from, size_t si
 
 static pixcl_status read_tallies(struct sending *sending, pixcl_error *err)
 {
-    const struct pxl_goal *goal = &sending->job->plan->goal;
+    const struct pxl_goal *goal = &sending->prepared->plan->goal;
     struct pxl_cl_piece *piece = sending->piece;
     if (sending->partials)
         TRY(read_back(sending->queue, sending->partials,
@@ -259,41 +260,41 @@ static pixcl_status read_tallies(struct sending *sending, pixcl_error *err)
     return PIXCL_OK;
 }
 
-pixcl_status pxl_cl_submit(struct pxl_cl_job *job, struct pxl_cl_piece *piece, struct pxl_rect area,
-                           const struct pxl_pixels *buffers, pixcl_error *err)
+pixcl_status pxl_cl_submit(struct pxl_cl_prepared *prepared, struct pxl_cl_piece *piece,
+                           struct pxl_rect area, const struct pxl_pixels *buffers, pixcl_error *err)
 {
-    const struct pxl_plan *plan = job->plan;
+    const struct pxl_plan *plan = prepared->plan;
     const int last = plan->pass_count - 1;
-    struct sending sending = {.job = job, .piece = piece, .queue = piece->queue};
-    TRY(pxl_cl_queue_begin(sending.queue, job->job->pool, err));
+    struct sending sending = {.prepared = prepared, .piece = piece, .queue = piece->queue};
+    TRY(pxl_cl_queue_begin(sending.queue, prepared->job->pool, err));
     sending.held = PXL_NEW(&sending.queue->arena, struct held, plan->buffer_count);
     if (!sending.held)
         return pxl_out_of_memory(err);
-    pxl_plan_regions(plan, area, job->regions);
+    pxl_plan_regions(plan, area, prepared->regions);
     TRY(upload_sources(&sending, buffers, err));
 
     for (int index = 0; index <= last; index++) {
         TRY(hold(&sending, index, &buffers[index], err));
-        if (!pxl_rect_empty(job->regions[index]))
+        if (!pxl_rect_empty(prepared->regions[index]))
             TRY(run_pass(&sending, index, err));
-        for (int i = 0; i < job->recipes[index].buffer_count; i++)
-            if (plan->buffers[job->recipes[index].buffers[i]].last_reader == index)
+        for (int i = 0; i < prepared->recipes[index].buffer_count; i++)
+            if (plan->buffers[prepared->recipes[index].buffers[i]].last_reader == index)
                 pxl_cl_give_back(sending.queue,
-                                 sending.held[job->recipes[index].buffers[i]].memory);
+                                 sending.held[prepared->recipes[index].buffers[i]].memory);
     }
 
     if (!buffers[last].device && plan->goal.layout.channels)
         TRY(pxl_cl_download(sending.queue, &buffers[last], sending.held[last].memory, 0, area,
-                            timer(job, &job->times.download), err));
+                            timer(prepared, &prepared->times.download), err));
     TRY(read_tallies(&sending, err));
     return CL_CALL(err, Flush, sending.queue->handle);
 }
 
-pixcl_status pxl_cl_collect(struct pxl_cl_job *job, struct pxl_cl_piece *piece, int64_t *totals,
-                            pixcl_error *err)
+pixcl_status pxl_cl_collect(struct pxl_cl_prepared *prepared, struct pxl_cl_piece *piece,
+                            int64_t *totals, pixcl_error *err)
 {
     TRY(pxl_cl_queue_wait(piece->queue, err));
-    const struct pxl_goal *goal = &job->plan->goal;
+    const struct pxl_goal *goal = &prepared->plan->goal;
     const uint32_t *bins = piece->bins;
     for (int i = 0; i < goal->tally_count; i++) {
         int64_t *total = totals + pxl_totals_length(goal->tallies, i);

@@ -3,49 +3,49 @@
 
 #include "graph/region.h"
 #include "opencl/build.h"
-#include "opencl/job.h"
 #include "opencl/opencl.h"
+#include "opencl/prepared.h"
 
-static bool allocate(struct pxl_cl_job *job)
+static bool allocate(struct pxl_cl_prepared *prepared)
 {
-    const struct pxl_plan *plan = job->plan = job->job->plan;
-    double *seconds = PXL_NEW(&job->arena, double, plan->pass_count);
-    job->times.passes = pxl_log_wants(&job->job->log, PIXCL_LOG_PROFILE) ? seconds : NULL;
-    job->recipes = PXL_NEW(&job->arena, struct pxl_cl_recipe, plan->pass_count);
-    job->kernels = PXL_NEW(&job->arena, struct pxl_cl_kernel *, plan->pass_count);
-    if (seconds && job->recipes && job->kernels)
-        job->regions = PXL_NEW(&job->arena, struct pxl_rect, plan->buffer_count);
-    if (job->regions)
-        pxl_plan_regions(plan, plan->goal.area, job->regions);
-    return job->regions != NULL;
+    const struct pxl_plan *plan = prepared->plan = prepared->job->plan;
+    double *seconds = PXL_NEW(&prepared->arena, double, plan->pass_count);
+    prepared->times.passes = pxl_log_wants(&prepared->job->log, PIXCL_LOG_PROFILE) ? seconds : NULL;
+    prepared->recipes = PXL_NEW(&prepared->arena, struct pxl_cl_recipe, plan->pass_count);
+    prepared->kernels = PXL_NEW(&prepared->arena, struct pxl_cl_kernel *, plan->pass_count);
+    if (seconds && prepared->recipes && prepared->kernels)
+        prepared->regions = PXL_NEW(&prepared->arena, struct pxl_rect, plan->buffer_count);
+    if (prepared->regions)
+        pxl_plan_regions(plan, plan->goal.area, prepared->regions);
+    return prepared->regions != NULL;
 }
 
-static struct pxl_cl_request request_for(const struct pxl_cl_job *job, int pass,
+static struct pxl_cl_request request_for(const struct pxl_cl_prepared *prepared, int pass,
                                          struct pxl_text *tables)
 {
-    const struct pxl_cl_device *device = &job->session->device;
+    const struct pxl_cl_device *device = &prepared->session->device;
     return (struct pxl_cl_request){.device = device,
-                                   .plan = job->plan,
+                                   .plan = prepared->plan,
                                    .pass = pass,
-                                   .area = job->regions[pass],
+                                   .area = prepared->regions[pass],
                                    .largest_group = (int)PXL_MIN(device->largest_group, 1024),
                                    .local_memory = (size_t)device->local_memory,
                                    .tables = tables};
 }
 
-static int count_missing(struct pxl_cl_job *job)
+static int count_missing(struct pxl_cl_prepared *prepared)
 {
-    if (!allocate(job))
-        return job->plan->pass_count;
+    if (!allocate(prepared))
+        return prepared->plan->pass_count;
     int missing = 0;
     char *previous = NULL; /* a repeated step repeats its kernel */
-    for (int pass = 0; pass < job->plan->pass_count; pass++) {
+    for (int pass = 0; pass < prepared->plan->pass_count; pass++) {
         struct pxl_text tables = {0};
         struct pxl_cl_recipe recipe;
-        const struct pxl_cl_request request = request_for(job, pass, &tables);
+        const struct pxl_cl_request request = request_for(prepared, pass, &tables);
         char *text = pxl_cl_write_recipe(&recipe, &request);
         missing += !text || !((previous && strcmp(text, previous) == 0) ||
-                              pxl_cl_is_built(job->session, text));
+                              pxl_cl_is_built(prepared->session, text));
         pxl_cl_recipe_free(&recipe);
         free(tables.chars);
         free(previous);
@@ -57,28 +57,29 @@ static int count_missing(struct pxl_cl_job *job)
 
 int pxl_cl_missing_kernels(struct pxl_cl_session *session, const struct pxl_job *job)
 {
-    struct pxl_cl_job trial = {session, job};
+    struct pxl_cl_prepared trial = {session, job};
     const int missing = count_missing(&trial);
-    pxl_cl_job_close(&trial);
+    pxl_cl_unprepare(&trial);
     return missing;
 }
 
 /* Once built, a kernel may turn out to allow a smaller group than its device does, or to need more
  * local memory than its template asked for. Then it is written again, within less. */
-static pixcl_status prepare_pass(struct pxl_cl_job *job, int pass, struct pxl_text *tables,
-                                 pixcl_error *err)
+static pixcl_status prepare_pass(struct pxl_cl_prepared *prepared, int pass,
+                                 struct pxl_text *tables, pixcl_error *err)
 {
-    struct pxl_cl_recipe *recipe = &job->recipes[pass];
-    struct pxl_cl_request request = request_for(job, pass, tables);
+    struct pxl_cl_recipe *recipe = &prepared->recipes[pass];
+    struct pxl_cl_request request = request_for(prepared, pass, tables);
     for (;;) {
         char *text = pxl_cl_write_recipe(recipe, &request);
         const pixcl_status status =
-            text ? pxl_cl_build(job->session, text, &job->kernels[pass], &job->times.build, err)
+            text ? pxl_cl_build(prepared->session, text, &prepared->kernels[pass],
+                                &prepared->times.build, err)
                  : pxl_out_of_memory(err);
         free(text);
         if (status != PIXCL_OK)
             return status;
-        const struct pxl_cl_kernel *kernel = job->kernels[pass];
+        const struct pxl_cl_kernel *kernel = prepared->kernels[pass];
         if ((size_t)recipe->group > kernel->largest_group)
             request.largest_group = (int)kernel->largest_group;
         else if (kernel->local_memory <= request.device->local_memory)
@@ -91,54 +92,55 @@ static pixcl_status prepare_pass(struct pxl_cl_job *job, int pass, struct pxl_te
     }
 }
 
-static pixcl_status send_tables(struct pxl_cl_job *job, struct pxl_cl_queue *queue,
+static pixcl_status send_tables(struct pxl_cl_prepared *prepared, struct pxl_cl_queue *queue,
                                 const struct pxl_text *tables, pixcl_error *err)
 {
-    TRY(pxl_cl_queue_begin(queue, job->job->pool, err));
-    TRY(pxl_cl_take_resident(job->session, PXL_MAX(tables->length, sizeof(float)), &job->tables,
-                             err));
+    TRY(pxl_cl_queue_begin(queue, prepared->job->pool, err));
+    TRY(pxl_cl_take_resident(prepared->session, PXL_MAX(tables->length, sizeof(float)),
+                             &prepared->tables, err));
     if (!tables->length)
         return PIXCL_OK;
     const void *copy = pxl_arena_copy(&queue->arena, tables->chars, tables->length, 1);
     cl_event *event = copy ? pxl_cl_event(queue, "an upload", NULL) : NULL;
     if (!event)
         return pxl_out_of_memory(err);
-    TRY(CL_CALL(err, EnqueueWriteBuffer, queue->handle, job->tables.memory, CL_FALSE, 0,
+    TRY(CL_CALL(err, EnqueueWriteBuffer, queue->handle, prepared->tables.memory, CL_FALSE, 0,
                 tables->length, copy, 0, NULL, event));
     return pxl_cl_queue_wait(queue, err);
 }
 
-pixcl_status pxl_cl_job_open(struct pxl_cl_job *job, pixcl_error *err)
+pixcl_status pxl_cl_prepare(struct pxl_cl_prepared *prepared, pixcl_error *err)
 {
-    if (!allocate(job))
+    if (!allocate(prepared))
         return pxl_out_of_memory(err);
     struct pxl_text tables = {0};
     pixcl_status status = PIXCL_OK;
-    for (int pass = 0; pass < job->plan->pass_count && status == PIXCL_OK; pass++) {
-        if (!pxl_rect_empty(job->regions[pass]))
-            status = prepare_pass(job, pass, &tables, err);
+    for (int pass = 0; pass < prepared->plan->pass_count && status == PIXCL_OK; pass++) {
+        if (!pxl_rect_empty(prepared->regions[pass]))
+            status = prepare_pass(prepared, pass, &tables, err);
         if (status == PIXCL_ERR_DEVICE || status == PIXCL_ERR_LIMIT)
             pxl_error_prefix(err, "pass %d", pass + 1);
     }
     if (status == PIXCL_OK) {
-        struct pxl_cl_queue *queue = pxl_cl_take_queue(job->session, true);
-        status = send_tables(job, queue, &tables, err);
+        struct pxl_cl_queue *queue = pxl_cl_take_queue(prepared->session, true);
+        status = send_tables(prepared, queue, &tables, err);
         pxl_cl_return_queue(queue);
     }
     free(tables.chars);
     return status;
 }
 
-void pxl_cl_job_close(struct pxl_cl_job *job)
+void pxl_cl_unprepare(struct pxl_cl_prepared *prepared)
 {
     static const char *const phases[] = {"build", "upload", "download"};
-    const double seconds[] = {job->times.build, job->times.upload, job->times.download};
+    const double seconds[] = {prepared->times.build, prepared->times.upload,
+                              prepared->times.download};
     for (int i = 0; i < COUNT(phases); i++)
         if (seconds[i] > 0)
-            pxl_log_time(&job->job->log, seconds[i], "%s", phases[i]);
-    pxl_log_pass_times(job->job->plan, job->times.passes, &job->job->log);
-    for (int pass = 0; job->recipes && pass < job->plan->pass_count; pass++)
-        pxl_cl_recipe_free(&job->recipes[pass]);
-    pxl_cl_return_resident(job->session, job->tables);
-    pxl_arena_free(&job->arena);
+            pxl_log_time(&prepared->job->log, seconds[i], "%s", phases[i]);
+    pxl_log_pass_times(prepared->job->plan, prepared->times.passes, &prepared->job->log);
+    for (int pass = 0; prepared->recipes && pass < prepared->plan->pass_count; pass++)
+        pxl_cl_recipe_free(&prepared->recipes[pass]);
+    pxl_cl_return_resident(prepared->session, prepared->tables);
+    pxl_arena_free(&prepared->arena);
 }

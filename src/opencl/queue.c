@@ -195,8 +195,9 @@ static pixcl_status pin(struct pxl_cl_queue *queue, size_t size, pixcl_error *er
 }
 
 /* Pinned room for as many of `rect`'s first rows as fit. */
-static pixcl_status stage(struct pxl_cl_queue *queue, struct pxl_layout layout,
-                          struct pxl_rect rect, struct pxl_pixels *staged, pixcl_error *err)
+static pixcl_status take_pinned_rows(struct pxl_cl_queue *queue, struct pxl_layout layout,
+                                     struct pxl_rect rect, struct pxl_pixels *staged,
+                                     pixcl_error *err)
 {
     const size_t stride = (size_t)pxl_rect_width(rect) * pxl_pixel_size(layout);
     const size_t share = (size_t)PXL_MIN(queue->session->budget / PXL_CL_QUEUES,
@@ -221,7 +222,7 @@ pixcl_status pxl_cl_upload(struct pxl_cl_queue *queue, cl_mem to, const struct p
 {
     for (size_t offset = 0; !pxl_rect_empty(rect);) {
         struct pxl_pixels staged;
-        TRY(stage(queue, from->layout, rect, &staged, err));
+        TRY(take_pinned_rows(queue, from->layout, rect, &staged, err));
         copy_rows(queue->pool, &staged, from, staged.rect);
         const size_t size = staged.stride * (size_t)pxl_rect_height(staged.rect);
         cl_event *event = pxl_cl_event(queue, "an upload", seconds);
@@ -245,7 +246,7 @@ pixcl_status pxl_cl_download(struct pxl_cl_queue *queue, const struct pxl_pixels
         if (queue->pinned.size >= (size_t)pxl_rect_area(rect) * pxl_pixel_size(to->layout))
             queue->staged = 0;
         struct pxl_pixels staged;
-        TRY(stage(queue, to->layout, rect, &staged, err));
+        TRY(take_pinned_rows(queue, to->layout, rect, &staged, err));
         const size_t size = staged.stride * (size_t)pxl_rect_height(staged.rect);
         cl_event *event = pxl_cl_event(queue, "a download", seconds);
         if (!event)

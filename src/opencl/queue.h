@@ -38,7 +38,7 @@ void pxl_cl_shrink_budget(struct pxl_cl_session *session);
 /* A queue for the caller alone. Without `wait`, NULL if all are in use. */
 struct pxl_cl_queue *pxl_cl_take_queue(struct pxl_cl_session *session, bool wait);
 
-/* Waits for whatever is still in the queue's queue, and hands the queue back. */
+/* Waits for its commands, and hands it back. */
 void pxl_cl_return_queue(struct pxl_cl_queue *queue);
 
 /* Begins a turn. `pool` copies rows to and from pinned memory. */

@@ -22,7 +22,6 @@ pixcl_status pxl_cl_allocate(struct pxl_cl_session *session, cl_mem_flags flags,
     const size_t whole_words = (size + 3) / 4 * 4; /* a kernel may read the last byte in one */
     TRY(CL_MAKE(err, buffer->memory, CreateBuffer, session->context, flags, whole_words, NULL));
     buffer->size = size;
-    session->allocations++;
     return PIXCL_OK;
 }
 

@@ -22,7 +22,7 @@ struct pxl_cl_session {
     cl_context context;
     _Atomic int64_t budget; /* bytes for all the queues' buffers */
     int64_t full_budget;    /* before any shortage */
-    atomic_long builds, allocations, launches;
+    atomic_long launches;
 
     /* After a failure the context may be unusable, so nothing is sent to it again. */
     atomic_bool lost;

@@ -132,7 +132,7 @@ static pixcl_status check(const struct contexts *contexts, const struct pxl_op *
 
 static pixcl_status open_reference(struct contexts *contexts, pixcl_error *err)
 {
-    const struct pxl_settings settings = {
+    const struct pxl_context_options settings = {
         .device = {PXL_DEVICE_CPU, -1}, .threads = 1, .max_pixels = INT32_MAX};
     TRY(pxl_context_new(&settings, &contexts->reference, err));
     contexts->reference->cpu.isa = PXL_ISA_BASELINE;

@@ -47,7 +47,7 @@ pxl_picture pxl_test_picture(struct pxl_builder *b, int width, int height, struc
     const struct pxl_pixels pixels = pxl_pixels_alloc(layout, pxl_rect_sized(width, height), 0);
     struct pxl_source *source = pxl_source_own(pixels);
     if (!source) {
-        pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(b);
         return (pxl_picture){0};
     }
     for (int i = 0; i < width * height * layout.channels; i++) {
@@ -195,8 +195,9 @@ pixcl_status pxl_check_primitives(pixcl_context *context, bool thorough,
     struct test test = {context, reporter, verdict, {.max_pixels = PIXELS}, {0}};
     pixcl_context *cpu = NULL;
     if (context->accelerator.session && is_exact(context))
-        TRY(pxl_context_new(&(struct pxl_settings){.device = {PXL_DEVICE_CPU, -1}, .threads = 1},
-                            &cpu, err));
+        TRY(pxl_context_new(
+            &(struct pxl_context_options){.device = {PXL_DEVICE_CPU, -1}, .threads = 1}, &cpu,
+            err));
     *verdict = (struct pxl_verdict){0};
     for (int i = 0; i < (thorough ? pxl_question_count : PXL_PRIMITIVE_REDUCE); i++)
         check_question(&test, &pxl_questions[i], cpu);
@@ -215,8 +216,9 @@ pixcl_status pxl_check_device(struct pxl_cl_session *session, struct pxl_verdict
                               pixcl_error *err)
 {
     pixcl_context *context;
-    TRY(pxl_context_new(&(struct pxl_settings){.device = {PXL_DEVICE_OPENCL, -1}, .threads = 1},
-                        &context, err));
+    TRY(pxl_context_new(
+        &(struct pxl_context_options){.device = {PXL_DEVICE_OPENCL, -1}, .threads = 1}, &context,
+        err));
     pxl_accelerator_adopt(&context->accelerator, session);
     const pixcl_status status =
         pxl_check_primitives(context, false, (struct pxl_reporter){0}, verdict, err);

@@ -74,7 +74,7 @@ static const char *expanded(struct pxl_cascade *cascade, const struct pxl_elemen
     struct expansion e = {cascade, element, declared.line};
     expand(&e, declared.value, declared.value + strlen(declared.value), depth);
     if (e.text.failed)
-        pxl_refuse(cascade->budget.b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(cascade->budget.b);
     const char *chars = e.text.chars ? e.text.chars : "";
     const char *text = pxl_css_copy(&cascade->budget, chars, chars + e.text.length);
     free(e.text.chars);

@@ -31,7 +31,7 @@ static unsigned long current_line(const struct reader *r)
 static void stop_on_failure(struct reader *r)
 {
     if (r->css.failed)
-        pxl_refuse(r->b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(r->b);
     if (pxl_failed(r->b))
         XML_StopParser(r->parser, XML_FALSE);
 }
@@ -178,7 +178,7 @@ static void refuse_xml(const struct reader *r)
 {
     const enum XML_Error error = XML_GetErrorCode(r->parser);
     if (error == XML_ERROR_NO_MEMORY)
-        pxl_refuse(r->b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(r->b);
     else if (error != XML_ERROR_UNKNOWN_ENCODING || !*r->encoding)
         pxl_refuse(r->b, PIXCL_ERR_FORMAT, "line %lu, column %lu: malformed XML: %s",
                    current_line(r), XML_GetCurrentColumnNumber(r->parser) + 1,
@@ -193,7 +193,7 @@ static void parse(struct reader *r, const char *bytes, size_t size, const char *
                    PXL_MAX_SVG_SIZE >> 20);
     r->parser = pxl_failed(r->b) ? NULL : XML_ParserCreateNS(encoding, ' ');
     if (!r->parser) {
-        pxl_refuse(r->b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(r->b);
         return;
     }
     XML_SetUserData(r->parser, r);

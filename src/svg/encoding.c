@@ -9,7 +9,7 @@ void pxl_append_as_utf8(struct pxl_builder *b, const char *encoding, const char 
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1) {
         if (errno == ENOMEM)
-            pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+            pxl_refuse_memory(b);
         pxl_refuse(b, PIXCL_ERR_FORMAT, "line 1: the encoding '%.40s' is unknown", encoding);
         return;
     }
@@ -21,7 +21,7 @@ void pxl_append_as_utf8(struct pxl_builder *b, const char *encoding, const char 
                        in - bytes + 1, encoding);
         pxl_text_append(text, piece, (size_t)(out - piece));
         if (text->failed)
-            pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+            pxl_refuse_memory(b);
     }
     iconv_close(converter);
 }

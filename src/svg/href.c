@@ -114,7 +114,7 @@ static pxl_picture load_link(struct pxl_builder *b, const char *href, const char
         pxl_log(&b->log, PXL_LOG_OPENED, "%s", path);
         return pxl_load_path(b, path);
     } else if (errno == ENOMEM)
-        pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(b);
     else
         pxl_refuse(b, PIXCL_ERR_IO, "there is no such file at or below the SVG's folder");
     return (pxl_picture){0};

@@ -42,7 +42,7 @@ static void refuse_id(struct pxl_builder *b, const struct pxl_element *filters, 
             pxl_text_printf(&list, "%s%.80s", list.length ? ", " : "", own);
     }
     if (list.failed)
-        pxl_refuse(b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(b);
     pxl_refuse(b, PIXCL_ERR_ARGUMENT, "no filter has the id '%.80s'; %s%s%s", id,
                list.length ? "the ids are " : "none has an id", list.length ? list.chars : "",
                filters ? ", ..." : "");

@@ -59,7 +59,7 @@ static void push_tag(struct pxl_tree *tree, const char *name, const char *const 
         push_string(tree, attributes[1]);
     }
     if (tree->tags.failed)
-        pxl_refuse(tree->b, PIXCL_ERR_MEMORY, "out of memory");
+        pxl_refuse_memory(tree->b);
 }
 
 static void keep_level(struct pxl_tree *tree, int depth)

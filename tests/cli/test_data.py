@@ -267,3 +267,10 @@ def test_wide_numbers_are_exact_any_way_up(pixcl, tmp_path, orientation):
     for pair in ("upright.tif", "copy.tif"), ("copy.tif", "upright.tif"):
         box = json.loads(pixcl("diff", *pair, "--json", status=1).stdout)["box"]
         assert box == {"x": 1, "y": 0, "width": 1, "height": 1}
+
+
+def test_a_turned_picture_that_loses_its_type_is_upright(pixcl, tmp_path):
+    stored = data(shape=(3, 5, 1)).astype(np.float64)
+    (tmp_path / "in.tif").write_bytes(tiff(stored, tags={274: [6]}))
+    pixcl("convert", "in.tif", "-depth", "32", "out.tif")
+    assert np.array_equal(read_tiff(tmp_path / "out.tif"), np.rot90(stored, -1))

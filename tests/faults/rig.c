@@ -86,7 +86,7 @@ pixcl_status try_context(const char *device, pixcl_context **out, pixcl_error *e
     const pixcl_arg options[] = {PIXCL_TEXT("device", device), PIXCL_NUMBER("threads", 2)};
     TRY(pixcl_context_new(options, COUNT(options), out, err));
     pixcl_context_set_log(*out, PIXCL_LOG_WARNING | PIXCL_LOG_EXPLAIN, hear, NULL);
-    (*out)->settings.check_device = trust;
+    (*out)->options.check_device = trust;
     (*out)->cpu_handicap = 60;
     return PIXCL_OK;
 }

@@ -77,7 +77,7 @@ DEVICE_TEST(pieces_fit_the_budget)
 {
     for (int64_t budget = 1 << 16; budget <= 1 << 22; budget *= 8) {
         pixcl_context *context = open_context("opencl");
-        context->settings.device_memory = budget;
+        context->options.device_memory = budget;
         start_counting();
         expect_right(context, LARGE, LARGE, TWO_PASSES);
         assert_in_range(fake_cl_counts.most_bytes, budget / 16, budget + MOST_TABLE_BYTES);
@@ -88,7 +88,7 @@ DEVICE_TEST(pieces_fit_the_budget)
 DEVICE_TEST(a_budget_below_one_pixels_needs_is_a_limit)
 {
     pixcl_context *context = open_context("opencl");
-    context->settings.device_memory = 1 << 8;
+    context->options.device_memory = 1 << 8;
     expect_failure(context, WIDTH, TWO_PASSES, PIXCL_ERR_LIMIT, "device-memory");
     expect_right(context, 8, 8, ONE_PASS);
     pixcl_context_release(context);
@@ -101,7 +101,7 @@ DEVICE_TEST(a_late_shortage_shrinks_the_pieces)
     for (int i = 0; i < COUNT(codes); i++) {
         fake_cl = (struct fake_cl_settings){.shortage = codes[i]};
         pixcl_context *context = open_context("opencl");
-        context->settings.device_memory = 16 << 20;
+        context->options.device_memory = 16 << 20;
         expect_right(context, LARGE, LARGE, TWO_PASSES);
         context->band_rows = 100;
         expect_right(context, LARGE, LARGE, TWO_PASSES); /* several queues now hold buffers */
@@ -137,7 +137,7 @@ DEVICE_TEST(what_auto_keeps_is_whole_on_both_sides_however_it_was_cut)
 {
     fake_cl = (struct fake_cl_settings){.gpu = true};
     pixcl_context *context = open_context("auto");
-    context->settings.device_memory = 4 * LARGE * LARGE + 4096;
+    context->options.device_memory = 4 * LARGE * LARGE + 4096;
     context->band_rows = LARGE / 3;
     pixcl_image *image, *kept;
     uint64_t wanted, on_device, on_host;
@@ -192,7 +192,7 @@ DEVICE_TEST(nothing_empty_is_sent)
 {
     /* The pieces on the right read none of the picture. */
     pixcl_context *context = open_context("opencl");
-    context->settings.device_memory = 1 << 16;
+    context->options.device_memory = 1 << 16;
     expect_right(context, 8, 8, "-background none -extent 300x200");
     pixcl_context_release(context);
 }
@@ -323,7 +323,7 @@ DEVICE_TEST(auto_starts_the_gpu_only_once_it_would_have_paid)
 static pixcl_context *open_wary_context(void)
 {
     pixcl_context *context = open_context("auto");
-    context->settings.check_device = pxl_check_device;
+    context->options.check_device = pxl_check_device;
     start_counting();
     return context;
 }
@@ -390,7 +390,7 @@ DEVICE_TEST(a_check_that_was_cut_short_leaves_no_verdict)
     expect_right(context, WIDTH, HEIGHT, ONE_PASS);
     assert_int_equal(heard.warnings, 1);
     struct pxl_cl_device device;
-    expect_ok(pxl_pick_device(context->settings.device, &device, &err));
+    expect_ok(pxl_pick_device(context->options.device, &device, &err));
     assert_false(pxl_verdict_read(&device, &(struct pxl_verdict){0}));
     pixcl_context_release(context);
 }
@@ -406,7 +406,7 @@ static const char *check_multipass(void)
     static char notes[1024];
     *notes = '\0';
     pixcl_context *context = open_context("opencl");
-    expect_ok(pxl_accelerator_start(&context->accelerator, &context->settings, &(struct pxl_log){0},
+    expect_ok(pxl_accelerator_start(&context->accelerator, &context->options, &(struct pxl_log){0},
                                     &err));
     expect_ok(pxl_check_multipass(context->accelerator.session,
                                   (struct pxl_reporter){note_check, notes}, &err));

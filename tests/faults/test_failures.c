@@ -263,7 +263,7 @@ static void sweep_shortages(long *knob, const long *count)
     *knob = 0;
     start_counting();
     pixcl_context *context = open_context("opencl");
-    expect_ok(pxl_accelerator_start(&context->accelerator, &context->settings, &(struct pxl_log){0},
+    expect_ok(pxl_accelerator_start(&context->accelerator, &context->options, &(struct pxl_log){0},
                                     &err));
     pixcl_context_release(context);
     const long first = *count + 1;

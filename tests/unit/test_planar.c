@@ -26,7 +26,7 @@ static pixcl_status render(pixcl_context *context, const char *step, const struc
 {
     const pixcl_format format = pxl_layout_format(from->layout);
     struct pxl_builder b = pxl_context_builder(context);
-    struct pxl_source *source = pxl_source_wrap(*from, NULL, NULL);
+    struct pxl_source *source = pxl_source_wrap(*from);
     pixcl_image *in, *out;
     expect_ok(pxl_image_finish(context, &b, pxl_picture_of(&b, source, format), &in, &err));
     expect_ok(pixcl_apply(in, step, NULL, 0, &out, &err));

@@ -121,7 +121,7 @@ static pxl_picture fitted(struct pxl_builder *b, pxl_picture picture, const stru
 static const struct pxl_file *copied_file(const pxl_picture *picture, struct pxl_layout layout)
 {
     const struct pxl_file *file = pxl_file_behind(picture);
-    const bool is_copied = file && (!picture->reframing || file->header.datatype.bytes > 2) &&
+    const bool is_copied = file && (!picture->reframing || picture->datatype.bytes > 2) &&
                            !picture->premultiplied &&
                            pxl_layout_format(file->header.layout) == pxl_layout_format(layout);
     return is_copied ? file : NULL;
@@ -137,8 +137,6 @@ static void copy_stored_rows(struct saving *saving, const struct pxl_file *file)
     pxl_read_source(&saving->b, &stored->source, saving->goal.channels);
     saving->encoding.rows_are_stored = true;
     saving->encoding.orientation = file->orientation;
-    saving->encoding.width = (int)file->header.width;
-    saving->encoding.height = (int)file->header.height;
 }
 
 static pixcl_status prepare(struct saving *saving)
@@ -160,8 +158,11 @@ static pixcl_status prepare(struct saving *saving)
     picture = fitted(b, picture, codec, &args, settings, &layout);
     const struct pxl_tags *tags = pxl_tags_of(&picture);
     const struct pxl_file *copied = copied_file(&picture, layout);
-    if (copied)
-        picture.reframing = 0; /* its rows are written as they were stored */
+    if (copied) { /* its rows are written as they were stored */
+        picture.reframing = 0;
+        picture.width = (int)copied->header.width;
+        picture.height = (int)copied->header.height;
+    }
     const struct pxl_facts facts = {picture.width,       picture.height,    layout.channels <= 2,
                                     tags->icc.size != 0, picture.reframing, copied != NULL};
     TRY(pxl_tags_refresh(tags, &facts, &saving->tags, &b->error));

@@ -1,6 +1,6 @@
 /* The loop over a plan's bands, which joins its sources to an executor and that to a sink. */
-#ifndef PXL_ENGINE_RUN_H
-#define PXL_ENGINE_RUN_H
+#ifndef PXL_ENGINE_LOOP_H
+#define PXL_ENGINE_LOOP_H
 
 #include "engine/context.h"
 #include "engine/sink.h"

@@ -1,9 +1,7 @@
-#include "engine/run.h"
+#include "engine/loop.h"
 
 #include "engine/choose.h"
 #include "engine/ports.h"
-
-enum { DEEPEST_RUN = 3 };
 
 struct loop {
     struct pxl_callbacks callbacks;
@@ -17,12 +15,12 @@ struct loop {
     int done;          /* bands */
     double band_start; /* when the latest was submitted */
     bool cancelled, changes_executor;
-    /* A band's count only once it is done, since another executor may do it again. */
-    int64_t *totals[DEEPEST_RUN];
+    /* Each band's tallies, merged only once it is done, since another executor may do it again. */
+    int64_t *totals[PXL_DEEPEST_RUN];
     size_t totals_length;
 };
 
-static bool goes_on(void *user, double band_done)
+static bool report_and_reconsider(void *user, double band_done)
 {
     struct loop *loop = user;
     const double done = (loop->done + band_done) / loop->bands.count;
@@ -40,14 +38,14 @@ static pixcl_status submit(struct loop *loop, struct pxl_run *run, int index, pi
     TRY(pxl_ports_acquire(&loop->ports, index, &band, err));
     memset(band.totals, 0, loop->totals_length * sizeof *band.totals);
     loop->band_start = pxl_now();
-    return goes_on(loop, 0) ? run->submit(run, &band, err) : PIXCL_OK;
+    return report_and_reconsider(loop, 0) ? run->submit(run, &band, err) : PIXCL_OK;
 }
 
 static pixcl_status collect(struct loop *loop, struct pxl_run *run, pixcl_error *err)
 {
     if (run->collect)
         TRY(run->collect(run, err));
-    pxl_choice_note_band(&loop->choice, pxl_now() - loop->band_start);
+    loop->choice.computed += pxl_now() - loop->band_start;
     pxl_totals_merge(&loop->job.plan->goal, loop->sink->totals,
                      loop->totals[loop->done % run->depth]);
     pxl_ports_release(&loop->ports, loop->done++);
@@ -57,7 +55,7 @@ static pixcl_status collect(struct loop *loop, struct pxl_run *run, pixcl_error 
 static pixcl_status run_bands(struct loop *loop, struct pxl_run *run, pixcl_error *err)
 {
     /* Codecs' threads already overlap with a device, and other jobs can use it meanwhile. */
-    const int depth = loop->bands.stream ? 1 : PXL_MIN(run->depth, DEEPEST_RUN);
+    const int depth = loop->bands.has_codec ? 1 : run->depth;
     for (int i = 0; i < PXL_MIN(run->depth, loop->bands.count); i++)
         if (!loop->totals[i] &&
             !(loop->totals[i] = PXL_NEW(&loop->arena, int64_t, loop->totals_length)))
@@ -80,12 +78,12 @@ static pixcl_status use_executor(struct loop *loop, int *failures, pixcl_error *
     error.status = executor.open(executor.state, &loop->job, &run, &error);
     if (error.status == PIXCL_OK)
         error.status = run_bands(loop, run, &error);
-    const bool is_executors = error.status != PIXCL_OK && !loop->ports.failed;
+    const bool executor_failed = error.status != PIXCL_OK && !loop->ports.failed;
     const bool tries_again =
-        is_executors && run && run->recover && run->recover(run, ++*failures, &error);
+        executor_failed && run && run->recover && run->recover(run, ++*failures, &error);
     if (run)
         run->close(run);
-    return tries_again || (is_executors && pxl_fall_back(&loop->choice, &error))
+    return tries_again || (executor_failed && pxl_fall_back(&loop->choice, &error))
                ? PIXCL_OK
                : pxl_error_copy(err, &error);
 }
@@ -97,18 +95,22 @@ static pixcl_status run_loop(struct loop *loop, pixcl_context *context, pixcl_er
     if (!pxl_bands_init(bands, plan, loop->sink, &loop->arena))
         return pxl_out_of_memory(err);
     pxl_bands_cut(bands, context, false);
-    if (pxl_wants_device(&loop->choice, bands))
+    const bool likely_on_device = pxl_choose_quickly(&loop->choice, bands);
+    /* Decoders work while a device starts, so their bands are cut before that is certain. */
+    if (!bands->has_codec)
+        TRY(pxl_choose_finally(&loop->choice, err));
+    if (bands->has_codec ? likely_on_device : loop->choice.executor.is_device)
         pxl_bands_cut(bands, context, true);
-    /* So decoders work while a device starts. */
     TRY(pxl_ports_open(&loop->ports, bands, &loop->job, &loop->arena, err));
-    TRY(pxl_choose(&loop->choice, err));
+    TRY(pxl_choose_finally(&loop->choice, err));
 
     for (int failures = 0; loop->done < bands->count && !loop->cancelled;)
         TRY(use_executor(loop, &failures, err));
     if (!loop->cancelled)
         TRY(pxl_ports_finish(&loop->ports, err));
-    return !loop->cancelled && goes_on(loop, 0) ? PIXCL_OK
-                                                : pxl_fail(err, PIXCL_ERR_CANCELLED, "cancelled");
+    return !loop->cancelled && report_and_reconsider(loop, 0)
+               ? PIXCL_OK
+               : pxl_fail(err, PIXCL_ERR_CANCELLED, "cancelled");
 }
 
 pixcl_status pxl_run_plan(pixcl_context *context, const struct pxl_plan *plan,
@@ -117,8 +119,11 @@ pixcl_status pxl_run_plan(pixcl_context *context, const struct pxl_plan *plan,
     struct loop loop = {pxl_context_callbacks(context), .sink = sink,
                         .totals_length =
                             pxl_totals_length(plan->goal.tallies, plan->goal.tally_count)};
-    loop.job = (struct pxl_job){
-        plan, context->cpu.pool, loop.callbacks.log, {goes_on, &loop}, context->launch_rows};
+    loop.job = (struct pxl_job){plan,
+                                context->cpu.pool,
+                                loop.callbacks.log,
+                                {report_and_reconsider, &loop},
+                                context->launch_rows};
     pxl_plan_explain(plan, &loop.job.log);
     loop.choice = pxl_choice_begin(context, &loop.job);
     const pixcl_status status = run_loop(&loop, context, err);
