@@ -18,7 +18,8 @@ struct pxl_header {
     struct pxl_datatype datatype; /* of their samples, in place of the layout's floats */
     bool premultiplied;
     enum pxl_inks { PXL_NO_INKS, PXL_CMYK, PXL_INVERTED_CMYK } inks;
-    bool lab; /* its colours are CIELAB */
+    bool lab;                 /* its colours are CIELAB */
+    struct pxl_coding coding; /* may be left out */
 
     /* The rest is set only when tags are read. */
     struct pxl_tags tags;
@@ -37,6 +38,8 @@ struct pxl_decoding {
         *page;  /* of an animation, the frame alone is decoded; NULL for the first */
     int shrink; /* 1, or for a codec that `shrinks`, 2, 4 or 8: sizes are divided and rounded up */
     bool only_header; /* no rows will be read; otherwise, no tags will be */
+    const struct pxl_port_request
+        *request; /* for a job's rows; otherwise NULL. It need not last. */
 };
 
 enum pxl_compression {
@@ -74,6 +77,7 @@ struct pxl_encoding {
     const struct pxl_tags *tags;
     const void *settings; /* the struct that the codec's parameters fill */
     struct pxl_pool *pool;
+    enum pxl_isa isa;
 };
 
 /* A writer that completes its file when it has been given the last row. */

@@ -51,8 +51,9 @@ static bool same_pixels(const struct pxl_header *a, const struct pxl_header *b)
            a->datatype.bytes == b->datatype.bytes;
 }
 
-static pixcl_status open_decoder(const struct pxl_file *file, struct pxl_reader **decoder,
-                                 pixcl_error *err)
+static pixcl_status open_decoder(const struct pxl_file *file,
+                                 const struct pxl_port_request *request,
+                                 struct pxl_reader **decoder, pixcl_error *err)
 {
     pxl_decode_fn *decode = file->codec->decode;
     if (pxl_file_is_played(file))
@@ -60,7 +61,8 @@ static pixcl_status open_decoder(const struct pxl_file *file, struct pxl_reader 
                               decoder, err);
     struct pxl_header header = {0};
     const struct pxl_page *page = file->pages->animated ? NULL : &file->pages->items[file->page];
-    TRY(decode(&(struct pxl_decoding){file->input, page, file->shrink}, &header, decoder, err));
+    TRY(decode(&(struct pxl_decoding){file->input, page, file->shrink, .request = request}, &header,
+               decoder, err));
     if (!same_pixels(&header, &file->header))
         return pxl_overwritten(err);
     if (file->as_stored)
@@ -75,7 +77,8 @@ static pixcl_status open_decoder(const struct pxl_file *file, struct pxl_reader 
                : PIXCL_OK;
 }
 
-pixcl_status pxl_file_read(const struct pxl_file *file, struct pxl_reader **out, pixcl_error *err)
+pixcl_status pxl_file_read(const struct pxl_file *file, const struct pxl_port_request *request,
+                           struct pxl_reader **out, pixcl_error *err)
 {
     struct file_reader *reader = malloc(sizeof *reader);
     if (!reader)
@@ -84,11 +87,13 @@ pixcl_status pxl_file_read(const struct pxl_file *file, struct pxl_reader **out,
         {read_rows, close_reader}, file, .rows_left = file->source.pixels.rect.y1};
     pixcl_status status = pxl_input_check(file->input, &reader->seen, err);
     if (status == PIXCL_OK)
-        status = open_decoder(file, &reader->decoder, err);
-    if (status == PIXCL_OK)
+        status = open_decoder(file, request, &reader->decoder, err);
+    if (status == PIXCL_OK) {
+        reader->reader.rows_at_once = reader->decoder->rows_at_once;
         *out = &reader->reader;
-    else
+    } else {
         close_reader(&reader->reader);
+    }
     return named(file, status, err);
 }
 
@@ -96,8 +101,28 @@ static pixcl_status open_port(struct pxl_source *source, const struct pxl_port_r
                               struct pxl_port **port, pixcl_error *err)
 {
     struct pxl_reader *reader;
-    TRY(pxl_file_read((struct pxl_file *)source, &reader, err));
+    TRY(pxl_file_read((struct pxl_file *)source, request, &reader, err));
     return pxl_open_pipe(source, reader, request, port, err);
+}
+
+static pixcl_status decode_on(struct pxl_source *source, struct pxl_run *run,
+                              const struct pxl_port_request *request, struct pxl_pixels *pixels,
+                              pixcl_error *err)
+{
+    const struct pxl_file *file = (struct pxl_file *)source;
+    struct pxl_reader *base;
+    /* Whatever is wrong with the file is left for the host's decoder to find and name. */
+    if (pxl_file_read(file, request, &base, NULL) != PIXCL_OK)
+        return PIXCL_OK;
+    struct file_reader *reader = (struct file_reader *)base;
+    struct pxl_reader *decoder = reader->decoder;
+    *pixels = (struct pxl_pixels){.layout = source->pixels.layout, .rect = request->wanted};
+    const pixcl_status status =
+        decoder->read_on_device ? decoder->read_on_device(decoder, run, pixels, err) : PIXCL_OK;
+    if (pxl_input_check(file->input, &reader->seen, NULL) != PIXCL_OK)
+        pxl_pixels_leave_device(pixels);
+    close_reader(base);
+    return status;
 }
 
 static void destroy(struct pxl_source *source)
@@ -124,8 +149,9 @@ struct pxl_file *pxl_file_new(struct pxl_builder *b, struct pxl_input *input, co
     *file = (struct pxl_file){
         .source = {.references = 1,
                    .destroy = destroy,
-                   .coding_speed = PXL_CODING_SPEED,
-                   .open = open_port},
+                   .coding = {PXL_CODING_SPEED},
+                   .open = open_port,
+                   .decode_on = decode_on},
         .input = pxl_input_retain(input),
         .shrink = 1,
     };
@@ -140,6 +166,7 @@ struct pxl_file *pxl_file_copy(struct pxl_builder *b, const struct pxl_file *fil
                               file->cmyk_profile.size, &b->error) != PIXCL_OK)
         return NULL;
     copy->source.pixels = file->source.pixels;
+    copy->source.coding = file->source.coding;
     copy->codec = file->codec;
     copy->pages = pxl_pages_retain(file->pages);
     copy->page = file->page;

@@ -39,7 +39,6 @@ struct placement {
 struct run {
     struct pxl_run base;
     const struct pxl_cpu *cpu;
-    const struct pxl_job *job;
     const struct pxl_plan *plan;
     struct pxl_arena arena;
     struct placement *placements;
@@ -174,7 +173,7 @@ static void shape_tiles(const struct run *run, struct pxl_stream *stream)
 static bool stream_goes_on(void *user, double done)
 {
     struct run *run = user;
-    const struct pxl_watch watch = run->job->watch;
+    const struct pxl_watch watch = run->base.job->watch;
     run->stopped =
         !watch.goes_on(watch.user, (run->work_done + done * run->stream_work) / run->work);
     return !run->stopped;
@@ -254,7 +253,7 @@ static pixcl_status submit(struct pxl_run *base, const struct pxl_band *band, pi
 static void close_run(struct pxl_run *base)
 {
     struct run *run = (struct run *)base;
-    pxl_log_pass_times(run->plan, run->seconds, &run->job->log);
+    pxl_log_pass_times(run->plan, run->seconds, &run->base.job->log);
     pxl_arena_free(&run->arena);
     free(run);
 }
@@ -265,7 +264,7 @@ static pixcl_status open_run(void *cpu, const struct pxl_job *job, struct pxl_ru
     struct run *run = malloc(sizeof *run);
     if (!run)
         return pxl_out_of_memory(err);
-    *run = (struct run){{1, submit, close_run}, cpu, job, job->plan};
+    *run = (struct run){{job, 1, submit, close_run}, cpu, job->plan};
     *out = &run->base;
     run->placements = PXL_NEW(&run->arena, struct placement, job->plan->buffer_count);
     run->seconds = PXL_NEW(&run->arena, double, job->plan->pass_count);

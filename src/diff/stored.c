@@ -125,7 +125,7 @@ static pixcl_status open_side(const struct pxl_file *file, const struct pxl_file
     *side = (struct side){&file->header, file->orientation,
                           .rows = pxl_pixels_alloc(shape->layout, shape->rect,
                                                    file->orientation == first->orientation)};
-    return side->rows.data ? pxl_file_read(file, &side->reader, err) : pxl_out_of_memory(err);
+    return side->rows.data ? pxl_file_read(file, NULL, &side->reader, err) : pxl_out_of_memory(err);
 }
 
 static pixcl_status open_comparer(struct pxl_source *source, const struct pxl_port_request *request,
@@ -171,7 +171,7 @@ pxl_value pxl_stored_difference(struct pxl_builder *b, const pxl_picture sides[2
     difference->source =
         (struct pxl_source){.references = 1,
                             .pixels = {.layout = {PXL_U8, 1}, .rect = file->source.pixels.rect},
-                            .coding_speed = PXL_CODING_SPEED,
+                            .coding = {PXL_CODING_SPEED},
                             .open = open_comparer};
     const pxl_picture stored = pxl_picture_of(b, &difference->source, PIXCL_GRAY | PIXCL_U8);
     return pxl_orient(b, stored, file->orientation).ch[PXL_R];

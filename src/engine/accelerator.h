@@ -46,7 +46,8 @@ struct pxl_accelerator {
     pixcl_error absence;
 
     atomic_bool warned;
-    atomic_int jobs;               /* running now, on either device */
+    atomic_int jobs; /* running now, on either device */
+    atomic_int jobs_on_device;
     _Atomic int64_t missed_micros; /* what a ready device would have saved so far */
 };
 

@@ -19,10 +19,28 @@ bool pxl_bands_init(struct pxl_bands *bands, const struct pxl_plan *plan, struct
                     struct pxl_arena *arena)
 {
     *bands = (struct pxl_bands){plan, sink, PXL_NEW(arena, struct pxl_rect, plan->buffer_count),
-                                sink->coding_speed > 0};
-    for (int i = plan->pass_count; i < plan->buffer_count; i++)
-        bands->has_codec |= plan->buffers[i].source->coding_speed > 0;
-    return bands->regions != NULL;
+                                PXL_NEW(arena, struct pxl_pixels, plan->buffer_count)};
+    return bands->regions && bands->coded_on_device;
+}
+
+const struct pxl_pixels *pxl_end_pixels(const struct pxl_bands *bands, int buffer)
+{
+    const struct pxl_source *source = bands->plan->buffers[buffer].source;
+    return source ? &source->pixels : &bands->sink->pixels;
+}
+
+struct pxl_coding pxl_end_coding(const struct pxl_bands *bands, int buffer)
+{
+    const struct pxl_source *source = bands->plan->buffers[buffer].source;
+    return source ? source->coding : bands->sink->coding;
+}
+
+bool pxl_bands_have_codec(const struct pxl_bands *bands)
+{
+    bool has_codec = false;
+    for (int i = bands->plan->pass_count - 1; i < bands->plan->buffer_count; i++)
+        has_codec |= pxl_end_coding(bands, i).speed && !bands->coded_on_device[i].device;
+    return has_codec;
 }
 
 struct pxl_rect pxl_band_area(const struct pxl_bands *bands, int index)
@@ -60,20 +78,22 @@ static double pixels_for_device(const struct pxl_bands *bands)
     const struct pxl_plan *plan = bands->plan;
     bool transfers = plan->goal.layout.channels && !bands->sink->stays_on_device;
     for (int i = plan->pass_count; i < plan->buffer_count; i++)
-        transfers |= !plan->buffers[i].source->pixels.device;
+        transfers |= !plan->buffers[i].source->pixels.device && !bands->coded_on_device[i].device;
     return transfers ? TRANSFERRED_BAND_PIXELS : INT32_MAX;
 }
 
 void pxl_bands_cut(struct pxl_bands *bands, const pixcl_context *context, bool for_device)
 {
-    if (context->band_rows) {
-        set_rows(bands, context->band_rows);
+    /* What a device is to encode is lost if it fails, and no band can be done twice. */
+    const bool is_whole = bands->coded_on_device[bands->plan->pass_count - 1].device != NULL;
+    if (is_whole || context->band_rows) {
+        set_rows(bands, is_whole ? INT32_MAX : context->band_rows);
         return;
     }
     const bool narrowed = bands->sink->narrow != NULL;
-    const double each = narrowed           ? NARROWED_BAND_PIXELS
-                        : bands->has_codec ? STREAMED_BAND_PIXELS
-                                           : BAND_PIXELS;
+    const double each = narrowed                      ? NARROWED_BAND_PIXELS
+                        : pxl_bands_have_codec(bands) ? STREAMED_BAND_PIXELS
+                                                      : BAND_PIXELS;
     const double pixels =
         for_device ? pixels_for_device(bands) : each * pxl_pool_threads(context->cpu.pool);
     const struct pxl_rect area = bands->plan->goal.area;

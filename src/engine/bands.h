@@ -9,13 +9,21 @@ struct pxl_bands {
     const struct pxl_plan *plan;
     struct pxl_sink *sink;
     struct pxl_rect *regions; /* scratch, one for each buffer */
-    bool has_codec;
+    /* For each buffer: the pixels that a device has decoded or is to encode, or none. */
+    struct pxl_pixels *coded_on_device;
     int rows, count;
 };
 
 /* Returns false if memory ran out. */
 bool pxl_bands_init(struct pxl_bands *bands, const struct pxl_plan *plan, struct pxl_sink *sink,
                     struct pxl_arena *arena);
+
+/* Of a source's buffer, or of the last pass's, which is the sink's. */
+const struct pxl_pixels *pxl_end_pixels(const struct pxl_bands *bands, int buffer);
+struct pxl_coding pxl_end_coding(const struct pxl_bands *bands, int buffer);
+
+/* Whether any codec is left to the host. */
+bool pxl_bands_have_codec(const struct pxl_bands *bands);
 
 /* Makes them as short as suits the executor, or as their halos allow. */
 void pxl_bands_cut(struct pxl_bands *bands, const pixcl_context *context, bool for_device);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "engine/device_codecs.h"
 #include "graph/region.h"
 #include "opencl/opencl.h"
 
@@ -22,19 +23,40 @@ struct estimate {
     double computing; /* the part of `cpu` that is not codecs */
 };
 
+/* What a job's codecs take on one executor, in seconds. */
 struct codecs {
-    double slowest, all; /* seconds on one core */
+    double slowest,
+        all; /* on one of the host's cores; the first is of those that can use no more */
+    double on_device;
+    double spared_bytes; /* of pixels that then need not cross the bus */
 };
 
-static void add_codec(struct codecs *codecs, const struct pxl_pixels *pixels, double speed)
+static double bytes_of(struct pxl_rect rect, struct pxl_layout layout)
 {
-    const double bytes =
-        (double)pxl_rect_area(pixels->rect) * (double)pxl_pixel_size(pixels->layout);
-    codecs->slowest = fmax(codecs->slowest, speed ? bytes / speed : 0);
-    codecs->all += speed ? bytes / speed : 0;
+    return (double)pxl_rect_area(rect) * (double)pxl_pixel_size(layout);
 }
 
-static struct pxl_workload measure(const struct pxl_choice *choice, struct codecs *codecs)
+/* Once the bands' regions are the whole job's. */
+static struct codecs measure_codecs(const struct pxl_bands *bands, bool on_device)
+{
+    struct codecs codecs = {0};
+    for (int i = bands->plan->pass_count - 1; i < bands->plan->buffer_count; i++) {
+        const struct pxl_coding coding = pxl_end_coding(bands, i);
+        const struct pxl_pixels *pixels = pxl_end_pixels(bands, i);
+        if (on_device && coding.device_seconds > 0) {
+            codecs.on_device += coding.device_seconds;
+            codecs.spared_bytes += bytes_of(bands->regions[i], pixels->layout);
+        } else if (coding.speed) {
+            const double seconds =
+                coding.seconds + bytes_of(pixels->rect, pixels->layout) / coding.speed;
+            codecs.slowest = fmax(codecs.slowest, coding.is_parallel ? 0 : seconds);
+            codecs.all += seconds;
+        }
+    }
+    return codecs;
+}
+
+static struct pxl_workload measure(const struct pxl_choice *choice)
 {
     const struct pxl_plan *plan = choice->job->plan;
     struct pxl_rect *regions = choice->bands->regions;
@@ -45,37 +67,72 @@ static struct pxl_workload measure(const struct pxl_choice *choice, struct codec
                                 .processors =
                                     fmax(cores / PXL_MAX(choice->context->accelerator.jobs, 1), 1)};
     for (int i = 0; i < plan->buffer_count; i++) {
-        const struct pxl_buffer *buffer = &plan->buffers[i];
-        const double bytes =
-            (double)pxl_rect_area(regions[i]) * (double)pxl_pixel_size(buffer->layout);
+        const double bytes = bytes_of(regions[i], plan->buffers[i].layout);
         if (i < plan->pass_count - 1)
             load.inner_bytes += 2 * bytes;
         else
             load.host_bytes += bytes;
-        if (buffer->source)
-            add_codec(codecs, &buffer->source->pixels, buffer->source->coding_speed);
     }
-    add_codec(codecs, &choice->bands->sink->pixels, choice->bands->sink->coding_speed);
     return load;
 }
 
+static double copying(const struct pxl_workload *load)
+{
+    return load->host_bytes /
+           fmin(load->processors * CORE_BYTES_A_SECOND, MOST_HOST_BYTES_A_SECOND);
+}
+
+static double with_codecs(const struct pxl_choice *choice, const struct pxl_workload *load,
+                          struct codecs codecs, double computing)
+{
+    /* In a single band, computing cannot hide behind the codecs. */
+    const double hidden = choice->bands->count > 1 ? codecs.slowest : 0;
+    return fmax(hidden, codecs.all / load->processors + computing);
+}
+
+static bool may_use_device_codecs(const struct pxl_choice *choice)
+{
+    const struct pxl_accelerator *accelerator = &choice->context->accelerator;
+    return (accelerator->state != PXL_READY ||
+            !*accelerator->verdict.faults[PXL_PRIMITIVE_CODEC]) &&
+           pxl_codecs_suit_device(choice->bands);
+}
+
 /* `session` is NULL for a device that is not known yet. */
+static double estimate_on_device(const struct pxl_choice *choice, struct pxl_workload load,
+                                 struct pxl_cl_session *session)
+{
+    const struct pxl_executor device = pxl_cl_executor(session);
+    const struct codecs codecs =
+        measure_codecs(choice->bands, choice->done == 0 && may_use_device_codecs(choice));
+    load.host_bytes -= codecs.spared_bytes;
+    load.inner_bytes += 2 * codecs.spared_bytes;
+    /* Jobs take turns at its queues. So once it is busy, those that gain least from it go to the
+     * cores. */
+    const double turns =
+        fmax((double)(choice->context->accelerator.jobs_on_device + 1) / PXL_CL_QUEUES, 1);
+    const double seconds =
+        device.estimate(device.state, &load) + codecs.on_device * pxl_cl_slowness(session);
+    return with_codecs(choice, &load, codecs, turns * seconds + copying(&load));
+}
+
 static struct estimate estimate_for(const struct pxl_choice *choice, struct pxl_cl_session *session)
 {
     const struct pxl_executor cpu = pxl_cpu_executor(&choice->context->cpu);
-    const struct pxl_executor device = pxl_cl_executor(session);
-    struct codecs codecs = {0};
-    const struct pxl_workload load = measure(choice, &codecs);
-    const double copying =
-        load.host_bytes / fmin(load.processors * CORE_BYTES_A_SECOND, MOST_HOST_BYTES_A_SECOND);
+    const struct pxl_workload load = measure(choice);
+    const double computing =
+        choice->observed ? choice->observed : cpu.estimate(cpu.state, &load) + copying(&load);
     const double on_cpu =
-        choice->observed ? choice->observed : cpu.estimate(cpu.state, &load) + copying;
-    const double on_device = device.estimate(device.state, &load) + copying;
-    /* In a single band, computing cannot hide behind the codecs. */
-    const double hidden = choice->bands->count > 1 ? codecs.slowest : 0;
-    const double coding = codecs.all / load.processors, left = 1 - choice->done;
-    return (struct estimate){left * fmax(hidden, coding + on_cpu) + choice->context->cpu_handicap,
-                             left * fmax(hidden, coding + on_device), left * on_cpu};
+        with_codecs(choice, &load, measure_codecs(choice->bands, false), computing);
+    const double left = 1 - choice->done;
+    return (struct estimate){left * on_cpu + choice->context->cpu_handicap,
+                             left * estimate_on_device(choice, load, session), left * computing};
+}
+
+static void set_executor(struct pxl_choice *choice, struct pxl_executor executor)
+{
+    choice->context->accelerator.jobs_on_device += executor.is_device - choice->executor.is_device;
+    choice->executor = executor;
 }
 
 /* These and all that decide return whether the choice is the device. */
@@ -83,7 +140,7 @@ static struct estimate estimate_for(const struct pxl_choice *choice, struct pxl_
 static bool use_cpu(struct pxl_choice *choice, const char *reason)
 {
     struct pxl_cpu *cpu = &choice->context->cpu;
-    choice->executor = pxl_cpu_executor(cpu);
+    set_executor(choice, pxl_cpu_executor(cpu));
     pxl_log(&choice->job->log, PIXCL_LOG_EXPLAIN, "device: cpu (%s, %d threads): %s",
             pxl_isa_name(cpu->isa), pxl_pool_threads(cpu->pool), reason);
     return false;
@@ -92,7 +149,7 @@ static bool use_cpu(struct pxl_choice *choice, const char *reason)
 static bool use_device(struct pxl_choice *choice, const char *reason)
 {
     struct pxl_cl_session *session = choice->context->accelerator.session;
-    choice->executor = pxl_cl_executor(session);
+    set_executor(choice, pxl_cl_executor(session));
     choice->expected = 0; /* once it has left the device, a job does not go back */
     pxl_log(&choice->job->log, PIXCL_LOG_EXPLAIN, "device: %s: %s", session->device.name, reason);
     return true;
@@ -229,6 +286,11 @@ pixcl_status pxl_choose_finally(struct pxl_choice *choice, pixcl_error *err)
     return PIXCL_OK;
 }
 
+bool pxl_trusts_device_codecs(const struct pxl_choice *choice)
+{
+    return choice->executor.is_device && may_use_device_codecs(choice);
+}
+
 bool pxl_reconsider(struct pxl_choice *choice, double done, double seconds_in_band)
 {
     const double seconds = choice->computed + seconds_in_band;
@@ -255,7 +317,7 @@ bool pxl_fall_back(struct pxl_choice *choice, const pixcl_error *cause)
     if (cause->status == PIXCL_ERR_DEVICE)
         pxl_accelerator_warn(&choice->context->accelerator, &choice->job->log, cause);
     pxl_log(&choice->job->log, PIXCL_LOG_EXPLAIN, "going on with the CPU: %s", cause->message);
-    choice->executor = pxl_cpu_executor(&choice->context->cpu);
+    set_executor(choice, pxl_cpu_executor(&choice->context->cpu));
     return true;
 }
 
@@ -273,5 +335,6 @@ void pxl_choice_end(struct pxl_choice *choice, bool succeeded)
         choice->done = 0;
         note_missed(choice, estimate_for(choice, NULL));
     }
+    set_executor(choice, (struct pxl_executor){0});
     choice->context->accelerator.jobs--;
 }

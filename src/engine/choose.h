@@ -27,6 +27,9 @@ void pxl_choice_end(struct pxl_choice *choice, bool succeeded);
 bool pxl_choose_quickly(struct pxl_choice *choice, const struct pxl_bands *bands);
 pixcl_status pxl_choose_finally(struct pxl_choice *choice, pixcl_error *err);
 
+/* Whether the executor is a device that may decode and encode. */
+bool pxl_trusts_device_codecs(const struct pxl_choice *choice);
+
 /* Each returns whether another executor is to take the bands that remain. */
 bool pxl_reconsider(struct pxl_choice *choice, double done, double seconds_in_band);
 bool pxl_fall_back(struct pxl_choice *choice, const pixcl_error *cause);

@@ -1,9 +1,12 @@
 #include "engine/loop.h"
 
 #include "engine/choose.h"
+#include "engine/device_codecs.h"
+#include "engine/pipe.h"
 #include "engine/ports.h"
 
 struct loop {
+    pixcl_context *context;
     struct pxl_callbacks callbacks;
     struct pxl_job job;
     struct pxl_sink *sink;
@@ -14,7 +17,7 @@ struct loop {
 
     int done;          /* bands */
     double band_start; /* when the latest was submitted */
-    bool cancelled, changes_executor;
+    bool starts_late, cancelled, changes_executor;
     /* Each band's tallies, merged only once it is done, since another executor may do it again. */
     int64_t *totals[PXL_DEEPEST_RUN];
     size_t totals_length;
@@ -45,6 +48,9 @@ static pixcl_status collect(struct loop *loop, struct pxl_run *run, pixcl_error 
 {
     if (run->collect)
         TRY(run->collect(run, err));
+    const pixcl_status encoded = pxl_device_codecs_finish(&loop->bands, run, err);
+    loop->ports.failed = encoded != PIXCL_OK && loop->sink->writer->has_failed;
+    TRY(encoded);
     loop->choice.computed += pxl_now() - loop->band_start;
     pxl_totals_merge(&loop->job.plan->goal, loop->sink->totals,
                      loop->totals[loop->done % run->depth]);
@@ -52,10 +58,45 @@ static pixcl_status collect(struct loop *loop, struct pxl_run *run, pixcl_error 
     return PIXCL_OK;
 }
 
+static struct pxl_port_request request_for(pixcl_context *context, const struct pxl_log *log,
+                                           struct pxl_arena *arena)
+{
+    return (struct pxl_port_request){
+        .pool = context->cpu.pool, .isa = context->cpu.isa, .log = log, .arena = arena};
+}
+
+static pixcl_status open_ports(struct loop *loop, pixcl_error *err)
+{
+    return pxl_ports_open(&loop->ports, &loop->bands,
+                          request_for(loop->context, &loop->job.log, &loop->arena), err);
+}
+
+/* For a job whose bands and ports depend on what its device will code. */
+static pixcl_status start_late(struct loop *loop, struct pxl_run *run, pixcl_error *err)
+{
+    if (pxl_trusts_device_codecs(&loop->choice))
+        TRY(pxl_device_codecs_start(&loop->bands, run,
+                                    request_for(loop->context, &loop->job.log, &loop->arena), err));
+    pxl_bands_cut(&loop->bands, loop->context, loop->choice.executor.is_device);
+    return open_ports(loop, err);
+}
+
+/* After its device has failed. If no band is done yet, it starts again. */
+static pixcl_status leave_device_codecs(struct loop *loop, pixcl_error *err)
+{
+    pxl_device_codecs_close(&loop->bands);
+    if (loop->done)
+        return pxl_ports_reopen(&loop->ports, loop->done, err);
+    pxl_ports_close(&loop->ports);
+    return PIXCL_OK;
+}
+
 static pixcl_status run_bands(struct loop *loop, struct pxl_run *run, pixcl_error *err)
 {
+    if (!loop->ports.count)
+        TRY(start_late(loop, run, err));
     /* Codecs' threads already overlap with a device, and other jobs can use it meanwhile. */
-    const int depth = loop->bands.has_codec ? 1 : run->depth;
+    const int depth = pxl_bands_have_codec(&loop->bands) ? 1 : run->depth;
     for (int i = 0; i < PXL_MIN(run->depth, loop->bands.count); i++)
         if (!loop->totals[i] &&
             !(loop->totals[i] = PXL_NEW(&loop->arena, int64_t, loop->totals_length)))
@@ -83,27 +124,33 @@ static pixcl_status use_executor(struct loop *loop, int *failures, pixcl_error *
         executor_failed && run && run->recover && run->recover(run, ++*failures, &error);
     if (run)
         run->close(run);
-    return tries_again || (executor_failed && pxl_fall_back(&loop->choice, &error))
-               ? PIXCL_OK
-               : pxl_error_copy(err, &error);
+    if (!tries_again && !(executor_failed && pxl_fall_back(&loop->choice, &error)))
+        return pxl_error_copy(err, &error);
+    return loop->starts_late ? leave_device_codecs(loop, err) : PIXCL_OK;
 }
 
-static pixcl_status run_loop(struct loop *loop, pixcl_context *context, pixcl_error *err)
+static pixcl_status start(struct loop *loop, pixcl_error *err)
 {
-    const struct pxl_plan *plan = loop->job.plan;
     struct pxl_bands *bands = &loop->bands;
-    if (!pxl_bands_init(bands, plan, loop->sink, &loop->arena))
+    if (!pxl_bands_init(bands, loop->job.plan, loop->sink, &loop->arena))
         return pxl_out_of_memory(err);
-    pxl_bands_cut(bands, context, false);
+    pxl_bands_cut(bands, loop->context, false);
     const bool likely_on_device = pxl_choose_quickly(&loop->choice, bands);
-    /* Decoders work while a device starts, so their bands are cut before that is certain. */
-    if (!bands->has_codec)
-        TRY(pxl_choose_finally(&loop->choice, err));
-    if (bands->has_codec ? likely_on_device : loop->choice.executor.is_device)
-        pxl_bands_cut(bands, context, true);
-    TRY(pxl_ports_open(&loop->ports, bands, &loop->job, &loop->arena, err));
-    TRY(pxl_choose_finally(&loop->choice, err));
+    loop->starts_late =
+        likely_on_device && (!pxl_bands_have_codec(bands) || pxl_codecs_suit_device(bands));
+    if (!loop->starts_late) {
+        /* Decoders work while a device starts, so their bands are cut before that is certain. */
+        if (likely_on_device)
+            pxl_bands_cut(bands, loop->context, true);
+        TRY(open_ports(loop, err));
+    }
+    return pxl_choose_finally(&loop->choice, err);
+}
 
+static pixcl_status run_loop(struct loop *loop, pixcl_error *err)
+{
+    const struct pxl_bands *bands = &loop->bands;
+    TRY(start(loop, err));
     for (int failures = 0; loop->done < bands->count && !loop->cancelled;)
         TRY(use_executor(loop, &failures, err));
     if (!loop->cancelled)
@@ -116,7 +163,7 @@ static pixcl_status run_loop(struct loop *loop, pixcl_context *context, pixcl_er
 pixcl_status pxl_run_plan(pixcl_context *context, const struct pxl_plan *plan,
                           struct pxl_sink *sink, pixcl_error *err)
 {
-    struct loop loop = {pxl_context_callbacks(context), .sink = sink,
+    struct loop loop = {context, pxl_context_callbacks(context), .sink = sink,
                         .totals_length =
                             pxl_totals_length(plan->goal.tallies, plan->goal.tally_count)};
     loop.job = (struct pxl_job){plan,
@@ -126,9 +173,10 @@ pixcl_status pxl_run_plan(pixcl_context *context, const struct pxl_plan *plan,
                                 context->launch_rows};
     pxl_plan_explain(plan, &loop.job.log);
     loop.choice = pxl_choice_begin(context, &loop.job);
-    const pixcl_status status = run_loop(&loop, context, err);
+    const pixcl_status status = run_loop(&loop, err);
     pxl_choice_end(&loop.choice, status == PIXCL_OK);
     pxl_ports_close(&loop.ports);
+    pxl_device_codecs_close(&loop.bands);
     pxl_arena_free(&loop.arena);
     return status;
 }
@@ -139,8 +187,9 @@ pixcl_status pxl_hold_whole(pixcl_context *context, struct pxl_source *source,
     struct pxl_arena arena = {0};
     const struct pxl_log log = pxl_context_callbacks(context).log;
     struct pxl_port *port = NULL;
-    pixcl_status status = source->open(
-        source, &(struct pxl_port_request){0, context->cpu.pool, &log, &arena}, &port, err);
+    struct pxl_port_request request = request_for(context, &log, &arena);
+    request.wanted = source->pixels.rect;
+    pixcl_status status = source->open(source, &request, &port, err);
     if (status == PIXCL_OK)
         status = port->finish(port, err);
     if (status == PIXCL_OK) {

@@ -35,7 +35,8 @@ static int rows_ready(const struct pipe *pipe)
 {
     int end = pipe->engine_row;
     if (pipe->reader)
-        end = PXL_MIN(end + capacity(pipe), pipe->codec_row + DECODED_ROWS);
+        end = PXL_MIN(end + capacity(pipe),
+                      pipe->codec_row + PXL_MAX(pipe->reader->rows_at_once, DECODED_ROWS));
     const int before_wrap =
         capacity(pipe) - (pipe->codec_row - pipe->ring.rect.y0) % capacity(pipe);
     return PXL_MIN(PXL_MIN(end, pipe->ring.rect.y1) - pipe->codec_row, before_wrap);
@@ -57,6 +58,8 @@ static void take_turn(void *user)
     turn->error.status = reader
                              ? reader->read(reader, turn->rows, stride, turn->count, &turn->error)
                              : writer->write(writer, turn->rows, stride, turn->count, &turn->error);
+    if (writer)
+        writer->has_failed = turn->error.status != PIXCL_OK;
 }
 
 /* Called with the lock held, which it gives up while the codec works. */
@@ -181,10 +184,13 @@ pixcl_status pxl_open_pipe(const struct pxl_source *source, struct pxl_reader *r
 static pixcl_status open_sink(struct pxl_sink *sink, const struct pxl_port_request *request,
                               struct pxl_port **port, pixcl_error *err)
 {
-    return start((struct pipe){.writer = sink->state}, &sink->pixels, request, port, err);
+    return start((struct pipe){.writer = sink->writer}, &sink->pixels, request, port, err);
 }
 
 struct pxl_sink pxl_writer_sink(struct pxl_writer *writer)
 {
-    return (struct pxl_sink){.coding_speed = PXL_CODING_SPEED, .open = open_sink, .state = writer};
+    return (struct pxl_sink){.coding = writer->coding.speed ? writer->coding
+                                                            : (struct pxl_coding){PXL_CODING_SPEED},
+                             .open = open_sink,
+                             .writer = writer};
 }

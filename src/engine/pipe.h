@@ -5,7 +5,7 @@
 
 #include "engine/sink.h"
 
-#define PXL_CODING_SPEED 6e8 /* a JPEG's, which most others are below */
+#define PXL_CODING_SPEED 6e8 /* libjpeg's, which most other codecs are below */
 
 /* One pass over a picture's rows, from the top. */
 struct pxl_reader {
@@ -13,6 +13,11 @@ struct pxl_reader {
     pixcl_status (*read)(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
                          pixcl_error *err);
     void (*close)(struct pxl_reader *reader);
+
+    /* These may be left out. The second is in place of any rows; see a source's `decode_on`. */
+    int rows_at_once; /* that it can keep all threads busy with */
+    pixcl_status (*read_on_device)(struct pxl_reader *reader, struct pxl_run *run,
+                                   struct pxl_pixels *pixels, pixcl_error *err);
 };
 
 /* A reader that converts each row of another. Each kind embeds this as its first member. */
@@ -31,6 +36,16 @@ pixcl_status pxl_convert_rows(struct pxl_reader **reader, struct pxl_converter *
 struct pxl_writer {
     pixcl_status (*write)(struct pxl_writer *writer, const uint8_t *rows, size_t stride, int count,
                           pixcl_error *err);
+    struct pxl_coding coding; /* may be left out */
+
+    /* If that has `device_seconds`: whether a run's device can encode the picture, and that in
+     * place of any rows. A device's failure leaves the output as it was. */
+    pixcl_status (*fits_device)(struct pxl_writer *writer, struct pxl_run *run, bool *fits,
+                                pixcl_error *err);
+    pixcl_status (*write_from_device)(struct pxl_writer *writer, struct pxl_run *run,
+                                      const struct pxl_pixels *pixels, pixcl_error *err);
+
+    bool has_failed; /* itself, and not for its inputs' sake or a device's */
 };
 
 /* For a source's `open`. It takes over `reader`. */

@@ -7,6 +7,7 @@ enum { BANDS_AHEAD = 2 };
 
 struct pxl_open_port {
     struct pxl_port *port;
+    struct pxl_rect wanted; /* by any band */
     struct span {
         int keep_from, need_to;
     } * rows; /* for each band, and one more */
@@ -31,6 +32,7 @@ static void chart_rows(struct pxl_ports *ports)
         pxl_plan_regions(bands->plan, pxl_band_area(bands, band), bands->regions);
         EACH_PORT (item, ports) {
             const struct pxl_rect used = bands->regions[buffer_of(ports, item)];
+            item->wanted = pxl_rect_union(item->wanted, used);
             const int later = item->rows[band + 1].keep_from;
             item->rows[band] = pxl_rect_empty(used)
                                    ? (struct span){later, -PXL_FAR}
@@ -49,9 +51,30 @@ static int rows_to_hold(const struct pxl_open_port *item, int band_count)
     return pxl_round_up(rows, 32);
 }
 
-pixcl_status pxl_ports_open(struct pxl_ports *ports, const struct pxl_bands *bands,
-                            const struct pxl_job *job, struct pxl_arena *arena, pixcl_error *err)
+static pixcl_status open_port(struct pxl_ports *ports, struct pxl_open_port *item, int first_band,
+                              pixcl_error *err)
 {
+    const struct pxl_bands *bands = ports->bands;
+    struct pxl_source *source = bands->plan->buffers[buffer_of(ports, item)].source;
+    struct pxl_pixels *coded = &bands->coded_on_device[buffer_of(ports, item)];
+    struct pxl_port_request request = ports->request;
+    request.rows = source ? rows_to_hold(item, bands->count) : 2 * bands->rows;
+    request.wanted = item->wanted;
+    if (coded->device)
+        return pxl_open_held(coded, &request, &item->port, err);
+    if (!source)
+        return bands->sink->open(bands->sink, &request, &item->port, err);
+    TRY(source->open(source, &request, &item->port, err));
+    if (item->port->release)
+        item->port->release(item->port, item->rows[first_band].keep_from);
+    return PIXCL_OK;
+}
+
+pixcl_status pxl_ports_open(struct pxl_ports *ports, const struct pxl_bands *bands,
+                            struct pxl_port_request request, pixcl_error *err)
+{
+    struct pxl_arena *arena = request.arena;
+    ports->failed = true;
     const struct pxl_plan *plan = bands->plan;
     const int count = plan->buffer_count - plan->pass_count + 1;
     struct pxl_open_port *items = PXL_NEW(arena, struct pxl_open_port, count);
@@ -59,18 +82,19 @@ pixcl_status pxl_ports_open(struct pxl_ports *ports, const struct pxl_bands *ban
     for (int i = 0; i < count; i++)
         if (!items || !buffers || !(items[i].rows = PXL_NEW(arena, struct span, bands->count + 1)))
             return pxl_out_of_memory(err);
-    *ports = (struct pxl_ports){bands, items, count, buffers};
+    *ports = (struct pxl_ports){bands, request, items, count, buffers, true};
     chart_rows(ports);
+    EACH_PORT (item, ports)
+        TRY(open_port(ports, item, 0, err));
+    ports->failed = false;
+    return PIXCL_OK;
+}
 
-    struct pxl_port_request request = {2 * bands->rows, job->pool, &job->log, arena};
-    TRY(bands->sink->open(bands->sink, &request, &items->port, err));
-    for (struct pxl_open_port *item = items + 1; item < items + count; item++) {
-        struct pxl_source *source = plan->buffers[buffer_of(ports, item)].source;
-        request.rows = rows_to_hold(item, bands->count);
-        TRY(source->open(source, &request, &item->port, err));
-        if (item->port->release)
-            item->port->release(item->port, item->rows->keep_from);
-    }
+pixcl_status pxl_ports_reopen(struct pxl_ports *ports, int index, pixcl_error *err)
+{
+    EACH_PORT (item, ports)
+        if (item->port->pixels == &ports->bands->coded_on_device[buffer_of(ports, item)])
+            TRY(open_port(ports, item, index, err));
     return PIXCL_OK;
 }
 
@@ -124,4 +148,5 @@ void pxl_ports_close(struct pxl_ports *ports)
     for (int i = 0; i < ports->count; i++)
         if (ports->items[i].port && ports->items[i].port->close)
             ports->items[i].port->close(ports->items[i].port);
+    ports->count = 0;
 }

@@ -7,6 +7,7 @@
 /* Starts as {0}. */
 struct pxl_ports {
     const struct pxl_bands *bands;
+    struct pxl_port_request request;
     struct pxl_open_port *items; /* the sink's, and then the sources' */
     int count;
     struct pxl_pixels *buffers; /* for the band that was acquired last */
@@ -15,7 +16,11 @@ struct pxl_ports {
 
 /* Close them even after a failure. */
 pixcl_status pxl_ports_open(struct pxl_ports *ports, const struct pxl_bands *bands,
-                            const struct pxl_job *job, struct pxl_arena *arena, pixcl_error *err);
+                            struct pxl_port_request request, pixcl_error *err);
+
+/* Opens anew, from the band `index` on, the sources whose pixels a device held and no longer does.
+ */
+pixcl_status pxl_ports_reopen(struct pxl_ports *ports, int index, pixcl_error *err);
 
 /* Each of these calls its namesake in every port. The sink may narrow a band that is acquired. */
 pixcl_status pxl_ports_attach(struct pxl_ports *ports, struct pxl_run *run, pixcl_error *err);
@@ -23,6 +28,8 @@ pixcl_status pxl_ports_acquire(struct pxl_ports *ports, int index, struct pxl_ba
                                pixcl_error *err);
 void pxl_ports_release(struct pxl_ports *ports, int index);
 pixcl_status pxl_ports_finish(struct pxl_ports *ports, pixcl_error *err);
+
+/* They may then be opened again. */
 void pxl_ports_close(struct pxl_ports *ports);
 
 #endif

@@ -54,7 +54,7 @@ static pixcl_status fetch_sources(struct render *render, pixcl_error *err)
 {
     for (int i = render->plan.pass_count; i < render->plan.buffer_count; i++) {
         struct pxl_source *source = render->plan.buffers[i].source;
-        if (!source->coding_speed || find_fetched(render, source))
+        if (!source->coding.speed || find_fetched(render, source))
             continue;
         struct fetched *fetched = malloc(sizeof *fetched);
         if (!fetched)

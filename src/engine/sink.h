@@ -7,10 +7,11 @@
 struct pxl_sink {
     /* These three are as a source's. The engine sets the layout and the rectangle. */
     struct pxl_pixels pixels;
-    double coding_speed;
+    struct pxl_coding coding;
     pixcl_status (*open)(struct pxl_sink *sink, const struct pxl_port_request *request,
                          struct pxl_port **port, pixcl_error *err);
     void *state;
+    struct pxl_writer *writer; /* of an encoder's sink */
 
     int64_t *totals;      /* receives pxl_totals_length() numbers, if the goal has tallies */
     bool prefers_device;  /* later jobs will read it where it is */

@@ -12,6 +12,7 @@ enum pxl_primitive_kind {
     PXL_PRIMITIVE_STENCIL,
     PXL_PRIMITIVE_GATHER,
     PXL_PRIMITIVE_REDUCE,
+    PXL_PRIMITIVE_CODEC, /* no pass, but a device is judged on its codecs too */
     PXL_PRIMITIVE_COUNT
 };
 

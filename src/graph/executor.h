@@ -43,6 +43,7 @@ enum { PXL_DEEPEST_RUN = 3 };
 
 /* One executor at work on one job. Each kind embeds this as its first member. */
 struct pxl_run {
+    const struct pxl_job *job;
     int depth; /* how many bands may be submitted and not yet collected */
     pixcl_status (*submit)(struct pxl_run *run, const struct pxl_band *band, pixcl_error *err);
     void (*close)(struct pxl_run *run);

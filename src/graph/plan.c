@@ -27,8 +27,8 @@ enum pxl_primitive_kind pxl_pass_primitive(const struct pxl_plan *plan, int pass
 
 const char *pxl_primitive_name(enum pxl_primitive_kind primitive)
 {
-    static const char *const names[PXL_PRIMITIVE_COUNT] = {"point",   "separable", "resample",
-                                                           "stencil", "gather",    "reduce"};
+    static const char *const names[PXL_PRIMITIVE_COUNT] = {
+        "point", "separable", "resample", "stencil", "gather", "reduce", "codec"};
     return names[primitive];
 }
 

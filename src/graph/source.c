@@ -34,7 +34,7 @@ struct pxl_source *pxl_source_wrap(struct pxl_pixels pixels)
     struct memory_source *memory = malloc(sizeof *memory);
     if (!memory)
         return NULL;
-    *memory = (struct memory_source){{1, destroy_memory_source, pixels, 0, open_memory}};
+    *memory = (struct memory_source){{1, destroy_memory_source, pixels, .open = open_memory}};
     return &memory->source;
 }
 

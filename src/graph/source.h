@@ -6,6 +6,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/isa.h"
 #include "base/log.h"
 #include "base/pixels.h"
 #include "base/pool.h"
@@ -28,10 +29,21 @@ struct pxl_port {
 };
 
 struct pxl_port_request {
-    int rows; /* the most that are acquired and not released; 0 for all */
+    int rows;               /* the most that are acquired and not released; 0 for all */
+    struct pxl_rect wanted; /* a source may leave its other pixels unwritten */
     struct pxl_pool *pool;
+    enum pxl_isa isa;
     const struct pxl_log *log;
     struct pxl_arena *arena; /* for the port */
+};
+
+/* What a codec takes to go through a picture, row after row. It is all zero for pixels that are
+ * held, and can be read in any order. */
+struct pxl_coding {
+    double speed;   /* on one core, in bytes of pixels a second */
+    double seconds; /* on top of that */
+    bool is_parallel;
+    double device_seconds; /* for a common GPU to do it all instead; 0 if none can */
 };
 
 /* Each kind of source embeds this as its first member. It never changes once it is made. */
@@ -40,13 +52,16 @@ struct pxl_source {
     void (*destroy)(struct pxl_source *source);
 
     struct pxl_pixels pixels; /* their rectangle starts at (0, 0) */
-    /* The bytes a second at which one core makes them, row after row; 0 if they are held, and can
-     * be read in any order. */
-    double coding_speed;
+    struct pxl_coding coding;
     /* Any number of ports may be open at once, on any threads. Even after a failure, the caller
      * closes any port. */
     pixcl_status (*open)(struct pxl_source *source, const struct pxl_port_request *request,
                          struct pxl_port **port, pixcl_error *err);
+    /* If its coding has `device_seconds`: decodes the wanted pixels on the run's device, and gives
+     * them there. It may decline, and then gives them nowhere. */
+    pixcl_status (*decode_on)(struct pxl_source *source, struct pxl_run *run,
+                              const struct pxl_port_request *request, struct pxl_pixels *pixels,
+                              pixcl_error *err);
 };
 
 /* A port for pixels that are all held. */

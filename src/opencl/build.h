@@ -34,6 +34,14 @@ struct pxl_cl_arg {
 #define PXL_CL_ARG(variable) \
     ((struct pxl_cl_arg){sizeof(__typeof__(variable)), (const void *)&(variable)})
 
+/* For the two parameters of a list. */
+#define PXL_CL_ARGS(...) \
+    (const struct pxl_cl_arg[]){__VA_ARGS__}, COUNT(((const struct pxl_cl_arg[]){__VA_ARGS__}))
+
+/* Seconds, by the device's cautious speed. A display's watchdog resets a GPU that is busy for much
+ * longer. */
+#define PXL_CL_LONGEST_LAUNCH 0.04
+
 /* The one way in which a kernel is queued: `groups` of `group` work-items each, along x and y. */
 pixcl_status pxl_cl_launch(struct pxl_cl_queue *queue, struct pxl_cl_kernel *kernel,
                            const struct pxl_cl_arg *args, int arg_count, const int groups[2],

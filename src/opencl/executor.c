@@ -172,7 +172,7 @@ static pixcl_status open_run(void *session, const struct pxl_job *job, struct px
     struct run *run = malloc(sizeof *run);
     if (!run)
         return pxl_out_of_memory(err);
-    *run = (struct run){{PIECES_IN_FLIGHT, submit, close_run, collect, allocate, recover},
+    *run = (struct run){{job, PIECES_IN_FLIGHT, submit, close_run, collect, allocate, recover},
                         {session, job}};
     *out = &run->base;
     return run->prepared.session->lost
@@ -189,7 +189,17 @@ static double estimate(const void *state, const struct pxl_workload *load)
            load->host_bytes / BUS_BYTES_A_SECOND + (load->passes + 2) * SECONDS_A_LAUNCH;
 }
 
+double pxl_cl_slowness(const struct pxl_cl_session *session)
+{
+    return session ? fmax(UNKNOWN_DEVICE_SPEED / pxl_cl_speed(&session->device), 1) : 1;
+}
+
 struct pxl_executor pxl_cl_executor(struct pxl_cl_session *session)
 {
     return (struct pxl_executor){session, true, estimate, open_run};
+}
+
+struct pxl_cl_session *pxl_cl_session_of(struct pxl_run *run)
+{
+    return ((struct run *)run)->prepared.session;
 }

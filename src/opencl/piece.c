@@ -12,10 +12,6 @@ enum {
     MOST_GROUP_ROWS = 65535,
 };
 
-/* By the device's cautious speed. A display's watchdog resets a GPU that is busy for much longer.
- */
-#define LONGEST_LAUNCH_SECONDS 0.04
-
 /* A buffer on the device, and the rectangle whose packed rows it holds. */
 struct held {
     cl_mem memory;
@@ -41,8 +37,7 @@ bool pxl_cl_fits(struct pxl_cl_prepared *prepared, struct pxl_rect area,
 {
     const struct pxl_plan *plan = prepared->plan;
     pxl_plan_regions(plan, area, prepared->regions);
-    /* The pool may hand out buffers a quarter too large. */
-    const uint64_t room = (uint64_t)prepared->session->budget / PXL_CL_QUEUES / 5 * 4;
+    const uint64_t room = pxl_cl_queue_room(prepared->session);
     uint64_t live = 0;
     for (int step = plan->pass_count; step < plan->pass_count + plan->buffer_count; step++) {
         const int buffer = step % plan->buffer_count; /* the sources, and then each pass's */
@@ -145,11 +140,7 @@ static pixcl_status make_launch_argument(struct sending *sending, int index,
         TRY(pxl_cl_allocate(queue->session, CL_MEM_READ_ONLY, PXL_MAX(size, LEAST_CONSTANTS),
                             &queue->constants, err));
     }
-    cl_event *event = pxl_cl_event(queue, "an upload", NULL);
-    if (!event)
-        return pxl_out_of_memory(err);
-    return CL_CALL(err, EnqueueWriteBuffer, queue->handle, queue->constants.memory, CL_FALSE, 0,
-                   size, launch, 0, NULL, event);
+    return pxl_cl_write(queue, queue->constants.memory, launch, size, err);
 }
 
 static int rows_per_launch(const struct pxl_cl_prepared *prepared, int index)
@@ -160,7 +151,7 @@ static int rows_per_launch(const struct pxl_cl_prepared *prepared, int index)
     const int height = prepared->recipes[index].group_height;
     const double seconds = pxl_pass_work(&prepared->plan->passes[index], area) /
                            pxl_cl_speed(&prepared->session->device);
-    const double rows = pxl_rect_height(area) * LONGEST_LAUNCH_SECONDS / seconds;
+    const double rows = pxl_rect_height(area) * PXL_CL_LONGEST_LAUNCH / seconds;
     return (int)fmin(fmax(rows / height, 1), MOST_GROUP_ROWS) * height;
 }
 
@@ -183,12 +174,7 @@ static pixcl_status hold_tallies(struct sending *sending, int group_count, pixcl
     if (!bins_size)
         return PIXCL_OK;
     TRY(pxl_cl_borrow(sending->queue, bins_size, &sending->bins, err));
-    cl_event *event = pxl_cl_event(sending->queue, "a fill", NULL);
-    if (!event)
-        return pxl_out_of_memory(err);
-    static const uint32_t zero = 0;
-    return CL_CALL(err, EnqueueFillBuffer, sending->queue->handle, sending->bins, &zero,
-                   sizeof zero, 0, bins_size, 0, NULL, event);
+    return pxl_cl_clear(sending->queue, sending->bins, bins_size, err);
 }
 
 static pixcl_status run_pass(struct sending *sending, int index, pixcl_error *err)
@@ -238,11 +224,7 @@ static pixcl_status read_back(struct pxl_cl_queue *queue, cl_mem from, size_t si
                               pixcl_error *err)
 {
     *to = pxl_arena_alloc(&queue->arena, 1, size);
-    cl_event *event = *to ? pxl_cl_event(queue, "a download", NULL) : NULL;
-    if (!event)
-        return pxl_out_of_memory(err);
-    return CL_CALL(err, EnqueueReadBuffer, queue->handle, from, CL_FALSE, 0, size, *to, 0, NULL,
-                   event);
+    return *to ? pxl_cl_read(queue, from, *to, size, err) : pxl_out_of_memory(err);
 }
 
 static pixcl_status read_tallies(struct sending *sending, pixcl_error *err)

@@ -101,11 +101,8 @@ static pixcl_status send_tables(struct pxl_cl_prepared *prepared, struct pxl_cl_
     if (!tables->length)
         return PIXCL_OK;
     const void *copy = pxl_arena_copy(&queue->arena, tables->chars, tables->length, 1);
-    cl_event *event = copy ? pxl_cl_event(queue, "an upload", NULL) : NULL;
-    if (!event)
-        return pxl_out_of_memory(err);
-    TRY(CL_CALL(err, EnqueueWriteBuffer, queue->handle, prepared->tables.memory, CL_FALSE, 0,
-                tables->length, copy, 0, NULL, event));
+    TRY(copy ? pxl_cl_write(queue, prepared->tables.memory, copy, tables->length, err)
+             : pxl_out_of_memory(err));
     return pxl_cl_queue_wait(queue, err);
 }
 

@@ -87,6 +87,33 @@ cl_event *pxl_cl_event(struct pxl_cl_queue *queue, const char *what, double *sec
     return &command->event;
 }
 
+pixcl_status pxl_cl_write(struct pxl_cl_queue *queue, cl_mem to, const void *from, size_t size,
+                          pixcl_error *err)
+{
+    cl_event *event = pxl_cl_event(queue, "an upload", NULL);
+    return event ? CL_CALL(err, EnqueueWriteBuffer, queue->handle, to, CL_FALSE, 0, size, from, 0,
+                           NULL, event)
+                 : pxl_out_of_memory(err);
+}
+
+pixcl_status pxl_cl_read(struct pxl_cl_queue *queue, cl_mem from, void *to, size_t size,
+                         pixcl_error *err)
+{
+    cl_event *event = pxl_cl_event(queue, "a download", NULL);
+    return event ? CL_CALL(err, EnqueueReadBuffer, queue->handle, from, CL_FALSE, 0, size, to, 0,
+                           NULL, event)
+                 : pxl_out_of_memory(err);
+}
+
+pixcl_status pxl_cl_clear(struct pxl_cl_queue *queue, cl_mem memory, size_t size, pixcl_error *err)
+{
+    static const uint32_t zero = 0;
+    cl_event *event = pxl_cl_event(queue, "a fill", NULL);
+    return event ? CL_CALL(err, EnqueueFillBuffer, queue->handle, memory, &zero, sizeof zero, 0,
+                           size, 0, NULL, event)
+                 : pxl_out_of_memory(err);
+}
+
 struct copy {
     const struct pxl_pixels *to, *from;
     struct pxl_rect rect;
@@ -192,6 +219,18 @@ static pixcl_status pin(struct pxl_cl_queue *queue, size_t size, pixcl_error *er
     if (status != PIXCL_OK)
         pxl_cl_free(&queue->pinned);
     return status;
+}
+
+pixcl_status pxl_cl_take_pinned(struct pxl_cl_queue *queue, size_t size, uint8_t **pinned,
+                                pixcl_error *err)
+{
+    if (size > queue->pinned.size)
+        TRY(pin(queue,
+                PXL_MIN(size + size / 2 + LEAST_STAGING,
+                        PXL_MAX(queue->session->device.largest_buffer, size)),
+                err));
+    *pinned = queue->staging;
+    return PIXCL_OK;
 }
 
 /* Pinned room for as many of `rect`'s first rows as fit. */
@@ -304,19 +343,24 @@ void pxl_cl_shrink_budget(struct pxl_cl_session *session)
     pthread_mutex_unlock(&session->lock);
 }
 
+struct pxl_cl_queue *pxl_cl_take_idle_queue(struct pxl_cl_session *session)
+{
+    for (struct pxl_cl_queue *queue = session->queues; queue < session->queues + PXL_CL_QUEUES;
+         queue++) {
+        if (!queue->taken) {
+            queue->taken = true;
+            return queue;
+        }
+    }
+    return NULL;
+}
+
 struct pxl_cl_queue *pxl_cl_take_queue(struct pxl_cl_session *session, bool wait)
 {
-    struct pxl_cl_queue *queue = NULL;
+    struct pxl_cl_queue *queue;
     pthread_mutex_lock(&session->lock);
-    for (;;) {
-        for (int i = 0; i < PXL_CL_QUEUES && !queue; i++)
-            queue = session->queues[i].taken ? NULL : &session->queues[i];
-        if (queue || !wait)
-            break;
+    while (!(queue = pxl_cl_take_idle_queue(session)) && wait)
         pthread_cond_wait(&session->queue_returned, &session->lock);
-    }
-    if (queue)
-        queue->taken = true;
     pthread_mutex_unlock(&session->lock);
     return queue;
 }
@@ -327,6 +371,6 @@ void pxl_cl_return_queue(struct pxl_cl_queue *queue)
     reset(queue);
     pthread_mutex_lock(&session->lock);
     queue->taken = false;
-    pthread_cond_signal(&session->queue_returned);
+    pthread_cond_broadcast(&session->queue_returned);
     pthread_mutex_unlock(&session->lock);
 }

@@ -38,6 +38,16 @@ void pxl_cl_shrink_budget(struct pxl_cl_session *session);
 /* A queue for the caller alone. Without `wait`, NULL if all are in use. */
 struct pxl_cl_queue *pxl_cl_take_queue(struct pxl_cl_session *session, bool wait);
 
+/* The same without waiting, for a caller that holds the session's lock. */
+struct pxl_cl_queue *pxl_cl_take_idle_queue(struct pxl_cl_session *session);
+
+/* The bytes of buffers that one turn may ask for. The pool may hand them out a quarter too large.
+ */
+static inline uint64_t pxl_cl_queue_room(const struct pxl_cl_session *session)
+{
+    return (uint64_t)session->budget / PXL_CL_QUEUES / 5 * 4;
+}
+
 /* Waits for its commands, and hands it back. */
 void pxl_cl_return_queue(struct pxl_cl_queue *queue);
 
@@ -54,6 +64,19 @@ void pxl_cl_give_back(struct pxl_cl_queue *queue, cl_mem memory);
 /* Room for the event of a command about to be queued, whose time will be added to `*seconds` unless
  * that is NULL. Returns NULL if memory ran out. */
 cl_event *pxl_cl_event(struct pxl_cl_queue *queue, const char *what, double *seconds);
+
+/* Each queues one command for a buffer's first `size` bytes. Host memory must last until the next
+ * wait. */
+pixcl_status pxl_cl_write(struct pxl_cl_queue *queue, cl_mem to, const void *from, size_t size,
+                          pixcl_error *err);
+pixcl_status pxl_cl_read(struct pxl_cl_queue *queue, cl_mem from, void *to, size_t size,
+                         pixcl_error *err);
+pixcl_status pxl_cl_clear(struct pxl_cl_queue *queue, cl_mem memory, size_t size, pixcl_error *err);
+
+/* All of the queue's pinned memory, grown to `size` bytes, while no command is pending. It is the
+ * caller's until this is called again, or pixels are moved. */
+pixcl_status pxl_cl_take_pinned(struct pxl_cl_queue *queue, size_t size, uint8_t **pinned,
+                                pixcl_error *err);
 
 /* The buffer holds `rect` of the pixels, in packed rows from `offset` on. A download is whole after
  * the next wait.

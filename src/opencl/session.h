@@ -8,7 +8,7 @@
 #include "base/pixels.h"
 #include "opencl/devices.h"
 
-enum { PXL_CL_QUEUES = 4, PXL_CL_IDLE_RESIDENTS = 4 };
+enum { PXL_CL_QUEUES = 4, PXL_CL_IDLE_RESIDENTS = 64 };
 
 struct pxl_cl_buffer {
     cl_mem memory;
@@ -32,6 +32,7 @@ struct pxl_cl_session {
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t queue_returned;
     struct pxl_cl_queue *queues;
+    struct pxl_cl_errand *errands; /* that wait for one */
     struct pxl_cl_kernel *kernels;
     struct pxl_cl_buffer idle_residents[PXL_CL_IDLE_RESIDENTS];
     int next_idle;

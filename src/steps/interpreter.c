@@ -210,10 +210,33 @@ static void blame(struct interpreter *it, const char *const *words, int count,
                       pxl_step_is_input(step) ? "" : " ", step->syntax);
 }
 
+/* -define KEY=VALUE and +define KEY are the setting "-define KEY". */
+static int run_define(struct interpreter *it, const char *const *words, int left)
+{
+    const size_t length = left > 1 ? strcspn(words[1], "=") : 0;
+    char name[64];
+    pxl_format(name, sizeof name, "-define %.*s", (int)PXL_MIN(length, sizeof name),
+               length ? words[1] : "");
+    const struct pxl_param *setting = pxl_find_setting(name);
+    if (left == 1)
+        pxl_refuse(&it->b, PIXCL_ERR_ARGUMENT, "its argument is missing");
+    else if (!setting)
+        pxl_refuse(&it->b, PIXCL_ERR_ARGUMENT,
+                   "there is no such key; 'pixcl help' lists the settings");
+    else
+        set(it, setting, *words[0] == '+' ? NULL : words[1] + length + (words[1][length] == '='));
+    if (pxl_failed(&it->b))
+        blame(it, words, PXL_MIN(2, left), NULL);
+    return 2;
+}
+
 /* Runs the first of `left` words, and returns how many it took. */
 static int run_word(struct interpreter *it, const char *const *words, int left)
 {
     const char *word = words[0];
+    if ((*word == '-' || *word == '+') && pxl_starts_with(word + 1, "define") &&
+        !word[strlen("-define")])
+        return run_define(it, words, left);
     const struct pxl_op *op = NULL;
     const struct pxl_step *step = pxl_find_step(word, &op);
     for (int i = 0; i < PXL_LIST_WORD_COUNT; i++)

@@ -139,7 +139,7 @@ struct planes model_source(struct pxl_builder *b, struct pxl_pixels pixels, bool
     *decoder = (struct decoder){{.references = 1, .pixels = pixels, .open = open_held}, pixels};
     if (streamed) {
         decoder->source.pixels.data = NULL;
-        decoder->source.coding_speed = PXL_CODING_SPEED;
+        decoder->source.coding.speed = PXL_CODING_SPEED;
         decoder->source.open = open_decoder;
     }
     struct term *term = new_term(source_at, (struct planes){0});

@@ -100,25 +100,39 @@ static pixcl_status flush(struct pxl_output *output, pixcl_error *err)
     return PIXCL_OK;
 }
 
-pixcl_status pxl_output_write(struct pxl_output *output, const void *bytes, size_t size,
-                              pixcl_error *err)
+static pixcl_status make_way(struct pxl_output *output, size_t size, pixcl_error *err)
 {
-    if (size > output->flush_at - output->length)
-        TRY(flush(output, err));
-    if (size == 0 || size > output->flush_at) {
-        output->flushed += size;
-        return write_out(output, output->flushed - size, bytes, size, err);
-    }
-    if (size > output->capacity - output->length) {
-        const size_t capacity = PXL_MAX(2 * (output->length + size), FILE_BUFFER_BYTES);
+    return output->length + size > output->flush_at ? flush(output, err) : PIXCL_OK;
+}
+
+pixcl_status pxl_output_extend(struct pxl_output *output, size_t size, uint8_t **room,
+                               pixcl_error *err)
+{
+    TRY(make_way(output, size, err));
+    if (size >= output->capacity - output->length) {
+        const size_t capacity = 2 * output->length + size + FILE_BUFFER_BYTES;
         uint8_t *grown = realloc(output->bytes, capacity);
         if (!grown)
             return pxl_out_of_memory(err);
         output->bytes = grown;
         output->capacity = capacity;
     }
-    memcpy(output->bytes + output->length, bytes, size);
+    *room = output->bytes + output->length;
     output->length += size;
+    return PIXCL_OK;
+}
+
+pixcl_status pxl_output_write(struct pxl_output *output, const void *bytes, size_t size,
+                              pixcl_error *err)
+{
+    if (size == 0 || size > output->flush_at) {
+        TRY(make_way(output, size, err));
+        output->flushed += size;
+        return write_out(output, output->flushed - size, bytes, size, err);
+    }
+    uint8_t *room;
+    TRY(pxl_output_extend(output, size, &room, err));
+    memcpy(room, bytes, size);
     return PIXCL_OK;
 }
 

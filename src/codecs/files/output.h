@@ -7,7 +7,7 @@
 struct pxl_output {
     uint8_t *bytes; /* those that follow the `flushed` ones */
     size_t length, capacity;
-    size_t flush_at; /* the length that `bytes` may reach */
+    size_t flush_at; /* the length past which `bytes` are written out */
     uint64_t flushed;
 
     struct pxl_new_file *file; /* or NULL */
@@ -23,6 +23,10 @@ pixcl_status pxl_output_open(struct pxl_output *output, const char *path, bool p
 
 pixcl_status pxl_output_write(struct pxl_output *output, const void *bytes, size_t size,
                               pixcl_error *err);
+
+/* Adds `size` bytes, which the caller fills in at `*room` before its next call. */
+pixcl_status pxl_output_extend(struct pxl_output *output, size_t size, uint8_t **room,
+                               pixcl_error *err);
 
 /* Writes over earlier bytes, or past the end, where any gap is filled with zeros. */
 pixcl_status pxl_output_write_at(struct pxl_output *output, uint64_t offset, const void *bytes,

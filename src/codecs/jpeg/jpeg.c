@@ -5,6 +5,9 @@ static const struct pxl_param params[] = {
         struct pxl_jpeg_settings,
         "By default that of the input if it is a JPEG, and else 92. Chroma is halved below 90, but "
         "a JPEG's sampling is kept, unless it is full and such a quality is given"),
+    {"optimize", &pxl_boolean, offsetof(struct pxl_jpeg_settings, optimize), .initial = "true",
+     .setting = "-define jpeg:optimize-coding",
+     .help = "Fit the Huffman tables to the picture, for a smaller file with the same pixels"},
 };
 
 const struct pxl_codec pxl_codec_jpeg = {

@@ -6,6 +6,7 @@
 
 struct pxl_jpeg_settings {
     int quality;
+    bool optimize;
 };
 
 pxl_list_fn pxl_list_jpeg;

@@ -74,13 +74,12 @@ static struct strays examine(const struct pxl_input *input, uint64_t offset, uin
 
 bool pxl_jpeg_are_spare(const struct pxl_input *input, uint64_t end, uint64_t count, int code)
 {
-    /* Some cameras leave a few bytes of anything after a scan. */
-    enum { MOST_AFTER_SCAN = 15, READ_AHEAD = 8 };
+    enum { READ_AHEAD = 8 };
     count = PXL_MIN(count, end);
     const struct strays strays = examine(input, end - count, count);
     const bool is_filler = strays.all_text || strays.all_alike;
     if ((code & ~7) != RESTART)
-        return strays.count <= MOST_AFTER_SCAN || is_filler;
+        return strays.count <= PXL_JPEG_MOST_SPARE_BYTES || is_filler;
     /* Padding so short that libjpeg had read past it is counted towards a later marker's. */
     return strays.count == 0 || (is_filler && strays.count >= READ_AHEAD) ||
            (strays.trailing > 0 && strays.trailing <= READ_AHEAD);

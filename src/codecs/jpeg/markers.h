@@ -6,6 +6,9 @@
 
 enum { PXL_JPEG_APP1 = 0xe1, PXL_JPEG_APP2, PXL_JPEG_APP13 = 0xed, PXL_JPEG_COMMENT = 0xfe };
 
+/* Some cameras leave a few bytes of anything after a scan. */
+enum { PXL_JPEG_MOST_SPARE_BYTES = 15 };
+
 /* markers.c */
 
 struct pxl_segment {

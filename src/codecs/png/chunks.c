@@ -99,7 +99,7 @@ static pixcl_status copy_chunk(const struct pxl_input *input, const struct pxl_p
         head += SEQUENCE_BYTES;
         size -= SEQUENCE_BYTES;
         pxl_put_be32(head, (uint32_t)size);
-        memcpy(head + 4, (const char[4]){"IDAT"}, 4);
+        pxl_put_be32(head + 4, pxl_get_be32((const uint8_t *)"IDAT"));
     }
     if (status == PIXCL_OK) {
         pxl_put_be32(crc, libdeflate_crc32(0, head + 4, size + 4));

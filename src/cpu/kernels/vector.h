@@ -2,11 +2,8 @@
 #ifndef PXL_CPU_KERNELS_VECTOR_H
 #define PXL_CPU_KERNELS_VECTOR_H
 
+#include "base/simd.h"
 #include "cpu/kernels.h"
-
-#define PXL_JOIN_(a, b) a##_##b
-#define PXL_JOIN(a, b) PXL_JOIN_(a, b)
-#define KERNEL(name) PXL_JOIN(pxl_##name, PXL_ISA)
 
 pxl_unpack_fn KERNEL(unpack);
 pxl_pack_fn KERNEL(pack);
@@ -30,17 +27,8 @@ pxl_tally_fn KERNEL(tally);
 #define WIDTH 4
 #endif
 
-/* All of these may lie at any address. */
-#define VECTOR_OF(type, count) \
-    type __attribute__((vector_size((count) * sizeof(type)), aligned(1), may_alias))
 typedef VECTOR_OF(float, WIDTH) vector;
 typedef VECTOR_OF(float, 8) eight;
-
-#ifdef __clang__
-#define SHUFFLE(index_type, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define SHUFFLE(index_type, a, b, ...) __builtin_shuffle(a, b, (index_type){__VA_ARGS__})
-#endif
 
 typedef VECTOR_OF(int32_t, WIDTH) integers;
 typedef VECTOR_OF(uint8_t, 4 * WIDTH) bytes;

@@ -14,6 +14,7 @@
 
 #include "graph/edge.maths.h"
 #include "graph/stage.maths.h"
+#include "opencl/kernels/items.cl"
 #include "opencl/launch.maths.h"
 
 struct given {
@@ -27,15 +28,6 @@ struct given {
 #define MEMORY(only) __global const float *only tables, __global uchar *only target BUFFERS(only)
 #define PARAMETERS ARGUMENT_SPACE struct pxl_launch *launch, MEMORY()
 #define ARGUMENTS launch, tables, target BUFFER_NAMES
-
-/* Intel's runtime for CPUs runs neighbouring work-items as one vector. When all of them skip a
- * branch, it may still make a load that they would have shared, from an address that it never
- * computed. Every template has such branches, so this hint turns its vectoriser off. */
-#ifdef cl_intel_vec_len_hint
-#define ITEM_BY_ITEM __attribute__((vec_type_hint(float4)))
-#else
-#define ITEM_BY_ITEM
-#endif
 
 /* Each launch computes the rows from `top` up to `bottom`. Its body starts with BEGIN. */
 #define KERNEL                                                                         \

@@ -98,6 +98,8 @@ static pxl_picture on_canvas(pxl_picture picture, const struct pxl_header *heade
 static pxl_picture picture_of(struct pxl_builder *b, struct pxl_file *file, struct pxl_tags tags)
 {
     const struct pxl_header *header = &file->header;
+    file->source.coding =
+        header->coding.speed ? header->coding : (struct pxl_coding){PXL_CODING_SPEED};
     file->source.pixels.layout = pxl_delivered_layout(header);
     file->source.pixels.rect = pxl_rect_sized((int)header->width, (int)header->height);
     file->loaded = pxl_orient(b, on_canvas(pxl_file_picture(b, file), header), file->orientation);

@@ -178,7 +178,8 @@ static pixcl_status prepare(struct saving *saving)
         .page = picture.page_is_stored ? picture.page : (struct pxl_rect){0},
         .tags = &saving->tags,
         .settings = settings,
-        .pool = saving->image->context->cpu.pool,
+        .pool = image->context->cpu.pool,
+        .isa = image->context->cpu.isa,
     };
     if (copied && saving->encoding.datatype.bytes > 2)
         copy_stored_rows(saving, copied);
@@ -204,36 +205,19 @@ static pixcl_status check_pages_are_spared(const pixcl_image *image, const char 
         tags->origin_pages, path);
 }
 
-/* Tells the encoder's failures, which are about the output, from those of the job's inputs. */
-struct watched_writer {
-    struct pxl_writer writer;
-    struct pxl_encoder *encoder;
-    bool failed;
-};
-
-static pixcl_status write_watched(struct pxl_writer *base, const uint8_t *rows, size_t stride,
-                                  int count, pixcl_error *err)
-{
-    struct watched_writer *watched = (struct watched_writer *)base;
-    struct pxl_writer *writer = &watched->encoder->writer;
-    const pixcl_status status = writer->write(writer, rows, stride, count, err);
-    watched->failed = status != PIXCL_OK;
-    return status;
-}
-
 static pixcl_status encode(struct saving *saving, struct pxl_output *output, bool *input_failed)
 {
     pixcl_error *err = &saving->b.error;
-    struct watched_writer watched = {{write_watched}};
+    struct pxl_encoder *encoder = NULL;
     saving->encoding.output = output;
-    pixcl_status status = saving->codec->encode(&saving->encoding, &watched.encoder, err);
+    pixcl_status status = saving->codec->encode(&saving->encoding, &encoder, err);
     if (status == PIXCL_OK) {
-        struct pxl_sink sink = pxl_writer_sink(&watched.writer);
+        struct pxl_sink sink = pxl_writer_sink(&encoder->writer);
         status = pxl_render(saving->image->context, &saving->goal, &sink, err);
-        *input_failed = status != PIXCL_OK && !watched.failed;
+        *input_failed = status != PIXCL_OK && !encoder->writer.has_failed;
     }
-    if (watched.encoder)
-        watched.encoder->close(watched.encoder);
+    if (encoder)
+        encoder->close(encoder);
     return status;
 }
 

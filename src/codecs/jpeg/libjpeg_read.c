@@ -1,24 +1,14 @@
-/* Reading JPEG through libjpeg-turbo. */
+#include "codecs/jpeg/libjpeg_read.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "codecs/jpeg/markers.h"
-#include "codecs/jpeg/trap.h"
 
 #include <jerror.h>
 
 /* Each scan of a progressive file costs a pass over the picture. Real files have about ten. */
 enum { MOST_SCANS = 500, ROWS_AT_ONCE = 16 };
-
-struct decoder {
-    struct pxl_reader reader;
-    struct jpeg_decompress_struct jpeg;
-    struct jpeg_source_mgr source;
-    struct jpeg_progress_mgr progress;
-    struct pxl_jpeg_trap trap;
-    struct pxl_cursor cursor;
-    bool ran_out;
-};
 
 static void no_source_action(j_decompress_ptr jpeg)
 {
@@ -27,7 +17,7 @@ static void no_source_action(j_decompress_ptr jpeg)
 
 static boolean fill_source(j_decompress_ptr jpeg)
 {
-    struct decoder *d = jpeg->client_data;
+    struct pxl_libjpeg_reader *d = jpeg->client_data;
     if (d->cursor.offset >= pxl_input_size(d->cursor.input) && jpeg->input_scan_number &&
         !jpeg->arith_code && !d->ran_out) {
         /* Perhaps only the end marker is missing. If pixels are too, libjpeg will warn. */
@@ -46,7 +36,7 @@ static boolean fill_source(j_decompress_ptr jpeg)
 
 static void skip_source(j_decompress_ptr jpeg, long count)
 {
-    struct decoder *d = jpeg->client_data;
+    struct pxl_libjpeg_reader *d = jpeg->client_data;
     const size_t size = (size_t)PXL_MAX(count, 0);
     const size_t buffered = PXL_MIN(size, d->source.bytes_in_buffer);
     d->source.next_input_byte += buffered;
@@ -56,37 +46,36 @@ static void skip_source(j_decompress_ptr jpeg, long count)
 
 static void limit_scans(j_common_ptr jpeg)
 {
-    struct decoder *d = jpeg->client_data;
+    struct pxl_libjpeg_reader *d = jpeg->client_data;
     if (d->jpeg.input_scan_number > MOST_SCANS)
         pxl_jpeg_jump_if(pxl_fail(&d->trap.error, PIXCL_ERR_LIMIT,
                                   "the JPEG is past the limit of %d scans", MOST_SCANS),
                          &d->trap);
 }
 
-/* The offset of the next byte that libjpeg will read. */
-static uint64_t position(const struct decoder *d)
+uint64_t pxl_libjpeg_position(const struct pxl_libjpeg_reader *d)
 {
     return d->cursor.offset - (d->ran_out ? 0 : d->source.bytes_in_buffer);
 }
 
 static void on_message(j_common_ptr jpeg, int level)
 {
-    struct decoder *d = jpeg->client_data;
+    struct pxl_libjpeg_reader *d = jpeg->client_data;
     const int code = jpeg->err->msg_code;
     const int *values = jpeg->err->msg_parm.i; /* of stray bytes: how many, and the next marker */
     if (level >= 0 || code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL ||
         code == JWRN_ADOBE_XFORM)
         return;
     if (code != JWRN_EXTRANEOUS_DATA ||
-        (d->jpeg.input_scan_number &&
-         !pxl_jpeg_are_spare(d->cursor.input, position(d), (size_t)values[0], values[1])))
+        (d->jpeg.input_scan_number && !pxl_jpeg_are_spare(d->cursor.input, pxl_libjpeg_position(d),
+                                                          (size_t)values[0], values[1])))
         jpeg->err->error_exit(jpeg);
 }
 
 /* libjpeg would read on to the end marker, and through any trailer if that is missing. */
-static void check_scan_end(struct decoder *d)
+static void check_scan_end(struct pxl_libjpeg_reader *d)
 {
-    const uint64_t start = position(d);
+    const uint64_t start = pxl_libjpeg_position(d);
     for (JOCTET previous = 0; !d->jpeg.unread_marker;) {
         if (d->source.bytes_in_buffer == 0)
             fill_source(&d->jpeg);
@@ -96,7 +85,8 @@ static void check_scan_end(struct decoder *d)
             break;
         previous = byte;
     }
-    const uint64_t end = d->jpeg.unread_marker ? start : position(d) - (d->ran_out ? 0 : 2);
+    const uint64_t end =
+        d->jpeg.unread_marker ? start : pxl_libjpeg_position(d) - (d->ran_out ? 0 : 2);
     if (end > start && !pxl_jpeg_are_spare(d->cursor.input, end, end - start, JPEG_EOI))
         pxl_jpeg_jump_if(pxl_fail(&d->trap.error, PIXCL_ERR_FORMAT,
                                   "bad JPEG: data is left over after the last pixel"),
@@ -115,7 +105,7 @@ static bool has_all_scans(const struct jpeg_decompress_struct *jpeg)
     return all;
 }
 
-static void decode_rows(struct decoder *d, uint8_t *rows, size_t stride, int count)
+static void decode_rows(struct pxl_libjpeg_reader *d, uint8_t *rows, size_t stride, int count)
 {
     if (d->jpeg.output_scanline == 0) {
         jpeg_start_decompress(&d->jpeg);
@@ -136,16 +126,38 @@ static void decode_rows(struct decoder *d, uint8_t *rows, size_t stride, int cou
 static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,
                               pixcl_error *err)
 {
-    struct decoder *d = (struct decoder *)reader;
+    struct pxl_libjpeg_reader *d = (struct pxl_libjpeg_reader *)reader;
     if (setjmp(d->trap.jump))
         return d->ran_out ? pxl_truncated(err) : pxl_error_copy(err, &d->trap.error);
     decode_rows(d, rows, stride, count);
     return PIXCL_OK;
 }
 
+/* Whether a table was redefined after a scan had used it. */
+static bool has_stale_steps(const struct jpeg_decompress_struct *jpeg)
+{
+    bool stale = false;
+    for (const jpeg_component_info *c = jpeg->comp_info; c < jpeg->comp_info + jpeg->num_components;
+         c++)
+        stale |= memcmp(c->quant_table->quantval, jpeg->quant_tbl_ptrs[c->quant_tbl_no]->quantval,
+                        sizeof c->quant_table->quantval) != 0;
+    return stale;
+}
+
+pixcl_status pxl_libjpeg_read_scans(struct pxl_libjpeg_reader *d, jvirt_barray_ptr **arrays,
+                                    pixcl_error *err)
+{
+    if (setjmp(d->trap.jump))
+        return d->ran_out ? pxl_truncated(err) : pxl_error_copy(err, &d->trap.error);
+    *arrays = jpeg_read_coefficients(&d->jpeg);
+    if (!has_all_scans(&d->jpeg) || has_stale_steps(&d->jpeg))
+        *arrays = NULL;
+    return PIXCL_OK;
+}
+
 static void close_decoder(struct pxl_reader *reader)
 {
-    struct decoder *d = (struct decoder *)reader;
+    struct pxl_libjpeg_reader *d = (struct pxl_libjpeg_reader *)reader;
     jpeg_destroy_decompress(&d->jpeg);
     pxl_cursor_close(&d->cursor);
     free(d);
@@ -174,7 +186,7 @@ static void read_coding(const struct jpeg_decompress_struct *jpeg, struct pxl_ta
     }
 }
 
-static pixcl_status read_header(struct decoder *d, int shrink, struct pxl_header *header,
+static pixcl_status read_header(struct pxl_libjpeg_reader *d, int shrink, struct pxl_header *header,
                                 pixcl_error *err)
 {
     struct jpeg_decompress_struct *jpeg = &d->jpeg;
@@ -196,14 +208,14 @@ static pixcl_status read_header(struct decoder *d, int shrink, struct pxl_header
     return PIXCL_OK;
 }
 
-pixcl_status pxl_decode_jpeg(const struct pxl_decoding *decoding, struct pxl_header *header,
-                             struct pxl_reader **reader, pixcl_error *err)
+pixcl_status pxl_libjpeg_open(const struct pxl_decoding *decoding, struct pxl_header *header,
+                              struct pxl_libjpeg_reader **reader, pixcl_error *err)
 {
     const uint64_t start = decoding->page ? decoding->page->offset : 0;
-    struct decoder *d = malloc(sizeof *d);
+    struct pxl_libjpeg_reader *d = malloc(sizeof *d);
     if (!d)
         return pxl_out_of_memory(err);
-    *d = (struct decoder){
+    *d = (struct pxl_libjpeg_reader){
         .reader = {read_rows, close_decoder},
         .jpeg = {.client_data = d},
         .source = {.init_source = no_source_action,
@@ -216,7 +228,7 @@ pixcl_status pxl_decode_jpeg(const struct pxl_decoding *decoding, struct pxl_hea
     };
     d->jpeg.err = pxl_jpeg_trap_init(&d->trap);
     d->jpeg.err->emit_message = on_message;
-    *reader = &d->reader;
+    *reader = d;
     TRY(read_header(d, decoding->shrink, header, err));
     if (!decoding->only_header)
         return PIXCL_OK;

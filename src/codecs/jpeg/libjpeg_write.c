@@ -1,33 +1,25 @@
-/* Writing JPEG through libjpeg-turbo. */
+#include "codecs/jpeg/libjpeg_write.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "codecs/jpeg/markers.h"
-#include "codecs/jpeg/trap.h"
 
 enum { DEFAULT_QUALITY = 92, FULL_CHROMA_QUALITY = 90 };
 
-struct encoder {
-    struct pxl_encoder base;
-    struct jpeg_compress_struct jpeg;
-    struct jpeg_destination_mgr destination;
-    struct pxl_jpeg_trap trap;
-    struct pxl_output *output;
-    JOCTET buffer[1 << 15];
-};
-
 static void start_buffer(j_compress_ptr jpeg)
 {
-    struct encoder *e = jpeg->client_data;
+    struct pxl_libjpeg_writer *e = jpeg->client_data;
     e->destination.next_output_byte = e->buffer;
     e->destination.free_in_buffer = sizeof e->buffer;
 }
 
 static void write_used_buffer(j_compress_ptr jpeg)
 {
-    struct encoder *e = jpeg->client_data;
+    struct pxl_libjpeg_writer *e = jpeg->client_data;
     const size_t size = sizeof e->buffer - e->destination.free_in_buffer;
-    pxl_jpeg_jump_if(pxl_output_write(e->output, e->buffer, size, &e->trap.error), &e->trap);
+    pxl_jpeg_jump_if(pxl_output_write(e->encoding->output, e->buffer, size, &e->trap.error),
+                     &e->trap);
 }
 
 static boolean write_full_buffer(j_compress_ptr jpeg)
@@ -38,7 +30,39 @@ static boolean write_full_buffer(j_compress_ptr jpeg)
     return TRUE;
 }
 
-static void encode_rows(struct encoder *e, const uint8_t *rows, size_t stride, int count)
+static pixcl_status write_marker(void *user, int code, struct pxl_blob label, struct pxl_blob data,
+                                 pixcl_error *err)
+{
+    struct pxl_libjpeg_writer *e = user;
+    if (setjmp(e->trap.jump))
+        return pxl_error_copy(err, &e->trap.error);
+    jpeg_write_m_header(&e->jpeg, code, (unsigned)(label.size + data.size));
+    for (size_t i = 0; i < label.size + data.size; i++)
+        jpeg_write_m_byte(&e->jpeg, i < label.size ? label.bytes[i] : data.bytes[i - label.size]);
+    return PIXCL_OK;
+}
+
+static pixcl_status start(struct pxl_libjpeg_writer *e, pixcl_error *err)
+{
+    if (setjmp(e->trap.jump))
+        return pxl_error_copy(err, &e->trap.error);
+    jpeg_start_compress(&e->jpeg, TRUE);
+    return pxl_jpeg_write_tags(e->encoding->tags, (struct pxl_marker_writer){write_marker, e}, err);
+}
+
+pixcl_status pxl_libjpeg_write_header(struct pxl_libjpeg_writer *e, pixcl_error *err)
+{
+    e->jpeg.optimize_coding = FALSE;
+    TRY(start(e, err));
+    if (setjmp(e->trap.jump))
+        return pxl_error_copy(err, &e->trap.error);
+    /* The frame's header and the scan's wait for the first call that gives rows, however few. */
+    jpeg_write_scanlines(&e->jpeg, &(JSAMPROW){NULL}, 0);
+    write_used_buffer(&e->jpeg);
+    return PIXCL_OK;
+}
+
+static void encode_rows(struct pxl_libjpeg_writer *e, const uint8_t *rows, size_t stride, int count)
 {
     for (int y = 0; y < count; y++)
         jpeg_write_scanlines(&e->jpeg, &(JSAMPROW){(JSAMPROW)rows + (size_t)y * stride}, 1);
@@ -49,7 +73,9 @@ static void encode_rows(struct encoder *e, const uint8_t *rows, size_t stride, i
 static pixcl_status write_rows(struct pxl_writer *writer, const uint8_t *rows, size_t stride,
                                int count, pixcl_error *err)
 {
-    struct encoder *e = (struct encoder *)writer;
+    struct pxl_libjpeg_writer *e = (struct pxl_libjpeg_writer *)writer;
+    if (e->jpeg.next_scanline == 0)
+        TRY(start(e, err));
     if (setjmp(e->trap.jump))
         return pxl_error_copy(err, &e->trap.error);
     encode_rows(e, rows, stride, count);
@@ -58,20 +84,8 @@ static pixcl_status write_rows(struct pxl_writer *writer, const uint8_t *rows, s
 
 static void close_encoder(struct pxl_encoder *encoder)
 {
-    jpeg_destroy_compress(&((struct encoder *)encoder)->jpeg);
+    jpeg_destroy_compress(&((struct pxl_libjpeg_writer *)encoder)->jpeg);
     free(encoder);
-}
-
-static pixcl_status write_marker(void *user, int code, struct pxl_blob label, struct pxl_blob data,
-                                 pixcl_error *err)
-{
-    struct encoder *e = user;
-    if (setjmp(e->trap.jump))
-        return pxl_error_copy(err, &e->trap.error);
-    jpeg_write_m_header(&e->jpeg, code, (unsigned)(label.size + data.size));
-    for (size_t i = 0; i < label.size + data.size; i++)
-        jpeg_write_m_byte(&e->jpeg, i < label.size ? label.bytes[i] : data.bytes[i - label.size]);
-    return PIXCL_OK;
 }
 
 /* Colour keeps the detail that it came with. Only a low quality that was asked for halves it. */
@@ -89,7 +103,7 @@ static void set_sampling(jpeg_component_info *luma, const struct pxl_encoding *e
     luma->v_samp_factor = gray ? 1 : repeats ? PXL_MIN(tags->chroma_y, most) : usual;
 }
 
-static void write_header(struct jpeg_compress_struct *jpeg, const struct pxl_encoding *encoding)
+static void set_parameters(struct jpeg_compress_struct *jpeg, const struct pxl_encoding *encoding)
 {
     const struct pxl_jpeg_settings *settings = encoding->settings;
     const struct pxl_tags *tags = encoding->tags;
@@ -103,33 +117,31 @@ static void write_header(struct jpeg_compress_struct *jpeg, const struct pxl_enc
     const int quality = settings->quality ? settings->quality : usual;
     jpeg_set_quality(jpeg, quality, TRUE);
     set_sampling(jpeg->comp_info, encoding, quality);
+    jpeg->optimize_coding = settings->optimize;
     if (fmin(tags->x_dpi, tags->y_dpi) >= 1 && fmax(tags->x_dpi, tags->y_dpi) <= UINT16_MAX) {
         jpeg->density_unit = 1;
         jpeg->X_density = (UINT16)lround(tags->x_dpi);
         jpeg->Y_density = (UINT16)lround(tags->y_dpi);
     }
-
-    jpeg_start_compress(jpeg, TRUE);
 }
 
-pixcl_status pxl_encode_jpeg(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
-                             pixcl_error *err)
+pixcl_status pxl_libjpeg_create(const struct pxl_encoding *encoding,
+                                struct pxl_libjpeg_writer **writer, pixcl_error *err)
 {
-    struct encoder *const e = calloc(1, sizeof *e);
+    struct pxl_libjpeg_writer *const e = *writer = calloc(1, sizeof *e);
     if (!e)
         return pxl_out_of_memory(err);
     e->base = (struct pxl_encoder){{write_rows}, close_encoder};
     e->destination = (struct jpeg_destination_mgr){.init_destination = start_buffer,
                                                    .empty_output_buffer = write_full_buffer,
                                                    .term_destination = write_used_buffer};
-    e->output = encoding->output;
+    e->encoding = encoding;
     e->jpeg.client_data = e;
     e->jpeg.err = pxl_jpeg_trap_init(&e->trap);
-    *encoder = &e->base;
     if (setjmp(e->trap.jump))
         return pxl_error_copy(err, &e->trap.error);
     jpeg_create_compress(&e->jpeg);
     e->jpeg.dest = &e->destination;
-    write_header(&e->jpeg, encoding);
-    return pxl_jpeg_write_tags(encoding->tags, (struct pxl_marker_writer){write_marker, e}, err);
+    set_parameters(&e->jpeg, encoding);
+    return PIXCL_OK;
 }

@@ -1,0 +1,34 @@
+/* Coding on an OpenCL device, so that only a scan's bytes cross the bus. The kernels and their host
+ * code are in device/. */
+#ifndef PXL_CODECS_JPEG_DEVICE_H
+#define PXL_CODECS_JPEG_DEVICE_H
+
+#include "codecs/jpeg/huffman.h"
+#include "codecs/jpeg/stuffing.h"
+#include "graph/executor.h"
+
+/* Decodes the rectangle of `pixels` into memory that it allocates on the run's device. It leaves
+ * them nowhere if the scan looks damaged, or is too large for the device. */
+pixcl_status pxl_jpeg_decode_on_device(struct pxl_run *run, const struct pxl_jpeg_frame *frame,
+                                       const struct pxl_jpeg_tables *tables,
+                                       struct pxl_cursor start, struct pxl_pixels *pixels,
+                                       pixcl_error *err);
+
+/* What the host does for an encoder. */
+struct pxl_jpeg_scan_writer {
+    /* Chooses the codes for so many of each symbol. It may be asked again, and writes nothing. */
+    void (*choose_codes)(void *user, const uint32_t *counts, uint32_t *codes);
+    /* Takes the scan, not yet stuffed, once the device has done all its work. */
+    pixcl_status (*write)(void *user, uint8_t *bytes, uint64_t bits, pixcl_error *err);
+    void *user;
+};
+
+/* Sets `*fits` to whether the device has room for a picture's work, and runs the kernels. */
+pixcl_status pxl_jpeg_fits_device(struct pxl_run *run, const struct pxl_jpeg_frame *frame,
+                                  bool *fits, pixcl_error *err);
+
+pixcl_status pxl_jpeg_encode_on_device(struct pxl_run *run, const struct pxl_jpeg_frame *frame,
+                                       const struct pxl_pixels *pixels,
+                                       struct pxl_jpeg_scan_writer writer, pixcl_error *err);
+
+#endif

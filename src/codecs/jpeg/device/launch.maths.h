@@ -1,0 +1,49 @@
+/* What the host and the kernels agree on. */
+#ifndef PXL_CODECS_JPEG_DEVICE_LAUNCH_MATHS_H
+#define PXL_CODECS_JPEG_DEVICE_LAUNCH_MATHS_H
+
+#include "codecs/jpeg/scan.maths.h"
+
+enum {
+    PXL_JPEG_GROUP = 256,
+    /* A group that settles spans walks these before its own, so as to enter them in step. */
+    PXL_JPEG_LEAD = 32,
+    PXL_JPEG_OWN = PXL_JPEG_GROUP - PXL_JPEG_LEAD,
+    /* In a flat area the bits repeat, so a wrong guess stays wrong and the truth gains only a span
+     * a round. What is left after these is walked by the host. */
+    PXL_JPEG_ROUNDS = 32,
+    PXL_JPEG_PIXELS_AN_ITEM = 4, /* which make whole words */
+};
+
+/* One of the pictures that a decoder's launches cover. Each has a row of the grid, and a part of
+ * each buffer. */
+struct pxl_jpeg_picture {
+    struct pxl_jpeg_frame frame;
+    struct pxl_jpeg_scan scan;
+    uint32_t table_count, entries, bytes; /* the last two are offsets in what was uploaded */
+    uint32_t bits, span_bits, span_count;
+    uint32_t first_span, first_group, first_block; /* a block also has 64 bytes among the samples */
+    int left, top, columns, rows;                  /* the MCUs that are wanted */
+};
+
+/* What the kernels found. It starts as zero. */
+struct pxl_jpeg_outcome {
+    uint32_t is_unsettled, is_damaged;
+    uint32_t end_bit; /* of the last MCU */
+};
+
+/* An encoder's picture. */
+struct pxl_jpeg_quantizing {
+    struct pxl_jpeg_frame frame;
+    float inverses[2][PXL_JPEG_BLOCK];
+};
+
+/* Where a component's samples start, for so many MCUs. Its rows are packed. */
+PXL_INLINE uint32_t pxl_jpeg_plane_start(PXL_GLOBAL const struct pxl_jpeg_frame *frame,
+                                         int component, int mcus)
+{
+    return (uint32_t)mcus * PXL_JPEG_BLOCK *
+           (uint32_t)(component ? frame->across * frame->down + component - 1 : 0);
+}
+
+#endif

@@ -1,0 +1,121 @@
+/* The inner loops of pixcl's own coders on the CPU. Each is built for every instruction set. */
+#ifndef PXL_CODECS_JPEG_KERNELS_H
+#define PXL_CODECS_JPEG_KERNELS_H
+
+#include "base/isa.h"
+#include "base/rect.h"
+#include "codecs/jpeg/huffman.h"
+
+/* Decoding */
+
+enum {
+    /* A symbol cannot be looked up until the one before has been, so one core takes several walks.
+     */
+    PXL_JPEG_WALKS = 4,
+    PXL_JPEG_CHUNK = 512,
+    /* The place of the token after a chunk's last. */
+    PXL_JPEG_NO_PLACE = 1023,
+};
+
+/* A symbol as it is stored. */
+struct pxl_jpeg_token {
+    int16_t value;
+    uint16_t place;
+};
+
+/* Up to PXL_JPEG_CHUNK symbols that one walk gave in a row. Its DC sums hold only if it has no
+ * restarts. */
+struct pxl_jpeg_chunk {
+    struct pxl_jpeg_span span;
+    int count;
+    struct pxl_jpeg_token *tokens; /* with room for one more */
+};
+
+struct pxl_jpeg_lookup {
+    const struct pxl_jpeg_tables *tables;
+    /* For a symbol's place: the next one's above its table's start; and its coefficient's offset.
+     */
+    uint32_t next[PXL_JPEG_NO_PLACE + 1];
+    uint16_t offsets[PXL_JPEG_NO_PLACE + 1];
+};
+
+/* Each fills in chunks that have their entry and their room. The first gives whole ones. The second
+ * stops at `count` symbols, or at the first that starts at or after the bit `end`. */
+typedef void pxl_jpeg_walk_many_fn(const struct pxl_jpeg_lookup *lookup, const uint8_t *bytes,
+                                   struct pxl_jpeg_chunk *const chunks[PXL_JPEG_WALKS]);
+typedef void pxl_jpeg_walk_one_fn(const struct pxl_jpeg_lookup *lookup, const uint8_t *bytes,
+                                  struct pxl_jpeg_chunk *chunk, int count, uint32_t end);
+
+/* Each component's samples for one row of MCUs. Rows may be read this far past their end. */
+enum { PXL_JPEG_PLANE_PADDING = 32 };
+
+struct pxl_jpeg_planes {
+    uint8_t *samples[3];
+    size_t strides[3];
+};
+
+/* Transforms `count` MCUs, from the one in `column` on. Returns false if they are out of range. */
+typedef bool pxl_jpeg_inverse_fn(const struct pxl_jpeg_frame *frame, const int16_t *coefficients,
+                                 int column, int count, const struct pxl_jpeg_planes *planes);
+
+/* A row's luma, and for each chroma its own row and the neighbour that it is mixed with. */
+struct pxl_jpeg_row {
+    const uint8_t *luma, *chroma[2][2];
+};
+
+/* Writes the pixels from `x0` up to `x1` of row `y`, and perhaps others of that row. */
+typedef void pxl_jpeg_color_fn(const struct pxl_jpeg_frame *frame, const struct pxl_jpeg_row *row,
+                               int y, int x0, int x1, uint8_t *rgb);
+
+/* Encoding. Between its two passes a symbol takes three bytes: its number, below its value's bits.
+ */
+
+enum { PXL_JPEG_SYMBOL_BYTES = 3, PXL_JPEG_NUMBER_BITS = 10, PXL_JPEG_OVERSHOOT = 16 };
+
+struct pxl_jpeg_quantizer {
+    float inverses[2][PXL_JPEG_BLOCK];
+    /* For each row of a block and each set of its coefficients, their bits in the order of coding.
+     */
+    uint64_t (*zigzags)[256];
+};
+
+struct pxl_jpeg_symbols {
+    int dc[3];
+    uint8_t *end; /* of those so far; PXL_JPEG_OVERSHOOT bytes more may be written */
+    uint32_t *counts;
+};
+
+/* Adds the symbols of a row of MCUs, from the one in `column` on. `pixels` start at its top. */
+typedef void pxl_jpeg_forward_fn(const struct pxl_jpeg_frame *frame,
+                                 const struct pxl_jpeg_quantizer *quantizer, const uint8_t *pixels,
+                                 size_t stride, int row, int column,
+                                 struct pxl_jpeg_symbols *symbols);
+
+/* Writes their codes after `skipped` bits of zeros, which are fewer than 8, and with more zeros up
+ * to the end of a byte or beyond. Both sides need PXL_JPEG_OVERSHOOT bytes to spare. */
+typedef void pxl_jpeg_code_fn(const uint32_t codes[PXL_JPEG_SYMBOLS], const uint8_t *symbols,
+                              size_t size, int skipped, uint8_t *bytes);
+
+struct pxl_jpeg_kernels {
+    pxl_jpeg_walk_many_fn *walk_many;
+    pxl_jpeg_walk_one_fn *walk_one;
+    pxl_jpeg_inverse_fn *inverse;
+    pxl_jpeg_color_fn *color;
+    pxl_jpeg_forward_fn *forward;
+    pxl_jpeg_code_fn *code;
+};
+
+extern const struct pxl_jpeg_kernels pxl_jpeg_kernels_BASELINE, pxl_jpeg_kernels_AVX2,
+    pxl_jpeg_kernels_AVX512;
+
+static inline const struct pxl_jpeg_kernels *pxl_jpeg_kernels_for(enum pxl_isa isa)
+{
+#ifdef __x86_64__
+    if (isa != PXL_ISA_BASELINE)
+        return isa == PXL_ISA_AVX2 ? &pxl_jpeg_kernels_AVX2 : &pxl_jpeg_kernels_AVX512;
+#endif
+    (void)isa;
+    return &pxl_jpeg_kernels_BASELINE;
+}
+
+#endif

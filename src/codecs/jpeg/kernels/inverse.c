@@ -1,0 +1,173 @@
+/* Coefficients to samples, and those to pixels. */
+#include "codecs/jpeg/kernels/lanes.h"
+
+/* What PXL_JPEG_EXTENT() gave, ORed. */
+struct extents {
+    pxl_ints coefficients, columns;
+};
+
+/* Four columns as clamp_four() leaves them become a word for each row. */
+#define BY_ROWS(i)                                                                             \
+    i, i + 4, i + 8, i + 12, i + 1, i + 5, i + 9, i + 13, i + 2, i + 6, i + 10, i + 14, i + 3, \
+        i + 7, i + 11, i + 15
+
+PXL_INLINE void store_columns(const pxl_ints v[8], int side, uint8_t *to, size_t stride)
+{
+    const pxl_ints left =
+        (pxl_ints)PICK_BYTES(clamp_four(v[0], v[1], v[2 % side], v[3 % side]), BY_ROWS);
+    if (side < 8) {
+        EACH (y, side)
+            memcpy(to + (size_t)y * stride, &(int){left[y]}, (size_t)side);
+        return;
+    }
+    typedef VECTOR_OF(uint64_t, 4) rows;
+    const pxl_ints right = (pxl_ints)PICK_BYTES(clamp_four(v[4], v[5], v[6], v[7]), BY_ROWS);
+    const rows pairs[2] = {(rows)PICK(left, right, 0, 8, 1, 9, 4, 12, 5, 13),
+                           (rows)PICK(left, right, 2, 10, 3, 11, 6, 14, 7, 15)};
+    EACH (y, 8)
+        memcpy(to + (size_t)y * stride, &(uint64_t){pairs[y / 2 % 2][y / 4 * 2 + y % 2]}, 8);
+}
+
+PXL_INLINE void inverse_block(const int16_t *block, const int *steps, int side, uint8_t *to,
+                              size_t stride, struct extents *extents)
+{
+    if (side == 1) {
+        const int dc = *block * *steps;
+        extents->coefficients |= PXL_JPEG_EXTENT(dc, PXL_JPEG_COEFFICIENT_BITS);
+        *to = (uint8_t)PXL_CLAMP(pxl_jpeg_inverse_mean(dc), 0, 255);
+        return;
+    }
+    pxl_ints v[8] = {0};
+    EACH (y, 8) {
+        /* The fewer the samples, the more of the even frequencies cancel out. */
+        if (y % 2 || y == 0 || side == 8 || (side == 4 && y != 4)) {
+            v[y] = load_shorts(block + 8 * y) * *(const pxl_ints *)(steps + 8 * y);
+            extents->coefficients |= PXL_JPEG_EXTENT(v[y], PXL_JPEG_COEFFICIENT_BITS);
+        }
+    }
+    pxl_jpeg_inverse_line(v, 1, side, false);
+    EACH (y, 8) {
+        if (y < side)
+            extents->columns |= PXL_JPEG_EXTENT(v[y], PXL_JPEG_COLUMN_BITS);
+        else
+            v[y] = v[y % side];
+    }
+    transpose(v);
+    pxl_jpeg_inverse_line(v, 1, side, true);
+    store_columns(v, side, to, stride);
+}
+
+/* The same block of several MCUs. */
+struct run {
+    const int16_t *block;
+    const int *steps;
+    uint8_t *to;
+    size_t stride;
+    int count, block_step, sample_step;
+};
+
+PXL_INLINE bool inverse_run(struct run run, int side)
+{
+    struct extents extents = {0};
+    for (int i = 0; i < run.count; i++, run.block += run.block_step, run.to += run.sample_step)
+        inverse_block(run.block, run.steps, side, run.to, run.stride, &extents);
+    const pxl_ints excess =
+        extents.coefficients >> PXL_JPEG_COEFFICIENT_BITS | extents.columns >> PXL_JPEG_COLUMN_BITS;
+    int any = 0;
+    EACH (i, 8)
+        any |= excess[i];
+    return !any;
+}
+
+bool KERNEL(jpeg_inverse)(const struct pxl_jpeg_frame *frame, const int16_t *coefficients,
+                          int column, int count, const struct pxl_jpeg_planes *planes)
+{
+    bool in_range = true;
+    for (int block = 0; block < frame->blocks; block++) {
+        const int c = pxl_jpeg_component(frame->across * frame->down, block);
+        const int side = c ? frame->chroma_side : frame->luma_side, across = c ? 1 : frame->across;
+        const int x = side * (column * across + block % across),
+                  y = c ? 0 : side * (block / across);
+        const struct run run = {coefficients + block * PXL_JPEG_BLOCK,
+                                frame->steps[c],
+                                planes->samples[c] + (size_t)y * planes->strides[c] + x,
+                                planes->strides[c],
+                                count,
+                                frame->blocks * PXL_JPEG_BLOCK,
+                                side * across};
+        in_range &= side == 8   ? inverse_run(run, 8)
+                    : side == 4 ? inverse_run(run, 4)
+                    : side == 2 ? inverse_run(run, 2)
+                                : inverse_run(run, 1);
+    }
+    return in_range;
+}
+
+/* Colours are made for this many pixels at a time, so that enlarged chroma stays in the first
+ * cache. */
+enum { SEGMENT = 512, LANES = 8 };
+
+/* Chroma less 128, for `count` pixels from an even `x` on, and a few more. */
+static void enlarge(const struct pxl_jpeg_frame *frame, const uint8_t *const rows[2], int x, int y,
+                    int count, int16_t *restrict out)
+{
+    const int even = pxl_jpeg_enlarging_bias(frame->halved_x, frame->halved_y, 0, y) - 16 * 128;
+    const int odd = pxl_jpeg_enlarging_bias(frame->halved_x, frame->halved_y, 1, y) - 16 * 128;
+    const uint8_t *own = rows[0] + (x >> frame->halved_x),
+                  *other = rows[1] + (x >> frame->halved_x);
+    if (!frame->halved_x) {
+        for (int i = 0; i < pxl_round_up(count, LANES); i++)
+            out[i] = (int16_t)((int16_t)(4 * pxl_jpeg_mix(own[i], other[i]) + even) >> 4);
+        return;
+    }
+    const int length = (count + 1) / 2, padded = pxl_round_up(length, 2 * LANES),
+              reach = frame->smooth;
+    int16_t columns[SEGMENT / 2 + 2], *mixed = columns + 1;
+    for (int i = 0; i < padded; i++)
+        mixed[i] = (int16_t)pxl_jpeg_mix(own[i], other[i]);
+    const int before = x ? -1 : 0,
+              after = x / 2 + length < frame->chroma_width ? length : length - 1;
+    mixed[padded] = 0;
+    mixed[-1] = (int16_t)pxl_jpeg_mix(own[before], other[before]);
+    mixed[length] = (int16_t)pxl_jpeg_mix(own[after], other[after]);
+    const int16_t *left = mixed - reach, *right = mixed + reach;
+    for (ptrdiff_t i = 0; i < padded; i++) {
+        out[2 * i] = (int16_t)((int16_t)(pxl_jpeg_mix(mixed[i], left[i]) + even) >> 4);
+        out[2 * i + 1] = (int16_t)((int16_t)(pxl_jpeg_mix(mixed[i], right[i]) + odd) >> 4);
+    }
+}
+
+#define BY_PIXELS(i)                                                                          \
+    i, i + 4, i + 8, i + 1, i + 5, i + 9, i + 2, i + 6, i + 10, i + 3, i + 7, i + 11, i + 12, \
+        i + 13, i + 14, i + 15
+
+/* Writes eight pixels, and four bytes more. */
+PXL_INLINE void convert(const uint8_t *luma, const int16_t *blue, const int16_t *red, uint8_t *to)
+{
+    typedef VECTOR_OF(int, 4) half;
+    pxl_ints rgb[3];
+    pxl_jpeg_to_rgb((const pxl_ints[]){load_bytes(luma), load_shorts(blue), load_shorts(red)}, rgb);
+    const pxl_ints v = (pxl_ints)PICK_BYTES(clamp_four(rgb[0], rgb[1], rgb[2], rgb[2]), BY_PIXELS);
+    *(half *)to = (half){v[0], v[1], v[2], v[3]};
+    *(half *)(to + 12) = (half){v[4], v[5], v[6], v[7]};
+}
+
+void KERNEL(jpeg_color)(const struct pxl_jpeg_frame *frame, const struct pxl_jpeg_row *row, int y,
+                        int x0, int x1, uint8_t *rgb)
+{
+    for (int x = x0 - x0 % 2; x < x1; x += SEGMENT) {
+        const int count = PXL_MIN(x1 - x, SEGMENT);
+        int16_t chroma[2][SEGMENT];
+        for (int c = 0; c < 2; c++)
+            enlarge(frame, row->chroma[c], x, y, count, chroma[c]);
+        const uint8_t *luma = row->luma + x;
+        uint8_t *to = rgb + 3 * x, last[4 * LANES];
+        ptrdiff_t i = 0;
+        for (const int roomy = PXL_MIN(count, frame->width - x - LANES - 1); i < roomy; i += LANES)
+            convert(luma + i, chroma[0] + i, chroma[1] + i, to + 3 * i);
+        for (; i < count; i += LANES) {
+            convert(luma + i, chroma[0] + i, chroma[1] + i, last);
+            memcpy(to + 3 * i, last, 3 * (size_t)PXL_MIN(count - i, LANES));
+        }
+    }
+}

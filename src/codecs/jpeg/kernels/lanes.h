@@ -1,0 +1,85 @@
+/* This build's kernels, and the moves between lanes that the shared arithmetic leaves to them. */
+#ifndef PXL_CODECS_JPEG_KERNELS_LANES_H
+#define PXL_CODECS_JPEG_KERNELS_LANES_H
+
+#include <string.h>
+
+#include "base/simd.h"
+#include "codecs/jpeg/kernels.h"
+#include "codecs/jpeg/samples.maths.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+pxl_jpeg_walk_many_fn KERNEL(jpeg_walk_many);
+pxl_jpeg_walk_one_fn KERNEL(jpeg_walk_one);
+pxl_jpeg_inverse_fn KERNEL(jpeg_inverse);
+pxl_jpeg_color_fn KERNEL(jpeg_color);
+pxl_jpeg_forward_fn KERNEL(jpeg_forward);
+pxl_jpeg_code_fn KERNEL(jpeg_code);
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "lanes and words are packed low byte first");
+
+typedef VECTOR_OF(int16_t, 8) shorts;
+typedef VECTOR_OF(uint8_t, 8) octet;
+typedef VECTOR_OF(uint8_t, 32) bytes32;
+
+#define EACH(i, count) \
+    PXL_UNROLL         \
+    for (int i = 0; i < (count); i++)
+#define PICK(a, b, ...) SHUFFLE(pxl_ints, a, b, __VA_ARGS__)
+
+/* Compilers take several instructions for what these take one. */
+#ifdef __AVX2__
+#define load_bytes(from) ((pxl_ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(from))))
+#define load_shorts(from) ((pxl_ints)_mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)(from))))
+#define magnitude_of(v) ((pxl_ints)_mm256_abs_epi32((__m256i)(v)))
+#else
+#define load_bytes(from) __builtin_convertvector(*(const octet *)(from), pxl_ints)
+#define load_shorts(from) __builtin_convertvector(*(const shorts *)(from), pxl_ints)
+#define magnitude_of(v) (((v) ^ (v) >> 31) - ((v) >> 31))
+#endif
+
+PXL_INLINE void transpose(pxl_ints v[8])
+{
+    pxl_ints pairs[8], quads[8];
+    EACH (i, 4) {
+        pairs[2 * i] = PICK(v[2 * i], v[2 * i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        pairs[2 * i + 1] = PICK(v[2 * i], v[2 * i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+    }
+    EACH (i, 4) {
+        const pxl_ints a = pairs[i / 2 * 4 + i % 2], b = pairs[i / 2 * 4 + i % 2 + 2];
+        quads[2 * i] = PICK(a, b, 0, 1, 8, 9, 4, 5, 12, 13);
+        quads[2 * i + 1] = PICK(a, b, 2, 3, 10, 11, 6, 7, 14, 15);
+    }
+    EACH (i, 4) {
+        v[i] = PICK(quads[i], quads[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+        v[i + 4] = PICK(quads[i], quads[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+    }
+}
+
+/* Clamps four vectors to bytes. Each half holds four lanes of the first, then of the second, and so
+ * on. */
+PXL_INLINE bytes32 clamp_four(pxl_ints a, pxl_ints b, pxl_ints c, pxl_ints d)
+{
+#ifdef __AVX2__
+    return (bytes32)_mm256_packus_epi16(_mm256_packs_epi32((__m256i)a, (__m256i)b),
+                                        _mm256_packs_epi32((__m256i)c, (__m256i)d));
+#else
+    const pxl_ints all[4] = {a, b, c, d};
+    int ordered[32];
+    uint8_t clamped[32];
+    EACH (i, 8)
+        memcpy(ordered + 4 * i, (const int *)&all[i % 4] + i / 4 * 4, 4 * sizeof(int));
+    for (int i = 0; i < 32; i++)
+        clamped[i] = (uint8_t)PXL_CLAMP(ordered[i], 0, 255);
+    return *(const bytes32 *)clamped;
+#endif
+}
+
+/* Reorders the bytes of both halves alike. INDICES(first) lists those of one. */
+#define PICK_BYTES(v, INDICES) SHUFFLE(bytes32, v, (bytes32){0}, INDICES(0), INDICES(16))
+
+#endif

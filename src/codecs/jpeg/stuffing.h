@@ -1,0 +1,38 @@
+/* In a file, a zero is stuffed after each of a scan's bytes that could be taken for a marker's. */
+#ifndef PXL_CODECS_JPEG_STUFFING_H
+#define PXL_CODECS_JPEG_STUFFING_H
+
+#include "base/blob.h"
+#include "base/pool.h"
+#include "codecs/files/input.h"
+#include "codecs/files/output.h"
+#include "codecs/jpeg/scan.maths.h"
+
+/* A scan that is being read. It starts with the cursor at its first byte, and the rest zero. */
+struct pxl_jpeg_unstuffing {
+    struct pxl_cursor cursor;
+    bool has_ended;
+    bool is_odd; /* it could not be read, or has bytes that no encoder writes */
+    int ones;    /* the latest bytes that were all ones */
+};
+
+/* The most bytes that a scan gives, if it has no more restart markers than it should. */
+uint64_t pxl_jpeg_most_unstuffed(const struct pxl_jpeg_scan *scan, const struct pxl_cursor *start);
+
+/* Gives the next bytes in the form that scan.maths.h describes, and returns how many. They nearly
+ * fill `room` unless the scan ends. */
+size_t pxl_jpeg_unstuff(struct pxl_jpeg_unstuffing *unstuffing, uint8_t *bytes, size_t room);
+
+/* Whether the last MCU may end at `bit` of a scan of `size` bytes, with none missing and no more
+ * than a few to spare. */
+bool pxl_jpeg_may_end_at(uint32_t bit, size_t size);
+
+/* Writes some pieces of a scan, on all threads. */
+pixcl_status pxl_jpeg_write_stuffed(struct pxl_output *output, const struct pxl_blob *pieces,
+                                    int count, struct pxl_pool *pool, pixcl_error *err);
+
+/* Writes the scan's last `count` bits, which are the highest of `last`, and ends the file. */
+pixcl_status pxl_jpeg_write_end(struct pxl_output *output, uint8_t last, int count,
+                                pixcl_error *err);
+
+#endif
