@@ -54,6 +54,30 @@ void pxl_pixels_copy(const struct pxl_pixels *to, const struct pxl_pixels *from,
     }
 }
 
+struct copy {
+    const struct pxl_pixels *to, *from;
+    struct pxl_rect rect;
+    int rows;
+};
+
+static void copy_some_rows(void *user, int index)
+{
+    const struct copy *copy = user;
+    struct pxl_rect rect = copy->rect;
+    rect.y0 += index * copy->rows;
+    rect.y1 = PXL_MIN(rect.y1, rect.y0 + copy->rows);
+    pxl_pixels_copy(copy->to, copy->from, rect);
+}
+
+void pxl_pixels_copy_on(struct pxl_pool *pool, const struct pxl_pixels *to,
+                        const struct pxl_pixels *from, struct pxl_rect rect)
+{
+    enum { BYTES_PER_COPIER = 1 << 18 };
+    const size_t row_size = (size_t)pxl_rect_width(rect) * pxl_pixel_size(to->layout);
+    struct copy copy = {to, from, rect, (int)(BYTES_PER_COPIER / row_size) + 1};
+    pxl_pool_for(pool, pxl_ceil_div(pxl_rect_height(rect), copy.rows), copy_some_rows, &copy);
+}
+
 /* Whether bytes from `begin` up to `end` are among those of a plane's pixels. */
 static bool touches(uintptr_t begin, uintptr_t end, const struct pxl_pixels *pixels, int plane)
 {

@@ -2,6 +2,7 @@
 #ifndef PXL_BASE_PIXELS_H
 #define PXL_BASE_PIXELS_H
 
+#include "base/pool.h"
 #include "base/rect.h"
 
 /* Each is its size in bytes. */
@@ -70,6 +71,10 @@ void pxl_pixels_leave_device(struct pxl_pixels *pixels);
 /* Copies `rect`, which both hold on the host, between pixels of one layout. */
 void pxl_pixels_copy(const struct pxl_pixels *to, const struct pxl_pixels *from,
                      struct pxl_rect rect);
+
+/* The same on several threads, since one copies far more slowly than memory or a bus does. */
+void pxl_pixels_copy_on(struct pxl_pool *pool, const struct pxl_pixels *to,
+                        const struct pxl_pixels *from, struct pxl_rect rect);
 
 /* Whether any byte of the pixels in `rect` of `a` is also one of the pixels of `b`. Neither may be
  * a ring. */

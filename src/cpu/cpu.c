@@ -240,13 +240,26 @@ static pixcl_status run_part(struct run *run, struct pxl_rect area, int64_t *tot
     return status;
 }
 
+/* Codecs may already have been given the same memory. */
+static void copy_part(const struct run *run, struct pxl_rect area)
+{
+    const double start = pxl_now();
+    if (run->buffers[0].data != run->buffers[1].data)
+        pxl_pixels_copy_on(run->cpu->pool, &run->buffers[0], &run->buffers[1], area);
+    *run->seconds += pxl_now() - start;
+}
+
 static pixcl_status submit(struct pxl_run *base, const struct pxl_band *band, pixcl_error *err)
 {
     struct run *run = (struct run *)base;
     memcpy(run->buffers, band->buffers, (size_t)run->plan->buffer_count * sizeof *run->buffers);
     run->is_watched = band->part_count == 1;
-    for (int i = 0; i < band->part_count; i++)
-        TRY(run_part(run, band->parts[i], band->totals, err));
+    for (int i = 0; i < band->part_count; i++) {
+        if (pxl_plan_only_copies(run->plan))
+            copy_part(run, band->parts[i]);
+        else
+            TRY(run_part(run, band->parts[i], band->totals, err));
+    }
     return PIXCL_OK;
 }
 

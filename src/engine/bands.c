@@ -84,6 +84,7 @@ static double pixels_for_device(const struct pxl_bands *bands)
 
 void pxl_bands_cut(struct pxl_bands *bands, const pixcl_context *context, bool for_device)
 {
+    bands->are_for_cpu = !for_device;
     /* What a device is to encode is lost if it fails, and no band can be done twice. */
     const bool is_whole = bands->coded_on_device[bands->plan->pass_count - 1].device != NULL;
     if (is_whole || context->band_rows) {

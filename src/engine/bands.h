@@ -12,6 +12,7 @@ struct pxl_bands {
     /* For each buffer: the pixels that a device has decoded or is to encode, or none. */
     struct pxl_pixels *coded_on_device;
     int rows, count;
+    bool are_for_cpu; /* as they were cut */
 };
 
 /* Returns false if memory ran out. */

@@ -15,6 +15,7 @@ struct pipe {
     struct pxl_pool *pool;
     const struct pxl_log *log;
     struct pxl_pixels ring;
+    bool is_lent;
 
     int engine_row, codec_row; /* each side is done with the rows above its own */
     bool threaded, stopping;
@@ -144,7 +145,8 @@ static void close_pipe(struct pxl_port *port)
     }
     if (pipe->reader)
         pipe->reader->close(pipe->reader);
-    pxl_pixels_free(&pipe->ring);
+    if (!pipe->is_lent)
+        pxl_pixels_free(&pipe->ring);
 }
 
 /* A small picture gets no thread, nor does any if the pool has only one. Then the codec runs when
@@ -161,7 +163,9 @@ static pixcl_status start(struct pipe codec, const struct pxl_pixels *shape,
     pipe->port = (struct pxl_port){&pipe->ring, NULL, acquire, release, finish, close_pipe};
     pipe->pool = request->pool;
     pipe->log = request->log;
-    pipe->ring = pxl_pixels_alloc(shape->layout, shape->rect, request->rows);
+    pipe->is_lent = request->twin != NULL;
+    pipe->ring = pipe->is_lent ? *request->twin
+                               : pxl_pixels_alloc(shape->layout, shape->rect, request->rows);
     pipe->engine_row = pipe->codec_row = shape->rect.y0;
     *port = &pipe->port;
     if (!pipe->ring.data)

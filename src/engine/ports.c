@@ -51,6 +51,17 @@ static int rows_to_hold(const struct pxl_open_port *item, int band_count)
     return pxl_round_up(rows, 32);
 }
 
+static const struct pxl_pixels *twin_of(const struct pxl_bands *bands, int buffer)
+{
+    if (!bands->are_for_cpu || !pxl_plan_only_copies(bands->plan))
+        return NULL;
+    const struct pxl_pixels *other = pxl_end_pixels(bands, 1 - buffer);
+    const bool is_alike = other->data && !other->device && !other->plane_stride &&
+                          !other->ring_rows &&
+                          pxl_rect_equal(other->rect, pxl_end_pixels(bands, buffer)->rect);
+    return is_alike ? other : NULL;
+}
+
 static pixcl_status open_port(struct pxl_ports *ports, struct pxl_open_port *item, int first_band,
                               pixcl_error *err)
 {
@@ -60,6 +71,7 @@ static pixcl_status open_port(struct pxl_ports *ports, struct pxl_open_port *ite
     struct pxl_port_request request = ports->request;
     request.rows = source ? rows_to_hold(item, bands->count) : 2 * bands->rows;
     request.wanted = item->wanted;
+    request.twin = twin_of(bands, buffer_of(ports, item));
     if (coded->device)
         return pxl_open_held(coded, &request, &item->port, err);
     if (!source)

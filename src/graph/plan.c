@@ -17,6 +17,24 @@ void pxl_totals_merge(const struct pxl_goal *goal, int64_t *totals, const int64_
     }
 }
 
+bool pxl_plan_only_copies(const struct pxl_plan *plan)
+{
+    const struct pxl_program *store = &plan->passes->store;
+    if (plan->buffer_count != 2 || plan->pass_count != 1 || plan->passes->core ||
+        plan->goal.tally_count || store->length != 1)
+        return false;
+    const struct pxl_instruction *load = store->code;
+    const struct pxl_layout from = plan->buffers[1].layout, to = plan->goal.layout;
+    bool copies =
+        load->opcode == PXL_DO_LOAD && from.sample == to.sample && from.channels == to.channels &&
+        load->view.dx == 0 && load->view.dy == 0 &&
+        pxl_rect_contains(pxl_rect_intersect(load->view.clip, plan->buffers[1].source->pixels.rect),
+                          plan->goal.area);
+    for (int c = 0; copies && c < to.channels; c++)
+        copies = store->outputs[c] == load->first_output + c;
+    return copies;
+}
+
 enum pxl_primitive_kind pxl_pass_primitive(const struct pxl_plan *plan, int pass)
 {
     if (plan->passes[pass].core)

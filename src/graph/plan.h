@@ -92,6 +92,9 @@ struct pxl_plan {
 
 void pxl_plan_free(struct pxl_plan *plan);
 
+/* Whether all it does is to copy its one source's pixels, where they are and as they are stored. */
+bool pxl_plan_only_copies(const struct pxl_plan *plan);
+
 /* If explanations are wanted, logs a line such as "u8x4 > [separable 13x13 on 4] > u8x4" a pass. */
 void pxl_plan_explain(const struct pxl_plan *plan, const struct pxl_log *log);
 

@@ -31,6 +31,9 @@ struct pxl_port {
 struct pxl_port_request {
     int rows;               /* the most that are acquired and not released; 0 for all */
     struct pxl_rect wanted; /* a source may leave its other pixels unwritten */
+    /* Host memory that a codec may use in place of its own, since the job would only copy between
+     * them; or NULL. */
+    const struct pxl_pixels *twin;
     struct pxl_pool *pool;
     enum pxl_isa isa;
     const struct pxl_log *log;

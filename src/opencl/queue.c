@@ -6,7 +6,6 @@ enum {
     /* Pinning is slow, so staging grows only as far as transfers need it to. */
     LEAST_STAGING = 1 << 18,
     MOST_STAGING = 24 << 20,
-    BYTES_PER_COPIER = 1 << 18,
 };
 
 struct pxl_cl_command {
@@ -114,30 +113,6 @@ pixcl_status pxl_cl_clear(struct pxl_cl_queue *queue, cl_mem memory, size_t size
                  : pxl_out_of_memory(err);
 }
 
-struct copy {
-    const struct pxl_pixels *to, *from;
-    struct pxl_rect rect;
-    int rows;
-};
-
-static void copy_some_rows(void *user, int index)
-{
-    const struct copy *copy = user;
-    struct pxl_rect rect = copy->rect;
-    rect.y0 += index * copy->rows;
-    rect.y1 = PXL_MIN(rect.y1, rect.y0 + copy->rows);
-    pxl_pixels_copy(copy->to, copy->from, rect);
-}
-
-/* One thread copies far more slowly than the bus does. */
-static void copy_rows(struct pxl_pool *pool, const struct pxl_pixels *to,
-                      const struct pxl_pixels *from, struct pxl_rect rect)
-{
-    const size_t row_size = (size_t)pxl_rect_width(rect) * pxl_pixel_size(to->layout);
-    struct copy copy = {to, from, rect, (int)(BYTES_PER_COPIER / row_size) + 1};
-    pxl_pool_for(pool, pxl_ceil_div(pxl_rect_height(rect), copy.rows), copy_some_rows, &copy);
-}
-
 static pixcl_status ask_outcome(cl_event event, cl_int *outcome, pixcl_error *err)
 {
     return CL_CALL(err, GetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *outcome,
@@ -191,7 +166,7 @@ pixcl_status pxl_cl_queue_wait(struct pxl_cl_queue *queue, pixcl_error *err)
 
     const struct pxl_cl_arrival *arrival = &queue->arrival;
     if (arrival->staged.data)
-        copy_rows(queue->pool, &arrival->home, &arrival->staged, arrival->staged.rect);
+        pxl_pixels_copy_on(queue->pool, &arrival->home, &arrival->staged, arrival->staged.rect);
     queue->arrival = (struct pxl_cl_arrival){0};
     queue->staged = 0;
     return PIXCL_OK;
@@ -262,7 +237,7 @@ pixcl_status pxl_cl_upload(struct pxl_cl_queue *queue, cl_mem to, const struct p
     for (size_t offset = 0; !pxl_rect_empty(rect);) {
         struct pxl_pixels staged;
         TRY(take_pinned_rows(queue, from->layout, rect, &staged, err));
-        copy_rows(queue->pool, &staged, from, staged.rect);
+        pxl_pixels_copy_on(queue->pool, &staged, from, staged.rect);
         const size_t size = staged.stride * (size_t)pxl_rect_height(staged.rect);
         cl_event *event = pxl_cl_event(queue, "an upload", seconds);
         if (!event)

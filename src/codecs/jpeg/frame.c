@@ -84,5 +84,5 @@ void pxl_jpeg_invert_steps(const struct pxl_jpeg_frame *frame, float inverses[2]
 {
     for (int c = 0; c < PXL_MIN(frame->channels, 2); c++)
         for (int i = 0; i < PXL_JPEG_BLOCK; i++)
-            inverses[c][i] = 1 / (float)(8 * frame->steps[c][i]);
+            inverses[c][i] = (1 + 0x1p-18f) / (float)(8 * frame->steps[c][i]);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "codecs/jpeg/frame.h"
+
 enum { LONGEST_CODE = 16, MOST_CODES = 256 };
 
 struct code {
@@ -73,6 +75,21 @@ static bool add_table(struct pxl_jpeg_tables *tables, int number, const JHUFF_TB
     return count >= 0;
 }
 
+static void list_places(struct pxl_jpeg_tables *tables)
+{
+    const struct pxl_jpeg_scan *scan = &tables->scan;
+    for (uint32_t place = 1; place < (uint32_t)scan->blocks * PXL_JPEG_PLACES; place++) {
+        const uint32_t next = pxl_jpeg_next_place(scan, place);
+        tables->next[place] = next << 16 | pxl_jpeg_table_at(scan, next);
+        tables->offsets[place] =
+            (uint16_t)(place / PXL_JPEG_PLACES * PXL_JPEG_BLOCK +
+                       pxl_jpeg_zigzag[pxl_jpeg_coefficient(place) % PXL_JPEG_BLOCK]);
+    }
+    /* What is no coefficient lands on the next MCU's DC, which is yet to be written. */
+    tables->offsets[0] = tables->offsets[PXL_JPEG_NO_PLACE] =
+        (uint16_t)(scan->blocks * PXL_JPEG_BLOCK);
+}
+
 bool pxl_jpeg_is_one_scan(const struct jpeg_decompress_struct *jpeg)
 {
     bool is =
@@ -112,6 +129,7 @@ bool pxl_jpeg_read_tables(const struct jpeg_decompress_struct *jpeg,
     tables->table_count = count;
     tables->entry_count = count * PXL_JPEG_TABLE;
     add_tail(tables);
+    list_places(tables);
     for (int number = 0; number < count; number++)
         if (!add_table(tables, number, table_to_read(jpeg, kinds[number]), kinds[number] % 2 == 0))
             return false;

@@ -13,8 +13,15 @@ enum {
         PXL_JPEG_MOST_TABLES * (PXL_JPEG_TABLE + 130 * PXL_JPEG_TAIL) + PXL_JPEG_TAIL
 };
 
+/* Past any symbol's place, and a mask for them all. */
+enum { PXL_JPEG_NO_PLACE = 1023 };
+
 struct pxl_jpeg_tables {
     struct pxl_jpeg_scan scan;
+    /* For a symbol's place: the next one's, above its table's start; and its coefficient's offset.
+     */
+    uint32_t next[PXL_JPEG_NO_PLACE + 1];
+    uint16_t offsets[PXL_JPEG_NO_PLACE + 1];
     int table_count, entry_count;
     uint32_t entries[PXL_JPEG_MOST_ENTRIES];
 };

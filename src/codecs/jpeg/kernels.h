@@ -13,8 +13,6 @@ enum {
      */
     PXL_JPEG_WALKS = 4,
     PXL_JPEG_CHUNK = 512,
-    /* The place of the token after a chunk's last. */
-    PXL_JPEG_NO_PLACE = 1023,
 };
 
 /* A symbol as it is stored. */
@@ -28,22 +26,14 @@ struct pxl_jpeg_token {
 struct pxl_jpeg_chunk {
     struct pxl_jpeg_span span;
     int count;
-    struct pxl_jpeg_token *tokens; /* with room for one more */
-};
-
-struct pxl_jpeg_lookup {
-    const struct pxl_jpeg_tables *tables;
-    /* For a symbol's place: the next one's above its table's start; and its coefficient's offset.
-     */
-    uint32_t next[PXL_JPEG_NO_PLACE + 1];
-    uint16_t offsets[PXL_JPEG_NO_PLACE + 1];
+    struct pxl_jpeg_token *tokens; /* and one more, whose place is PXL_JPEG_NO_PLACE */
 };
 
 /* Each fills in chunks that have their entry and their room. The first gives whole ones. The second
  * stops at `count` symbols, or at the first that starts at or after the bit `end`. */
-typedef void pxl_jpeg_walk_many_fn(const struct pxl_jpeg_lookup *lookup, const uint8_t *bytes,
+typedef void pxl_jpeg_walk_many_fn(const struct pxl_jpeg_tables *tables, const uint8_t *bytes,
                                    struct pxl_jpeg_chunk *const chunks[PXL_JPEG_WALKS]);
-typedef void pxl_jpeg_walk_one_fn(const struct pxl_jpeg_lookup *lookup, const uint8_t *bytes,
+typedef void pxl_jpeg_walk_one_fn(const struct pxl_jpeg_tables *tables, const uint8_t *bytes,
                                   struct pxl_jpeg_chunk *chunk, int count, uint32_t end);
 
 /* Each component's samples for one row of MCUs. Rows may be read this far past their end. */
@@ -72,11 +62,21 @@ typedef void pxl_jpeg_color_fn(const struct pxl_jpeg_frame *frame, const struct 
 
 enum { PXL_JPEG_SYMBOL_BYTES = 3, PXL_JPEG_NUMBER_BITS = 10, PXL_JPEG_OVERSHOOT = 16 };
 
-struct pxl_jpeg_quantizer {
-    float inverses[2][PXL_JPEG_BLOCK];
+enum {
+    PXL_JPEG_VALUES = 1 << 12
+}; /* that a coefficient or a difference can have, from minus half this */
+
+/* These are the same for every picture. */
+struct pxl_jpeg_symbol_tables {
     /* For each row of a block and each set of its coefficients, their bits in the order of coding.
      */
-    uint64_t (*zigzags)[256];
+    uint64_t zigzags[8][256];
+    uint32_t values[PXL_JPEG_VALUES]; /* each one's symbol, if it is luma's and follows no zeros */
+};
+
+struct pxl_jpeg_quantizer {
+    float inverses[2][PXL_JPEG_BLOCK];
+    const struct pxl_jpeg_symbol_tables *tables;
 };
 
 struct pxl_jpeg_symbols {

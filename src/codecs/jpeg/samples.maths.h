@@ -5,16 +5,32 @@
 
 #include "codecs/jpeg/frame.maths.h"
 
+/* A pxl_two holds two numbers of 16 bits, for x86 to weigh and add in one instruction. */
 #ifdef __OPENCL_VERSION__
 typedef int pxl_ints;
 typedef float pxl_floats;
-#define pxl_as_floats convert_float
-#define pxl_as_ints convert_int
+#define pxl_to_floats convert_float
+#define pxl_bits_of as_int
 #else
 typedef int pxl_ints __attribute__((vector_size(32), aligned(4), may_alias));
 typedef float pxl_floats __attribute__((vector_size(32), aligned(4), may_alias));
-#define pxl_as_floats(v) __builtin_convertvector(v, pxl_floats)
-#define pxl_as_ints(v) __builtin_convertvector(v, pxl_ints)
+#define pxl_to_floats(v) __builtin_convertvector(v, pxl_floats)
+#define pxl_bits_of(v) ((pxl_ints)(v))
+#endif
+
+#if defined(__AVX2__) && !defined(__OPENCL_VERSION__)
+#include <immintrin.h>
+typedef __m256i pxl_two;
+#define pxl_two_of(a, b) \
+    _mm256_blend_epi16((__m256i)(a), _mm256_bslli_epi128((__m256i)(b), 2), 0xaa)
+#define pxl_weigh(two, first, second) \
+    ((pxl_ints)_mm256_madd_epi16(two, _mm256_set1_epi32((second)*65536 + (uint16_t)(first))))
+#else
+typedef struct {
+    pxl_ints a, b;
+} pxl_two;
+#define pxl_two_of(a, b) ((pxl_two){a, b})
+#define pxl_weigh(two, first, second) ((two).a * (first) + (two).b * (second))
 #endif
 
 /* Transforms. Each is done on a line of eight numbers, `step` apart, with weights in units of
@@ -23,21 +39,19 @@ typedef float pxl_floats __attribute__((vector_size(32), aligned(4), may_alias))
 /* The weights between the odd frequencies and a line's differences, which serve both ways. */
 PXL_INLINE void pxl_jpeg_odd_part(pxl_ints a, pxl_ints b, pxl_ints c, pxl_ints d, pxl_ints *out)
 {
-    const pxl_ints all = (a + c + (b + d)) * 9633;
-    const pxl_ints ad = (a + d) * -7373, bc = (b + c) * -20995;
-    const pxl_ints ac = (a + c) * -3196 + all, bd = (b + d) * -16069 + all;
-    out[0] = a * 12299 + ad + ac;
-    out[1] = b * 25172 + bc + bd;
-    out[2] = c * 16819 + bc + ac;
-    out[3] = d * 2446 + ad + bd;
+    const pxl_two low = pxl_two_of(a, b), high = pxl_two_of(c, d);
+    out[0] = pxl_weigh(low, 11363, 9633) + pxl_weigh(high, 6437, 2260);
+    out[1] = pxl_weigh(low, 9633, -2259) + pxl_weigh(high, -11362, -6436);
+    out[2] = pxl_weigh(low, 6437, -11362) + pxl_weigh(high, 2261, 9633);
+    out[3] = pxl_weigh(low, 2260, -6436) + pxl_weigh(high, 9633, -11363);
 }
 
 /* The same for the frequencies 2 and 6. */
 PXL_INLINE void pxl_jpeg_even_part(pxl_ints a, pxl_ints b, pxl_ints *out)
 {
-    const pxl_ints both = (a + b) * 4433;
-    out[0] = both + a * 6270;
-    out[1] = both - b * 15137;
+    const pxl_two both = pxl_two_of(a, b);
+    out[0] = pxl_weigh(both, 10703, 4433);
+    out[1] = pxl_weigh(both, 4433, -10704);
 }
 
 /* Eight frequencies become `side` samples, which is 8, 4 or 2. Columns come first, and then
@@ -58,12 +72,15 @@ PXL_INLINE void pxl_jpeg_inverse_line(pxl_ints *v, int step, int side, bool is_l
         even[3] = mean + f4 * 8192 - turned[0];
         pxl_jpeg_odd_part(f1, f3, f5, f7, odd);
     } else if (side == 4) {
-        even[0] = mean + (f2 * 15137 - f6 * 6270);
-        even[1] = mean - (f2 * 15137 - f6 * 6270);
-        odd[0] = f1 * 20995 + f3 * 7373 - f5 * 4926 - f7 * 4176;
-        odd[1] = f1 * 8697 - f3 * 17799 + f5 * 11893 - f7 * 1730;
+        const pxl_two middle = pxl_two_of(f2, f6), low = pxl_two_of(f1, f3),
+                      high = pxl_two_of(f5, f7);
+        even[0] = mean + pxl_weigh(middle, 15137, -6270);
+        even[1] = mean - pxl_weigh(middle, 15137, -6270);
+        odd[0] = pxl_weigh(low, 20995, 7373) + pxl_weigh(high, -4926, -4176);
+        odd[1] = pxl_weigh(low, 8697, -17799) + pxl_weigh(high, 11893, -1730);
     } else {
-        odd[0] = f1 * 29692 - f3 * 10426 + f5 * 6967 - f7 * 5906;
+        odd[0] = pxl_weigh(pxl_two_of(f1, f3), 29692, -10426) +
+                 pxl_weigh(pxl_two_of(f5, f7), 6967, -5906);
     }
     PXL_UNROLL
     for (int i = 0; i < side / 2; i++) {
@@ -108,11 +125,11 @@ PXL_INLINE void pxl_jpeg_forward_line(pxl_ints *v, int step, bool is_last)
         v[(2 * i + 1) * step] = (odd[i] + rounder) >> shift;
 }
 
-/* A frequency's magnitude in steps, with halves rounded up. `inverse` is 1 / (8 step). The sum is
- * kept a half from any multiple of the step, which is far more than floats are off by. */
-PXL_INLINE pxl_ints pxl_jpeg_quantize(pxl_ints magnitude, pxl_floats inverse)
+/* A frequency in steps, with halves rounded away from zero. `inverse` is a shade over 1 / (8 step):
+ * enough to tip a half, and too little to carry anything else across one. */
+PXL_INLINE pxl_ints pxl_jpeg_quantize(pxl_ints frequency, pxl_floats inverse)
 {
-    return pxl_as_ints((pxl_as_floats(magnitude) + 0.5f) * inverse + 0.5f);
+    return pxl_bits_of(pxl_to_floats(frequency) * inverse + 1.5f * PXL_ROUNDER) - 0x4b400000;
 }
 
 /* Colours */
@@ -120,19 +137,21 @@ PXL_INLINE pxl_ints pxl_jpeg_quantize(pxl_ints magnitude, pxl_floats inverse)
 /* `ycc` has 128 taken from its chroma. `rgb` is yet to be clamped. */
 PXL_INLINE void pxl_jpeg_to_rgb(const pxl_ints *ycc, pxl_ints *rgb)
 {
-    rgb[0] = ycc[0] + ((ycc[2] * 91881 + 32768) >> 16);
-    rgb[1] = ycc[0] + ((32768 - ycc[1] * 22554 - ycc[2] * 46802) >> 16);
-    rgb[2] = ycc[0] + ((ycc[1] * 116130 + 32768) >> 16);
+    /* The weights are 91881; -22554 and -46802; and 116130. Their whole parts are added apart. */
+    const pxl_two chroma = pxl_two_of(ycc[1], ycc[2]);
+    rgb[0] = ycc[0] + ycc[2] + ((pxl_weigh(chroma, 0, 26345) + 32768) >> 16);
+    rgb[1] = ycc[0] - ycc[2] + ((pxl_weigh(chroma, -22554, 18734) + 32768) >> 16);
+    rgb[2] = ycc[0] + 2 * ycc[1] + ((pxl_weigh(chroma, -14942, 0) + 32768) >> 16);
 }
 
 /* All of `ycc` has 128 taken from it. The weights are applied to differences from green, which
  * gives the same sums with fewer products. */
 PXL_INLINE void pxl_jpeg_from_rgb(const pxl_ints *rgb, pxl_ints *ycc)
 {
-    const pxl_ints red = rgb[0] - rgb[1], blue = rgb[2] - rgb[1];
-    ycc[0] = rgb[1] + ((red * 19595 + blue * 7471 + (32768 - (128 << 16))) >> 16);
-    ycc[1] = (blue * 32768 - red * 11059 + 32767) >> 16;
-    ycc[2] = (red * 32768 - blue * 5329 + 32767) >> 16;
+    const pxl_two from_green = pxl_two_of(rgb[1] - rgb[0], rgb[1] - rgb[2]);
+    ycc[0] = rgb[1] + ((pxl_weigh(from_green, -19595, -7471) + (32768 - (128 << 16))) >> 16);
+    ycc[1] = (pxl_weigh(from_green, 11059, -32768) + 32767) >> 16;
+    ycc[2] = (pxl_weigh(from_green, -32768, 5329) + 32767) >> 16;
 }
 
 #endif

@@ -47,14 +47,19 @@ struct pxl_jpeg_strips {
     struct slot slots[];
 };
 
-static uint64_t zigzags[8][256];
+static struct pxl_jpeg_symbol_tables tables;
 
-static void fill_zigzags(void)
+static void fill_tables(void)
 {
     for (int k = 0; k < PXL_JPEG_BLOCK; k++)
         for (int set = 0; set < 256; set++)
-            zigzags[pxl_jpeg_zigzag[k] / 8][set] |= (uint64_t)(set >> pxl_jpeg_zigzag[k] % 8 & 1)
-                                                    << k;
+            tables.zigzags[pxl_jpeg_zigzag[k] / 8][set] |=
+                (uint64_t)(set >> pxl_jpeg_zigzag[k] % 8 & 1) << k;
+    for (int value = -PXL_JPEG_VALUES / 2; value < PXL_JPEG_VALUES / 2; value++) {
+        const int size = value ? 32 - __builtin_clz((unsigned)abs(value)) : 0;
+        tables.values[PXL_JPEG_VALUES / 2 + value] =
+            (uint32_t)(PXL_JPEG_VALUE_BITS(value, size) << PXL_JPEG_NUMBER_BITS | size);
+    }
 }
 
 pixcl_status pxl_jpeg_strips_new(const struct pxl_jpeg_frame *frame,
@@ -62,7 +67,7 @@ pixcl_status pxl_jpeg_strips_new(const struct pxl_jpeg_frame *frame,
                                  bool holds, struct pxl_jpeg_strips **out, pixcl_error *err)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fill_zigzags);
+    pthread_once(&once, fill_tables);
     const int row_blocks = frame->columns * frame->blocks, threads = pxl_pool_threads(pool);
     const int strip_rows = PXL_MIN(pxl_ceil_div(BLOCKS_A_STRIP, row_blocks), frame->rows);
     const int worthwhile = threads == 1 ? 1 : PXL_MIN(STRIPS_A_THREAD * threads, MOST_AT_ONCE);
@@ -73,7 +78,7 @@ pixcl_status pxl_jpeg_strips_new(const struct pxl_jpeg_frame *frame,
     *s = (struct pxl_jpeg_strips){frame,
                                   kernels,
                                   pool,
-                                  {.zigzags = zigzags},
+                                  {.tables = &tables},
                                   holds,
                                   .strip_rows = strip_rows,
                                   .slot_count = slot_count};

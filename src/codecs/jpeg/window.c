@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
-#include "codecs/jpeg/frame.h"
 
 enum {
     /* A shorter span loses more to its gap, and a longer one's tokens leave the cache. */
@@ -25,7 +24,7 @@ struct pxl_jpeg_window {
     const struct pxl_jpeg_kernels *kernels;
     const struct pxl_jpeg_scan *scan;
     struct pxl_pool *pool;
-    struct pxl_jpeg_lookup lookup;
+    const struct pxl_jpeg_tables *tables;
 
     struct pxl_jpeg_unstuffing unstuffing;
     uint8_t *bytes;
@@ -46,22 +45,6 @@ struct pxl_jpeg_window {
     int length, gap_count;
 };
 
-static void make_lookup(struct pxl_jpeg_lookup *lookup, const struct pxl_jpeg_tables *tables)
-{
-    const struct pxl_jpeg_scan *scan = &tables->scan;
-    lookup->tables = tables;
-    for (uint32_t place = 1; place < (uint32_t)scan->blocks * PXL_JPEG_PLACES; place++) {
-        const uint32_t next = pxl_jpeg_next_place(scan, place);
-        lookup->next[place] = next << 16 | pxl_jpeg_table_at(scan, next);
-        lookup->offsets[place] =
-            (uint16_t)(place / PXL_JPEG_PLACES * PXL_JPEG_BLOCK +
-                       pxl_jpeg_zigzag[pxl_jpeg_coefficient(place) % PXL_JPEG_BLOCK]);
-    }
-    /* What is no coefficient lands on the next MCU's DC, which is yet to be written. */
-    lookup->offsets[0] = lookup->offsets[PXL_JPEG_NO_PLACE] =
-        (uint16_t)(scan->blocks * PXL_JPEG_BLOCK);
-}
-
 struct pxl_jpeg_window *pxl_jpeg_window_new(const struct pxl_jpeg_tables *tables,
                                             struct pxl_cursor start,
                                             const struct pxl_jpeg_kernels *kernels,
@@ -70,8 +53,7 @@ struct pxl_jpeg_window *pxl_jpeg_window_new(const struct pxl_jpeg_tables *tables
     struct pxl_jpeg_window *w = malloc(sizeof *w);
     if (!w)
         return NULL;
-    *w = (struct pxl_jpeg_window){kernels, &tables->scan, pool, .unstuffing = {start}};
-    make_lookup(&w->lookup, tables);
+    *w = (struct pxl_jpeg_window){kernels, &tables->scan, pool, tables, {start}};
 
     const uint64_t size = pxl_jpeg_most_unstuffed(w->scan, &start);
     const uint64_t worthwhile = size / PXL_JPEG_WALKS / (4 * LEAST_SPAN_BYTES) + 1;
@@ -154,7 +136,7 @@ static void walk_spans(void *user, int task)
         }
         if (!busy)
             break;
-        w->kernels->walk_many(&w->lookup, w->bytes, chunks);
+        w->kernels->walk_many(w->tables, w->bytes, chunks);
         for (int i = 0; i < PXL_JPEG_WALKS; i++)
             states[i] = chunks[i] == &idle ? states[i] : chunks[i]->span.exit;
     }
@@ -167,7 +149,7 @@ static struct pxl_jpeg_state walk_gap(struct pxl_jpeg_window *w, struct pxl_jpeg
 {
     while (state.bit < end && w->gap_count < w->gap_room) {
         struct pxl_jpeg_chunk *gap = start_chunk(w, w->gap_room + w->gap_count++, state);
-        w->kernels->walk_one(&w->lookup, w->bytes, gap, PXL_JPEG_CHUNK, end);
+        w->kernels->walk_one(w->tables, w->bytes, gap, PXL_JPEG_CHUNK, end);
         w->chain[w->length++].chunk = gap;
         state = gap->span.exit;
     }
@@ -248,7 +230,7 @@ static uint32_t bit_at(const struct pxl_jpeg_window *w, struct pxl_jpeg_bookmark
     struct pxl_jpeg_token scratch[CHUNK_ROOM];
     const struct pxl_jpeg_chunk *chunk = w->chain[mark.chunk].chunk;
     struct pxl_jpeg_chunk again = {chunk->span, .tokens = scratch};
-    w->kernels->walk_one(&w->lookup, w->bytes, &again, (int)(mark.token - chunk->tokens),
+    w->kernels->walk_one(w->tables, w->bytes, &again, (int)(mark.token - chunk->tokens),
                          UINT32_MAX);
     return again.span.exit.bit;
 }
@@ -277,7 +259,7 @@ void pxl_jpeg_window_read(const struct pxl_jpeg_window *w, struct pxl_jpeg_bookm
 {
     const struct pxl_jpeg_scan scan = *w->scan;
     const uint32_t last = pxl_jpeg_last_place(&scan);
-    const uint16_t *offsets = w->lookup.offsets;
+    const uint16_t *offsets = w->tables->offsets;
     const struct pxl_jpeg_token *token = mark->token;
     memset(coefficients, 0, (size_t)(count * scan.blocks) * PXL_JPEG_BLOCK * sizeof *coefficients);
     for (; count--; mark->sums.mcus++) {

@@ -76,10 +76,8 @@ KERNEL(__global const struct pxl_jpeg_quantizing *restrict picture,
         int q[8];
         PXL_UNROLL
         for (int i = 0; i < 8; i++) {
-            const int frequency = v[zigzag[k + i]],
-                      steps = pxl_jpeg_quantize(abs(frequency), inverses[zigzag[k + i]]);
-            q[i] = frequency < 0 ? -steps : steps;
-            nonzero |= (ulong)(steps != 0) << (k + i);
+            q[i] = pxl_jpeg_quantize(v[zigzag[k + i]], inverses[zigzag[k + i]]);
+            nonzero |= (ulong)(q[i] != 0) << (k + i);
         }
         coefficients[(size_t)number * 8 + k / 8] =
             convert_short8((int8)(q[0], q[1], q[2], q[3], q[4], q[5], q[6], q[7]));

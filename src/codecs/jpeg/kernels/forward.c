@@ -13,9 +13,14 @@ typedef pxl_ints block[8];
 
 PXL_INLINE void load_colors(const uint8_t *pixels, pxl_ints ycc[3])
 {
-    typedef VECTOR_OF(int, 4) half;
-    const half a = *(const half *)pixels, b = *(const half *)(pixels + 8);
-    const bytes32 v = (bytes32)(pxl_ints){a[0], a[1], a[2], a[3], b[0], b[1], b[2], b[3]};
+#ifdef __AVX2__
+    const bytes32 v =
+        (bytes32)_mm256_loadu2_m128i((const void *)(pixels + 8), (const void *)pixels);
+#else
+    bytes32 v;
+    memcpy(&v, pixels, 16);
+    memcpy((uint8_t *)&v + 16, pixels + 8, 16);
+#endif
     pxl_jpeg_from_rgb((const pxl_ints[]){(pxl_ints)PICK_BYTES(v, REDS),
                                          (pxl_ints)PICK_BYTES(v, GREENS),
                                          (pxl_ints)PICK_BYTES(v, BLUES)},
@@ -85,20 +90,32 @@ static void load_part(const struct pxl_jpeg_frame *frame, const uint8_t *pixels,
             blocks[b][y] = blocks[b][y - 1];
 }
 
-PXL_INLINE unsigned positive_lanes(pxl_ints v)
+/* A bit for each lane of four vectors. */
+PXL_INLINE uint32_t nonzero_lanes(const pxl_ints v[4])
 {
 #ifdef __AVX2__
-    return (unsigned)_mm256_movemask_ps((__m256)(v > 0));
+    const pxl_ints narrow =
+        (pxl_ints)_mm256_packs_epi16(_mm256_packs_epi32((__m256i)v[0], (__m256i)v[1]),
+                                     _mm256_packs_epi32((__m256i)v[2], (__m256i)v[3]));
+    return ~(uint32_t)_mm256_movemask_epi8(
+        (__m256i)((bytes32)PICK(narrow, narrow, 0, 4, 1, 5, 2, 6, 3, 7) == 0));
 #else
-    const uint64_t flags = (uint64_t) __builtin_convertvector((v > 0) & 1, octet);
-    return (unsigned)(flags * UINT64_C(0x0102040810204080) >> 56);
+    uint8_t flags[32];
+    for (int i = 0; i < 32; i++)
+        flags[i] = ((const int *)v)[i] != 0;
+    uint32_t bits = 0;
+    EACH (i, 4) {
+        uint64_t eight;
+        memcpy(&eight, flags + 8 * i, sizeof eight);
+        bits |= (uint32_t)(eight * UINT64_C(0x0102040810204080) >> 56) << 8 * i;
+    }
+    return bits;
 #endif
 }
 
-/* Leaves each coefficient as a symbol with no zeros before it, but for DC, which is returned.
- * `*nonzero` receives a bit for each, in the order of coding. */
-PXL_INLINE int transform(const struct pxl_jpeg_quantizer *quantizer, bool is_chroma, block samples,
-                         uint64_t *nonzero)
+/* Samples become coefficients. Returns a bit for each that is not zero, in the order of coding. */
+PXL_INLINE uint64_t transform(const struct pxl_jpeg_quantizer *quantizer, bool is_chroma,
+                              block samples)
 {
     pxl_ints v[8];
     EACH (y, 8)
@@ -107,18 +124,14 @@ PXL_INLINE int transform(const struct pxl_jpeg_quantizer *quantizer, bool is_chr
     pxl_jpeg_forward_line(v, 1, false);
     transpose(v);
     pxl_jpeg_forward_line(v, 1, true);
-    int dc = 0;
-    *nonzero = 0;
-    EACH (y, 8) {
-        const pxl_ints steps = pxl_jpeg_quantize(
-            magnitude_of(v[y]), *(const pxl_floats *)&quantizer->inverses[is_chroma][8 * y]);
-        const pxl_ints size = ((pxl_ints)pxl_as_floats(steps) >> 23) - 126; /* by the exponent */
-        const pxl_ints bits = (steps ^ v[y] >> 31) & ((1 << (size & 15)) - 1);
-        samples[y] = bits << PXL_JPEG_NUMBER_BITS | size;
-        *nonzero |= quantizer->zigzags[y][positive_lanes(steps)];
-        dc = y ? dc : v[0][0] < 0 ? -steps[0] : steps[0];
-    }
-    return dc;
+    EACH (y, 8)
+        samples[y] = v[y] =
+            pxl_jpeg_quantize(v[y], *(const pxl_floats *)&quantizer->inverses[is_chroma][8 * y]);
+    const uint32_t halves[2] = {nonzero_lanes(v), nonzero_lanes(v + 4)};
+    uint64_t nonzero = 0;
+    EACH (y, 8)
+        nonzero |= quantizer->tables->zigzags[y][halves[y / 4] >> y % 4 * 8 & 0xff];
+    return nonzero;
 }
 
 struct out {
@@ -133,20 +146,19 @@ PXL_INLINE void put(struct out *out, uint32_t symbol)
     out->counts[symbol % (1 << PXL_JPEG_NUMBER_BITS)]++;
 }
 
-PXL_INLINE void put_block(struct out *out, uint32_t first, int difference, const int *symbols,
-                          uint64_t nonzero)
+/* `values` is indexed by a value, of either sign. */
+PXL_INLINE void put_block(struct out *out, const uint32_t *values, uint32_t first, int difference,
+                          const int *coefficients, uint64_t nonzero)
 {
     static const uint8_t zigzag[PXL_JPEG_BLOCK] = PXL_JPEG_ZIGZAG;
-    const int size = 31 - __builtin_clz(2 * (unsigned)__builtin_abs(difference) + 1);
-    put(out, (uint32_t)PXL_JPEG_VALUE_BITS(difference, size) << PXL_JPEG_NUMBER_BITS |
-                 (first + PXL_JPEG_DC_SYMBOLS + (uint32_t)size));
+    put(out, values[difference] + first + PXL_JPEG_DC_SYMBOLS);
     uint32_t next = 1;
     for (nonzero &= ~UINT64_C(1); nonzero; nonzero &= nonzero - 1) {
         const uint32_t k = (uint32_t)__builtin_ctzll(nonzero);
         uint32_t zeros = k - next;
         for (; __builtin_expect(zeros >= 16, false); zeros -= 16)
             put(out, first + PXL_JPEG_SIXTEEN_ZEROS);
-        put(out, (uint32_t)symbols[zigzag[k]] + first + 16 * zeros);
+        put(out, values[coefficients[zigzag[k]]] + first + 16 * zeros);
         next = k + 1;
     }
     if (next < PXL_JPEG_BLOCK)
@@ -172,16 +184,16 @@ void KERNEL(jpeg_forward)(const struct pxl_jpeg_frame *frame,
                       blocks);
 
         /* All are transformed first, so that the loops over symbols know early when they end. */
-        int dc[PXL_JPEG_MOST_BLOCKS];
         uint64_t nonzero[PXL_JPEG_MOST_BLOCKS];
         for (int b = 0; b < count; b++)
-            dc[b] = transform(quantizer, b >= luma_blocks, blocks[b], &nonzero[b]);
+            nonzero[b] = transform(quantizer, b >= luma_blocks, blocks[b]);
         for (int b = 0; b < count; b++) {
             int *previous = &symbols->dc[pxl_jpeg_component(luma_blocks, b)];
             const bool fills = !is_whole && pxl_jpeg_is_filler(frame, column, row, b);
-            const int difference = fills ? 0 : dc[b] - *previous;
+            const int difference = fills ? 0 : blocks[b][0][0] - *previous;
             *previous += difference;
-            put_block(&out, b < luma_blocks ? 0 : PXL_JPEG_CHROMA_SYMBOLS, difference,
+            put_block(&out, quantizer->tables->values + PXL_JPEG_VALUES / 2,
+                      b < luma_blocks ? 0 : PXL_JPEG_CHROMA_SYMBOLS, difference,
                       (const int *)blocks[b], fills ? 0 : nonzero[b]);
         }
     }

@@ -31,10 +31,15 @@ PXL_INLINE void store_columns(const pxl_ints v[8], int side, uint8_t *to, size_t
 PXL_INLINE void inverse_block(const int16_t *block, const int *steps, int side, uint8_t *to,
                               size_t stride, struct extents *extents)
 {
-    if (side == 1) {
+    const pxl_ints *quarters = (const pxl_ints *)block,
+                   but_dc = {~0xffff, ~0, ~0, ~0, ~0, ~0, ~0, ~0};
+    if (side == 1 || is_zero((quarters[0] & but_dc) | quarters[1] | quarters[2] | quarters[3])) {
         const int dc = *block * *steps;
+        const uint64_t flat =
+            UINT64_C(0x0101010101010101) * (uint8_t)PXL_CLAMP(pxl_jpeg_inverse_mean(dc), 0, 255);
         extents->coefficients |= PXL_JPEG_EXTENT(dc, PXL_JPEG_COEFFICIENT_BITS);
-        *to = (uint8_t)PXL_CLAMP(pxl_jpeg_inverse_mean(dc), 0, 255);
+        EACH (y, side)
+            memcpy(to + (size_t)y * stride, &flat, (size_t)side);
         return;
     }
     pxl_ints v[8] = {0};
@@ -71,12 +76,8 @@ PXL_INLINE bool inverse_run(struct run run, int side)
     struct extents extents = {0};
     for (int i = 0; i < run.count; i++, run.block += run.block_step, run.to += run.sample_step)
         inverse_block(run.block, run.steps, side, run.to, run.stride, &extents);
-    const pxl_ints excess =
-        extents.coefficients >> PXL_JPEG_COEFFICIENT_BITS | extents.columns >> PXL_JPEG_COLUMN_BITS;
-    int any = 0;
-    EACH (i, 8)
-        any |= excess[i];
-    return !any;
+    return is_zero(extents.coefficients >> PXL_JPEG_COEFFICIENT_BITS |
+                   extents.columns >> PXL_JPEG_COLUMN_BITS);
 }
 
 bool KERNEL(jpeg_inverse)(const struct pxl_jpeg_frame *frame, const int16_t *coefficients,
@@ -141,15 +142,13 @@ static void enlarge(const struct pxl_jpeg_frame *frame, const uint8_t *const row
     i, i + 4, i + 8, i + 1, i + 5, i + 9, i + 2, i + 6, i + 10, i + 3, i + 7, i + 11, i + 12, \
         i + 13, i + 14, i + 15
 
-/* Writes eight pixels, and four bytes more. */
+/* Writes eight pixels, and eight bytes more. */
 PXL_INLINE void convert(const uint8_t *luma, const int16_t *blue, const int16_t *red, uint8_t *to)
 {
-    typedef VECTOR_OF(int, 4) half;
     pxl_ints rgb[3];
     pxl_jpeg_to_rgb((const pxl_ints[]){load_bytes(luma), load_shorts(blue), load_shorts(red)}, rgb);
     const pxl_ints v = (pxl_ints)PICK_BYTES(clamp_four(rgb[0], rgb[1], rgb[2], rgb[2]), BY_PIXELS);
-    *(half *)to = (half){v[0], v[1], v[2], v[3]};
-    *(half *)(to + 12) = (half){v[4], v[5], v[6], v[7]};
+    *(bytes32 *)to = (bytes32)PICK(v, v, 0, 1, 2, 4, 5, 6, 3, 7);
 }
 
 void KERNEL(jpeg_color)(const struct pxl_jpeg_frame *frame, const struct pxl_jpeg_row *row, int y,
@@ -163,7 +162,7 @@ void KERNEL(jpeg_color)(const struct pxl_jpeg_frame *frame, const struct pxl_jpe
         const uint8_t *luma = row->luma + x;
         uint8_t *to = rgb + 3 * x, last[4 * LANES];
         ptrdiff_t i = 0;
-        for (const int roomy = PXL_MIN(count, frame->width - x - LANES - 1); i < roomy; i += LANES)
+        for (const int roomy = PXL_MIN(count, frame->width - x - LANES - 2); i < roomy; i += LANES)
             convert(luma + i, chroma[0] + i, chroma[1] + i, to + 3 * i);
         for (; i < count; i += LANES) {
             convert(luma + i, chroma[0] + i, chroma[1] + i, last);

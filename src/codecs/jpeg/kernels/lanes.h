@@ -8,10 +8,6 @@
 #include "codecs/jpeg/kernels.h"
 #include "codecs/jpeg/samples.maths.h"
 
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
-
 pxl_jpeg_walk_many_fn KERNEL(jpeg_walk_many);
 pxl_jpeg_walk_one_fn KERNEL(jpeg_walk_one);
 pxl_jpeg_inverse_fn KERNEL(jpeg_inverse);
@@ -35,12 +31,19 @@ typedef VECTOR_OF(uint8_t, 32) bytes32;
 #ifdef __AVX2__
 #define load_bytes(from) ((pxl_ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(from))))
 #define load_shorts(from) ((pxl_ints)_mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)(from))))
-#define magnitude_of(v) ((pxl_ints)_mm256_abs_epi32((__m256i)(v)))
 #else
 #define load_bytes(from) __builtin_convertvector(*(const octet *)(from), pxl_ints)
 #define load_shorts(from) __builtin_convertvector(*(const shorts *)(from), pxl_ints)
-#define magnitude_of(v) (((v) ^ (v) >> 31) - ((v) >> 31))
 #endif
+
+PXL_INLINE bool is_zero(pxl_ints v)
+{
+#ifdef __AVX2__
+    return _mm256_testz_si256((__m256i)v, (__m256i)v);
+#else
+    return !(v[0] | v[1] | v[2] | v[3] | v[4] | v[5] | v[6] | v[7]);
+#endif
+}
 
 PXL_INLINE void transpose(pxl_ints v[8])
 {
