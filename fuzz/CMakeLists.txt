@@ -13,3 +13,6 @@ add_executable(steps_dictionary steps_dictionary.c)
 target_link_libraries(steps_dictionary PRIVATE pixcl_static pixcl_internal)
 add_custom_command(OUTPUT steps.dict COMMAND steps_dictionary steps.dict DEPENDS steps_dictionary)
 target_sources(fuzz_steps PRIVATE steps.dict)
+
+target_sources(fuzz_jpeg PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/jpeg_paths.c)
+target_include_directories(fuzz_jpeg PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -96,10 +96,6 @@ static pixcl_status send_tables(struct pxl_cl_prepared *prepared, struct pxl_cl_
                                 const struct pxl_text *tables, pixcl_error *err)
 {
     TRY(pxl_cl_queue_begin(queue, prepared->job->pool, err));
-    TRY(pxl_cl_take_resident(prepared->session, PXL_MAX(tables->length, sizeof(float)),
-                             &prepared->tables, err));
-    if (!tables->length)
-        return PIXCL_OK;
     const void *copy = pxl_arena_copy(&queue->arena, tables->chars, tables->length, 1);
     TRY(copy ? pxl_cl_write(queue, prepared->tables.memory, copy, tables->length, err)
              : pxl_out_of_memory(err));
@@ -118,7 +114,10 @@ pixcl_status pxl_cl_prepare(struct pxl_cl_prepared *prepared, pixcl_error *err)
         if (status == PIXCL_ERR_DEVICE || status == PIXCL_ERR_LIMIT)
             pxl_error_prefix(err, "pass %d", pass + 1);
     }
-    if (status == PIXCL_OK) {
+    if (status == PIXCL_OK)
+        status = pxl_cl_take_resident(prepared->session, PXL_MAX(tables.length, sizeof(float)),
+                                      &prepared->tables, err);
+    if (status == PIXCL_OK && tables.length) {
         struct pxl_cl_queue *queue = pxl_cl_take_queue(prepared->session, true);
         status = send_tables(prepared, queue, &tables, err);
         pxl_cl_return_queue(queue);

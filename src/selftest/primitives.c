@@ -209,7 +209,8 @@ pixcl_status pxl_check_primitives(pixcl_context *context, bool thorough,
     for (int i = 0; i < 4 * COUNT(samples); i++)
         if (thorough || (i / 4 == 0 && i % 4 >= 2))
             check_format(&test, (struct pxl_layout){samples[i / 4], 1 + i % 4});
-    return pxl_builder_finish(&test.b, err);
+    TRY(pxl_builder_finish(&test.b, err));
+    return pxl_check_jpeg(context, reporter, verdict, err);
 }
 
 pixcl_status pxl_check_device(struct pxl_cl_session *session, struct pxl_verdict *verdict,

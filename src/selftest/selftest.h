@@ -17,10 +17,15 @@ struct pxl_reporter {
 /* These run on the context's device. A wrong answer is reported; the status is for any other
  * failure. */
 
-/* Checks the primitives: briefly, or with every variant of their kernels and every pixel format. */
+/* Checks the primitives: briefly, or with every variant of their kernels and every pixel format.
+ * Then it checks JPEG. */
 pixcl_status pxl_check_primitives(pixcl_context *context, bool thorough,
                                   struct pxl_reporter reporter, struct pxl_verdict *verdict,
                                   pixcl_error *err);
+
+/* Codes JPEG files both ways, and asks for libjpeg's bytes and samples. */
+pixcl_status pxl_check_jpeg(pixcl_context *context, struct pxl_reporter reporter,
+                            struct pxl_verdict *verdict, pixcl_error *err);
 
 /* Sums eight pictures through two accumulators, on buffers and on image objects. */
 pixcl_status pxl_check_multipass(struct pxl_cl_session *session, struct pxl_reporter reporter,

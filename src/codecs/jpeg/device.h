@@ -7,6 +7,9 @@
 #include "codecs/jpeg/stuffing.h"
 #include "graph/executor.h"
 
+/* What is explained when the device's kernels decline a scan. */
+#define PXL_JPEG_DOUBTED "the scan looks damaged to the device"
+
 /* Decodes the rectangle of `pixels` into memory that it allocates on the run's device. It leaves
  * them nowhere if the scan looks damaged, or is too large for the device. */
 pixcl_status pxl_jpeg_decode_on_device(struct pxl_run *run, const struct pxl_jpeg_frame *frame,

@@ -284,6 +284,8 @@ pixcl_status pxl_jpeg_decode_on_device(struct pxl_run *run, const struct pxl_jpe
         TRY(run->allocate(run, pixels, err));
     const pixcl_status status =
         pixels->device ? pxl_cl_run_errand(session, &request.errand, err) : PIXCL_OK;
+    if (status == PIXCL_OK && pixels->device && !request.is_decoded)
+        pxl_log(&run->job->log, PIXCL_LOG_EXPLAIN, PXL_JPEG_DOUBTED);
     if (status != PIXCL_OK || !request.is_decoded)
         pxl_pixels_leave_device(pixels);
     return status;
