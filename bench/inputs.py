@@ -1,12 +1,13 @@
 """Pictures to time, from a seed or from a photograph."""
 
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageDraw
 
 Pixels: TypeAlias = NDArray[Any]
 
@@ -47,6 +48,32 @@ def cut_out(width: int, height: int) -> Pixels:
     x, y = np.linspace(-1, 1, width)[None], np.linspace(-1, 1, height)[:, None]
     alpha = np.clip((0.9 - np.hypot(x, y)) * 50, 0, 1) * 255
     return np.dstack([photograph(width, height), alpha.astype(np.uint8)])
+
+
+def product(width: int, height: int) -> Pixels:
+    """A little of the photograph on white."""
+    x, y = width // 3, height // 3
+    margins = (y, height - 2 * y), (x, width - 2 * x), (0, 0)
+    return np.pad(photograph(x, y), margins, constant_values=255)
+
+
+def page(width: int, height: int) -> Pixels:
+    """Lines of text on white."""
+    random = np.random.default_rng(0)
+    letters = list("etaoinshrdlucmfw   ")
+    small = Image.new("RGB", (width // 4, height // 4), "white")
+    draw = ImageDraw.Draw(small)
+    for y in range(small.height // 10, small.height * 9 // 10, 16):
+        draw.text((small.width // 10, y), "".join(random.choice(letters, width // 28)), "black")
+    return np.asarray(small.resize((width, height), Image.Resampling.BICUBIC))
+
+
+def noise(width: int, height: int) -> Pixels:
+    return np.random.default_rng(0).integers(0, 256, (height, width, 3), np.uint8)
+
+
+def decoded(file: bytes) -> Pixels:
+    return np.asarray(Image.open(BytesIO(file)))
 
 
 @cache

@@ -83,6 +83,11 @@ class Context:
         handle = self.make("pixcl_image_wrap", self.handle, address, *layout, None, None)
         return Image(self, handle, channels, pixels.dtype, pixels)
 
+    def decode(self, file: bytes) -> "Image":
+        """Of a file in 8-bit RGB."""
+        handle = self.make("pixcl_image_decode", self.handle, file, c_size_t(len(file)))
+        return Image(self, handle, 3, np.dtype(np.uint8), None)
+
     def steps(self, words: Sequence[str], images: Sequence["Image"]) -> "Image":
         """Runs the steps on the list of `images`, less any that they name as image1 and so on."""
         names = [b"image%d" % i for i in range(len(images))]
@@ -101,6 +106,17 @@ class Context:
         return Image(self, handle, images[0].channels, images[0].dtype, images)
 
 
+class Encoded:
+    """A file in the library's memory."""
+
+    def __init__(self, context: Context, address: c_void_p, size: int) -> None:
+        self._address, self._size = address, size
+        weakref.finalize(self, context.c.pixcl_free, address)
+
+    def __bytes__(self) -> bytes:
+        return ctypes.string_at(self._address, self._size)
+
+
 class Image:
     def __init__(
         self, context: Context, handle: c_void_p, channels: int, dtype: np.dtype[Any], reads: object
@@ -113,6 +129,12 @@ class Image:
     def keep(self) -> "Image":
         handle = self.context.make("pixcl_image_keep", self.handle, self._format)
         return Image(self.context, handle, self.channels, self.dtype, None)
+
+    def jpeg(self, **options: object) -> Encoded:
+        address, size = c_void_p(), c_size_t()
+        arguments = self.handle, b"jpg", *text_args(options), byref(address), byref(size)
+        self.context.call("pixcl_image_encode", *arguments)
+        return Encoded(self.context, address, size.value)
 
     def count_differences(self, other: "Image") -> int:
         found = self.context.make("pixcl_compare", self.handle, other.handle, *text_args({}))

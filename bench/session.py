@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +59,11 @@ class Session:
         self.versions["input"] = "photograph" if inputs.PHOTOGRAPH.exists() else "synthetic"
         name = f"photo-{width}x{height}.jpg"
         return self.file(name, lambda: inputs.photograph(*size), quality=90, subsampling="4:2:0")
+
+    def album_photo(self, index: int) -> Path:
+        """One of several different crops of 12 MP."""
+        pixels = partial(inputs.photograph, *self.size(4000, 3000), 50 * index)
+        return self.file(f"part-{index}.jpg", pixels, quality=90, subsampling="4:2:0")
 
     def convert(self, source: Path, steps: Sequence[str], output: str) -> Runner:
         """The whole process of `pixcl convert`, which writes the scratch file `output`."""

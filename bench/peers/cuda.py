@@ -1,7 +1,12 @@
 """CuPy and PyTorch, timed by CUDA's events with their inputs already on the device."""
 
+import ctypes
+import ctypes.util
+import os
+import shutil
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +19,16 @@ from bench.session import Session
 
 # Calls between two events. One more goes first, so that the time to launch them is hidden.
 BATCH = 3
+
+
+@cache
+def toolkit_library(name: str) -> ctypes.CDLL:
+    nvcc = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve()
+    toolkit = Path(os.environ.get("CUDA_HOME") or nvcc.parent.parent)
+    path = min(toolkit.glob(f"lib64/lib{name}.so*"), default=None) or ctypes.util.find_library(name)
+    if not path:
+        raise FileNotFoundError(f"lib{name} is not installed")
+    return ctypes.CDLL(str(path), ctypes.RTLD_GLOBAL)
 
 
 def start_cupy(session: Session) -> Any:

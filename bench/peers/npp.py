@@ -1,13 +1,9 @@
 """NVIDIA's NPP through ctypes, on RGBA8 in CuPy's memory. Its filters do not weight by alpha."""
 
 import ctypes
-import ctypes.util
-import os
-import shutil
 from collections.abc import Callable
 from ctypes import c_float, c_int, c_size_t, c_uint, c_void_p
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -48,16 +44,9 @@ class StreamContext(ctypes.Structure):
     )
 
 
-@cache
 def _library(name: str) -> ctypes.CDLL:
-    if name != "nppc":
-        _library("nppc")
-    nvcc = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve()
-    toolkit = Path(os.environ.get("CUDA_HOME") or nvcc.parent.parent)
-    path = min(toolkit.glob(f"lib64/lib{name}.so*"), default=None) or ctypes.util.find_library(name)
-    if not path:
-        raise FileNotFoundError(f"lib{name} is not installed")
-    return ctypes.CDLL(str(path), ctypes.RTLD_GLOBAL)
+    cuda.toolkit_library("nppc")
+    return cuda.toolkit_library(name)
 
 
 @cache

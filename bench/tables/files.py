@@ -35,7 +35,7 @@ def jpeg_job(
     )
 
 
-@FILES.row("resize", "18 MP JPEG, `-resize 50% -unsharp 0x1+1+0`", faster(1.2))
+@FILES.row("resize", "18 MP JPEG, `-resize 50% -unsharp 0x1+1+0`", faster(1.8))
 def resize(session: Session) -> Job:
     def in_vips(image: Any) -> Any:
         return vips.unsharp(image.resize(0.5), 1)

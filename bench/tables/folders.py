@@ -28,10 +28,7 @@ def photos(session: Session, count: int) -> Path:
     folder = session.scratch / f"photos-{count}"
     folder.mkdir(exist_ok=True)
     for i in range(count):
-        part = i % DISTINCT_PHOTOS
-        pixels = partial(inputs.photograph, *session.size(4000, 3000), 50 * part)
-        original = session.file(f"part-{part}.jpg", pixels, quality=90, subsampling="4:2:0")
-        shutil.copyfile(original, folder / f"{i:03}.jpg")
+        shutil.copyfile(session.album_photo(i % DISTINCT_PHOTOS), folder / f"{i:03}.jpg")
     return folder
 
 
@@ -46,7 +43,7 @@ def pictures_in(folder: Path) -> Pixels:
     return np.stack([load(path) for path in sorted(folder.iterdir())])
 
 
-@FILES.row("thumbnails", "24 JPEGs of 12 MP, `-thumbnail 400x400`", faster(1.1))
+@FILES.row("thumbnails", "24 JPEGs of 12 MP, `-thumbnail 400x400`", faster(1.4))
 def thumbnails(session: Session) -> Job:
     source, ours = photos(session, 24), empty_folder(session, "thumbnails")
     command: Command = [session.pixcl, "batch", source, "--out", ours]

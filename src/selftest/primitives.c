@@ -210,7 +210,9 @@ pixcl_status pxl_check_primitives(pixcl_context *context, bool thorough,
         if (thorough || (i / 4 == 0 && i % 4 >= 2))
             check_format(&test, (struct pxl_layout){samples[i / 4], 1 + i % 4});
     TRY(pxl_builder_finish(&test.b, err));
-    return pxl_check_jpeg(context, reporter, verdict, err);
+    /* Its files go through the point kernel, so they could tell nothing more. */
+    return *verdict->faults[PXL_PRIMITIVE_POINT] ? PIXCL_OK
+                                                 : pxl_check_jpeg(context, reporter, verdict, err);
 }
 
 pixcl_status pxl_check_device(struct pxl_cl_session *session, struct pxl_verdict *verdict,

@@ -25,7 +25,7 @@ def test_the_overview_lists_every_step_and_setting(pixcl, catalog):
     labels = {line.split()[0] for line in overview.splitlines() if line.startswith("  ")}
     assert {"convert", "help", "--device"} <= labels
     assert {step["name"] for step in catalog["steps"]} <= labels
-    assert {setting["setting"] for setting in catalog["settings"]} <= labels
+    assert {setting["setting"].split()[0] for setting in catalog["settings"]} <= labels
     assert max(map(len, overview.splitlines())) <= 80
     assert pixcl("--help").stdout == pixcl("-h").stdout == overview
 
