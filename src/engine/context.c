@@ -71,5 +71,6 @@ struct pxl_callbacks pxl_context_callbacks(pixcl_context *context)
 struct pxl_builder pxl_context_builder(pixcl_context *context)
 {
     return (struct pxl_builder){.max_pixels = context->options.max_pixels,
-                                .log = pxl_context_callbacks(context).log};
+                                .log = pxl_context_callbacks(context).log,
+                                .pool = context->cpu.pool};
 }

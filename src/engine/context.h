@@ -36,7 +36,7 @@ struct pxl_callbacks pxl_context_callbacks(pixcl_context *context);
 void pxl_lock_callbacks(void);
 void pxl_unlock_callbacks(void);
 
-/* A builder with the context's limits and log. */
+/* A builder with the context's limits, log and threads. */
 struct pxl_builder pxl_context_builder(pixcl_context *context);
 
 #endif

@@ -52,6 +52,8 @@ void pxl_cl_session_release(struct pxl_cl_session *session)
 {
     if (!session || pxl_cl_inherited() || atomic_fetch_sub(&session->references, 1) != 1)
         return;
+    for (int i = 0; i < PXL_CL_IDLE_PINNED; i++)
+        pxl_cl_unpin(session->queues, &session->idle_pinned[i]);
     for (int i = 0; i < PXL_CL_QUEUES; i++)
         pxl_cl_queue_close(&session->queues[i]);
     for (int i = 0; i < PXL_CL_IDLE_RESIDENTS; i++)

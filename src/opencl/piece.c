@@ -140,7 +140,7 @@ static pixcl_status make_launch_argument(struct sending *sending, int index,
         TRY(pxl_cl_allocate(queue->session, CL_MEM_READ_ONLY, PXL_MAX(size, LEAST_CONSTANTS),
                             &queue->constants, err));
     }
-    return pxl_cl_write(queue, queue->constants.memory, launch, size, err);
+    return pxl_cl_write(queue, queue->constants.memory, 0, launch, size, err);
 }
 
 static int rows_per_launch(const struct pxl_cl_prepared *prepared, int index)

@@ -97,7 +97,7 @@ static pixcl_status send_tables(struct pxl_cl_prepared *prepared, struct pxl_cl_
 {
     TRY(pxl_cl_queue_begin(queue, prepared->job->pool, err));
     const void *copy = pxl_arena_copy(&queue->arena, tables->chars, tables->length, 1);
-    TRY(copy ? pxl_cl_write(queue, prepared->tables.memory, copy, tables->length, err)
+    TRY(copy ? pxl_cl_write(queue, prepared->tables.memory, 0, copy, tables->length, err)
              : pxl_out_of_memory(err));
     return pxl_cl_queue_wait(queue, err);
 }

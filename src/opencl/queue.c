@@ -86,12 +86,12 @@ cl_event *pxl_cl_event(struct pxl_cl_queue *queue, const char *what, double *sec
     return &command->event;
 }
 
-pixcl_status pxl_cl_write(struct pxl_cl_queue *queue, cl_mem to, const void *from, size_t size,
-                          pixcl_error *err)
+pixcl_status pxl_cl_write(struct pxl_cl_queue *queue, cl_mem to, size_t offset, const void *from,
+                          size_t size, pixcl_error *err)
 {
     cl_event *event = pxl_cl_event(queue, "an upload", NULL);
-    return event ? CL_CALL(err, EnqueueWriteBuffer, queue->handle, to, CL_FALSE, 0, size, from, 0,
-                           NULL, event)
+    return event ? CL_CALL(err, EnqueueWriteBuffer, queue->handle, to, CL_FALSE, offset, size, from,
+                           0, NULL, event)
                  : pxl_out_of_memory(err);
 }
 
@@ -172,39 +172,43 @@ pixcl_status pxl_cl_queue_wait(struct pxl_cl_queue *queue, pixcl_error *err)
     return PIXCL_OK;
 }
 
-static void unpin(struct pxl_cl_queue *queue)
+void pxl_cl_unpin(struct pxl_cl_queue *queue, struct pxl_cl_pinned *pinned)
 {
-    if (queue->staging) {
-        pxl_cl.EnqueueUnmapMemObject(queue->handle, queue->pinned.memory, queue->staging, 0, NULL,
+    if (pinned->bytes && queue->handle) {
+        pxl_cl.EnqueueUnmapMemObject(queue->handle, pinned->buffer.memory, pinned->bytes, 0, NULL,
                                      NULL);
         pxl_cl.Finish(queue->handle);
     }
-    queue->staging = NULL;
-    pxl_cl_free(&queue->pinned);
+    pinned->bytes = NULL;
+    pxl_cl_free(&pinned->buffer);
 }
 
-static pixcl_status pin(struct pxl_cl_queue *queue, size_t size, pixcl_error *err)
+pixcl_status pxl_cl_pin(struct pxl_cl_queue *queue, size_t size, struct pxl_cl_pinned *pinned,
+                        pixcl_error *err)
 {
-    unpin(queue);
+    pxl_cl_unpin(queue, pinned);
     TRY(pxl_cl_allocate(queue->session, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size,
-                        &queue->pinned, err));
+                        &pinned->buffer, err));
     const pixcl_status status =
-        CL_MAKE(err, queue->staging, EnqueueMapBuffer, queue->handle, queue->pinned.memory, CL_TRUE,
+        CL_MAKE(err, pinned->bytes, EnqueueMapBuffer, queue->handle, pinned->buffer.memory, CL_TRUE,
                 CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL);
-    if (status != PIXCL_OK)
-        pxl_cl_free(&queue->pinned);
+    if (status != PIXCL_OK) {
+        pinned->bytes = NULL;
+        pxl_cl_free(&pinned->buffer);
+    }
     return status;
 }
 
-pixcl_status pxl_cl_take_pinned(struct pxl_cl_queue *queue, size_t size, uint8_t **pinned,
-                                pixcl_error *err)
+pixcl_status pxl_cl_take_staging(struct pxl_cl_queue *queue, size_t size, uint8_t **bytes,
+                                 pixcl_error *err)
 {
-    if (size > queue->pinned.size)
-        TRY(pin(queue,
-                PXL_MIN(size + size / 2 + LEAST_STAGING,
-                        PXL_MAX(queue->session->device.largest_buffer, size)),
-                err));
-    *pinned = queue->staging;
+    if (size > queue->staging.buffer.size)
+        TRY(pxl_cl_pin(
+            queue,
+            PXL_MAX(PXL_MIN(size + size / 4 + LEAST_STAGING, queue->session->device.largest_buffer),
+                    size),
+            &queue->staging, err));
+    *bytes = queue->staging.bytes;
     return PIXCL_OK;
 }
 
@@ -218,15 +222,15 @@ static pixcl_status take_pinned_rows(struct pxl_cl_queue *queue, struct pxl_layo
                                          (int64_t)queue->session->device.largest_buffer);
     const size_t most = PXL_MAX(PXL_MIN(MOST_STAGING, share), stride);
     const size_t size = PXL_MIN(stride * (size_t)pxl_rect_height(rect), most / stride * stride);
-    if (queue->staged + size > queue->pinned.size) {
+    if (queue->staged + size > queue->staging.buffer.size) {
         const size_t wanted =
             PXL_MIN(PXL_MAX((queue->staged + size) / 8 * 9 + 8, LEAST_STAGING), most);
         TRY(pxl_cl_queue_wait(queue, err));
-        if (wanted > queue->pinned.size)
-            TRY(pin(queue, wanted, err));
+        if (wanted > queue->staging.buffer.size)
+            TRY(pxl_cl_pin(queue, wanted, &queue->staging, err));
     }
     rect.y1 = rect.y0 + (int)(size / stride);
-    *staged = (struct pxl_pixels){queue->staging + queue->staged, stride, layout, rect, 0};
+    *staged = (struct pxl_pixels){queue->staging.bytes + queue->staged, stride, layout, rect, 0};
     queue->staged += size;
     return PIXCL_OK;
 }
@@ -257,7 +261,7 @@ pixcl_status pxl_cl_download(struct pxl_cl_queue *queue, const struct pxl_pixels
         if (queue->arrival.staged.data)
             TRY(pxl_cl_queue_wait(queue, err));
         /* The queue is in order, so the uploads' room is free by the time that this runs. */
-        if (queue->pinned.size >= (size_t)pxl_rect_area(rect) * pxl_pixel_size(to->layout))
+        if (queue->staging.buffer.size >= (size_t)pxl_rect_area(rect) * pxl_pixel_size(to->layout))
             queue->staged = 0;
         struct pxl_pixels staged;
         TRY(take_pinned_rows(queue, to->layout, rect, &staged, err));
@@ -295,7 +299,7 @@ static void reset(struct pxl_cl_queue *queue)
 
 void pxl_cl_queue_close(struct pxl_cl_queue *queue)
 {
-    unpin(queue);
+    pxl_cl_unpin(queue, &queue->staging);
     for (int i = 0; i < queue->buffer_count; i++)
         pxl_cl_free(&queue->buffers[i]);
     free(queue->buffers);

@@ -21,8 +21,8 @@ struct pxl_cl_queue {
 
     struct pxl_cl_buffer *buffers;
     int buffer_count;
-    struct pxl_cl_buffer constants, pinned;
-    uint8_t *staging; /* where `pinned` is mapped */
+    struct pxl_cl_buffer constants;
+    struct pxl_cl_pinned staging;
     size_t staged;
 
     /* For one turn */
@@ -65,18 +65,23 @@ void pxl_cl_give_back(struct pxl_cl_queue *queue, cl_mem memory);
  * that is NULL. Returns NULL if memory ran out. */
 cl_event *pxl_cl_event(struct pxl_cl_queue *queue, const char *what, double *seconds);
 
-/* Each queues one command for a buffer's first `size` bytes. Host memory must last until the next
+/* Each queues one command. Host memory must last until the next
  * wait. */
-pixcl_status pxl_cl_write(struct pxl_cl_queue *queue, cl_mem to, const void *from, size_t size,
-                          pixcl_error *err);
+pixcl_status pxl_cl_write(struct pxl_cl_queue *queue, cl_mem to, size_t offset, const void *from,
+                          size_t size, pixcl_error *err);
 pixcl_status pxl_cl_read(struct pxl_cl_queue *queue, cl_mem from, void *to, size_t size,
                          pixcl_error *err);
 pixcl_status pxl_cl_clear(struct pxl_cl_queue *queue, cl_mem memory, size_t size, pixcl_error *err);
 
 /* All of the queue's pinned memory, grown to `size` bytes, while no command is pending. It is the
  * caller's until this is called again, or pixels are moved. */
-pixcl_status pxl_cl_take_pinned(struct pxl_cl_queue *queue, size_t size, uint8_t **pinned,
-                                pixcl_error *err);
+pixcl_status pxl_cl_take_staging(struct pxl_cl_queue *queue, size_t size, uint8_t **bytes,
+                                 pixcl_error *err);
+
+/* The first replaces `*pinned`, which may be {0}. Any queue that has begun a turn can do either. */
+pixcl_status pxl_cl_pin(struct pxl_cl_queue *queue, size_t size, struct pxl_cl_pinned *pinned,
+                        pixcl_error *err);
+void pxl_cl_unpin(struct pxl_cl_queue *queue, struct pxl_cl_pinned *pinned);
 
 /* The buffer holds `rect` of the pixels, in packed rows from `offset` on. A download is whole after
  * the next wait.

@@ -8,12 +8,18 @@
 #include "base/pixels.h"
 #include "opencl/devices.h"
 
-enum { PXL_CL_QUEUES = 4, PXL_CL_IDLE_RESIDENTS = 64 };
+enum { PXL_CL_QUEUES = 4, PXL_CL_IDLE_RESIDENTS = 64, PXL_CL_IDLE_PINNED = 32 };
 
 struct pxl_cl_buffer {
     cl_mem memory;
     size_t size;
     bool in_use;
+};
+
+/* Host memory that the device reads and writes at full speed. */
+struct pxl_cl_pinned {
+    struct pxl_cl_buffer buffer;
+    uint8_t *bytes; /* where it is mapped */
 };
 
 struct pxl_cl_session {
@@ -36,6 +42,7 @@ struct pxl_cl_session {
     struct pxl_cl_kernel *kernels;
     struct pxl_cl_buffer idle_residents[PXL_CL_IDLE_RESIDENTS];
     int next_idle;
+    struct pxl_cl_pinned idle_pinned[PXL_CL_IDLE_PINNED];
 };
 
 /* What a pxl_device_memory is. It keeps its session alive. */

@@ -9,6 +9,7 @@
 #include "codecs/jpeg/device.h"
 #include "engine/context.h"
 #include "opencl/errand.h"
+#include "opencl/pinned.h"
 #include "support/contexts.h"
 #include "support/jpeg_paths.h"
 
@@ -229,7 +230,7 @@ static void large_pictures_both_ways(void **state)
 
 static void damage(struct file *file, uint64_t *seed)
 {
-    const size_t at = (size_t)(sqrt(next_random(seed)) * (double)(file->size - 1));
+    const size_t at = (size_t)(sqrt(next_random(seed)) * (double)(file->size - 2));
     const size_t length = PXL_MIN(1 + (size_t)below(seed, 24), file->size - at);
     const uint8_t *marker = (const uint8_t[]){0xff, (uint8_t)(0xd0 + below(seed, 10))};
     switch (below(seed, 6)) {
@@ -237,7 +238,8 @@ static void damage(struct file *file, uint64_t *seed)
         file->size = at + 1;
         break;
     case 1:
-        memmove(file->bytes + at, file->bytes + at + length, (file->size -= length) - at);
+        file->size -= length;
+        memmove(file->bytes + at, file->bytes + at + length, file->size - at);
         break;
     case 2:
         memcpy(file->bytes + at, marker, 2);
@@ -292,7 +294,8 @@ static void libjpeg_takes_over_at_any_row(void **state)
     struct file file = libjpeg_encode(&raster, &(struct jpeg_recipe){95, 2, 2});
     file.bytes = realloc(file.bytes, file.size + SPARE);
     memset(file.bytes + file.size - 2, 0, SPARE);
-    memcpy(file.bytes + (file.size += SPARE) - 2, (const uint8_t[]){0xff, 0xd9}, 2);
+    file.size += SPARE;
+    memcpy(file.bytes + file.size - 2, (const uint8_t[]){0xff, 0xd9}, 2);
     listening(test_context(0));
     assert_true(check_damaged(file, 1, PXL_EVERYWHERE, 0));
     assert_true(heard.declined > 0);
@@ -349,13 +352,19 @@ static void waiting_files_share_launches(void **state)
     }
 
     struct pxl_cl_session *session = context->accelerator.session;
+    struct pxl_cl_pinned pinned[FILES]; /* ahead of time, since pinning needs a queue too */
+    for (int i = 0; i < FILES; i++)
+        expect_ok(pxl_cl_take_pinned(session, 1, &pinned[i], &err));
+    for (int i = 0; i < FILES; i++)
+        pxl_cl_return_pinned(session, pinned[i]);
     struct pxl_cl_queue *queues[PXL_CL_QUEUES];
     for (int i = 0; i < PXL_CL_QUEUES; i++)
         queues[i] = pxl_cl_take_queue(session, true);
     const long launches = launches_in(context);
     for (int i = 0; i < FILES; i++)
         assert_int_equal(pthread_create(&sharers[i].thread, NULL, decode_shared, &sharers[i]), 0);
-    while (errands_waiting(session) < FILES)
+    for (const double start = pxl_now();
+         errands_waiting(session) < FILES && pxl_now() < start + 60;)
         sched_yield();
     for (int i = 0; i < PXL_CL_QUEUES; i++)
         pxl_cl_return_queue(queues[i]);

@@ -9,9 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/arena.h"
 #include "codecs/files/descriptor.h"
 
-enum { CURSOR_BYTES = 1 << 16, SMALL_FILE_BYTES = 1 << 17 };
+enum { CURSOR_BYTES = 1 << 16, SMALL_FILE_BYTES = 1 << 17, COPIED_BYTES = 1 << 19 };
 
 /* A large file is held by its descriptor, and anything else as `bytes`. */
 struct pxl_input {
@@ -138,18 +139,43 @@ pixcl_status pxl_input_open_start(const char *path, struct pxl_input **out, pixc
     return status;
 }
 
-pixcl_status pxl_input_copy(const void *bytes, size_t size, struct pxl_input **out,
-                            pixcl_error *err)
+struct copying {
+    uint8_t *to;
+    const uint8_t *from;
+    size_t size;
+};
+
+static void copy_piece(void *user, int index)
 {
-    uint8_t *copy = malloc(PXL_MAX(size, 1));
+    const struct copying *copying = user;
+    const size_t offset = (size_t)index * COPIED_BYTES;
+    memcpy(copying->to + offset, copying->from + offset,
+           PXL_MIN(copying->size - offset, COPIED_BYTES));
+}
+
+pixcl_status pxl_input_copy_on(struct pxl_pool *pool, const void *bytes, size_t size,
+                               struct pxl_input **out, pixcl_error *err)
+{
+    uint8_t *copy = pxl_alloc_large(size);
     *out = copy ? new_input() : NULL;
     if (!*out) {
         free(copy);
         return pxl_out_of_memory(err);
     }
-    (*out)->bytes = size ? memcpy(copy, bytes, size) : copy;
+    if (pool && size > COPIED_BYTES)
+        pxl_pool_for(pool, (int)((size - 1) / COPIED_BYTES + 1), copy_piece,
+                     &(struct copying){copy, bytes, size});
+    else if (size)
+        memcpy(copy, bytes, size);
+    (*out)->bytes = copy;
     (*out)->size = size;
     return PIXCL_OK;
+}
+
+pixcl_status pxl_input_copy(const void *bytes, size_t size, struct pxl_input **out,
+                            pixcl_error *err)
+{
+    return pxl_input_copy_on(NULL, bytes, size, out, err);
 }
 
 struct pxl_input *pxl_input_retain(struct pxl_input *input)

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "base/pool.h"
 
 struct pxl_input;
 
@@ -16,6 +17,10 @@ pixcl_status pxl_input_open_start(const char *path, struct pxl_input **out, pixc
 
 pixcl_status pxl_input_copy(const void *bytes, size_t size, struct pxl_input **out,
                             pixcl_error *err);
+
+/* The same on several threads, if there are many. */
+pixcl_status pxl_input_copy_on(struct pxl_pool *pool, const void *bytes, size_t size,
+                               struct pxl_input **out, pixcl_error *err);
 
 struct pxl_input *pxl_input_retain(struct pxl_input *input);
 void pxl_input_release(struct pxl_input *input);

@@ -150,7 +150,9 @@ static pixcl_status read_on_device(struct pxl_reader *reader, struct pxl_run *ru
                                    struct pxl_pixels *pixels, pixcl_error *err)
 {
     const struct decoder *d = (struct decoder *)reader;
-    return pxl_jpeg_decode_on_device(run, &d->frame, d->tables, start_of_scan(d), pixels, err);
+    const struct pxl_jpeg_device_scan scan = {&d->frame, d->tables, d->rows.kernels,
+                                              start_of_scan(d)};
+    return pxl_jpeg_decode_on_device(run, &scan, pixels, err);
 }
 
 static void close_decoder(struct pxl_reader *reader)

@@ -10,12 +10,17 @@
 /* What is explained when the device's kernels decline a scan. */
 #define PXL_JPEG_DOUBTED "the scan looks damaged to the device"
 
+struct pxl_jpeg_device_scan {
+    const struct pxl_jpeg_frame *frame;
+    const struct pxl_jpeg_tables *tables;
+    const struct pxl_jpeg_kernels *kernels; /* for the host's part */
+    struct pxl_cursor start;
+};
+
 /* Decodes the rectangle of `pixels` into memory that it allocates on the run's device. It leaves
  * them nowhere if the scan looks damaged, or is too large for the device. */
-pixcl_status pxl_jpeg_decode_on_device(struct pxl_run *run, const struct pxl_jpeg_frame *frame,
-                                       const struct pxl_jpeg_tables *tables,
-                                       struct pxl_cursor start, struct pxl_pixels *pixels,
-                                       pixcl_error *err);
+pixcl_status pxl_jpeg_decode_on_device(struct pxl_run *run, const struct pxl_jpeg_device_scan *scan,
+                                       struct pxl_pixels *pixels, pixcl_error *err);
 
 /* What the host does for an encoder. */
 struct pxl_jpeg_scan_writer {

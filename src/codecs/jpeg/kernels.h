@@ -2,6 +2,7 @@
 #ifndef PXL_CODECS_JPEG_KERNELS_H
 #define PXL_CODECS_JPEG_KERNELS_H
 
+#include "base/blob.h"
 #include "base/isa.h"
 #include "base/rect.h"
 #include "codecs/jpeg/huffman.h"
@@ -14,6 +15,11 @@ enum {
     PXL_JPEG_WALKS = 4,
     PXL_JPEG_CHUNK = 512,
 };
+
+/* Unstuffs from the start of `*from` for as long as that is plain, and moves it on. Returns the
+ * bytes written, which are no more than it had. It stops before a marker, a run of ones, and its
+ * own last byte. */
+typedef size_t pxl_jpeg_unstuff_fn(struct pxl_blob *from, uint8_t *to);
 
 /* A symbol as it is stored. */
 struct pxl_jpeg_token {
@@ -97,6 +103,7 @@ typedef void pxl_jpeg_code_fn(const uint32_t codes[PXL_JPEG_SYMBOLS], const uint
                               size_t size, int skipped, uint8_t *bytes);
 
 struct pxl_jpeg_kernels {
+    pxl_jpeg_unstuff_fn *unstuff;
     pxl_jpeg_walk_many_fn *walk_many;
     pxl_jpeg_walk_one_fn *walk_one;
     pxl_jpeg_inverse_fn *inverse;

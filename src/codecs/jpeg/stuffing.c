@@ -7,20 +7,28 @@
 
 enum { MARKER = 0xff, END_OF_FILE = 0xd9, RESTART_BYTES = PXL_JPEG_MARKER_ONES + 1 };
 
-uint64_t pxl_jpeg_most_unstuffed(const struct pxl_jpeg_scan *scan, const struct pxl_cursor *start)
+uint64_t pxl_jpeg_most_unstuffed(const struct pxl_jpeg_scan *scan, uint64_t size)
 {
-    const uint64_t size = pxl_input_size(start->input) - start->offset;
     const uint64_t restarts = scan->interval ? PXL_MIN(scan->mcus / scan->interval, size / 2) : 0;
     return size + (restarts + 2) * RESTART_BYTES;
 }
 
-/* Returns false at the end of the file, which may do for the end of a scan. */
+uint64_t pxl_jpeg_cut_near(const struct pxl_input *input, uint64_t offset)
+{
+    uint8_t near[64];
+    if (pxl_input_read(input, offset - 1, near, sizeof near, NULL) == PIXCL_OK)
+        for (int i = 1; i < COUNT(near); i++)
+            if (near[i - 1] != MARKER && near[i] != MARKER)
+                return offset - 1 + (uint64_t)i;
+    return pxl_input_size(input);
+}
+
 static bool has_more(struct pxl_jpeg_unstuffing *u)
 {
-    if (u->cursor.available)
-        return true;
-    u->has_ended = u->cursor.offset >= pxl_input_size(u->cursor.input);
-    if (!u->has_ended && pxl_cursor_fill(&u->cursor, NULL) != PIXCL_OK)
+    u->has_ended |= u->cursor.offset >= pxl_input_size(u->cursor.input);
+    if (u->has_ended || u->cursor.offset >= u->end)
+        return false;
+    if (!u->cursor.available && pxl_cursor_fill(&u->cursor, NULL) != PIXCL_OK)
         u->has_ended = u->is_odd = true;
     return !u->has_ended;
 }
@@ -59,15 +67,19 @@ static size_t take_escaped(struct pxl_jpeg_unstuffing *u, uint8_t *bytes)
 size_t pxl_jpeg_unstuff(struct pxl_jpeg_unstuffing *u, uint8_t *bytes, size_t room)
 {
     size_t size = 0;
-    while (!u->has_ended && size + RESTART_BYTES < room && has_more(u)) {
-        const size_t most = PXL_MIN(u->cursor.available, room - RESTART_BYTES - size);
-        const uint8_t *after = memccpy(bytes + size, u->cursor.next, MARKER, most);
-        const size_t plain = after ? (size_t)(after - 1 - (bytes + size)) : most;
-        advance(&u->cursor, plain + (after != NULL));
-        u->ones = plain ? 0 : u->ones;
-        size += plain;
-        if (after)
+    while (has_more(u) && size + RESTART_BYTES < room) {
+        const size_t most = PXL_MIN(PXL_MIN(u->cursor.available, u->end - u->cursor.offset),
+                                    room - RESTART_BYTES - size);
+        struct pxl_blob left = {(uint8_t *)u->cursor.next, most};
+        size += u->ones ? 0 : u->kernels->unstuff(&left, bytes + size);
+        advance(&u->cursor, most - left.size + 1);
+        bytes[size] = *left.bytes;
+        if (*left.bytes == MARKER) {
             size += take_escaped(u, bytes + size);
+        } else {
+            u->ones = 0;
+            size++;
+        }
     }
     return size;
 }

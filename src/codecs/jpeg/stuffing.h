@@ -6,21 +6,28 @@
 #include "base/pool.h"
 #include "codecs/files/input.h"
 #include "codecs/files/output.h"
-#include "codecs/jpeg/scan.maths.h"
+#include "codecs/jpeg/kernels.h"
 
-/* A scan that is being read. It starts with the cursor at its first byte, and the rest zero. */
+/* A scan, or a piece of one, that is being read. The first three are set at its start, and the rest
+ * zero. */
 struct pxl_jpeg_unstuffing {
+    const struct pxl_jpeg_kernels *kernels;
     struct pxl_cursor cursor;
-    bool has_ended;
-    bool is_odd; /* it could not be read, or has bytes that no encoder writes */
-    int ones;    /* the latest bytes that were all ones */
+    uint64_t end;   /* of the piece or the file */
+    bool has_ended; /* the scan has, which it also does with the file */
+    bool is_odd;    /* it could not be read, or has bytes that no encoder writes */
+    int ones;       /* the latest bytes that were all ones */
 };
 
-/* The most bytes that a scan gives, if it has no more restart markers than it should. */
-uint64_t pxl_jpeg_most_unstuffed(const struct pxl_jpeg_scan *scan, const struct pxl_cursor *start);
+/* The most bytes that `size` of a scan's give, if it has no more restart markers than it should. */
+uint64_t pxl_jpeg_most_unstuffed(const struct pxl_jpeg_scan *scan, uint64_t size);
+
+/* Where a scan can be cut into pieces: at `offset` or soon after, or else at the end of the file.
+ */
+uint64_t pxl_jpeg_cut_near(const struct pxl_input *input, uint64_t offset);
 
 /* Gives the next bytes in the form that scan.maths.h describes, and returns how many. They nearly
- * fill `room` unless the scan ends. */
+ * fill `room` unless the scan or the piece ends. */
 size_t pxl_jpeg_unstuff(struct pxl_jpeg_unstuffing *unstuffing, uint8_t *bytes, size_t room);
 
 /* Whether the last MCU may end at `bit` of a scan of `size` bytes, with none missing and no more

@@ -53,9 +53,11 @@ struct pxl_jpeg_window *pxl_jpeg_window_new(const struct pxl_jpeg_tables *tables
     struct pxl_jpeg_window *w = malloc(sizeof *w);
     if (!w)
         return NULL;
-    *w = (struct pxl_jpeg_window){kernels, &tables->scan, pool, tables, {start}};
+    *w = (struct pxl_jpeg_window){
+        kernels, &tables->scan, pool, tables, {kernels, start, UINT64_MAX}};
 
-    const uint64_t size = pxl_jpeg_most_unstuffed(w->scan, &start);
+    const uint64_t size =
+        pxl_jpeg_most_unstuffed(w->scan, pxl_input_size(start.input) - start.offset);
     const uint64_t worthwhile = size / PXL_JPEG_WALKS / (4 * LEAST_SPAN_BYTES) + 1;
     w->most_spans = PXL_JPEG_WALKS *
                     (int)PXL_MIN(worthwhile, (uint64_t)PXL_MIN(pxl_pool_threads(pool), MOST_TASKS));

@@ -236,6 +236,6 @@ pxl_picture pxl_load_bytes(struct pxl_builder *b, const void *bytes, size_t size
 {
     struct pxl_input *input = NULL;
     if (!pxl_failed(b))
-        pxl_input_copy(bytes, size, &input, &b->error);
+        pxl_input_copy_on(b->pool, bytes, size, &input, &b->error);
     return load(b, input, "", WHOLE_FILE);
 }

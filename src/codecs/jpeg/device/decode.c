@@ -1,13 +1,14 @@
-/* The host's part in decoding on a device. It unstuffs scans straight into pinned memory, and walks
- * any spans that the device could not settle. Small pictures that wait for a queue share launches.
- */
+/* The host's part in decoding on a device. Pictures that wait for a queue share their launches,
+ * which take as long for one as for several. The host walks any spans that the device could not
+ * settle. */
 #include <math.h>
 
-#include "codecs/jpeg/device.h"
 #include "codecs/jpeg/device/kernels.h"
+#include "codecs/jpeg/device/upload.h"
 #include "codecs/jpeg/frame.h"
 #include "opencl/errand.h"
 #include "opencl/opencl.h"
+#include "opencl/pinned.h"
 
 enum { SETTLE, SUM, STORE, INVERSE, COLOR, KERNELS };
 
@@ -19,9 +20,7 @@ static const struct pxl_jpeg_kernel kernel_names[KERNELS] = {{"scan.cl", "SETTLE
 
 enum {
     MOST_TOGETHER = 32,
-    MOST_BYTES_TOGETHER = 1 << 20, /* one thread unstuffs them all */
-    MOST_BYTES = 1 << 26,
-    PADDING = 64, /* after a scan, for a walk to read ahead into; and what parts are aligned to */
+    MOST_BYTES = 1 << 26, /* of the scans that are decoded together */
     LEAST_SPAN_BITS = 1 << 10,
     MOST_SPAN_BITS = 1 << 13,
 };
@@ -31,10 +30,8 @@ enum {
 
 struct request {
     struct pxl_cl_errand errand;
-    const struct pxl_jpeg_frame *frame;
-    const struct pxl_jpeg_tables *tables;
-    struct pxl_cursor start;
-    size_t room; /* for its scan */
+    const struct pxl_jpeg_device_scan *scan;
+    struct pxl_jpeg_upload upload;
     const struct pxl_pixels *pixels;
     const struct pxl_job *job;
     struct pxl_cl_kernel *kernels[KERNELS];
@@ -58,14 +55,9 @@ struct batch {
     cl_mem uploaded, spans, totals, found, coefficients, samples;
 };
 
-static size_t padded(size_t size)
+static size_t aligned(size_t size)
 {
-    return size / PADDING * PADDING + 2 * PADDING;
-}
-
-static size_t entries_size(const struct request *request)
-{
-    return (size_t)request->tables->entry_count * sizeof *request->tables->entries;
+    return (size + 127) / 128 * 128;
 }
 
 /* A walk falls into step within a few MCUs, so a span is about as long as two. */
@@ -77,35 +69,32 @@ static uint32_t span_bits_for(uint32_t bits, uint32_t mcus)
     return span_bits;
 }
 
-/* A scan that cannot be unstuffed gets no spans, and so never reaches its end. */
 static void add_picture(struct batch *batch, const struct request *request,
                         struct pxl_jpeg_picture *picture)
 {
-    uint8_t *start = (uint8_t *)batch->pictures;
-    const struct pxl_rect mcus = pxl_jpeg_mcus_for(request->frame, request->pixels->rect);
-    *picture = (struct pxl_jpeg_picture){*request->frame,
-                                         request->tables->scan,
-                                         (uint32_t)request->tables->table_count,
-                                         (uint32_t)batch->size,
-                                         (uint32_t)(batch->size + entries_size(request)),
-                                         .first_span = batch->span_count,
-                                         batch->group_count,
-                                         batch->block_count,
-                                         mcus.x0,
-                                         mcus.y0,
-                                         pxl_rect_width(mcus),
-                                         pxl_rect_height(mcus)};
-    memcpy(start + picture->entries, request->tables->entries, entries_size(request));
-    struct pxl_jpeg_unstuffing unstuffing = {request->start};
-    const size_t size = pxl_jpeg_unstuff(&unstuffing, start + picture->bytes, request->room);
-    pxl_cursor_close(&unstuffing.cursor);
-    memset(start + picture->bytes + size, 0xff, padded(size) - size);
-    picture->bits = unstuffing.has_ended && !unstuffing.is_odd ? 8 * (uint32_t)size : 0;
+    const struct pxl_jpeg_device_scan *scan = request->scan;
+    const struct pxl_jpeg_upload *upload = &request->upload;
+    const struct pxl_rect mcus = pxl_jpeg_mcus_for(scan->frame, request->pixels->rect);
+    *picture = (struct pxl_jpeg_picture){
+        .frame = *scan->frame,
+        .scan = scan->tables->scan,
+        .table_count = (uint32_t)scan->tables->table_count,
+        .entries = (uint32_t)batch->size,
+        .bytes = (uint32_t)(batch->size + upload->entries_size),
+        .bits = 8 * (uint32_t)upload->scan_size,
+        .first_span = batch->span_count,
+        .first_group = batch->group_count,
+        .first_block = batch->block_count,
+        .left = mcus.x0,
+        .top = mcus.y0,
+        .columns = pxl_rect_width(mcus),
+        .rows = pxl_rect_height(mcus),
+    };
     picture->span_bits = span_bits_for(picture->bits, picture->scan.mcus);
     picture->span_count = (picture->bits + picture->span_bits - 1) / picture->span_bits;
 
-    const uint32_t blocks = (uint32_t)(pxl_rect_area(mcus) * request->frame->blocks);
-    batch->size = picture->bytes + padded(size);
+    const uint32_t blocks = (uint32_t)(pxl_rect_area(mcus) * scan->frame->blocks);
+    batch->size = aligned(picture->bytes + upload->scan_size + PXL_JPEG_PADDING);
     batch->span_count += picture->span_count + 1;
     batch->group_count += picture->span_count / PXL_JPEG_GROUP + 1;
     batch->block_count += blocks;
@@ -119,28 +108,38 @@ static size_t outcomes_size(const struct batch *batch)
     return (size_t)batch->count * sizeof *batch->outcomes;
 }
 
+/* Batches differ, so they take few sizes, and find them in the queue's pool. */
+static pixcl_status borrow(const struct batch *batch, size_t size, cl_mem *memory, pixcl_error *err)
+{
+    size_t rounded = 1;
+    while (rounded < size)
+        rounded *= 2;
+    return pxl_cl_borrow(batch->queue, rounded, memory, err);
+}
+
 static pixcl_status upload(struct batch *batch, pixcl_error *err)
 {
     struct pxl_cl_queue *queue = batch->queue;
-    size_t room = batch->size = padded((size_t)batch->count * sizeof *batch->pictures);
-    for (int i = 0; i < batch->count; i++)
-        room += entries_size(batch->requests[i]) + padded(batch->requests[i]->room);
+    const size_t pictures_size = (size_t)batch->count * sizeof *batch->pictures;
     uint8_t *pinned;
-    TRY(pxl_cl_take_pinned(queue, padded(outcomes_size(batch)) + room, &pinned, err));
-    batch->outcomes = (struct pxl_jpeg_outcome *)pinned;
-    batch->pictures = (struct pxl_jpeg_picture *)(pinned + padded(outcomes_size(batch)));
+    TRY(pxl_cl_take_staging(queue, pictures_size + outcomes_size(batch), &pinned, err));
+    batch->pictures = (struct pxl_jpeg_picture *)pinned;
+    batch->outcomes = (struct pxl_jpeg_outcome *)(pinned + pictures_size);
+    batch->size = aligned(pictures_size);
     for (int i = 0; i < batch->count; i++)
         add_picture(batch, batch->requests[i], &batch->pictures[i]);
 
     const size_t samples = (size_t)batch->block_count * PXL_JPEG_BLOCK;
-    TRY(pxl_cl_borrow(queue, batch->size, &batch->uploaded, err));
-    TRY(pxl_cl_borrow(queue, batch->span_count * sizeof(struct pxl_jpeg_span), &batch->spans, err));
-    TRY(pxl_cl_borrow(queue, batch->group_count * sizeof(struct pxl_jpeg_sums), &batch->totals,
-                      err));
-    TRY(pxl_cl_borrow(queue, outcomes_size(batch), &batch->found, err));
-    TRY(pxl_cl_borrow(queue, samples * sizeof(int16_t), &batch->coefficients, err));
-    TRY(pxl_cl_borrow(queue, samples, &batch->samples, err));
-    TRY(pxl_cl_write(queue, batch->uploaded, batch->pictures, batch->size, err));
+    TRY(borrow(batch, batch->size, &batch->uploaded, err));
+    TRY(borrow(batch, batch->span_count * sizeof(struct pxl_jpeg_span), &batch->spans, err));
+    TRY(borrow(batch, batch->group_count * sizeof(struct pxl_jpeg_sums), &batch->totals, err));
+    TRY(borrow(batch, outcomes_size(batch), &batch->found, err));
+    TRY(borrow(batch, samples * sizeof(int16_t), &batch->coefficients, err));
+    TRY(borrow(batch, samples, &batch->samples, err));
+    TRY(pxl_cl_write(queue, batch->uploaded, 0, batch->pictures, pictures_size, err));
+    for (int i = 0; i < batch->count; i++)
+        TRY(pxl_jpeg_send_upload(&batch->requests[i]->upload, queue, batch->uploaded,
+                                 batch->pictures[i].entries, err));
     return pxl_cl_clear(queue, batch->coefficients, samples * sizeof(int16_t), err);
 }
 
@@ -199,9 +198,10 @@ static pixcl_status make_pixels(struct batch *batch, pixcl_error *err)
 static void mend(const struct batch *batch, int index, struct pxl_jpeg_span *spans)
 {
     const struct pxl_jpeg_picture *picture = &batch->pictures[index];
-    const uint32_t *entries = batch->requests[index]->tables->entries;
-    struct pxl_jpeg_walk walk = {picture->scan, (const uint8_t *)batch->pictures + picture->bytes,
-                                 entries, entries};
+    struct request *request = batch->requests[index];
+    const uint32_t *entries = request->scan->tables->entries;
+    struct pxl_jpeg_walk walk = {picture->scan, pxl_jpeg_join_upload(&request->upload), entries,
+                                 entries};
     struct pxl_jpeg_state state = {0};
     for (uint32_t i = 0; i < picture->span_count; i++) {
         const uint32_t end = PXL_MIN((i + 1) * picture->span_bits, picture->bits);
@@ -226,7 +226,7 @@ static pixcl_status mend_unsettled(struct batch *batch, pixcl_error *err)
     for (int i = 0; i < batch->count; i++)
         if (batch->outcomes[i].is_unsettled)
             mend(batch, i, spans + batch->pictures[i].first_span);
-    TRY(pxl_cl_write(batch->queue, batch->spans, spans, batch->span_count * sizeof *spans, err));
+    TRY(pxl_cl_write(batch->queue, batch->spans, 0, spans, batch->span_count * sizeof *spans, err));
     return make_pixels(batch, err);
 }
 
@@ -258,34 +258,46 @@ static pixcl_status decode_together(struct pxl_cl_queue *queue, struct pxl_cl_er
     return PIXCL_OK;
 }
 
-pixcl_status pxl_jpeg_decode_on_device(struct pxl_run *run, const struct pxl_jpeg_frame *frame,
-                                       const struct pxl_jpeg_tables *tables,
-                                       struct pxl_cursor start, struct pxl_pixels *pixels,
-                                       pixcl_error *err)
+/* `blocks` are those that are wanted. Buffers may be rounded up to twice their size. */
+static double weight_of(const struct pxl_cl_session *session, int64_t blocks, uint64_t size)
+{
+    const double memory = pxl_jpeg_share_of_memory(session, (uint64_t)blocks,
+                                                   size + sizeof(struct pxl_jpeg_tables), 2);
+    return fmax(fmax(memory, 1.0 / MOST_TOGETHER), (double)size / MOST_BYTES);
+}
+
+static pixcl_status run_request(struct request *request, struct pxl_run *run,
+                                struct pxl_pixels *pixels, pixcl_error *err)
 {
     struct pxl_cl_session *session = pxl_cl_session_of(run);
-    const size_t room = PXL_MIN(pxl_jpeg_most_unstuffed(&tables->scan, &start), MOST_BYTES);
-    const int64_t blocks = pxl_rect_area(pxl_jpeg_mcus_for(frame, pixels->rect)) * frame->blocks;
-    const double share = pxl_jpeg_share_of_memory(session, (uint64_t)blocks, room + sizeof *tables);
+    TRY(pxl_jpeg_prepare_upload(&request->upload, session, request->scan, run->job->pool, err));
+    if (request->upload.count) {
+        TRY(run->allocate(run, pixels, err));
+        if (!pixels->device)
+            return PIXCL_OK;
+        TRY(pxl_cl_run_errand(session, &request->errand, err));
+    }
+    if (!request->is_decoded)
+        pxl_log(&run->job->log, PIXCL_LOG_EXPLAIN, PXL_JPEG_DOUBTED);
+    return PIXCL_OK;
+}
+
+pixcl_status pxl_jpeg_decode_on_device(struct pxl_run *run, const struct pxl_jpeg_device_scan *scan,
+                                       struct pxl_pixels *pixels, pixcl_error *err)
+{
+    struct pxl_cl_session *session = pxl_cl_session_of(run);
+    const uint64_t size = pxl_jpeg_most_unstuffed(
+        &scan->tables->scan, pxl_input_size(scan->start.input) - scan->start.offset);
+    const int64_t blocks =
+        pxl_rect_area(pxl_jpeg_mcus_for(scan->frame, pixels->rect)) * scan->frame->blocks;
     struct request request = {
-        {decode_together,
-         fmax(share, fmax(1.0 / MOST_TOGETHER, (double)room / MOST_BYTES_TOGETHER))},
-        frame,
-        tables,
-        start,
-        room,
-        pixels,
-        run->job};
+        {decode_together, weight_of(session, blocks, size)}, scan, .pixels = pixels, run->job};
     bool usable = false;
-    if (share <= 1)
+    if (request.errand.weight <= 1)
         TRY(pxl_jpeg_build(session, kernel_names, KERNELS, request.kernels, &usable, &run->job->log,
                            err));
-    if (usable)
-        TRY(run->allocate(run, pixels, err));
-    const pixcl_status status =
-        pixels->device ? pxl_cl_run_errand(session, &request.errand, err) : PIXCL_OK;
-    if (status == PIXCL_OK && pixels->device && !request.is_decoded)
-        pxl_log(&run->job->log, PIXCL_LOG_EXPLAIN, PXL_JPEG_DOUBTED);
+    const pixcl_status status = usable ? run_request(&request, run, pixels, err) : PIXCL_OK;
+    pxl_cl_return_pinned(session, request.upload.pinned);
     if (status != PIXCL_OK || !request.is_decoded)
         pxl_pixels_leave_device(pixels);
     return status;

@@ -37,7 +37,7 @@ pixcl_status pxl_jpeg_fits_device(struct pxl_run *run, const struct pxl_jpeg_fra
     struct pxl_cl_session *session = pxl_cl_session_of(run);
     struct pxl_cl_kernel *kernels[KERNELS];
     *fits = pxl_jpeg_share_of_memory(session, blocks_of(frame),
-                                     blocks_of(frame) * MOST_BYTES_A_BLOCK) <= 1;
+                                     blocks_of(frame) * MOST_BYTES_A_BLOCK, 1) <= 1;
     return *fits
                ? pxl_jpeg_build(session, kernel_names, KERNELS, kernels, fits, &run->job->log, err)
                : PIXCL_OK;
@@ -64,7 +64,7 @@ static pixcl_status count_symbols(struct encoding *e, cl_mem pixels, uint32_t *c
     struct pxl_cl_queue *queue = e->queue;
     const size_t blocks = blocks_of(e->frame);
     uint8_t *pinned;
-    TRY(pxl_cl_take_pinned(queue, sizeof(struct pxl_jpeg_quantizing) + TABLE_BYTES, &pinned, err));
+    TRY(pxl_cl_take_staging(queue, sizeof(struct pxl_jpeg_quantizing) + TABLE_BYTES, &pinned, err));
     struct pxl_jpeg_quantizing *picture = (struct pxl_jpeg_quantizing *)pinned;
     picture->frame = *e->frame;
     pxl_jpeg_invert_steps(e->frame, picture->inverses);
@@ -75,7 +75,7 @@ static pixcl_status count_symbols(struct encoding *e, cl_mem pixels, uint32_t *c
     TRY(pxl_cl_borrow(queue, blocks * PXL_JPEG_BLOCK * sizeof(int16_t), &e->coefficients, err));
     TRY(pxl_cl_borrow(queue, blocks * sizeof(uint64_t), &e->nonzeros, err));
     TRY(pxl_cl_borrow(queue, TABLE_BYTES, &e->table, err));
-    TRY(pxl_cl_write(queue, e->picture, picture, sizeof *picture, err));
+    TRY(pxl_cl_write(queue, e->picture, 0, picture, sizeof *picture, err));
     TRY(launch(e, SPLIT,
                PXL_CL_ARGS(PXL_CL_ARG(e->picture), PXL_CL_ARG(pixels), PXL_CL_ARG(samples)), err));
     TRY(launch(e, FORWARD,
@@ -104,23 +104,27 @@ static bool are_possible(const uint32_t *counts, size_t blocks)
     return possible && dc == blocks && all <= blocks * PXL_JPEG_BLOCK;
 }
 
-/* The scan lies in pinned memory, and the byte that would hold its next bit is there too. */
-static pixcl_status write_codes(struct encoding *e, const uint32_t *codes, uint64_t bits,
+/* The scan's last word is never full. */
+static size_t size_of_scan(uint64_t bits)
+{
+    return (bits / 32 + 1) * sizeof(uint32_t);
+}
+
+static pixcl_status write_codes(struct encoding *e, const uint32_t *codes, size_t size,
                                 uint8_t **scan, pixcl_error *err)
 {
     struct pxl_cl_queue *queue = e->queue;
     const size_t groups = (size_t)pxl_jpeg_groups((int64_t)blocks_of(e->frame));
-    const uint32_t word_count = (uint32_t)(bits / 32 + 1);
-    const size_t size = word_count * sizeof(uint32_t);
+    const uint32_t word_count = (uint32_t)(size / sizeof(uint32_t));
     uint8_t *pinned;
-    TRY(pxl_cl_take_pinned(queue, TABLE_BYTES + size, &pinned, err));
+    TRY(pxl_cl_take_staging(queue, TABLE_BYTES + size, &pinned, err));
     *scan = pinned + TABLE_BYTES;
 
     cl_mem starts, totals, words;
     TRY(pxl_cl_borrow(queue, groups * PXL_JPEG_GROUP * sizeof(uint32_t), &starts, err));
     TRY(pxl_cl_borrow(queue, groups * sizeof(uint32_t), &totals, err));
     TRY(pxl_cl_borrow(queue, size, &words, err));
-    TRY(pxl_cl_write(queue, e->table, memcpy(pinned, codes, TABLE_BYTES), TABLE_BYTES, err));
+    TRY(pxl_cl_write(queue, e->table, 0, memcpy(pinned, codes, TABLE_BYTES), TABLE_BYTES, err));
     TRY(launch(e, MEASURE, PXL_CL_ARGS(BLOCKS(e), PXL_CL_ARG(starts), PXL_CL_ARG(totals)), err));
     TRY(pxl_cl_clear(queue, words, size, err));
     TRY(launch(e, WRITE,
@@ -141,7 +145,7 @@ static pixcl_status encode(struct encoding *e, cl_mem pixels, struct pxl_jpeg_sc
     writer.choose_codes(writer.user, counts, codes);
     const uint64_t bits = pxl_jpeg_coded_bits(codes, counts);
     uint8_t *scan;
-    TRY(write_codes(e, codes, bits, &scan, err));
+    TRY(write_codes(e, codes, size_of_scan(bits), &scan, err));
     return writer.write(writer.user, scan, bits, err);
 }
 

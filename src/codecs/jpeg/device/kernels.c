@@ -36,10 +36,11 @@ void pxl_jpeg_log_times(const struct pxl_jpeg_kernel *kernels, int count, const 
 }
 
 double pxl_jpeg_share_of_memory(const struct pxl_cl_session *session, uint64_t blocks,
-                                uint64_t size)
+                                uint64_t size, double waste)
 {
     const double coefficients = (double)blocks * PXL_JPEG_BLOCK * sizeof(int16_t);
     const double all = 1.75 * coefficients + 2 * (double)size;
-    return fmax(fmax(all / (double)pxl_cl_queue_room(session), (double)blocks / MOST_BLOCKS),
-                fmax(coefficients, (double)size) / (double)session->device.largest_buffer);
+    return fmax(
+        fmax(waste * all / (double)pxl_cl_queue_room(session), (double)blocks / MOST_BLOCKS),
+        waste * fmax(coefficients, (double)size) / (double)session->device.largest_buffer);
 }

@@ -20,9 +20,10 @@ pixcl_status pxl_jpeg_build(struct pxl_cl_session *session, const struct pxl_jpe
 void pxl_jpeg_log_times(const struct pxl_jpeg_kernel *kernels, int count, const double *seconds,
                         const struct pxl_log *log);
 
-/* The share of a queue's memory that a picture's work takes, with a scan of `size` bytes. */
+/* The share of a queue's memory that a picture's work takes, with a scan of `size` bytes, if its
+ * buffers may be `waste` times as large as they need be. */
 double pxl_jpeg_share_of_memory(const struct pxl_cl_session *session, uint64_t blocks,
-                                uint64_t size);
+                                uint64_t size, double waste);
 
 static inline int pxl_jpeg_groups(int64_t items)
 {

@@ -8,6 +8,7 @@
 #include "codecs/jpeg/kernels.h"
 #include "codecs/jpeg/samples.maths.h"
 
+pxl_jpeg_unstuff_fn KERNEL(jpeg_unstuff);
 pxl_jpeg_walk_many_fn KERNEL(jpeg_walk_many);
 pxl_jpeg_walk_one_fn KERNEL(jpeg_walk_one);
 pxl_jpeg_inverse_fn KERNEL(jpeg_inverse);
