@@ -61,6 +61,7 @@ static void *allocate(size_t size)
 
 void cli_set_up_process(void)
 {
+    pxl_keep_freed_memory();
     cJSON_InitHooks(&(cJSON_Hooks){allocate, free});
     for (int i = 0; i < COUNT(descriptors); i++) {
         /* A closed one's place is taken, so that no file gets it, and using it still fails. */

@@ -20,6 +20,10 @@ extern const char pxl_opencl_library[];
 void pxl_advise_large_pages(void *memory, size_t size);
 void pxl_advise_sync(int descriptor, uint64_t offset, uint64_t size);
 
+/* For a program, and not a library: has the allocator keep what is freed, within limits. Each band
+ * would otherwise fault the same scratch memory in again. */
+void pxl_keep_freed_memory(void);
+
 /* The text of an errno value, which lasts as long as `room`. */
 const char *pxl_errno_text(int number, char *room, size_t size);
 

@@ -46,10 +46,7 @@ PXL_INLINE int pxl_jpeg_neighbor(int pixel, int halved, int smooth, int length)
     return other < 0 ? 0 : other < length ? other : length - 1;
 }
 
-PXL_INLINE int pxl_jpeg_mix(int own, int neighbor)
-{
-    return 3 * own + neighbor;
-}
+#define PXL_JPEG_MIX(own, neighbor) (3 * (own) + (neighbor))
 
 /* What is added to the sixteenths that result. It alternates, so that rounding has no drift. */
 PXL_INLINE int pxl_jpeg_enlarging_bias(int halved_x, int halved_y, int x, int y)

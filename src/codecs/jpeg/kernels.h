@@ -43,7 +43,7 @@ typedef void pxl_jpeg_walk_one_fn(const struct pxl_jpeg_tables *tables, const ui
                                   struct pxl_jpeg_chunk *chunk, int count, uint32_t end);
 
 /* Each component's samples for one row of MCUs. Rows may be read this far past their end. */
-enum { PXL_JPEG_PLANE_PADDING = 32 };
+enum { PXL_JPEG_PLANE_PADDING = 64 };
 
 struct pxl_jpeg_planes {
     uint8_t *samples[3];

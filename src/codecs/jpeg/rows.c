@@ -31,7 +31,8 @@ bool pxl_jpeg_rows_start(struct pxl_jpeg_rows *rows)
     rows->mcus = pxl_jpeg_mcus_for(frame, rows->wanted);
     for (int c = 0; c < frame->channels; c++) {
         rows->strides[c] =
-            (size_t)pxl_round_up(frame->columns * side_of(frame, c, frame->across), 64) + 64;
+            (size_t)pxl_round_up(frame->columns * side_of(frame, c, frame->across), 64) +
+            PXL_JPEG_PLANE_PADDING;
         rows->offsets[c + 1] =
             rows->offsets[c] + rows->strides[c] * (size_t)side_of(frame, c, frame->down);
     }

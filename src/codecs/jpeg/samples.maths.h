@@ -134,14 +134,13 @@ PXL_INLINE pxl_ints pxl_jpeg_quantize(pxl_ints frequency, pxl_floats inverse)
 
 /* Colours */
 
-/* `ycc` has 128 taken from its chroma. `rgb` is yet to be clamped. */
-PXL_INLINE void pxl_jpeg_to_rgb(const pxl_ints *ycc, pxl_ints *rgb)
+/* `chroma` has 128 taken from it, and `rgb` is yet to be clamped. For every sample, red's and
+ * blue's weights round as libjpeg's 91881 and 116130 in 2^16 do. */
+PXL_INLINE void pxl_jpeg_to_rgb(pxl_ints luma, pxl_two chroma, pxl_ints *rgb)
 {
-    /* The weights are 91881; -22554 and -46802; and 116130. Their whole parts are added apart. */
-    const pxl_two chroma = pxl_two_of(ycc[1], ycc[2]);
-    rgb[0] = ycc[0] + ycc[2] + ((pxl_weigh(chroma, 0, 26345) + 32768) >> 16);
-    rgb[1] = ycc[0] - ycc[2] + ((pxl_weigh(chroma, -22554, 18734) + 32768) >> 16);
-    rgb[2] = ycc[0] + 2 * ycc[1] + ((pxl_weigh(chroma, -14942, 0) + 32768) >> 16);
+    rgb[0] = luma + ((pxl_weigh(chroma, 0, 22971) + 8192) >> 14);
+    rgb[1] = luma + ((pxl_weigh(chroma, -11277, -23401) + 16384) >> 15);
+    rgb[2] = luma + ((pxl_weigh(chroma, 29033, 0) + 8192) >> 14);
 }
 
 /* All of `ycc` has 128 taken from it. The weights are applied to differences from green, which

@@ -102,13 +102,13 @@ PXL_INLINE uint pixel_at(__global const struct pxl_jpeg_picture *picture,
         __global const uchar *plane =
             samples + pxl_jpeg_plane_start(frame, c, picture->columns * picture->rows);
         const int sum =
-            pxl_jpeg_mix(pxl_jpeg_mix(plane[own_y + own_x], plane[other_y + own_x]),
-                         pxl_jpeg_mix(plane[own_y + other_x], plane[other_y + other_x]));
+            PXL_JPEG_MIX(PXL_JPEG_MIX(plane[own_y + own_x], plane[other_y + own_x]),
+                         PXL_JPEG_MIX(plane[own_y + other_x], plane[other_y + other_x]));
         ycc[c] =
             ((sum + pxl_jpeg_enlarging_bias(frame->halved_x, frame->halved_y, x, y)) >> 4) - 128;
     }
     int rgb[3];
-    pxl_jpeg_to_rgb(ycc, rgb);
+    pxl_jpeg_to_rgb(ycc[0], pxl_two_of(ycc[1], ycc[2]), rgb);
     return clamp(rgb[0], 0, 255) | clamp(rgb[1], 0, 255) << 8 | clamp(rgb[2], 0, 255) << 16;
 }
 

@@ -1,4 +1,4 @@
-/* Coefficients to samples, and those to pixels. */
+/* Coefficients to samples. */
 #include "codecs/jpeg/kernels/lanes.h"
 
 /* What PXL_JPEG_EXTENT() gave, ORed. */
@@ -102,71 +102,4 @@ bool KERNEL(jpeg_inverse)(const struct pxl_jpeg_frame *frame, const int16_t *coe
                                 : inverse_run(run, 1);
     }
     return in_range;
-}
-
-/* Colours are made for this many pixels at a time, so that enlarged chroma stays in the first
- * cache. */
-enum { SEGMENT = 512, LANES = 8 };
-
-/* Chroma less 128, for `count` pixels from an even `x` on, and a few more. */
-static void enlarge(const struct pxl_jpeg_frame *frame, const uint8_t *const rows[2], int x, int y,
-                    int count, int16_t *restrict out)
-{
-    const int even = pxl_jpeg_enlarging_bias(frame->halved_x, frame->halved_y, 0, y) - 16 * 128;
-    const int odd = pxl_jpeg_enlarging_bias(frame->halved_x, frame->halved_y, 1, y) - 16 * 128;
-    const uint8_t *own = rows[0] + (x >> frame->halved_x),
-                  *other = rows[1] + (x >> frame->halved_x);
-    if (!frame->halved_x) {
-        for (int i = 0; i < pxl_round_up(count, LANES); i++)
-            out[i] = (int16_t)((int16_t)(4 * pxl_jpeg_mix(own[i], other[i]) + even) >> 4);
-        return;
-    }
-    const int length = (count + 1) / 2, padded = pxl_round_up(length, 2 * LANES),
-              reach = frame->smooth;
-    int16_t columns[SEGMENT / 2 + 2], *mixed = columns + 1;
-    for (int i = 0; i < padded; i++)
-        mixed[i] = (int16_t)pxl_jpeg_mix(own[i], other[i]);
-    const int before = x ? -1 : 0,
-              after = x / 2 + length < frame->chroma_width ? length : length - 1;
-    mixed[padded] = 0;
-    mixed[-1] = (int16_t)pxl_jpeg_mix(own[before], other[before]);
-    mixed[length] = (int16_t)pxl_jpeg_mix(own[after], other[after]);
-    const int16_t *left = mixed - reach, *right = mixed + reach;
-    for (ptrdiff_t i = 0; i < padded; i++) {
-        out[2 * i] = (int16_t)((int16_t)(pxl_jpeg_mix(mixed[i], left[i]) + even) >> 4);
-        out[2 * i + 1] = (int16_t)((int16_t)(pxl_jpeg_mix(mixed[i], right[i]) + odd) >> 4);
-    }
-}
-
-#define BY_PIXELS(i)                                                                          \
-    i, i + 4, i + 8, i + 1, i + 5, i + 9, i + 2, i + 6, i + 10, i + 3, i + 7, i + 11, i + 12, \
-        i + 13, i + 14, i + 15
-
-/* Writes eight pixels, and eight bytes more. */
-PXL_INLINE void convert(const uint8_t *luma, const int16_t *blue, const int16_t *red, uint8_t *to)
-{
-    pxl_ints rgb[3];
-    pxl_jpeg_to_rgb((const pxl_ints[]){load_bytes(luma), load_shorts(blue), load_shorts(red)}, rgb);
-    const pxl_ints v = (pxl_ints)PICK_BYTES(clamp_four(rgb[0], rgb[1], rgb[2], rgb[2]), BY_PIXELS);
-    *(bytes32 *)to = (bytes32)PICK(v, v, 0, 1, 2, 4, 5, 6, 3, 7);
-}
-
-void KERNEL(jpeg_color)(const struct pxl_jpeg_frame *frame, const struct pxl_jpeg_row *row, int y,
-                        int x0, int x1, uint8_t *rgb)
-{
-    for (int x = x0 - x0 % 2; x < x1; x += SEGMENT) {
-        const int count = PXL_MIN(x1 - x, SEGMENT);
-        int16_t chroma[2][SEGMENT];
-        for (int c = 0; c < 2; c++)
-            enlarge(frame, row->chroma[c], x, y, count, chroma[c]);
-        const uint8_t *luma = row->luma + x;
-        uint8_t *to = rgb + 3 * x, last[4 * LANES];
-        ptrdiff_t i = 0;
-        for (const int roomy = PXL_MIN(count, frame->width - x - LANES - 2); i < roomy; i += LANES)
-            convert(luma + i, chroma[0] + i, chroma[1] + i, to + 3 * i);
-        for (; i < count; i += LANES) {
-            convert(luma + i, chroma[0] + i, chroma[1] + i, last);
-            memcpy(to + 3 * i, last, 3 * (size_t)PXL_MIN(count - i, LANES));
-        }
-    }
 }
