@@ -248,7 +248,7 @@ pixcl_status pxl_cl_submit(struct pxl_cl_prepared *prepared, struct pxl_cl_piece
     const struct pxl_plan *plan = prepared->plan;
     const int last = plan->pass_count - 1;
     struct sending sending = {.prepared = prepared, .piece = piece, .queue = piece->queue};
-    TRY(pxl_cl_queue_begin(sending.queue, prepared->job->pool, err));
+    TRY(pxl_cl_queue_begin(sending.queue, prepared->job, err));
     sending.held = PXL_NEW(&sending.queue->arena, struct held, plan->buffer_count);
     if (!sending.held)
         return pxl_out_of_memory(err);

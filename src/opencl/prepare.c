@@ -95,7 +95,7 @@ static pixcl_status prepare_pass(struct pxl_cl_prepared *prepared, int pass,
 static pixcl_status send_tables(struct pxl_cl_prepared *prepared, struct pxl_cl_queue *queue,
                                 const struct pxl_text *tables, pixcl_error *err)
 {
-    TRY(pxl_cl_queue_begin(queue, prepared->job->pool, err));
+    TRY(pxl_cl_queue_begin(queue, prepared->job, err));
     const void *copy = pxl_arena_copy(&queue->arena, tables->chars, tables->length, 1);
     TRY(copy ? pxl_cl_write(queue, prepared->tables.memory, 0, copy, tables->length, err)
              : pxl_out_of_memory(err));

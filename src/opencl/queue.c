@@ -15,16 +15,26 @@ struct pxl_cl_command {
     double *seconds;
 };
 
-pixcl_status pxl_cl_queue_begin(struct pxl_cl_queue *queue, struct pxl_pool *pool, pixcl_error *err)
+pixcl_status pxl_cl_queue_begin(struct pxl_cl_queue *queue, const struct pxl_job *job,
+                                pixcl_error *err)
 {
     const struct pxl_cl_session *session = queue->session;
-    queue->pool = pool;
+    queue->pool = job ? job->pool : NULL;
     if (session->lost)
         return pxl_fail(err, PIXCL_ERR_DEVICE, "the device failed earlier");
-    if (queue->handle)
+    /* Timing makes every command dearer, so it starts only once a job asks for it. */
+    const bool starts_timing =
+        job && pxl_log_wants(&job->log, PIXCL_LOG_PROFILE) && !queue->is_timed;
+    if (queue->handle && !starts_timing)
         return PIXCL_OK;
-    return CL_MAKE(err, queue->handle, CreateCommandQueue, session->context, session->device.id,
-                   CL_QUEUE_PROFILING_ENABLE);
+    cl_command_queue handle;
+    TRY(CL_MAKE(err, handle, CreateCommandQueue, session->context, session->device.id,
+                starts_timing ? CL_QUEUE_PROFILING_ENABLE : 0));
+    if (queue->handle)
+        pxl_cl.ReleaseCommandQueue(queue->handle);
+    queue->handle = handle;
+    queue->is_timed = starts_timing;
+    return PIXCL_OK;
 }
 
 /* Frees idle buffers, oldest first, until `size` more bytes fit the queue's share. */

@@ -6,7 +6,7 @@
 
 #include "base/arena.h"
 #include "base/pixels.h"
-#include "base/pool.h"
+#include "graph/executor.h"
 #include "opencl/session.h"
 
 /* Rows that are on their way to pinned memory, and where they belong. */
@@ -16,7 +16,7 @@ struct pxl_cl_arrival {
 
 struct pxl_cl_queue {
     struct pxl_cl_session *session;
-    bool taken, stuck;
+    bool taken, stuck, is_timed;
     cl_command_queue handle;
 
     struct pxl_cl_buffer *buffers;
@@ -51,8 +51,8 @@ static inline uint64_t pxl_cl_queue_room(const struct pxl_cl_session *session)
 /* Waits for its commands, and hands it back. */
 void pxl_cl_return_queue(struct pxl_cl_queue *queue);
 
-/* Begins a turn. `pool` copies rows to and from pinned memory. */
-pixcl_status pxl_cl_queue_begin(struct pxl_cl_queue *queue, struct pxl_pool *pool,
+/* Begins a turn. Only one that has a `job` can move pixels or time commands. */
+pixcl_status pxl_cl_queue_begin(struct pxl_cl_queue *queue, const struct pxl_job *job,
                                 pixcl_error *err);
 
 /* A buffer until the turn ends or it is given back; commands already queued may still read it then.

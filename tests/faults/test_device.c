@@ -220,6 +220,58 @@ DEVICE_TEST(a_chain_goes_up_once_and_comes_down_once)
     assert_int_equal(fake_cl_counts.downloaded_bytes, 4 * LARGE * LARGE * 9 / 16);
 }
 
+/* From one JPEG to another. Returns its size. */
+static size_t expect_right_jpeg(pixcl_context *context)
+{
+    pixcl_context *const contexts[] = {open_context("cpu"), context};
+    pixcl_image *source;
+    void *file, *result;
+    size_t file_size, size;
+    uint64_t hashes[2];
+    expect_ok(try_steps(contexts[0], LARGE, LARGE, "-blur 0x2", &source, &err));
+    expect_ok(pixcl_image_encode(source, "jpg", NULL, 0, &file, &file_size, &err));
+    for (int i = 0; i < 2; i++) {
+        pixcl_image *in, *out;
+        expect_ok(pixcl_image_decode(contexts[i], file, file_size, &in, &err));
+        expect_ok(pixcl_apply(in, "negate", NULL, 0, &out, &err));
+        expect_ok(pixcl_image_encode(out, "jpg", NULL, 0, &result, &size, &err));
+        hashes[i] = hash_bytes(result, size);
+        pixcl_free(result);
+        pixcl_image_release(out);
+        pixcl_image_release(in);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+    pixcl_free(file);
+    pixcl_image_release(source);
+    pixcl_context_release(contexts[0]);
+    return size;
+}
+
+DEVICE_TEST(only_a_jpegs_compressed_bytes_cross_the_bus)
+{
+    enum { TABLES = 24 << 10 };
+    pixcl_context *context = open_context("opencl");
+    const size_t size = expect_right_jpeg(context);
+    assert_true(size + TABLES < LARGE * LARGE);
+    assert_in_range(fake_cl_counts.uploaded_bytes, size / 2, size + TABLES);
+    assert_in_range(fake_cl_counts.downloaded_bytes, size / 2, size + TABLES);
+    pixcl_context_release(context);
+}
+
+DEVICE_TEST(a_device_too_small_for_jpeg_leaves_it_to_the_host)
+{
+    static const struct fake_cl_settings limits[] = {
+        {.group = 64}, {.kernel_group = 128}, {.largest_buffer = 1 << 19}};
+    for (int i = 0; i < COUNT(limits); i++) {
+        fake_cl = limits[i];
+        pixcl_context *context = open_context("opencl");
+        start_counting();
+        expect_right_jpeg(context);
+        assert_true(fake_cl_counts.uploaded_bytes >= 3 * LARGE * LARGE);
+        pixcl_context_release(context);
+    }
+}
+
 DEVICE_TEST(padded_and_unaligned_rows_are_respected)
 {
     enum { STRIDE = 4 * WIDTH + 7, SIZE = 1 + HEIGHT * STRIDE };
@@ -382,6 +434,25 @@ DEVICE_TEST(a_gpu_that_only_claims_to_be_exact_is_not_used)
     expect_text(verdict.faults[PXL_PRIMITIVE_SEPARABLE], "'separable' check");
 }
 
+/* Neither mistake touches a pass. */
+DEVICE_TEST(wrong_jpeg_kernels_leave_the_codecs_to_the_host)
+{
+    static const char *const mistakes[][2] = {
+        {"#undef convert_short8\n#define convert_short8(v) convert_short8_sat((v) / 2)\n",
+         "bytes are not"},
+        {"#undef convert_uchar8_sat\n#define convert_uchar8_sat convert_uchar8_rte\n",
+         "samples are not"},
+    };
+    for (int i = 0; i < COUNT(mistakes); i++) {
+        fake_cl = (struct fake_cl_settings){.gpu = true, .prepend = mistakes[i][0]};
+        pixcl_context *context = open_wary_context();
+        expect_right_jpeg(context);
+        assert_null(strstr(heard.choice, "device: cpu"));
+        expect_text(context->accelerator.verdict.faults[PXL_PRIMITIVE_CODEC], mistakes[i][1]);
+        pixcl_context_release(context);
+    }
+}
+
 DEVICE_TEST(a_check_that_was_cut_short_leaves_no_verdict)
 {
     use_cache();
@@ -501,6 +572,9 @@ int main(void)
         RIG_TEST(nothing_empty_is_sent),
         RIG_TEST(a_repeated_call_builds_and_allocates_nothing),
         RIG_TEST(a_chain_goes_up_once_and_comes_down_once),
+        RIG_TEST(only_a_jpegs_compressed_bytes_cross_the_bus),
+        RIG_TEST(a_device_too_small_for_jpeg_leaves_it_to_the_host),
+        RIG_TEST(wrong_jpeg_kernels_leave_the_codecs_to_the_host),
         RIG_TEST(padded_and_unaligned_rows_are_respected),
         RIG_TEST(auto_uses_the_cpu_when_there_is_no_gpu),
         RIG_TEST(a_device_can_be_switched_off_by_name),

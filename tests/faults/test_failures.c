@@ -66,6 +66,29 @@ static pixcl_status convert_files(struct run *run, pixcl_error *err)
     return answer_pixels(run, image[2], err);
 }
 
+static pixcl_status answer_jpeg(struct run *run, pixcl_image *image, pixcl_image **decoded,
+                                pixcl_error *err)
+{
+    void *bytes;
+    size_t size;
+    TRY(pixcl_image_encode(image, "jpg", NULL, 0, &bytes, &size, err));
+    run->answers[run->answer_count++] = hash_bytes(bytes, size);
+    const pixcl_status status = pixcl_image_decode(run->context, bytes, size, decoded, err);
+    pixcl_free(bytes);
+    return status;
+}
+
+/* A device's own codecs: the encoder, both in one job, and the decoder before several bands. */
+static pixcl_status code_jpeg(struct run *run, pixcl_error *err)
+{
+    pixcl_image **image = run->images;
+    run->context->band_rows = 32;
+    TRY(try_steps(run->context, WIDTH, HEIGHT, ONE_PASS, &image[0], err));
+    TRY(answer_jpeg(run, image[0], &image[1], err));
+    TRY(answer_jpeg(run, image[1], &image[2], err));
+    return answer_pixels(run, image[2], err);
+}
+
 static pixcl_status code_every_format(struct run *run, pixcl_error *err)
 {
     static const char *const names[] = {"out.jpg", "out.webp", "out.tif", "out.pam"};
@@ -250,7 +273,7 @@ static void auto_survives_losing_the_device_at_any_call(void **state)
 static void a_failed_command_is_never_trusted(void **state)
 {
     (void)state;
-    job_fn *const jobs[] = {compute_keep_and_compare, convert_files};
+    job_fn *const jobs[] = {compute_keep_and_compare, convert_files, code_jpeg};
     for (int i = 0; i < COUNT(jobs); i++) {
         sweep(jobs[i], "gpu", &fake_cl.fail_command, &fake_cl_counts.commands);
         sweep(jobs[i], "auto", &fake_cl.fail_command, &fake_cl_counts.commands);
@@ -258,7 +281,7 @@ static void a_failed_command_is_never_trusted(void **state)
 }
 
 /* Makes each call or command after the device's start run short, once. */
-static void sweep_shortages(long *knob, const long *count)
+static void sweep_shortages(job_fn *job, long *knob, const long *count)
 {
     *knob = 0;
     start_counting();
@@ -267,10 +290,10 @@ static void sweep_shortages(long *knob, const long *count)
                                     &err));
     pixcl_context_release(context);
     const long first = *count + 1;
-    const struct run right = attempt(compute_keep_and_compare, "opencl", 0);
+    const struct run right = attempt(job, "opencl", 0);
     const long last = *count;
     for (*knob = first; *knob <= last; ++*knob) {
-        const struct run run = attempt(compute_keep_and_compare, "opencl", 0);
+        const struct run run = attempt(job, "opencl", 0);
         if (run.error.status != PIXCL_OK)
             fail_msg("shortage %ld gave \"%s\"", *knob, run.error.message);
         expect_answers(&run, &right, *knob);
@@ -282,9 +305,10 @@ static void a_passing_shortage_changes_no_answer(void **state)
     (void)state;
     need_opencl();
     fake_cl.code = CL_OUT_OF_HOST_MEMORY;
-    sweep_shortages(&fake_cl.fail_call, &fake_cl_counts.calls);
+    sweep_shortages(compute_keep_and_compare, &fake_cl.fail_call, &fake_cl_counts.calls);
     fake_cl = (struct fake_cl_settings){.code = CL_OUT_OF_RESOURCES, .late_events = true};
-    sweep_shortages(&fake_cl.fail_command, &fake_cl_counts.commands);
+    sweep_shortages(compute_keep_and_compare, &fake_cl.fail_command, &fake_cl_counts.commands);
+    sweep_shortages(code_jpeg, &fake_cl.fail_command, &fake_cl_counts.commands);
 }
 
 static void sweep_allocations(job_fn *job, const char *device)
@@ -323,6 +347,7 @@ static void any_allocation_may_fail_on_a_device(void **state)
     fake_cl.gpu = true;
     sweep_allocations(compute_keep_and_compare, "auto");
     sweep_allocations(convert_files, "gpu");
+    sweep_allocations(code_jpeg, "auto");
     sweep_allocations(filter, "gpu");
 }
 

@@ -29,8 +29,8 @@ PXL_INLINE int pxl_jpeg_component(int luma_blocks, int block)
 
 /* Whether a block of the MCU at (column, row) lies outside a picture that is not shrunk, and only
  * fills out the MCU. */
-PXL_INLINE bool pxl_jpeg_is_filler(PXL_GLOBAL const struct pxl_jpeg_frame *frame, int column,
-                                   int row, int block)
+PXL_INLINE bool pxl_jpeg_is_filler(const struct pxl_jpeg_frame *frame, int column, int row,
+                                   int block)
 {
     const int right = block & (frame->across - 1), lower = block >> (frame->across - 1);
     return block < frame->across * frame->down &&

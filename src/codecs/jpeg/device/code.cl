@@ -1,25 +1,26 @@
 /* Coefficients to a scan's bits. A work-item has one block, and goes through its symbols in each of
  * three kernels: to count them, to measure their codes, and to write those. */
+#define FRAME_SPACE __private
 #include "codecs/jpeg/device/common.cl"
 #include "codecs/jpeg/symbols.maths.h"
 
-#define BLOCKS                                            \
-    __global const struct pxl_jpeg_frame *restrict frame, \
-        __global const short *restrict coefficients, __global const ulong *restrict nonzeros
+#define BLOCKS                                                                      \
+    const struct pxl_jpeg_frame frame, __global const short *restrict coefficients, \
+        __global const ulong *restrict nonzeros
 #define PLUS(a, b) ((a) + (b))
 
 /* Each kernel says what becomes of a symbol and its value's bits. */
 struct sink;
 PXL_INLINE void put(struct sink *sink, uint symbol, uint bits);
 
-PXL_INLINE bool is_filler(__global const struct pxl_jpeg_frame *frame, int mcu, int block)
+PXL_INLINE bool is_filler(const struct pxl_jpeg_frame *frame, int mcu, int block)
 {
     return pxl_jpeg_is_filler(frame, mcu % frame->columns, mcu / frame->columns, block);
 }
 
 /* The DC of the component's last block before this one, but for those that only fill out an MCU. */
-PXL_INLINE int previous_dc(__global const struct pxl_jpeg_frame *frame,
-                           __global const short *coefficients, int mcu, int block)
+PXL_INLINE int previous_dc(const struct pxl_jpeg_frame *frame, __global const short *coefficients,
+                           int mcu, int block)
 {
     const int luma_blocks = frame->across * frame->down;
     if (block >= luma_blocks || block == 0)
@@ -34,11 +35,11 @@ PXL_INLINE int previous_dc(__global const struct pxl_jpeg_frame *frame,
 
 PXL_INLINE void put_value(struct sink *sink, uint symbol, int value)
 {
-    const int size = 32 - clz(abs(value));
+    const int size = min(32 - (int)clz(abs(value)), 15); /* even if the kernel before failed */
     put(sink, symbol + size, PXL_JPEG_VALUE_BITS(value, size));
 }
 
-PXL_INLINE void put_block(struct sink *sink, __global const struct pxl_jpeg_frame *frame,
+PXL_INLINE void put_block(struct sink *sink, const struct pxl_jpeg_frame *frame,
                           __global const short *coefficients, __global const ulong *nonzeros)
 {
     const uint number = get_global_id(0);
@@ -80,7 +81,7 @@ KERNEL(BLOCKS, __global uint *restrict counts)
         own[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     struct sink sink = {own};
-    put_block(&sink, frame, coefficients, nonzeros);
+    put_block(&sink, &frame, coefficients, nonzeros);
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = ITEM; i < PXL_JPEG_SYMBOLS; i += GROUP)
         if (own[i])
@@ -101,11 +102,12 @@ PXL_INLINE void put(struct sink *sink, uint symbol, uint bits)
 
 /* Gives each block's first bit within its group's, and each group's bits. */
 KERNEL(BLOCKS, __global const uint *restrict codes, __global uint *restrict starts,
-       __global uint *restrict totals)
+       __global uint *restrict totals, __global uint *restrict words, uint word_count)
 {
     __local uint sums[GROUP];
+    clear(words, word_count);
     struct sink sink = {codes, 0};
-    put_block(&sink, frame, coefficients, nonzeros);
+    put_block(&sink, &frame, coefficients, nonzeros);
     ADD_UP(uint, PLUS, sums, sink.bits);
     starts[get_global_id(0)] = sums[ITEM] - sink.bits;
     if (ITEM == 0)
@@ -150,7 +152,7 @@ KERNEL(BLOCKS, __global const uint *restrict codes, __global const uint *restric
     ADD_UP(ulong, PLUS, sums, before);
     const ulong start = sums[GROUP - 1] + starts[get_global_id(0)];
     struct sink sink = {codes, words + start / 32, words + word_count, 0, start % 32};
-    put_block(&sink, frame, coefficients, nonzeros);
+    put_block(&sink, &frame, coefficients, nonzeros);
     write_word(&sink, (uint)(sink.held << (32 - sink.count)));
 }
 

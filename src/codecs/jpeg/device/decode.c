@@ -140,6 +140,8 @@ static pixcl_status upload(struct batch *batch, pixcl_error *err)
     for (int i = 0; i < batch->count; i++)
         TRY(pxl_jpeg_send_upload(&batch->requests[i]->upload, queue, batch->uploaded,
                                  batch->pictures[i].entries, err));
+    /* The kernels' indices come from what is uploaded, so they must not run if that failed. */
+    TRY(pxl_cl_queue_wait(queue, err));
     return pxl_cl_clear(queue, batch->coefficients, samples * sizeof(int16_t), err);
 }
 
@@ -205,11 +207,8 @@ static void mend(const struct batch *batch, int index, struct pxl_jpeg_span *spa
     struct pxl_jpeg_state state = {0};
     for (uint32_t i = 0; i < picture->span_count; i++) {
         const uint32_t end = PXL_MIN((i + 1) * picture->span_bits, picture->bits);
-        /* Not even a faulty device may lead the host's walk outside the scan. */
-        const bool is_sane = spans[i].exit.bit - end <= 8 * PXL_JPEG_LONGEST_STEP &&
-                             spans[i].exit.place < pxl_jpeg_last_place(&picture->scan) &&
-                             !(spans[i].exit.place & PXL_JPEG_BLOCK);
-        if (!is_sane || !pxl_jpeg_same_state(spans[i].entry, state))
+        if (!pxl_jpeg_same_state(spans[i].entry, state) ||
+            !pxl_jpeg_can_pass(&walk.scan, spans[i].exit, end))
             spans[i] = pxl_jpeg_walk_span(&walk, state, end);
         state = spans[i].exit;
     }
@@ -239,7 +238,7 @@ static pixcl_status decode_together(struct pxl_cl_queue *queue, struct pxl_cl_er
                           .seconds = pxl_log_wants(&job->log, PIXCL_LOG_PROFILE) ? seconds : NULL};
     for (; errands; errands = errands->next)
         batch.requests[batch.count++] = (struct request *)errands;
-    TRY(pxl_cl_queue_begin(queue, job->pool, err));
+    TRY(pxl_cl_queue_begin(queue, job, err));
     TRY(upload(&batch, err));
     TRY(settle(&batch, err));
     TRY(make_pixels(&batch, err));

@@ -15,6 +15,7 @@ static const struct pxl_jpeg_kernel kernel_names[KERNELS] = {{"forward.cl", "SPL
 
 enum {
     MOST_BYTES_A_BLOCK = PXL_JPEG_BLOCK * 27 / 8,
+    INVERSES_BYTES = 2 * PXL_JPEG_BLOCK * sizeof(float),
     TABLE_BYTES = PXL_JPEG_SYMBOLS * sizeof(uint32_t)
 };
 
@@ -22,8 +23,8 @@ struct encoding {
     struct pxl_cl_queue *queue;
     const struct pxl_jpeg_frame *frame;
     struct pxl_cl_kernel *kernels[KERNELS];
-    double *seconds;                               /* for each kernel, or NULL */
-    cl_mem picture, coefficients, nonzeros, table; /* the last has the counts, and then the codes */
+    double *seconds;                      /* for each kernel, or NULL */
+    cl_mem coefficients, nonzeros, table; /* the last has the counts, and then the codes */
 };
 
 static size_t blocks_of(const struct pxl_jpeg_frame *frame)
@@ -54,8 +55,8 @@ static pixcl_status launch(struct encoding *e, int kernel, const struct pxl_cl_a
                          e->seconds ? &e->seconds[kernel] : NULL, err);
 }
 
-#define BLOCKS(e)                                                                       \
-    PXL_CL_ARG((e)->picture), PXL_CL_ARG((e)->coefficients), PXL_CL_ARG((e)->nonzeros), \
+#define BLOCKS(e)                                                                      \
+    PXL_CL_ARG(*(e)->frame), PXL_CL_ARG((e)->coefficients), PXL_CL_ARG((e)->nonzeros), \
         PXL_CL_ARG((e)->table)
 
 static pixcl_status count_symbols(struct encoding *e, cl_mem pixels, uint32_t *counts,
@@ -64,29 +65,28 @@ static pixcl_status count_symbols(struct encoding *e, cl_mem pixels, uint32_t *c
     struct pxl_cl_queue *queue = e->queue;
     const size_t blocks = blocks_of(e->frame);
     uint8_t *pinned;
-    TRY(pxl_cl_take_staging(queue, sizeof(struct pxl_jpeg_quantizing) + TABLE_BYTES, &pinned, err));
-    struct pxl_jpeg_quantizing *picture = (struct pxl_jpeg_quantizing *)pinned;
-    picture->frame = *e->frame;
-    pxl_jpeg_invert_steps(e->frame, picture->inverses);
+    TRY(pxl_cl_take_staging(queue, TABLE_BYTES + INVERSES_BYTES, &pinned, err));
+    pxl_jpeg_invert_steps(e->frame, (void *)(pinned + TABLE_BYTES));
 
-    cl_mem samples;
-    TRY(pxl_cl_borrow(queue, sizeof *picture, &e->picture, err));
+    cl_mem inverses, samples;
+    TRY(pxl_cl_borrow(queue, INVERSES_BYTES, &inverses, err));
     TRY(pxl_cl_borrow(queue, blocks * PXL_JPEG_BLOCK, &samples, err));
     TRY(pxl_cl_borrow(queue, blocks * PXL_JPEG_BLOCK * sizeof(int16_t), &e->coefficients, err));
     TRY(pxl_cl_borrow(queue, blocks * sizeof(uint64_t), &e->nonzeros, err));
     TRY(pxl_cl_borrow(queue, TABLE_BYTES, &e->table, err));
-    TRY(pxl_cl_write(queue, e->picture, 0, picture, sizeof *picture, err));
+    TRY(pxl_cl_write(queue, inverses, 0, pinned + TABLE_BYTES, INVERSES_BYTES, err));
     TRY(launch(e, SPLIT,
-               PXL_CL_ARGS(PXL_CL_ARG(e->picture), PXL_CL_ARG(pixels), PXL_CL_ARG(samples)), err));
-    TRY(launch(e, FORWARD,
-               PXL_CL_ARGS(PXL_CL_ARG(e->picture), PXL_CL_ARG(samples), PXL_CL_ARG(e->coefficients),
-                           PXL_CL_ARG(e->nonzeros)),
+               PXL_CL_ARGS(PXL_CL_ARG(*e->frame), PXL_CL_ARG(pixels), PXL_CL_ARG(samples),
+                           PXL_CL_ARG(e->table)),
                err));
-    TRY(pxl_cl_clear(queue, e->table, TABLE_BYTES, err));
+    TRY(launch(e, FORWARD,
+               PXL_CL_ARGS(PXL_CL_ARG(*e->frame), PXL_CL_ARG(inverses), PXL_CL_ARG(samples),
+                           PXL_CL_ARG(e->coefficients), PXL_CL_ARG(e->nonzeros)),
+               err));
     TRY(launch(e, COUNT_SYMBOLS, PXL_CL_ARGS(BLOCKS(e)), err));
-    TRY(pxl_cl_read(queue, e->table, picture + 1, TABLE_BYTES, err));
+    TRY(pxl_cl_read(queue, e->table, pinned, TABLE_BYTES, err));
     TRY(pxl_cl_queue_wait(queue, err));
-    memcpy(counts, picture + 1, TABLE_BYTES);
+    memcpy(counts, pinned, TABLE_BYTES);
     return PIXCL_OK;
 }
 
@@ -125,12 +125,11 @@ static pixcl_status write_codes(struct encoding *e, const uint32_t *codes, size_
     TRY(pxl_cl_borrow(queue, groups * sizeof(uint32_t), &totals, err));
     TRY(pxl_cl_borrow(queue, size, &words, err));
     TRY(pxl_cl_write(queue, e->table, 0, memcpy(pinned, codes, TABLE_BYTES), TABLE_BYTES, err));
-    TRY(launch(e, MEASURE, PXL_CL_ARGS(BLOCKS(e), PXL_CL_ARG(starts), PXL_CL_ARG(totals)), err));
-    TRY(pxl_cl_clear(queue, words, size, err));
-    TRY(launch(e, WRITE,
-               PXL_CL_ARGS(BLOCKS(e), PXL_CL_ARG(starts), PXL_CL_ARG(totals), PXL_CL_ARG(words),
-                           PXL_CL_ARG(word_count)),
-               err));
+    for (int kernel = MEASURE; kernel <= WRITE; kernel++)
+        TRY(launch(e, kernel,
+                   PXL_CL_ARGS(BLOCKS(e), PXL_CL_ARG(starts), PXL_CL_ARG(totals), PXL_CL_ARG(words),
+                               PXL_CL_ARG(word_count)),
+                   err));
     TRY(pxl_cl_read(queue, words, *scan, size, err));
     return pxl_cl_queue_wait(queue, err);
 }
@@ -160,7 +159,7 @@ pixcl_status pxl_jpeg_encode_on_device(struct pxl_run *run, const struct pxl_jpe
                          .seconds = pxl_log_wants(&job->log, PIXCL_LOG_PROFILE) ? seconds : NULL};
     TRY(pxl_jpeg_build(session, kernel_names, KERNELS, e.kernels, &(bool){0}, &job->log, err));
     e.queue = pxl_cl_take_queue(session, true);
-    pixcl_status status = pxl_cl_queue_begin(e.queue, job->pool, err);
+    pixcl_status status = pxl_cl_queue_begin(e.queue, job, err);
     if (status == PIXCL_OK)
         status = encode(&e, pxl_cl_memory_of(pixels), writer, err);
     pxl_cl_return_queue(e.queue);

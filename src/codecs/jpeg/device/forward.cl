@@ -1,13 +1,18 @@
 /* Pixels to samples, and those to coefficients. */
+#define FRAME_SPACE __private
 #include "codecs/jpeg/device/common.cl"
+#include "codecs/jpeg/symbols.maths.h"
 
 #if defined(SPLIT)
 
 /* A work-item has one sample of chroma, and the luma that lies on it. All have 128 taken from them.
  */
-KERNEL(__global const struct pxl_jpeg_frame *restrict frame, __global const uchar *restrict pixels,
-       __global char *restrict samples)
+KERNEL(const struct pxl_jpeg_frame given, __global const uchar *restrict pixels,
+       __global char *restrict samples, __global uint *restrict counts)
 {
+    const struct pxl_jpeg_frame *frame = &given;
+    if (get_group_id(1) == 0)
+        clear(counts, PXL_JPEG_SYMBOLS);
     const int x = get_global_id(0), y = get_group_id(1), stride = 8 * frame->columns;
     if (x >= stride)
         return;
@@ -38,7 +43,7 @@ KERNEL(__global const struct pxl_jpeg_frame *restrict frame, __global const ucha
     }
     const int bias = pxl_jpeg_shrinking_bias(frame->halved_x, frame->halved_y, x);
     for (int c = 1; c < frame->channels; c++)
-        samples[pxl_jpeg_plane_start(frame, c, frame->columns * frame->rows) + y * stride + x] =
+        samples[plane_start(frame, c, frame->columns * frame->rows) + y * stride + x] =
             (char)(((c == 1 ? sums[0] : sums[1]) + bias) >> (frame->halved_x + frame->halved_y));
 }
 
@@ -46,11 +51,11 @@ KERNEL(__global const struct pxl_jpeg_frame *restrict frame, __global const ucha
 
 /* A work-item has one block. It leaves its coefficients in the order of coding, and a bit for each
  * that is not zero. */
-KERNEL(__global const struct pxl_jpeg_quantizing *restrict picture,
+KERNEL(const struct pxl_jpeg_frame given, __global const float *restrict inverses,
        __global const char *restrict samples, __global short8 *restrict coefficients,
        __global ulong *restrict nonzeros)
 {
-    __global const struct pxl_jpeg_frame *frame = &picture->frame;
+    const struct pxl_jpeg_frame *frame = &given;
     const uint number = get_global_id(0);
     if (number >= (uint)(frame->columns * frame->rows * frame->blocks))
         return;
@@ -59,17 +64,17 @@ KERNEL(__global const struct pxl_jpeg_quantizing *restrict picture,
     PXL_UNROLL
     for (int y = 0; y < 8; y++) {
         const char8 row = *(__global const char8 *)(samples + patch.start + y * patch.stride);
-        const int given[8] = {row.s0, row.s1, row.s2, row.s3, row.s4, row.s5, row.s6, row.s7};
+        const int eight[8] = {row.s0, row.s1, row.s2, row.s3, row.s4, row.s5, row.s6, row.s7};
         PXL_UNROLL
         for (int x = 0; x < 8; x++)
-            v[8 * y + x] = given[x];
+            v[8 * y + x] = eight[x];
         pxl_jpeg_forward_line(v + 8 * y, 1, false);
     }
     PXL_UNROLL
     for (int x = 0; x < 8; x++)
         pxl_jpeg_forward_line(v + x, 8, true);
 
-    __global const float *inverses = picture->inverses[patch.component != 0];
+    inverses += patch.component ? PXL_JPEG_BLOCK : 0;
     ulong nonzero = 0;
     PXL_UNROLL
     for (int k = 0; k < PXL_JPEG_BLOCK; k += 8) {

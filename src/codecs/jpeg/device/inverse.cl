@@ -1,4 +1,5 @@
 /* Coefficients to samples, and those to pixels. */
+#define FRAME_SPACE __global
 #include "codecs/jpeg/device/common.cl"
 
 #if defined(INVERSE)
@@ -100,7 +101,7 @@ PXL_INLINE uint pixel_at(__global const struct pxl_jpeg_picture *picture,
     PXL_UNROLL
     for (int c = 1; c < 3; c++) {
         __global const uchar *plane =
-            samples + pxl_jpeg_plane_start(frame, c, picture->columns * picture->rows);
+            samples + plane_start(frame, c, picture->columns * picture->rows);
         const int sum =
             PXL_JPEG_MIX(PXL_JPEG_MIX(plane[own_y + own_x], plane[other_y + own_x]),
                          PXL_JPEG_MIX(plane[own_y + other_x], plane[other_y + other_x]));

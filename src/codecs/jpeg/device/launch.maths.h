@@ -32,18 +32,13 @@ struct pxl_jpeg_outcome {
     uint32_t end_bit; /* of the last MCU */
 };
 
-/* An encoder's picture. */
-struct pxl_jpeg_quantizing {
-    struct pxl_jpeg_frame frame;
-    float inverses[2][PXL_JPEG_BLOCK];
-};
-
-/* Where a component's samples start, for so many MCUs. Its rows are packed. */
-PXL_INLINE uint32_t pxl_jpeg_plane_start(PXL_GLOBAL const struct pxl_jpeg_frame *frame,
-                                         int component, int mcus)
+/* Whether a walk of a picture's scan could be in this state as it passes the bit `boundary`.
+ * Nothing that another kernel left is followed unless so, since that kernel may have failed. */
+PXL_INLINE bool pxl_jpeg_can_pass(const struct pxl_jpeg_scan *scan, struct pxl_jpeg_state state,
+                                  uint32_t boundary)
 {
-    return (uint32_t)mcus * PXL_JPEG_BLOCK *
-           (uint32_t)(component ? frame->across * frame->down + component - 1 : 0);
+    return state.bit - boundary <= 8 * PXL_JPEG_LONGEST_STEP &&
+           state.place < pxl_jpeg_last_place(scan) && !(state.place & PXL_JPEG_BLOCK);
 }
 
 #endif

@@ -1,4 +1,5 @@
 /* A scan's bits to coefficients. A work-item has one span. */
+#define FRAME_SPACE __global
 #include "codecs/jpeg/device/common.cl"
 
 #define PICTURE ((__global const struct pxl_jpeg_picture *)uploaded + get_group_id(1))
@@ -145,7 +146,8 @@ KERNEL(__global const uchar *restrict uploaded, __global const struct pxl_jpeg_s
     if (ITEM > 0 && exists)
         own = span[-1].sums;
     ADD_UP(struct pxl_jpeg_sums, pxl_jpeg_add_sums, sums, own);
-    if (exists && !outcome->is_unsettled) {
+    if (exists && !outcome->is_unsettled &&
+        pxl_jpeg_can_pass(&walk.scan, span->entry, number * picture->span_bits)) {
         pxl_jpeg_go_to(&walk, span->entry);
         store_span(picture, &walk, sums[ITEM], end_of_span(picture, number), coefficients, outcome);
     }
