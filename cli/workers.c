@@ -16,3 +16,9 @@ void cli_workers_run(const struct cli *cli, size_t count, void (*item)(void *use
 {
     pxl_pool_for(cli->context->cpu.pool, (int)count, item, user);
 }
+
+void cli_workers_expect(const struct cli *cli, pixcl_context *context, size_t count)
+{
+    context->accelerator.rounds_to_come =
+        (int)(count / (size_t)pixcl_context_threads(cli->context));
+}

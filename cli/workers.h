@@ -15,4 +15,7 @@ pixcl_context *cli_workers_context(const struct cli *cli, size_t count);
 void cli_workers_run(const struct cli *cli, size_t count, void (*item)(void *user, int index),
                      void *user);
 
+/* Tells `auto` that so many items are yet to start, since they may be worth starting a GPU for. */
+void cli_workers_expect(const struct cli *cli, pixcl_context *context, size_t count);
+
 #endif

@@ -2,6 +2,7 @@
 torchvision, which uses the card's hardware decoder. PyTorch has no Lanczos, so it is bicubic."""
 
 import ctypes
+import warnings
 from collections.abc import Callable, Sequence
 from ctypes import byref, c_size_t, c_void_p
 from typing import Any
@@ -16,7 +17,7 @@ from bench.session import Session
 
 PLANAR_RGB, SAMPLING_420, GPU_HUFFMAN = 3, 2, 2
 FILES_AT_ONCE = 32
-# It repeats chroma where libjpeg interpolates, and in a JPEG file each side's loss is added.
+# Its samples are not libjpeg's. In a job its filter is softer too, and each side's loss is added.
 TOLERANCE, JPEG_TOLERANCE = 2, 5
 
 
@@ -79,7 +80,8 @@ class Codec:
     def decode_by_torchvision(self, files: Sequence[bytes]) -> list[Any]:
         from torchvision.io import decode_jpeg
 
-        tensors = [self.torch.frombuffer(file, dtype=self.torch.uint8) for file in files]
+        with warnings.catch_warnings(action="ignore"):  # that bytes cannot be written to
+            tensors = [self.torch.frombuffer(file, dtype=self.torch.uint8) for file in files]
         return list(decode_jpeg(tensors, device="cuda"))
 
     def encode(self, tensor: Any) -> Pixels:

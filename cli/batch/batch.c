@@ -226,6 +226,10 @@ static void process(void *user, int turn)
         return;
     const size_t index = batch->shard + (size_t)turn * batch->shards;
     struct outcome outcome = {batch->inputs.items[index], batch->outputs.items[index]};
+    /* A run that is being resumed cannot tell how much is left. */
+    if (!cli_value(batch->cli, "--skip-existing"))
+        cli_workers_expect(batch->cli, batch->context,
+                           (batch->inputs.count - 1 - index) / batch->shards);
     struct stat file;
     if (!*outcome.output)
         outcome.status = BATCH_SKIPPED;

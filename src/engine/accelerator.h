@@ -48,6 +48,7 @@ struct pxl_accelerator {
     atomic_bool warned;
     atomic_int jobs; /* running now, on either device */
     atomic_int jobs_on_device;
+    atomic_int rounds_to_come;     /* of jobs like those, if whoever runs them has said */
     _Atomic int64_t missed_micros; /* what a ready device would have saved so far */
 };
 

@@ -165,22 +165,27 @@ static bool weigh(struct pxl_choice *choice, bool on_device, struct estimate est
     return on_device ? use_device(choice, reason) : use_cpu(choice, reason);
 }
 
+static double gain_of(struct estimate estimate)
+{
+    return estimate.device < 0.9 * estimate.cpu ? estimate.cpu - estimate.device : 0;
+}
+
 /* Sets the job's share of what a ready device would have saved, and returns all jobs' total. */
 static double note_missed(struct pxl_choice *choice, struct estimate estimate)
 {
     struct pxl_accelerator *accelerator = &choice->context->accelerator;
-    const double gain = estimate.device < 0.9 * estimate.cpu ? estimate.cpu - estimate.device : 0;
-    const int64_t share = (int64_t)(1e6 * gain / PXL_MAX(accelerator->jobs, 1));
+    const int64_t share = (int64_t)(1e6 * gain_of(estimate) / PXL_MAX(accelerator->jobs, 1));
     const int64_t more = share - choice->missed_micros;
     choice->missed_micros = share;
     return 1e-6 * (double)(atomic_fetch_add(&accelerator->missed_micros, more) + more);
 }
 
 /* Whether to pay `price` now. One job may not earn it back, but many do: as with renting or buying,
- * pay once what was missed so far would have covered it. */
+ * pay once what was missed so far, and what is known to be coming, would cover it. */
 static bool worth_paying(struct pxl_choice *choice, struct estimate estimate, double price)
 {
-    if (note_missed(choice, estimate) < price || choice->missed_micros == 0)
+    const double coming = gain_of(estimate) * choice->context->accelerator.rounds_to_come;
+    if (note_missed(choice, estimate) + coming < price || choice->missed_micros == 0)
         return false;
     choice->context->accelerator.missed_micros = choice->missed_micros = 0;
     return true;
