@@ -271,6 +271,8 @@ static bool same_topic(const char *a, const char *b)
     for (;; a++, b++) {
         a += strspn(a, "-_+:");
         b += strspn(b, "-_+:");
+        if (*a == ' ' && !*b) /* "-define" is a topic without its key */
+            return true;
         if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
             return false;
         if (!*a)

@@ -122,6 +122,19 @@ def test_memory_does_not_follow_the_height(pixcl, tmp_path, steps):
     assert peak(20480) - peak(2048) < 15000  # the taller picture has 56 MB more
 
 
+@pytest.mark.parametrize("words", [[], ["-define", "jpeg:optimize-coding=false"]])
+def test_a_jpegs_memory_does_not_grow_with_its_height(pixcl, tmp_path, words):
+    """Even the shorter one has more symbols than are held in memory."""
+
+    def peak(height):
+        pixels = np.tile(noise(128, 1024, 3), (height // 128, 1, 1))
+        Image.fromarray(pixels).save(tmp_path / "in.jpg", quality=100, subsampling=0)
+        command = [pixcl.path, "convert", "--threads", "2", "in.jpg", *words, "jpg:out"]
+        return peak_kilobytes(command, pixcl)
+
+    assert peak(16384) - peak(4096) < 15000  # the taller file has 50 MB more
+
+
 def peak_kilobytes(command, pixcl):
     """A child's record of its peak starts at its parent's, so a small process stands between."""
     script = """import os, sys

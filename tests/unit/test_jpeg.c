@@ -335,7 +335,7 @@ static void waiting_files_share_launches(void **state)
     (void)state;
     enum { FILES = 9, SHARED_LAUNCHES = 4, OWN_LAUNCHES = 2 };
     pixcl_context *context = test_context(test_context_count() - 1);
-    if (!is_device(context))
+    if (!is_device(context) || getenv("OCLGRIND_DATA_RACES")) /* Oclgrind cannot take threads */
         skip();
     struct sharer sharers[FILES];
     for (int i = 0; i < FILES; i++) {

@@ -54,6 +54,8 @@ static bool add_table(struct pxl_jpeg_tables *tables, int number, const JHUFF_TB
 {
     struct code codes[MOST_CODES];
     const int count = list_table(given, codes);
+    if (count < 0)
+        return false;
     const uint32_t no_code = PXL_JPEG_TAIL_ENTRY(tables->table_count * PXL_JPEG_TABLE);
     uint32_t *table = tables->entries + number * PXL_JPEG_TABLE;
     fill(table, PXL_JPEG_TABLE, no_code);
@@ -72,7 +74,7 @@ static bool add_table(struct pxl_jpeg_tables *tables, int number, const JHUFF_TB
         fill(tables->entries + *head / 256 + first % PXL_JPEG_TAIL, 1 << spare,
              entry_of(*code, is_dc));
     }
-    return count >= 0;
+    return true;
 }
 
 static void list_places(struct pxl_jpeg_tables *tables)
