@@ -11,6 +11,7 @@ import threading
 import numpy as np
 import pytest
 from file_makers import noise, png, read_pam, tiff
+from PIL import Image
 
 
 @pytest.fixture
