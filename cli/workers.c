@@ -8,6 +8,7 @@ enum { PLENTY_OF_ITEMS = 6 };
 pixcl_context *cli_workers_context(const struct cli *cli, size_t count)
 {
     const bool plenty = count / PLENTY_OF_ITEMS >= (size_t)pixcl_context_threads(cli->context);
+    cli->context->side_by_side = (int)PXL_MIN(count, (size_t)pixcl_context_threads(cli->context));
     return plenty ? cli_new_context(cli, 1) : pxl_context_retain(cli->context);
 }
 

@@ -77,6 +77,7 @@ struct pxl_encoding {
     const struct pxl_tags *tags;
     const void *settings; /* the struct that the codec's parameters fill */
     struct pxl_pool *pool;
+    int threads; /* of those, that it should take memory for */
     enum pxl_isa isa;
 };
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "graph/region.h"
+#include "opencl/session.h"
 
 /* A band's pixels for each thread: few when codecs wait on it, so that both stay busy, and
  * fewer still if most are only looked at, which is quick while they are in the cache. */
@@ -10,6 +11,9 @@ enum { BAND_PIXELS = 1 << 23, STREAMED_BAND_PIXELS = 1 << 18, NARROWED_BAND_PIXE
 
 /* Enough to hide a transfer's latency, and few enough that transfers overlap. */
 enum { TRANSFERRED_BAND_PIXELS = 1 << 22 };
+
+/* On a device, where a job reports its progress and is cancelled only between bands. */
+#define LONGEST_BAND_SECONDS 0.1
 
 /* How much more work than one whole band the bands may do between them, on their halos. */
 #define MOST_OVERHEAD 1.12
@@ -76,7 +80,8 @@ static double set_rows(struct pxl_bands *bands, int rows)
 static double pixels_for_device(const struct pxl_bands *bands)
 {
     const struct pxl_plan *plan = bands->plan;
-    bool transfers = plan->goal.layout.channels && !bands->sink->stays_on_device;
+    bool transfers = plan->goal.layout.channels && !bands->sink->stays_on_device &&
+                     !bands->coded_on_device[plan->pass_count - 1].device;
     for (int i = plan->pass_count; i < plan->buffer_count; i++)
         transfers |= !plan->buffers[i].source->pixels.device && !bands->coded_on_device[i].device;
     return transfers ? TRANSFERRED_BAND_PIXELS : INT32_MAX;
@@ -85,24 +90,24 @@ static double pixels_for_device(const struct pxl_bands *bands)
 void pxl_bands_cut(struct pxl_bands *bands, const pixcl_context *context, bool for_device)
 {
     bands->are_for_cpu = !for_device;
-    /* What a device is to encode is lost if it fails, and no band can be done twice. */
-    const bool is_whole = bands->coded_on_device[bands->plan->pass_count - 1].device != NULL;
-    if (is_whole || context->band_rows) {
-        set_rows(bands, is_whole ? INT32_MAX : context->band_rows);
+    if (context->band_rows) {
+        set_rows(bands, context->band_rows);
         return;
     }
     const bool narrowed = bands->sink->narrow != NULL;
     const double each = narrowed                      ? NARROWED_BAND_PIXELS
                         : pxl_bands_have_codec(bands) ? STREAMED_BAND_PIXELS
                                                       : BAND_PIXELS;
-    const double pixels =
-        for_device ? pixels_for_device(bands) : each * pxl_pool_threads(context->cpu.pool);
+    const double pixels = for_device ? pixels_for_device(bands) : each * pxl_context_share(context);
     const struct pxl_rect area = bands->plan->goal.area;
     const double most = work_of(bands, area) * (narrowed ? MOST_NARROWED_OVERHEAD : MOST_OVERHEAD);
     int64_t largest = 1;
     for (int i = 0; i < bands->plan->buffer_count; i++)
         largest = PXL_MAX(largest, pxl_rect_area(bands->regions[i]));
-    const double share = fmin(pixels / (double)largest, 1);
+    double share = fmin(pixels / (double)largest, 1);
+    if (for_device && context->accelerator.state == PXL_READY)
+        share = fmin(share, LONGEST_BAND_SECONDS *
+                                pxl_cl_speed(&context->accelerator.session->device) / most);
     int rows = pxl_round_up((int)ceil(share * pxl_rect_height(area)), 16);
     while (set_rows(bands, rows) > most && bands->count > 1)
         rows = pxl_round_up(rows + rows / 2, 16);

@@ -11,6 +11,7 @@ struct pxl_bands {
     struct pxl_rect *regions; /* scratch, one for each buffer */
     /* For each buffer: the pixels that a device has decoded or is to encode, or none. */
     struct pxl_pixels *coded_on_device;
+    int64_t coded_bytes; /* that are reserved for those */
     int rows, count;
     bool are_for_cpu; /* as they were cut */
 };

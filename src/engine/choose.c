@@ -43,7 +43,7 @@ static struct codecs measure_codecs(const struct pxl_bands *bands, bool on_devic
     for (int i = bands->plan->pass_count - 1; i < bands->plan->buffer_count; i++) {
         const struct pxl_coding coding = pxl_end_coding(bands, i);
         const struct pxl_pixels *pixels = pxl_end_pixels(bands, i);
-        if (on_device && coding.device_seconds > 0) {
+        if (on_device && pxl_device_may_code(bands, i)) {
             codecs.on_device += coding.device_seconds;
             codecs.spared_bytes += bytes_of(bands->regions[i], pixels->layout);
         } else if (coding.speed) {

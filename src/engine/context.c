@@ -74,3 +74,10 @@ struct pxl_builder pxl_context_builder(pixcl_context *context)
                                 .log = pxl_context_callbacks(context).log,
                                 .pool = context->cpu.pool};
 }
+
+int pxl_context_share(const pixcl_context *context)
+{
+    const int running = context->accelerator.jobs;
+    return pxl_ceil_div(pxl_pool_threads(context->cpu.pool),
+                        PXL_MAX(PXL_MAX(running, context->side_by_side), 1));
+}

@@ -17,6 +17,7 @@ struct pixcl_context {
     struct pxl_context_options options;
     struct pxl_cpu cpu;
     struct pxl_accelerator accelerator;
+    int side_by_side; /* the jobs that will run at once, if whoever runs them has said */
 
     /* No result depends on these, which tests prove by changing them. */
     bool unfused;
@@ -35,6 +36,9 @@ void pxl_context_release(pixcl_context *context);
 struct pxl_callbacks pxl_context_callbacks(pixcl_context *context);
 void pxl_lock_callbacks(void);
 void pxl_unlock_callbacks(void);
+
+/* A job's share of the threads. It may use more, but sizes its memory for these. */
+int pxl_context_share(const pixcl_context *context);
 
 /* A builder with the context's limits, log and threads. */
 struct pxl_builder pxl_context_builder(pixcl_context *context);

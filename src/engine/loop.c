@@ -48,9 +48,8 @@ static pixcl_status collect(struct loop *loop, struct pxl_run *run, pixcl_error 
 {
     if (run->collect)
         TRY(run->collect(run, err));
-    const pixcl_status encoded = pxl_device_codecs_finish(&loop->bands, run, err);
-    loop->ports.failed = encoded != PIXCL_OK && loop->sink->writer->has_failed;
-    TRY(encoded);
+    if (loop->done == loop->bands.count - 1)
+        TRY(pxl_device_codecs_finish(&loop->bands, run, err));
     loop->choice.computed += pxl_now() - loop->band_start;
     pxl_totals_merge(&loop->job.plan->goal, loop->sink->totals,
                      loop->totals[loop->done % run->depth]);
@@ -61,8 +60,11 @@ static pixcl_status collect(struct loop *loop, struct pxl_run *run, pixcl_error 
 static struct pxl_port_request request_for(pixcl_context *context, const struct pxl_log *log,
                                            struct pxl_arena *arena)
 {
-    return (struct pxl_port_request){
-        .pool = context->cpu.pool, .isa = context->cpu.isa, .log = log, .arena = arena};
+    return (struct pxl_port_request){.pool = context->cpu.pool,
+                                     .threads = pxl_context_share(context),
+                                     .isa = context->cpu.isa,
+                                     .log = log,
+                                     .arena = arena};
 }
 
 static pixcl_status open_ports(struct loop *loop, pixcl_error *err)
@@ -81,10 +83,13 @@ static pixcl_status start_late(struct loop *loop, struct pxl_run *run, pixcl_err
     return open_ports(loop, err);
 }
 
-/* After its device has failed. If no band is done yet, it starts again. */
+/* After its device has failed. The bands that it was to encode are lost, and if none is left done,
+ * the job starts again. */
 static pixcl_status leave_device_codecs(struct loop *loop, pixcl_error *err)
 {
-    pxl_device_codecs_close(&loop->bands);
+    if (loop->bands.coded_on_device[loop->job.plan->pass_count - 1].device)
+        loop->done = 0;
+    pxl_device_codecs_close(&loop->bands, loop->context->accelerator.session);
     if (loop->done)
         return pxl_ports_reopen(&loop->ports, loop->done, err);
     pxl_ports_close(&loop->ports);
@@ -93,7 +98,7 @@ static pixcl_status leave_device_codecs(struct loop *loop, pixcl_error *err)
 
 static pixcl_status run_bands(struct loop *loop, struct pxl_run *run, pixcl_error *err)
 {
-    if (!loop->ports.count)
+    if (!pxl_ports_are_open(&loop->ports))
         TRY(start_late(loop, run, err));
     /* Codecs' threads already overlap with a device, and other jobs can use it meanwhile. */
     const int depth = pxl_bands_have_codec(&loop->bands) ? 1 : run->depth;
@@ -109,6 +114,14 @@ static pixcl_status run_bands(struct loop *loop, struct pxl_run *run, pixcl_erro
     return PIXCL_OK;
 }
 
+/* On the host, so that another executor would not help. */
+static bool has_codec_failed(const struct loop *loop)
+{
+    const bool writes_for_device =
+        loop->bands.coded_on_device[loop->job.plan->pass_count - 1].device != NULL;
+    return loop->ports.failed || (writes_for_device && loop->sink->writer->has_failed);
+}
+
 /* Gives the bands that remain to the chosen executor. Fails only if no other can take them. */
 static pixcl_status use_executor(struct loop *loop, int *failures, pixcl_error *err)
 {
@@ -119,7 +132,7 @@ static pixcl_status use_executor(struct loop *loop, int *failures, pixcl_error *
     error.status = executor.open(executor.state, &loop->job, &run, &error);
     if (error.status == PIXCL_OK)
         error.status = run_bands(loop, run, &error);
-    const bool executor_failed = error.status != PIXCL_OK && !loop->ports.failed;
+    const bool executor_failed = error.status != PIXCL_OK && !has_codec_failed(loop);
     const bool tries_again =
         executor_failed && run && run->recover && run->recover(run, ++*failures, &error);
     if (run)
@@ -176,7 +189,7 @@ pixcl_status pxl_run_plan(pixcl_context *context, const struct pxl_plan *plan,
     const pixcl_status status = run_loop(&loop, err);
     pxl_choice_end(&loop.choice, status == PIXCL_OK);
     pxl_ports_close(&loop.ports);
-    pxl_device_codecs_close(&loop.bands);
+    pxl_device_codecs_close(&loop.bands, loop.starts_late ? context->accelerator.session : NULL);
     pxl_arena_free(&loop.arena);
     return status;
 }

@@ -163,8 +163,8 @@ static pixcl_status start(struct pipe codec, const struct pxl_pixels *shape,
     pipe->port = (struct pxl_port){&pipe->ring, NULL, acquire, release, finish, close_pipe};
     pipe->pool = request->pool;
     pipe->log = request->log;
-    pipe->is_lent = request->twin != NULL;
-    pipe->ring = pipe->is_lent ? *request->twin
+    pipe->is_lent = request->lent != NULL;
+    pipe->ring = pipe->is_lent ? *request->lent
                                : pxl_pixels_alloc(shape->layout, shape->rect, request->rows);
     pipe->engine_row = pipe->codec_row = shape->rect.y0;
     *port = &pipe->port;

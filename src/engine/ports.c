@@ -51,7 +51,8 @@ static int rows_to_hold(const struct pxl_open_port *item, int band_count)
     return pxl_round_up(rows, 32);
 }
 
-static const struct pxl_pixels *twin_of(const struct pxl_bands *bands, int buffer)
+/* A plan that only copies has two buffers, the sink's and the source's. */
+static const struct pxl_pixels *memory_to_lend(const struct pxl_bands *bands, int buffer)
 {
     if (!bands->are_for_cpu || !pxl_plan_only_copies(bands->plan))
         return NULL;
@@ -71,7 +72,8 @@ static pixcl_status open_port(struct pxl_ports *ports, struct pxl_open_port *ite
     struct pxl_port_request request = ports->request;
     request.rows = source ? rows_to_hold(item, bands->count) : 2 * bands->rows;
     request.wanted = item->wanted;
-    request.twin = twin_of(bands, buffer_of(ports, item));
+    request.threads = pxl_ceil_div(request.threads, PXL_MAX(ports->count - 1, 1));
+    request.lent = memory_to_lend(bands, buffer_of(ports, item));
     if (coded->device)
         return pxl_open_held(coded, &request, &item->port, err);
     if (!source)

@@ -18,6 +18,11 @@ struct pxl_ports {
 pixcl_status pxl_ports_open(struct pxl_ports *ports, const struct pxl_bands *bands,
                             struct pxl_port_request request, pixcl_error *err);
 
+static inline bool pxl_ports_are_open(const struct pxl_ports *ports)
+{
+    return ports->count > 0;
+}
+
 /* Opens anew, from the band `index` on, the sources whose pixels a device held and no longer does.
  */
 pixcl_status pxl_ports_reopen(struct pxl_ports *ports, int index, pixcl_error *err);

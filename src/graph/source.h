@@ -33,8 +33,9 @@ struct pxl_port_request {
     struct pxl_rect wanted; /* a source may leave its other pixels unwritten */
     /* Host memory that a codec may use in place of its own, since the job would only copy between
      * them; or NULL. */
-    const struct pxl_pixels *twin;
+    const struct pxl_pixels *lent;
     struct pxl_pool *pool;
+    int threads; /* of those, that a codec should take memory for */
     enum pxl_isa isa;
     const struct pxl_log *log;
     struct pxl_arena *arena; /* for the port */

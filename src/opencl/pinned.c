@@ -1,7 +1,5 @@
 #include "opencl/pinned.h"
 
-#include "opencl/queue.h"
-
 enum { LEAST_BYTES = 1 << 18, MOST_IDLE_BYTES = 1 << 28 };
 
 /* The smallest that will do, or else the largest, which is to be replaced. */
@@ -10,17 +8,31 @@ static bool is_better(size_t size, size_t best, size_t wanted)
     return size >= wanted ? best < wanted || size < best : best < size;
 }
 
-pixcl_status pxl_cl_take_pinned(struct pxl_cl_session *session, size_t size,
-                                struct pxl_cl_pinned *pinned, pixcl_error *err)
+/* It may be too small, or {0}. */
+static struct pxl_cl_pinned take_idle(struct pxl_cl_session *session, size_t size)
 {
     pthread_mutex_lock(&session->lock);
     struct pxl_cl_pinned *best = session->idle_pinned;
     for (struct pxl_cl_pinned *idle = best + 1; idle < session->idle_pinned + PXL_CL_IDLE_PINNED;
          idle++)
         best = is_better(idle->buffer.size, best->buffer.size, size) ? idle : best;
-    *pinned = *best;
+    const struct pxl_cl_pinned taken = *best;
     *best = (struct pxl_cl_pinned){0};
     pthread_mutex_unlock(&session->lock);
+    return taken;
+}
+
+struct pxl_cl_pinned pxl_cl_keep_staging(struct pxl_cl_queue *queue)
+{
+    const struct pxl_cl_pinned kept = queue->staging;
+    queue->staging = take_idle(queue->session, kept.buffer.size);
+    return kept;
+}
+
+pixcl_status pxl_cl_take_pinned(struct pxl_cl_session *session, size_t size,
+                                struct pxl_cl_pinned *pinned, pixcl_error *err)
+{
+    *pinned = take_idle(session, size);
     if (pinned->buffer.size >= size)
         return PIXCL_OK;
 

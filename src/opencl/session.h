@@ -26,8 +26,9 @@ struct pxl_cl_session {
     atomic_int references;
     struct pxl_cl_device device;
     cl_context context;
-    _Atomic int64_t budget; /* bytes for all the queues' buffers */
-    int64_t full_budget;    /* before any shortage */
+    _Atomic int64_t budget;      /* bytes for all the queues' buffers */
+    int64_t full_budget;         /* before any shortage */
+    _Atomic int64_t coded_bytes; /* of the pixels that jobs hold for its codecs */
     atomic_long launches;
 
     /* After a failure the context may be unusable, so nothing is sent to it again. */

@@ -44,6 +44,7 @@ static struct pxl_encoding encoding_to(struct test *test, struct pxl_output *out
                                  .tags = &test->tags,
                                  .settings = &test->settings,
                                  cpu->pool,
+                                 pxl_context_share(test->context),
                                  cpu->isa};
 }
 

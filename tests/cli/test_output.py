@@ -136,6 +136,18 @@ def test_a_jpegs_memory_does_not_grow_with_its_height(pixcl, tmp_path, words):
     assert peak(16384) - peak(4096) < 15000  # the taller file has 50 MB more
 
 
+def test_a_batchs_memory_follows_its_threads_and_not_their_square(pixcl, tmp_path):
+    def peak(threads):
+        command = [pixcl.path, "batch", f"--threads={threads}", "in", "--out", "out"]
+        return peak_kilobytes([*command, "-thumbnail", "50x50"], pixcl)
+
+    (tmp_path / "in").mkdir()
+    Image.fromarray(noise(1200, 1600, 3)).save(tmp_path / "in/0.jpg", quality=95)
+    for i in range(1, 24):
+        os.link(tmp_path / "in/0.jpg", tmp_path / f"in/{i}.jpg")
+    assert peak(16) - peak(2) < 14 * 6000
+
+
 def peak_kilobytes(command, pixcl):
     """A child's record of its peak starts at its parent's, so a small process stands between."""
     script = """import os, sys

@@ -283,24 +283,53 @@ static void damaged_files_fare_as_with_libjpeg(void **state)
     assert_in_range(pictures, file_count() / 20, file_count() - file_count() / 20);
 }
 
+static struct file padded_file(int count, int byte)
+{
+    uint64_t seed = 1;
+    const struct raster raster = make_raster(700, file_count() < 100 ? 40 : 1400, 3, NOISE, &seed);
+    struct file file = libjpeg_encode(&raster, &(struct jpeg_recipe){95, 2, 2});
+    free(raster.bytes);
+    file.bytes = realloc(file.bytes, file.size + (size_t)count);
+    memset(file.bytes + file.size - 2, byte, (size_t)count);
+    file.size += (size_t)count;
+    memcpy(file.bytes + file.size - 2, (const uint8_t[]){0xff, 0xd9}, 2);
+    return file;
+}
+
 /* Spare bytes at the end show only once most rows are out. A crop of the top never uses the rest.
  */
 static void libjpeg_takes_over_at_any_row(void **state)
 {
     (void)state;
-    enum { SPARE = 40 };
-    uint64_t seed = 1;
-    const struct raster raster = make_raster(700, file_count() < 100 ? 40 : 1400, 3, NOISE, &seed);
-    struct file file = libjpeg_encode(&raster, &(struct jpeg_recipe){95, 2, 2});
-    file.bytes = realloc(file.bytes, file.size + SPARE);
-    memset(file.bytes + file.size - 2, 0, SPARE);
-    file.size += SPARE;
-    memcpy(file.bytes + file.size - 2, (const uint8_t[]){0xff, 0xd9}, 2);
+    struct file file = padded_file(40, ' ');
     listening(test_context(0));
     assert_true(check_damaged(file, 1, PXL_EVERYWHERE, 0));
     assert_true(heard.declined > 0);
     file.size -= 1000;
     assert_false(check_damaged(file, 1, pxl_rect_sized(9, 9), 1));
+    free(file.bytes);
+}
+
+static void any_number_of_zeros_may_follow_a_scan(void **state)
+{
+    (void)state;
+    const struct file file = padded_file(file_count() < 100 ? 500 : 600000, 0);
+    check_decoding(file, 1, PXL_EVERYWHERE, false, 0);
+    free(file.bytes);
+}
+
+/* libjpeg then smooths the blocks, from the scans that it has already read. */
+static void a_progressive_file_may_lack_its_last_scan(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    const struct raster raster = make_raster(90, 70, 3, WAVES, &seed);
+    struct file file =
+        libjpeg_encode(&raster, &(struct jpeg_recipe){50, 2, 2, .progressive = true});
+    while (memcmp(file.bytes + file.size - 2, "\xff\xda", 2) != 0)
+        file.size--;
+    file.bytes[file.size - 1] = 0xd9;
+    assert_true(check_damaged(file, 1, PXL_EVERYWHERE, 0));
     free(file.bytes);
     free(raster.bytes);
 }
@@ -389,6 +418,8 @@ int main(void)
         cmocka_unit_test(large_pictures_both_ways),
         cmocka_unit_test(damaged_files_fare_as_with_libjpeg),
         cmocka_unit_test(libjpeg_takes_over_at_any_row),
+        cmocka_unit_test(any_number_of_zeros_may_follow_a_scan),
+        cmocka_unit_test(a_progressive_file_may_lack_its_last_scan),
         cmocka_unit_test(waiting_files_share_launches),
     };
     return cmocka_run_group_tests(tests, NULL, support_teardown);

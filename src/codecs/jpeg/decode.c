@@ -1,6 +1,7 @@
 /* The JPEG decoder. pixcl's own code takes the usual kinds of file, and libjpeg the rest. Both give
  * the same samples, so libjpeg can take over at any row, and does so at the first sign of damage.
  */
+#include <math.h>
 #include <stdlib.h>
 
 #include "codecs/jpeg/device.h"
@@ -19,7 +20,7 @@
 
 struct decoder {
     struct pxl_reader reader;
-    struct pxl_decoding decoding;
+    const struct pxl_input *input;
     const struct pxl_log *log;
     struct pxl_libjpeg_reader *library;
     struct pxl_jpeg_frame frame;
@@ -92,14 +93,14 @@ static void give_from_arrays(void *state, int first, int count, struct pxl_jpeg_
 
 static struct pxl_cursor start_of_scan(const struct decoder *d)
 {
-    return (struct pxl_cursor){d->decoding.input, pxl_libjpeg_position(d->library)};
+    return (struct pxl_cursor){d->input, pxl_libjpeg_position(d->library)};
 }
 
 static pixcl_status start(struct decoder *d, pixcl_error *err)
 {
     if (d->tables) {
         d->rows.supply = (struct pxl_jpeg_supply){advance_window, give_from_window, d};
-        d->window = pxl_jpeg_window_new(d->tables, start_of_scan(d), d->rows.kernels, d->rows.pool);
+        d->window = pxl_jpeg_window_new(d->tables, start_of_scan(d), d->rows.cpu);
         if (!d->window)
             return pxl_out_of_memory(err);
     } else {
@@ -111,18 +112,11 @@ static pixcl_status start(struct decoder *d, pixcl_error *err)
     return pxl_jpeg_rows_start(&d->rows) ? PIXCL_OK : pxl_out_of_memory(err);
 }
 
-/* libjpeg starts again from the top, and writes what has been delivered over the one `row`. */
+/* libjpeg starts from the top, and writes what has been delivered over the one `row`. */
 static pixcl_status decline(struct decoder *d, uint8_t *row, pixcl_error *err)
 {
-    struct pxl_header header = {0};
     d->has_declined = true;
     pxl_log(d->log, PIXCL_LOG_EXPLAIN, "libjpeg takes over at row %d", d->y);
-    d->library->reader.close(&d->library->reader);
-    d->library = NULL;
-    TRY(pxl_libjpeg_open(&d->decoding, &header, &d->library, err));
-    if (header.width != d->frame.width || header.height != d->frame.height ||
-        header.layout.channels != d->frame.channels)
-        return pxl_overwritten(err);
     return d->y ? d->library->reader.read(&d->library->reader, row, 0, d->y, err) : PIXCL_OK;
 }
 
@@ -150,7 +144,7 @@ static pixcl_status read_on_device(struct pxl_reader *reader, struct pxl_run *ru
                                    struct pxl_pixels *pixels, pixcl_error *err)
 {
     const struct decoder *d = (struct decoder *)reader;
-    const struct pxl_jpeg_device_scan scan = {&d->frame, d->tables, d->rows.kernels,
+    const struct pxl_jpeg_device_scan scan = {&d->frame, d->tables, d->rows.cpu.kernels,
                                               start_of_scan(d)};
     return pxl_jpeg_decode_on_device(run, &scan, pixels, err);
 }
@@ -177,12 +171,13 @@ static pixcl_status take_over(const struct pxl_decoding *decoding,
         return pxl_out_of_memory(err);
     const struct pxl_port_request *request = decoding->request;
     *d = (struct decoder){
-        .reader = {read_rows, close_decoder, pxl_jpeg_rows_at_once(frame, request->pool)},
-        .decoding = {decoding->input, decoding->page, decoding->shrink},
+        .reader = {read_rows, close_decoder, pxl_jpeg_rows_at_once(frame, request->threads)},
+        .input = decoding->input,
         .log = request->log,
         .library = library,
         .frame = *frame,
-        .rows = {&d->frame, pxl_jpeg_kernels_for(request->isa), request->pool,
+        .rows = {&d->frame,
+                 {pxl_jpeg_kernels_for(request->isa), request->pool, request->threads},
                  .wanted = request->wanted},
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
@@ -201,6 +196,21 @@ static pixcl_status take_over(const struct pxl_decoding *decoding,
     return PIXCL_OK;
 }
 
+/* `size` is the rest of the file. What is past the most that a scan is likely to take is a trailer.
+ */
+static struct pxl_coding coding_of(const struct pxl_jpeg_frame *frame, bool is_one_scan,
+                                   uint64_t size)
+{
+    const double bytes =
+        fmin((double)size, (double)frame->columns * frame->rows * frame->blocks * PXL_JPEG_BLOCK);
+    if (!is_one_scan)
+        return (struct pxl_coding){PIXEL_BYTES_A_SECOND, bytes * PROGRESSIVE_SECONDS_A_BYTE};
+    const double device_seconds = DEVICE_SECONDS + (double)size * DEVICE_SECONDS_A_BYTE;
+    return (struct pxl_coding){PIXEL_BYTES_A_SECOND, bytes * SECONDS_A_BYTE, .is_parallel = true,
+                               .device_seconds =
+                                   pxl_jpeg_suits_devices(frame, size) ? device_seconds : 0};
+}
+
 pixcl_status pxl_decode_jpeg(const struct pxl_decoding *decoding, struct pxl_header *header,
                              struct pxl_reader **reader, pixcl_error *err)
 {
@@ -213,12 +223,7 @@ pixcl_status pxl_decode_jpeg(const struct pxl_decoding *decoding, struct pxl_hea
     if (!(is_one_scan || library->jpeg.progressive_mode) ||
         !pxl_jpeg_frame_to_read(&library->jpeg, &frame))
         return PIXCL_OK;
-    const double size =
-        (double)(pxl_input_size(decoding->input) -
-                 PXL_MIN(pxl_libjpeg_position(library), pxl_input_size(decoding->input)));
-    header->coding =
-        is_one_scan ? (struct pxl_coding){PIXEL_BYTES_A_SECOND, size * SECONDS_A_BYTE, true,
-                                          DEVICE_SECONDS + size * DEVICE_SECONDS_A_BYTE}
-                    : (struct pxl_coding){PIXEL_BYTES_A_SECOND, size * PROGRESSIVE_SECONDS_A_BYTE};
+    header->coding = coding_of(&frame, is_one_scan,
+                               pxl_input_size(decoding->input) - pxl_libjpeg_position(library));
     return decoding->request ? take_over(decoding, &frame, reader, err) : PIXCL_OK;
 }

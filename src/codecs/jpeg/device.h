@@ -10,6 +10,15 @@
 /* What is explained when the device's kernels decline a scan. */
 #define PXL_JPEG_DOUBTED "the scan looks damaged to the device"
 
+/* These keep every index within 32 bits, and the host's pinned memory modest. */
+enum { PXL_JPEG_DEVICE_BLOCKS = 1 << 22, PXL_JPEG_DEVICE_BYTES = 1 << 26 };
+
+static inline bool pxl_jpeg_suits_devices(const struct pxl_jpeg_frame *frame, uint64_t size)
+{
+    return frame->columns * frame->rows <= PXL_JPEG_DEVICE_BLOCKS / frame->blocks &&
+           size <= PXL_JPEG_DEVICE_BYTES;
+}
+
 struct pxl_jpeg_device_scan {
     const struct pxl_jpeg_frame *frame;
     const struct pxl_jpeg_tables *tables;

@@ -14,6 +14,9 @@
 
 enum { PIECE_BYTES = 1 << 18, PIECES_AT_ONCE = 64 };
 
+/* To optimise the tables of a picture that is left to it, libjpeg holds it whole. */
+enum { MOST_HELD_PIXELS = 1 << 23 };
+
 struct encoder {
     struct pxl_encoder base;
     const struct pxl_encoding *encoding;
@@ -79,9 +82,10 @@ static pixcl_status write_rows(struct pxl_writer *writer, const uint8_t *rows, s
                                int count, pixcl_error *err)
 {
     struct encoder *e = (struct encoder *)writer;
+    const struct pxl_jpeg_cpu cpu = {pxl_jpeg_kernels_for(e->encoding->isa), e->encoding->pool,
+                                     e->encoding->threads};
     if (!e->strips)
-        TRY(pxl_jpeg_strips_new(&e->frame, pxl_jpeg_kernels_for(e->encoding->isa),
-                                e->encoding->pool, e->optimizes, &e->strips, err));
+        TRY(pxl_jpeg_strips_new(&e->frame, cpu, e->optimizes, &e->strips, err));
     while (count) {
         const int whole = e->short_count                    ? 0
                           : e->y + count == e->frame.height ? count
@@ -156,19 +160,30 @@ pixcl_status pxl_encode_jpeg(const struct pxl_encoding *encoding, struct pxl_enc
     *encoder = (struct pxl_encoder *)library;
     TRY(status);
     struct pxl_jpeg_frame frame;
-    if (!pxl_jpeg_frame_to_write(&library->jpeg, &frame))
+    if (!pxl_jpeg_frame_to_write(&library->jpeg, &frame)) {
+        library->jpeg.optimize_coding &=
+            (int64_t)encoding->width * encoding->height <= MOST_HELD_PIXELS;
         return PIXCL_OK;
+    }
     struct encoder *e = malloc(sizeof *e);
     if (!e)
         return pxl_out_of_memory(err);
-    const struct pxl_coding coding = {PIXEL_BYTES_A_SECOND, 0, true,
-                                      DEVICE_SECONDS +
-                                          DEVICE_SECONDS_A_PIXEL * frame.width * frame.height};
-    *e = (struct encoder){{{write_rows, coding, fits_device, write_from_device}, close_encoder},
-                          encoding,
-                          library,
-                          frame,
-                          library->jpeg.optimize_coding};
+    const double device_seconds =
+        DEVICE_SECONDS + DEVICE_SECONDS_A_PIXEL * frame.width * frame.height;
+    *e = (struct encoder){
+        .base = {.writer = {.write = write_rows,
+                            .coding = {.speed = PIXEL_BYTES_A_SECOND,
+                                       .is_parallel = true,
+                                       .device_seconds =
+                                           pxl_jpeg_suits_devices(&frame, 0) ? device_seconds : 0},
+                            .fits_device = fits_device,
+                            .write_from_device = write_from_device},
+                 .close = close_encoder},
+        .encoding = encoding,
+        .library = library,
+        .frame = frame,
+        .optimizes = library->jpeg.optimize_coding,
+    };
     *encoder = &e->base;
     return PIXCL_OK;
 }

@@ -74,10 +74,11 @@ struct pxl_rect pxl_jpeg_mcus_for(const struct pxl_jpeg_frame *frame, struct pxl
     if (pxl_rect_empty(pixels))
         return (struct pxl_rect){0};
     const int width = frame->across * frame->luma_side, height = frame->down * frame->luma_side;
-    const int x = frame->halved_x & frame->smooth, y = frame->halved_y & frame->smooth;
-    return (struct pxl_rect){PXL_MAX(pixels.x0 - x, 0) / width, PXL_MAX(pixels.y0 - y, 0) / height,
-                             PXL_MIN(pxl_ceil_div(pixels.x1 + x, width), frame->columns),
-                             PXL_MIN(pxl_ceil_div(pixels.y1 + y, height), frame->rows)};
+    pixels =
+        pxl_rect_grow(pixels, frame->halved_x & frame->smooth, frame->halved_y & frame->smooth);
+    return (struct pxl_rect){PXL_MAX(pixels.x0, 0) / width, PXL_MAX(pixels.y0, 0) / height,
+                             PXL_MIN(pxl_ceil_div(pixels.x1, width), frame->columns),
+                             PXL_MIN(pxl_ceil_div(pixels.y1, height), frame->rows)};
 }
 
 void pxl_jpeg_invert_steps(const struct pxl_jpeg_frame *frame, float inverses[2][PXL_JPEG_BLOCK])

@@ -4,6 +4,7 @@
 
 #include "base/blob.h"
 #include "base/isa.h"
+#include "base/pool.h"
 #include "base/rect.h"
 #include "codecs/jpeg/huffman.h"
 
@@ -110,6 +111,13 @@ struct pxl_jpeg_kernels {
     pxl_jpeg_color_fn *color;
     pxl_jpeg_forward_fn *forward;
     pxl_jpeg_code_fn *code;
+};
+
+/* What a coder runs on. It takes memory for `threads` of the pool's. */
+struct pxl_jpeg_cpu {
+    const struct pxl_jpeg_kernels *kernels;
+    struct pxl_pool *pool;
+    int threads;
 };
 
 extern const struct pxl_jpeg_kernels pxl_jpeg_kernels_BASELINE, pxl_jpeg_kernels_AVX2,

@@ -108,7 +108,10 @@ static bool has_all_scans(const struct jpeg_decompress_struct *jpeg)
 static void decode_rows(struct pxl_libjpeg_reader *d, uint8_t *rows, size_t stride, int count)
 {
     if (d->jpeg.output_scanline == 0) {
-        jpeg_start_decompress(&d->jpeg);
+        if (d->jpeg.buffered_image)
+            jpeg_start_output(&d->jpeg, d->jpeg.input_scan_number);
+        else
+            jpeg_start_decompress(&d->jpeg);
         if (d->ran_out && !has_all_scans(&d->jpeg))
             pxl_jpeg_jump_if(pxl_truncated(&d->trap.error), &d->trap);
     }
@@ -149,6 +152,10 @@ pixcl_status pxl_libjpeg_read_scans(struct pxl_libjpeg_reader *d, jvirt_barray_p
 {
     if (setjmp(d->trap.jump))
         return d->ran_out ? pxl_truncated(err) : pxl_error_copy(err, &d->trap.error);
+    d->jpeg.buffered_image = TRUE;
+    jpeg_start_decompress(&d->jpeg);
+    while (jpeg_consume_input(&d->jpeg) != JPEG_REACHED_EOI)
+        limit_scans((j_common_ptr)&d->jpeg);
     *arrays = jpeg_read_coefficients(&d->jpeg);
     if (!has_all_scans(&d->jpeg) || has_stale_steps(&d->jpeg))
         *arrays = NULL;

@@ -25,8 +25,9 @@ pixcl_status pxl_libjpeg_open(const struct pxl_decoding *decoding, struct pxl_he
 /* The offset of the next byte that it will read. At first that is the first scan's first. */
 uint64_t pxl_libjpeg_position(const struct pxl_libjpeg_reader *reader);
 
-/* Reads all of a progressive file's scans, in place of its rows. Gives an array of blocks for each
- * component; or NULL if some bits are missing, which libjpeg makes up for as it gives rows. */
+/* Reads all of a progressive file's scans, after which its rows can still be read. Gives an array
+ * of blocks for each component; or NULL if some bits are missing, which libjpeg makes up for as it
+ * gives rows. */
 pixcl_status pxl_libjpeg_read_scans(struct pxl_libjpeg_reader *reader, jvirt_barray_ptr **arrays,
                                     pixcl_error *err);
 

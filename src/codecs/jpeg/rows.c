@@ -17,11 +17,10 @@ static int side_of(const struct pxl_jpeg_frame *frame, int component, int blocks
     return component ? frame->chroma_side : blocks * frame->luma_side;
 }
 
-int pxl_jpeg_rows_at_once(const struct pxl_jpeg_frame *frame, const struct pxl_pool *pool)
+int pxl_jpeg_rows_at_once(const struct pxl_jpeg_frame *frame, int threads)
 {
     const int mcu_pixels = PXL_JPEG_BLOCK * frame->across * frame->down;
-    const int rows =
-        pxl_ceil_div(PIXELS_AT_ONCE / mcu_pixels * pxl_pool_threads(pool), frame->columns);
+    const int rows = pxl_ceil_div(PIXELS_AT_ONCE / mcu_pixels * threads, frame->columns);
     return PXL_MIN(rows, frame->rows) * side_of(frame, 0, frame->down);
 }
 
@@ -37,7 +36,8 @@ bool pxl_jpeg_rows_start(struct pxl_jpeg_rows *rows)
             rows->offsets[c] + rows->strides[c] * (size_t)side_of(frame, c, frame->down);
     }
     /* Rows need not start with an MCU, and chroma reads a row beyond them each way. */
-    const int at_once = pxl_jpeg_rows_at_once(frame, rows->pool) / side_of(frame, 0, frame->down);
+    const int at_once =
+        pxl_jpeg_rows_at_once(frame, rows->cpu.threads) / side_of(frame, 0, frame->down);
     rows->ring_rows = PXL_MIN(at_once + 2, frame->rows);
     rows->samples = pxl_alloc_large((size_t)rows->ring_rows * rows->offsets[frame->channels]);
     return rows->samples != NULL;
@@ -61,7 +61,7 @@ void pxl_jpeg_transform(struct pxl_jpeg_rows *rows, int first, int count,
             samples_at(rows, c, first / frame->columns * side_of(frame, c, frame->down));
         planes.strides[c] = rows->strides[c];
     }
-    if (!rows->kernels->inverse(frame, coefficients, first % frame->columns, count, &planes))
+    if (!rows->cpu.kernels->inverse(frame, coefficients, first % frame->columns, count, &planes))
         rows->is_out_of_range = true;
 }
 
@@ -76,7 +76,7 @@ struct tasks {
 static void share(struct tasks tasks, void (*task)(void *tasks, int index))
 {
     if (tasks.first < tasks.end)
-        pxl_pool_for(tasks.rows->pool, pxl_ceil_div(tasks.end - tasks.first, tasks.each), task,
+        pxl_pool_for(tasks.rows->cpu.pool, pxl_ceil_div(tasks.end - tasks.first, tasks.each), task,
                      &tasks);
 }
 
@@ -128,7 +128,7 @@ static void color_row(const struct pxl_jpeg_rows *rows, int y, uint8_t *pixels)
             samples_at(rows, c + 1,
                        pxl_jpeg_neighbor(y, frame->halved_y, frame->smooth, frame->chroma_height));
     }
-    rows->kernels->color(frame, &row, y, wanted.x0, wanted.x1, pixels);
+    rows->cpu.kernels->color(frame, &row, y, wanted.x0, wanted.x1, pixels);
 }
 
 static void color_some(void *user, int index)

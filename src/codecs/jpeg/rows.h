@@ -21,11 +21,10 @@ struct pxl_jpeg_supply {
 /* The most MCUs that pxl_jpeg_transform() should be given at once, to stay in the first cache. */
 enum { PXL_JPEG_BATCH = 16 };
 
-/* The first five are set by its owner, who frees `samples`. The rest start as zero. */
+/* The first four are set by its owner, who frees `samples`. The rest start as zero. */
 struct pxl_jpeg_rows {
     const struct pxl_jpeg_frame *frame;
-    const struct pxl_jpeg_kernels *kernels;
-    struct pxl_pool *pool;
+    struct pxl_jpeg_cpu cpu;
     struct pxl_jpeg_supply supply;
     struct pxl_rect wanted; /* other pixels may be left unwritten */
 
@@ -38,7 +37,7 @@ struct pxl_jpeg_rows {
 };
 
 /* How many rows are worth asking for at once. */
-int pxl_jpeg_rows_at_once(const struct pxl_jpeg_frame *frame, const struct pxl_pool *pool);
+int pxl_jpeg_rows_at_once(const struct pxl_jpeg_frame *frame, int threads);
 
 /* Returns false if memory ran out. */
 bool pxl_jpeg_rows_start(struct pxl_jpeg_rows *rows);

@@ -29,8 +29,7 @@ struct slot {
 
 struct pxl_jpeg_strips {
     const struct pxl_jpeg_frame *frame;
-    const struct pxl_jpeg_kernels *kernels;
-    struct pxl_pool *pool;
+    struct pxl_jpeg_cpu cpu;
     struct pxl_jpeg_quantizer quantizer;
     bool holds;
     struct pxl_spool spool;
@@ -62,24 +61,23 @@ static void fill_tables(void)
     }
 }
 
-pixcl_status pxl_jpeg_strips_new(const struct pxl_jpeg_frame *frame,
-                                 const struct pxl_jpeg_kernels *kernels, struct pxl_pool *pool,
+pixcl_status pxl_jpeg_strips_new(const struct pxl_jpeg_frame *frame, struct pxl_jpeg_cpu cpu,
                                  bool holds, struct pxl_jpeg_strips **out, pixcl_error *err)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fill_tables);
-    const int row_blocks = frame->columns * frame->blocks, threads = pxl_pool_threads(pool);
+    const int row_blocks = frame->columns * frame->blocks;
     const int strip_rows = PXL_MIN(pxl_ceil_div(BLOCKS_A_STRIP, row_blocks), frame->rows);
-    const int worthwhile = threads == 1 ? 1 : PXL_MIN(STRIPS_A_THREAD * threads, MOST_AT_ONCE);
+    const int worthwhile =
+        cpu.threads == 1 ? 1 : PXL_MIN(STRIPS_A_THREAD * cpu.threads, MOST_AT_ONCE);
     const int slot_count = PXL_MIN(worthwhile, pxl_ceil_div(frame->rows, strip_rows));
     struct pxl_jpeg_strips *s = *out = calloc(1, sizeof *s + (size_t)slot_count * sizeof *s->slots);
     if (!s)
         return pxl_out_of_memory(err);
-    *s = (struct pxl_jpeg_strips){frame,
-                                  kernels,
-                                  pool,
-                                  {.tables = &tables},
-                                  holds,
+    *s = (struct pxl_jpeg_strips){.frame = frame,
+                                  .cpu = cpu,
+                                  .quantizer.tables = &tables,
+                                  .holds = holds,
                                   .strip_rows = strip_rows,
                                   .slot_count = slot_count};
     pxl_jpeg_invert_steps(frame, s->quantizer.inverses);
@@ -137,9 +135,9 @@ static void add_row(const struct round *round, int row, int column,
                     struct pxl_jpeg_symbols *symbols)
 {
     const struct pxl_jpeg_strips *s = round->strips;
-    s->kernels->forward(s->frame, &s->quantizer,
-                        round->pixels + (size_t)(8 * s->frame->down * row) * round->stride,
-                        round->stride, s->row + row, column, symbols);
+    s->cpu.kernels->forward(s->frame, &s->quantizer,
+                            round->pixels + (size_t)(8 * s->frame->down * row) * round->stride,
+                            round->stride, s->row + row, column, symbols);
 }
 
 static void make_symbols(void *user, int index)
@@ -181,7 +179,7 @@ pixcl_status pxl_jpeg_strips_add(struct pxl_jpeg_strips *s, const uint8_t *pixel
         s->waiting = grown;
         s->waiting[s->waiting_count++] = (struct strip){0};
     }
-    pxl_pool_for(s->pool, added, make_symbols,
+    pxl_pool_for(s->cpu.pool, added, make_symbols,
                  &(struct round){s, s->waiting + s->waiting_count - added, pixels, stride, *taken});
     memcpy(s->dc, s->slots[added - 1].dc, sizeof s->dc);
     s->row += *taken;
@@ -205,8 +203,8 @@ static void make_bits(void *user, int index)
     const uint8_t *symbols;
     slot->error.status = pxl_spool_get(&s->spool, spooled, slot->symbols, &symbols, &slot->error);
     if (slot->error.status == PIXCL_OK)
-        s->kernels->code(round->codes, symbols, spooled->size - PXL_JPEG_OVERSHOOT, slot->skipped,
-                         slot->bytes);
+        s->cpu.kernels->code(round->codes, symbols, spooled->size - PXL_JPEG_OVERSHOOT,
+                             slot->skipped, slot->bytes);
 }
 
 static pixcl_status write_round(struct round *round, int count, struct pxl_output *output,
@@ -221,13 +219,13 @@ static pixcl_status write_round(struct round *round, int count, struct pxl_outpu
         pieces[i] = (struct pxl_blob){s->slots[i].bytes, bits / 8};
         s->last_bits = (int)(bits % 8);
     }
-    pxl_pool_for(s->pool, count, make_bits, round);
+    pxl_pool_for(s->cpu.pool, count, make_bits, round);
     TRY(first_failure(s, count, err));
     for (int i = 0; i < count; i++) {
         *pieces[i].bytes |= s->last_byte;
         s->last_byte = pieces[i].bytes[pieces[i].size];
     }
-    return pxl_jpeg_write_stuffed(output, pieces, count, s->pool, err);
+    return pxl_jpeg_write_stuffed(output, pieces, count, s->cpu.pool, err);
 }
 
 pixcl_status pxl_jpeg_strips_write(struct pxl_jpeg_strips *s,

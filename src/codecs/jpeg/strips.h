@@ -12,8 +12,7 @@ struct pxl_jpeg_strips;
 
 /* With `holds`, symbols are kept until all rows are in. The frame outlasts them. Even after a
  * failure, the caller frees any strips. */
-pixcl_status pxl_jpeg_strips_new(const struct pxl_jpeg_frame *frame,
-                                 const struct pxl_jpeg_kernels *kernels, struct pxl_pool *pool,
+pixcl_status pxl_jpeg_strips_new(const struct pxl_jpeg_frame *frame, struct pxl_jpeg_cpu cpu,
                                  bool holds, struct pxl_jpeg_strips **strips, pixcl_error *err);
 void pxl_jpeg_strips_free(struct pxl_jpeg_strips *strips);
 

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "codecs/jpeg/markers.h"
-
 enum { MARKER = 0xff, END_OF_FILE = 0xd9, RESTART_BYTES = PXL_JPEG_MARKER_ONES + 1 };
 
 uint64_t pxl_jpeg_most_unstuffed(const struct pxl_jpeg_scan *scan, uint64_t size)
@@ -84,10 +82,12 @@ size_t pxl_jpeg_unstuff(struct pxl_jpeg_unstuffing *u, uint8_t *bytes, size_t ro
     return size;
 }
 
-bool pxl_jpeg_may_end_at(uint32_t bit, size_t size)
+size_t pxl_jpeg_spare_bytes(const uint8_t *bytes, size_t size, uint32_t bit)
 {
-    const size_t used = (bit + 7) / 8;
-    return used <= size && size - used <= PXL_JPEG_MOST_SPARE_BYTES;
+    size_t count = bit > 8 * size ? PXL_JPEG_MOST_SPARE_BYTES + 1 : 0;
+    for (size_t i = (bit + 7) / 8; i < size && count <= PXL_JPEG_MOST_SPARE_BYTES; i++)
+        count += bytes[i] != 0;
+    return count;
 }
 
 struct stuffing {

@@ -7,6 +7,7 @@
 #include "codecs/files/input.h"
 #include "codecs/files/output.h"
 #include "codecs/jpeg/kernels.h"
+#include "codecs/jpeg/markers.h"
 
 /* A scan, or a piece of one, that is being read. The first three are set at its start, and the rest
  * zero. */
@@ -30,9 +31,9 @@ uint64_t pxl_jpeg_cut_near(const struct pxl_input *input, uint64_t offset);
  * fill `room` unless the scan or the piece ends. */
 size_t pxl_jpeg_unstuff(struct pxl_jpeg_unstuffing *unstuffing, uint8_t *bytes, size_t room);
 
-/* Whether the last MCU may end at `bit` of a scan of `size` bytes, with none missing and no more
- * than a few to spare. */
-bool pxl_jpeg_may_end_at(uint32_t bit, size_t size);
+/* How many bytes of a scan of `size` say anything after its last MCU, which ends at `bit`. Any
+ * number of zeros may follow. A scan that is too short has more than are allowed. */
+size_t pxl_jpeg_spare_bytes(const uint8_t *bytes, size_t size, uint32_t bit);
 
 /* Writes some pieces of a scan, on all threads. */
 pixcl_status pxl_jpeg_write_stuffed(struct pxl_output *output, const struct pxl_blob *pieces,

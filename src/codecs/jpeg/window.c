@@ -21,9 +21,8 @@ enum {
 };
 
 struct pxl_jpeg_window {
-    const struct pxl_jpeg_kernels *kernels;
+    struct pxl_jpeg_cpu cpu;
     const struct pxl_jpeg_scan *scan;
-    struct pxl_pool *pool;
     const struct pxl_jpeg_tables *tables;
 
     struct pxl_jpeg_unstuffing unstuffing;
@@ -46,21 +45,21 @@ struct pxl_jpeg_window {
 };
 
 struct pxl_jpeg_window *pxl_jpeg_window_new(const struct pxl_jpeg_tables *tables,
-                                            struct pxl_cursor start,
-                                            const struct pxl_jpeg_kernels *kernels,
-                                            struct pxl_pool *pool)
+                                            struct pxl_cursor start, struct pxl_jpeg_cpu cpu)
 {
     struct pxl_jpeg_window *w = malloc(sizeof *w);
     if (!w)
         return NULL;
-    *w = (struct pxl_jpeg_window){
-        kernels, &tables->scan, pool, tables, {kernels, start, UINT64_MAX}};
+    *w = (struct pxl_jpeg_window){.cpu = cpu,
+                                  .scan = &tables->scan,
+                                  .tables = tables,
+                                  .unstuffing = {cpu.kernels, start, .end = UINT64_MAX}};
 
     const uint64_t size =
         pxl_jpeg_most_unstuffed(w->scan, pxl_input_size(start.input) - start.offset);
     const uint64_t worthwhile = size / PXL_JPEG_WALKS / (4 * LEAST_SPAN_BYTES) + 1;
-    w->most_spans = PXL_JPEG_WALKS *
-                    (int)PXL_MIN(worthwhile, (uint64_t)PXL_MIN(pxl_pool_threads(pool), MOST_TASKS));
+    w->most_spans =
+        PXL_JPEG_WALKS * (int)PXL_MIN(worthwhile, (uint64_t)PXL_MIN(cpu.threads, MOST_TASKS));
     const size_t span_bytes =
         PXL_CLAMP(size / (size_t)w->most_spans + 1, LEAST_SPAN_BYTES, MOST_SPAN_BYTES);
     w->room = (size_t)w->most_spans * span_bytes;
@@ -138,7 +137,7 @@ static void walk_spans(void *user, int task)
         }
         if (!busy)
             break;
-        w->kernels->walk_many(w->tables, w->bytes, chunks);
+        w->cpu.kernels->walk_many(w->tables, w->bytes, chunks);
         for (int i = 0; i < PXL_JPEG_WALKS; i++)
             states[i] = chunks[i] == &idle ? states[i] : chunks[i]->span.exit;
     }
@@ -151,7 +150,7 @@ static struct pxl_jpeg_state walk_gap(struct pxl_jpeg_window *w, struct pxl_jpeg
 {
     while (state.bit < end && w->gap_count < w->gap_room) {
         struct pxl_jpeg_chunk *gap = start_chunk(w, w->gap_room + w->gap_count++, state);
-        w->kernels->walk_one(w->tables, w->bytes, gap, PXL_JPEG_CHUNK, end);
+        w->cpu.kernels->walk_one(w->tables, w->bytes, gap, PXL_JPEG_CHUNK, end);
         w->chain[w->length++].chunk = gap;
         state = gap->span.exit;
     }
@@ -232,9 +231,19 @@ static uint32_t bit_at(const struct pxl_jpeg_window *w, struct pxl_jpeg_bookmark
     struct pxl_jpeg_token scratch[CHUNK_ROOM];
     const struct pxl_jpeg_chunk *chunk = w->chain[mark.chunk].chunk;
     struct pxl_jpeg_chunk again = {chunk->span, .tokens = scratch};
-    w->kernels->walk_one(w->tables, w->bytes, &again, (int)(mark.token - chunk->tokens),
-                         UINT32_MAX);
+    w->cpu.kernels->walk_one(w->tables, w->bytes, &again, (int)(mark.token - chunk->tokens),
+                             UINT32_MAX);
     return again.span.exit.bit;
+}
+
+/* After the last MCU. Tokens no longer need the bytes, so those that are left can replace them. */
+static bool ends_soundly(struct pxl_jpeg_window *w)
+{
+    size_t spare = pxl_jpeg_spare_bytes(w->bytes, w->size, w->first_bit);
+    while (!w->unstuffing.has_ended && spare <= PXL_JPEG_MOST_SPARE_BYTES)
+        spare +=
+            pxl_jpeg_spare_bytes(w->bytes, pxl_jpeg_unstuff(&w->unstuffing, w->bytes, w->room), 0);
+    return spare <= PXL_JPEG_MOST_SPARE_BYTES && !w->unstuffing.is_odd;
 }
 
 int pxl_jpeg_window_advance(struct pxl_jpeg_window *w)
@@ -242,7 +251,7 @@ int pxl_jpeg_window_advance(struct pxl_jpeg_window *w)
     refill(w);
     if (w->unstuffing.is_odd)
         return 0;
-    pxl_pool_for(w->pool, pxl_ceil_div(w->span_count, PXL_JPEG_WALKS), walk_spans, w);
+    pxl_pool_for(w->cpu.pool, pxl_ceil_div(w->span_count, PXL_JPEG_WALKS), walk_spans, w);
     follow_true_walk(w);
     const uint32_t end = add_up_chain(w);
     if (end <= w->sums.mcus)
@@ -250,9 +259,7 @@ int pxl_jpeg_window_advance(struct pxl_jpeg_window *w)
     const struct pxl_jpeg_bookmark mark = pxl_jpeg_window_find(w, (int)end);
     w->sums = mark.sums;
     w->first_bit = bit_at(w, mark);
-    const bool is_sound =
-        end < w->scan->mcus ? w->first_bit <= 8 * w->size
-                            : w->unstuffing.has_ended && pxl_jpeg_may_end_at(w->first_bit, w->size);
+    const bool is_sound = end < w->scan->mcus ? w->first_bit <= 8 * w->size : ends_soundly(w);
     return is_sound ? (int)end : 0;
 }
 

@@ -10,9 +10,7 @@ struct pxl_jpeg_window;
 
 /* The tables outlast it. NULL if memory ran out. */
 struct pxl_jpeg_window *pxl_jpeg_window_new(const struct pxl_jpeg_tables *tables,
-                                            struct pxl_cursor start,
-                                            const struct pxl_jpeg_kernels *kernels,
-                                            struct pxl_pool *pool);
+                                            struct pxl_cursor start, struct pxl_jpeg_cpu cpu);
 void pxl_jpeg_window_free(struct pxl_jpeg_window *window);
 
 /* Moves on to the next MCUs, and returns the number of the one after them; or 0 if the scan looks

@@ -235,7 +235,7 @@ pixcl_status pxl_encode_png(const struct pxl_encoding *encoding, struct pxl_enco
         .base = {{write_rows}, close_encoder},
         .encoding = encoding,
         .row_size = (size_t)encoding->width * pxl_pixel_size(encoding->layout),
-        .workspace_count = pxl_pool_threads(encoding->pool),
+        .workspace_count = encoding->threads,
         .level = level_of(encoding),
         .written = {.adler = 1},
     };

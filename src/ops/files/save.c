@@ -179,6 +179,7 @@ static pixcl_status prepare(struct saving *saving)
         .tags = &saving->tags,
         .settings = settings,
         .pool = image->context->cpu.pool,
+        .threads = pxl_context_share(image->context),
         .isa = image->context->cpu.isa,
     };
     if (copied && saving->encoding.datatype.bytes > 2)

@@ -20,7 +20,6 @@ static const struct pxl_jpeg_kernel kernel_names[KERNELS] = {{"scan.cl", "SETTLE
 
 enum {
     MOST_TOGETHER = 32,
-    MOST_BYTES = 1 << 26, /* of the scans that are decoded together */
     LEAST_SPAN_BITS = 1 << 10,
     MOST_SPAN_BITS = 1 << 13,
 };
@@ -229,6 +228,16 @@ static pixcl_status mend_unsettled(struct batch *batch, pixcl_error *err)
     return make_pixels(batch, err);
 }
 
+static bool is_sound(const struct pxl_jpeg_outcome *outcome, struct pxl_jpeg_upload *upload)
+{
+    const size_t size = upload->scan_size, used = ((size_t)outcome->end_bit + 7) / 8;
+    if (outcome->is_unsettled || outcome->is_damaged || used == 0 || used > size)
+        return false;
+    return size - used <= PXL_JPEG_MOST_SPARE_BYTES ||
+           pxl_jpeg_spare_bytes(pxl_jpeg_join_upload(upload), size, outcome->end_bit) <=
+               PXL_JPEG_MOST_SPARE_BYTES;
+}
+
 static pixcl_status decode_together(struct pxl_cl_queue *queue, struct pxl_cl_errand *errands,
                                     pixcl_error *err)
 {
@@ -247,12 +256,8 @@ static pixcl_status decode_together(struct pxl_cl_queue *queue, struct pxl_cl_er
         is_unsettled |= batch.outcomes[i].is_unsettled != 0;
     if (is_unsettled)
         TRY(mend_unsettled(&batch, err));
-    for (int i = 0; i < batch.count; i++) {
-        const struct pxl_jpeg_outcome *outcome = &batch.outcomes[i];
-        batch.requests[i]->is_decoded =
-            !outcome->is_unsettled && !outcome->is_damaged && outcome->end_bit &&
-            pxl_jpeg_may_end_at(outcome->end_bit, batch.pictures[i].bits / 8);
-    }
+    for (int i = 0; i < batch.count; i++)
+        batch.requests[i]->is_decoded = is_sound(&batch.outcomes[i], &batch.requests[i]->upload);
     pxl_jpeg_log_times(kernel_names, KERNELS, batch.seconds, &job->log);
     return PIXCL_OK;
 }
@@ -262,7 +267,7 @@ static double weight_of(const struct pxl_cl_session *session, int64_t blocks, ui
 {
     const double memory = pxl_jpeg_share_of_memory(session, (uint64_t)blocks,
                                                    size + sizeof(struct pxl_jpeg_tables), 2);
-    return fmax(fmax(memory, 1.0 / MOST_TOGETHER), (double)size / MOST_BYTES);
+    return fmax(fmax(memory, 1.0 / MOST_TOGETHER), (double)size / PXL_JPEG_DEVICE_BYTES);
 }
 
 static pixcl_status run_request(struct request *request, struct pxl_run *run,

@@ -4,6 +4,7 @@
 #include "codecs/jpeg/device/kernels.h"
 #include "codecs/jpeg/frame.h"
 #include "opencl/opencl.h"
+#include "opencl/pinned.h"
 
 enum { SPLIT, FORWARD, COUNT_SYMBOLS, MEASURE, WRITE, KERNELS };
 
@@ -25,6 +26,7 @@ struct encoding {
     struct pxl_cl_kernel *kernels[KERNELS];
     double *seconds;                      /* for each kernel, or NULL */
     cl_mem coefficients, nonzeros, table; /* the last has the counts, and then the codes */
+    uint64_t bits;
 };
 
 static size_t blocks_of(const struct pxl_jpeg_frame *frame)
@@ -110,15 +112,15 @@ static size_t size_of_scan(uint64_t bits)
     return (bits / 32 + 1) * sizeof(uint32_t);
 }
 
+/* Leaves the scan in the queue's staging, after the codes. */
 static pixcl_status write_codes(struct encoding *e, const uint32_t *codes, size_t size,
-                                uint8_t **scan, pixcl_error *err)
+                                pixcl_error *err)
 {
     struct pxl_cl_queue *queue = e->queue;
     const size_t groups = (size_t)pxl_jpeg_groups((int64_t)blocks_of(e->frame));
     const uint32_t word_count = (uint32_t)(size / sizeof(uint32_t));
     uint8_t *pinned;
     TRY(pxl_cl_take_staging(queue, TABLE_BYTES + size, &pinned, err));
-    *scan = pinned + TABLE_BYTES;
 
     cl_mem starts, totals, words;
     TRY(pxl_cl_borrow(queue, groups * PXL_JPEG_GROUP * sizeof(uint32_t), &starts, err));
@@ -130,7 +132,7 @@ static pixcl_status write_codes(struct encoding *e, const uint32_t *codes, size_
                    PXL_CL_ARGS(BLOCKS(e), PXL_CL_ARG(starts), PXL_CL_ARG(totals), PXL_CL_ARG(words),
                                PXL_CL_ARG(word_count)),
                    err));
-    TRY(pxl_cl_read(queue, words, *scan, size, err));
+    TRY(pxl_cl_read(queue, words, pinned + TABLE_BYTES, size, err));
     return pxl_cl_queue_wait(queue, err);
 }
 
@@ -142,10 +144,8 @@ static pixcl_status encode(struct encoding *e, cl_mem pixels, struct pxl_jpeg_sc
     if (!are_possible(counts, blocks_of(e->frame)))
         return pxl_fail(err, PIXCL_ERR_DEVICE, "it counted symbols that no picture has");
     writer.choose_codes(writer.user, counts, codes);
-    const uint64_t bits = pxl_jpeg_coded_bits(codes, counts);
-    uint8_t *scan;
-    TRY(write_codes(e, codes, size_of_scan(bits), &scan, err));
-    return writer.write(writer.user, scan, bits, err);
+    e->bits = pxl_jpeg_coded_bits(codes, counts);
+    return write_codes(e, codes, size_of_scan(e->bits), err);
 }
 
 pixcl_status pxl_jpeg_encode_on_device(struct pxl_run *run, const struct pxl_jpeg_frame *frame,
@@ -162,7 +162,13 @@ pixcl_status pxl_jpeg_encode_on_device(struct pxl_run *run, const struct pxl_jpe
     pixcl_status status = pxl_cl_queue_begin(e.queue, job, err);
     if (status == PIXCL_OK)
         status = encode(&e, pxl_cl_memory_of(pixels), writer, err);
+    /* Writing may wait for a disk or a pipe, and other jobs need the queue meanwhile. */
+    const struct pxl_cl_pinned scan =
+        status == PIXCL_OK ? pxl_cl_keep_staging(e.queue) : (struct pxl_cl_pinned){0};
     pxl_cl_return_queue(e.queue);
+    if (status == PIXCL_OK)
+        status = writer.write(writer.user, scan.bytes + TABLE_BYTES, e.bits, err);
+    pxl_cl_return_pinned(session, scan);
     pxl_jpeg_log_times(kernel_names, KERNELS, e.seconds, &job->log);
     return status;
 }

@@ -3,9 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
-
-/* This keeps every index within 32 bits, and the host's pinned memory modest. */
-enum { MOST_BLOCKS = 1 << 22 };
+#include "codecs/jpeg/device.h"
 
 pixcl_status pxl_jpeg_build(struct pxl_cl_session *session, const struct pxl_jpeg_kernel *wanted,
                             int count, struct pxl_cl_kernel **kernels, bool *usable,
@@ -39,8 +37,9 @@ double pxl_jpeg_share_of_memory(const struct pxl_cl_session *session, uint64_t b
                                 uint64_t size, double waste)
 {
     const double coefficients = (double)blocks * PXL_JPEG_BLOCK * sizeof(int16_t);
+    /* Samples take half as much, and the rest a quarter; a scan's spans take less than it does. */
     const double all = 1.75 * coefficients + 2 * (double)size;
-    return fmax(
-        fmax(waste * all / (double)pxl_cl_queue_room(session), (double)blocks / MOST_BLOCKS),
-        waste * fmax(coefficients, (double)size) / (double)session->device.largest_buffer);
+    return fmax(fmax(waste * all / (double)pxl_cl_queue_room(session),
+                     (double)blocks / PXL_JPEG_DEVICE_BLOCKS),
+                waste * fmax(coefficients, (double)size) / (double)session->device.largest_buffer);
 }

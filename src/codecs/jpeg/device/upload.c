@@ -64,6 +64,7 @@ pixcl_status pxl_jpeg_prepare_upload(struct pxl_jpeg_upload *upload, struct pxl_
             upload->count = i + 1;
         }
     }
+    /* The entries lie just before the first piece, and go up with it. */
     *upload->pieces =
         (struct pxl_blob){upload->pinned.bytes, upload->entries_size + upload->pieces->size};
     return PIXCL_OK;
