@@ -231,7 +231,7 @@ static void large_pictures_both_ways(void **state)
 static void damage(struct file *file, uint64_t *seed)
 {
     const size_t at = (size_t)(sqrt(next_random(seed)) * (double)(file->size - 2));
-    const size_t length = PXL_MIN(1 + (size_t)below(seed, 24), file->size - at);
+    const size_t most = 1 + (size_t)below(seed, 24), length = PXL_MIN(most, file->size - at);
     const uint8_t *marker = (const uint8_t[]){0xff, (uint8_t)(0xd0 + below(seed, 10))};
     switch (below(seed, 6)) {
     case 0:
