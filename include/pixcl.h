@@ -78,7 +78,7 @@ typedef struct pixcl_arg {
  * cheap, since none of them is started before a job needs it. The options are:
  *
  * - device: "auto", "cpu", "gpu", "opencl" or "opencl:N"; by default $PIXCL_DEVICE, or "auto".
- * - threads: by default, the processors that this process may use.
+ * - threads: by default $PIXCL_THREADS, or the processors that this process may use.
  * - device_memory: the most bytes to hold on the device, as a number or as text like "64M".
  * - max_pixels: the largest image to accept; by default 2^30. */
 PIXCL_API pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option_count,
@@ -109,6 +109,10 @@ typedef int pixcl_progress_fn(void *user, double done);
 
 PIXCL_API void pixcl_context_set_progress(pixcl_context *context, pixcl_progress_fn *progress,
                                           void *user);
+
+/* From now on, the calling thread's jobs end with PIXCL_ERR_CANCELLED once `*flag` is not 0, and
+ * write no file. Another thread or a signal handler may set it. NULL ends that. */
+PIXCL_API void pixcl_cancel_when(const volatile int *flag);
 
 /* Describes the devices as JSON, which the caller frees with pixcl_free(). This loads OpenCL. */
 PIXCL_API pixcl_status pixcl_list_devices(pixcl_context *context, char **json, pixcl_error *err);
@@ -229,6 +233,19 @@ PIXCL_API pixcl_status pixcl_image_encode(pixcl_image *image, const char *format
                                           const pixcl_arg *options, size_t option_count,
                                           void **bytes, size_t *size, pixcl_error *err);
 
+/* Of one channel, with 1 as full scale. Floats that are not finite are left out. */
+typedef struct pixcl_statistics {
+    double minimum, maximum, mean;
+    double deviation;       /* the standard one, of the whole population */
+    int64_t histogram[256]; /* in equal steps from 0 to 1, so one for each 8-bit code; floats beyond
+                               go to the ends */
+} pixcl_statistics;
+
+/* Computes the image in pixcl_image_format(), and describes each of that format's channels. What
+ * has no value, as for the channels that it lacks, is NaN. */
+PIXCL_API pixcl_status pixcl_image_statistics(pixcl_image *image, pixcl_statistics statistics[4],
+                                              pixcl_error *err);
+
 /* Operations */
 
 /* Adds the operation `name`, such as "blur", after `in`. No pixels are computed yet.
@@ -256,6 +273,93 @@ PIXCL_API pixcl_status pixcl_apply_steps(pixcl_context *context, pixcl_image *in
                                          const char *const *words, size_t word_count,
                                          const pixcl_arg *images, size_t image_count,
                                          pixcl_image **out, pixcl_error *err);
+
+/* Tensors */
+
+/* DLPack's, from any library, so include <dlpack/dlpack.h> to look inside one. It must be
+ * contiguous, and on the host, in CUDA's memory, or a cl_mem of the context's OpenCL context.
+ *
+ * pixcl has finished with a tensor when a call returns. Before it touches CUDA's memory, it waits
+ * for all that is queued on that device. Your own OpenCL commands on a cl_mem must be done. */
+typedef struct DLManagedTensor pixcl_tensor;
+
+/* Allocates a tensor of up to four axes. `memory` is "cpu", "opencl", "cuda:N", or "cuda" for the
+ * context's GPU. `type` is "uint8", "uint16", "float16", "bfloat16" or "float32". Where OpenCL can
+ * share memory with CUDA, the context's kernels write such a tensor with no copy. */
+PIXCL_API pixcl_status pixcl_tensor_new(pixcl_context *context, const char *memory,
+                                        const char *type, int rank, const int64_t *shape,
+                                        pixcl_tensor **out, pixcl_error *err);
+
+/* Starts the context's device, and gives its cl_context and cl_device_id, which last as long as it
+ * does. */
+PIXCL_API pixcl_status pixcl_context_opencl(pixcl_context *context, void **cl_context,
+                                            void **cl_device, pixcl_error *err);
+
+/* Makes a tensor of a cl_mem of that cl_context, which it retains. Its size is a multiple of 4
+ * bytes. */
+PIXCL_API pixcl_status pixcl_tensor_wrap_opencl(pixcl_context *context, void *buffer,
+                                                const char *type, int rank, const int64_t *shape,
+                                                pixcl_tensor **out, pixcl_error *err);
+
+/* Of a tensor that pixcl made: its address, or its cl_mem. */
+PIXCL_API void *pixcl_tensor_data(const pixcl_tensor *tensor);
+
+/* Adds a reference to a tensor that pixcl made, as for a framework to take over, and returns it; or
+ * NULL for any other tensor. */
+PIXCL_API pixcl_tensor *pixcl_tensor_retain(pixcl_tensor *tensor);
+
+/* Calls its deleter. Accepts NULL. */
+PIXCL_API void pixcl_tensor_release(pixcl_tensor *tensor);
+
+/* Makes an image of a tensor of height x width [x 1 to 4 channels], in uint8, uint16 or float32. If
+ * it succeeds it takes over the reference, and the numbers must stay unchanged as for
+ * pixcl_image_wrap(). They are copied if the context cannot read them where they are; under "auto"
+ * the host gets a copy too. */
+PIXCL_API pixcl_status pixcl_image_from_tensor(pixcl_context *context, pixcl_tensor *tensor,
+                                               pixcl_image **out, pixcl_error *err);
+
+/* As pixcl_image_read(), into such a tensor. */
+PIXCL_API pixcl_status pixcl_image_read_tensor(pixcl_image *image, pixcl_tensor *tensor,
+                                               pixcl_error *err);
+
+/* Many pictures in one call */
+
+typedef struct pixcl_item {
+    const char *path; /* or NULL, for the bytes of a file */
+    const void *bytes;
+    size_t size;
+
+    /* The call sets these. */
+    int width, height; /* of the upright picture */
+    int crop[4];       /* the left, top, right and bottom that were taken */
+    pixcl_error error; /* if its status is not PIXCL_OK, the picture's numbers are zero */
+} pixcl_item;
+
+/* Fills a tensor of uint8, float16, bfloat16 or float32 with the items' pictures, in RGB or grey.
+ * Its shape gives their size and channels. Each is put upright, cropped, resized as Pillow does,
+ * and flipped. Then come any steps, in `words`, which must work on each pixel alone; the gain; and
+ * for floats, which have 1 as full scale, the mean and the deviation. A bad file fails only its own
+ * item.
+ *
+ * These options have one picture's numbers for all, or each one's in turn:
+ *
+ * - crop: left, top, right and bottom; by default the whole.
+ * - window: a crop as a share of the area, a width over a height, and an x and a y from 0 to 1.
+ * - box: as for the operation "pillow_resize", within the crop.
+ * - flop, flip: 1 to mirror left to right, and top to bottom.
+ * - gain: for each channel. The result is clamped.
+ *
+ * And these are for the whole batch:
+ *
+ * - short_side: resize to this on the shorter side, keeping the aspect, and then take the middle.
+ * - resample: Pillow's filter, by default "bilinear".
+ * - mean, deviation: one number, or one for each channel.
+ * - layout: "NCHW" (the default) or "NHWC". */
+PIXCL_API pixcl_status pixcl_load_batch(pixcl_context *context, pixcl_item *items,
+                                        size_t item_count, const char *const *words,
+                                        size_t word_count, const pixcl_arg *options,
+                                        size_t option_count, pixcl_tensor *tensor,
+                                        pixcl_error *err);
 
 /* SVG and CSS filters */
 

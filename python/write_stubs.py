@@ -11,7 +11,7 @@ from pathlib import Path
 HEAD = """\
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any
+from typing import Any, Literal
 
 from numpy.typing import NDArray
 

@@ -13,7 +13,10 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 # From the bottom. Those in one group do not use each other.
-LAYERS = "base graph cpu,opencl engine params color codecs ops svg,diff steps selftest api cli"
+LAYERS = (
+    "base graph cpu,opencl engine params,tensor color codecs ops svg,diff steps loader selftest "
+    "api cli"
+)
 LEVELS = {name: level for level, group in enumerate(LAYERS.split()) for name in group.split(",")}
 
 # What only Linux or its C library has.

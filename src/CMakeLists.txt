@@ -20,7 +20,7 @@ target_link_libraries(pixcl_objects PUBLIC pixcl_internal)
 set_source_files_properties(api/context.c opencl/cache.c PROPERTIES COMPILE_DEFINITIONS PXL_VERSION="${PROJECT_VERSION}")
 set(objects $<TARGET_OBJECTS:pixcl_objects>)
 
-file(GLOB kernel_sources CONFIGURE_DEPENDS cpu/kernels/*.c codecs/jpeg/kernels/*.c)
+file(GLOB kernel_sources CONFIGURE_DEPENDS cpu/kernels/*.c codecs/jpeg/kernels/*.c loader/kernels/*.c)
 # Coefficients that overflow are found only once they have been transformed.
 set_source_files_properties(codecs/jpeg/kernels/inverse.c PROPERTIES COMPILE_OPTIONS -fwrapv)
 macro(add_kernels isa)

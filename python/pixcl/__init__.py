@@ -5,16 +5,21 @@
 >>> pixcl.from_array(array).css_filter("sepia(1)").save("out.webp")
 """
 
+from pixcl._batch import Batch, load_batch
 from pixcl._compare import Comparison, diff
 from pixcl._context import Context
 from pixcl._errors import ArgumentError, DeviceError, Error, FileError, FormatError, LimitError
 from pixcl._image import Image, from_array, open
 from pixcl._library import formats
 from pixcl._library import version as _version
+from pixcl._loader import Loader, RandomCrop
+from pixcl._statistics import Statistics
+from pixcl._tensor import Tensor
 
 __version__ = _version()
 __all__ = [
     "ArgumentError",
+    "Batch",
     "Comparison",
     "Context",
     "DeviceError",
@@ -23,8 +28,13 @@ __all__ = [
     "FormatError",
     "Image",
     "LimitError",
+    "Loader",
+    "RandomCrop",
+    "Statistics",
+    "Tensor",
     "diff",
     "formats",
     "from_array",
+    "load_batch",
     "open",
 ]

@@ -41,7 +41,8 @@ def _with_alpha(pixels: NDArray[Any], hidden: NDArray[np.bool_]) -> NDArray[Any]
 
 def as_pixels(source: Any) -> NDArray[Any]:
     """Height x width x channels with packed rows; a copy only if `source` is not that already."""
-    array = np.asarray(source)
+    is_bare = hasattr(source, "__dlpack__") and not hasattr(source, "__array__")
+    array: NDArray[Any] = np.from_dlpack(source) if is_bare else np.asarray(source)
     if array.ndim == 2:
         array = array[:, :, None]
     if array.ndim != 3 or not 1 <= array.shape[2] <= 4:

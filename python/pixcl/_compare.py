@@ -3,16 +3,17 @@
 import ctypes
 import math
 from collections.abc import Sequence
-from ctypes import c_double, c_int, c_int64, c_void_p
+from ctypes import byref, c_double, c_int, c_int64, c_void_p
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 
 from pixcl import _arrays, _pillow
+from pixcl._cancel import compute
 from pixcl._context import Context
 from pixcl._image import Image, ImageLike, as_image
-from pixcl._library import arguments, c, make
+from pixcl._library import arguments, c
 
 
 class _Found(ctypes.Structure):
@@ -73,7 +74,7 @@ def diff(
     baseline: ImageLike,
     test: ImageLike,
     *,
-    metric: str = "exact",
+    metric: Literal["exact", "pixelmatch", "oklab", "perceptual", "psnr", "ssim"] = "exact",
     threshold: float | None = None,
     include_aa: bool = False,
     ignore: Sequence[Sequence[int]] = (),
@@ -109,7 +110,8 @@ def diff(
         handle = c_void_p(c.pixcl_image_retain(c_void_p(address)))
         return Image(pair[0]._context, handle, inputs=pair)
 
-    handle = make(c.pixcl_compare, pair[0]._handle, pair[1]._handle, *arguments(options))
+    handle = c_void_p()
+    compute(c.pixcl_compare, pair[0]._handle, pair[1]._handle, *arguments(options), byref(handle))
     try:
         found = ctypes.cast(handle, ctypes.POINTER(_Found)).contents
         return Comparison(

@@ -3,7 +3,8 @@
 import ctypes
 import logging
 import weakref
-from typing import Any, NoReturn
+from functools import cache
+from typing import Any
 
 from pixcl._library import arguments, c, make, make_json
 
@@ -29,7 +30,7 @@ class Context:
 
     Args:
         device: "auto", "cpu", "gpu", "opencl" or "opencl:N"; by default $PIXCL_DEVICE, or "auto".
-        threads: By default, the processors that this process may use.
+        threads: By default $PIXCL_THREADS, or the processors that this process may use.
         device_memory: The most bytes to hold on the device, as a number or as text like "64M".
         max_pixels: The largest image to accept; by default 2^30.
     """
@@ -44,22 +45,34 @@ class Context:
         device_memory: int | str | None = None,
         max_pixels: int | None = None,
     ) -> None:
-        options = {
+        self._options: dict[str, Any] = {
             "device": device,
             "threads": threads,
             "device_memory": device_memory,
             "max_pixels": max_pixels,
         }
-        self._handle = make(c.pixcl_context_new, *arguments(options.items()))
+        self._handle = make(c.pixcl_context_new, *arguments(self._options.items()))
         release_with(self, c.pixcl_context_release, self._handle)
         c.pixcl_context_set_log(self._handle, _LOG_WARNING, _log, None)
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a context cannot be copied or pickled; make one in each process")
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (tuple(self._options.items()),)
+
+    def __copy__(self) -> "Context":
+        return self
+
+    def __deepcopy__(self, _memo: object) -> "Context":
+        return self
 
     def devices(self) -> Any:
         """What `pixcl devices --json` prints. This loads OpenCL."""
         return make_json(c.pixcl_list_devices, self._handle)
+
+
+@cache
+def _unpickle(options: tuple[tuple[str, Any], ...]) -> Context:
+    """A process's tasks share one, so that its device starts once."""
+    return Context(**dict(options))
 
 
 _default: dict[None, Context] = {}

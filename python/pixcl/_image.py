@@ -6,23 +6,27 @@ import os
 import shlex
 from collections.abc import Sequence
 from ctypes import byref, c_char_p, c_size_t, c_void_p
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from pixcl import _arrays, _pillow
+from pixcl import _arrays, _files, _pillow, _tensor
+from pixcl._cancel import compute
 from pixcl._context import Context, or_default, release_with
 from pixcl._errors import ArgumentError
-from pixcl._library import arguments, c, c_text, call, make, make_json
-from pixcl._operations import Operations
+from pixcl._files import File
+from pixcl._library import arguments, c, c_text, make, make_json
+from pixcl._operators import Operators
 from pixcl._signatures import Entry
+from pixcl._statistics import Statistics, statistics_of
+from pixcl._tensor import SupportsDLPack
 
 if TYPE_CHECKING:
     import PIL.Image
 
-File: TypeAlias = str | os.PathLike[str] | bytes | BinaryIO
-ImageLike: TypeAlias = "Image | File | NDArray[Any] | PIL.Image.Image"
+ImageLike: TypeAlias = "Image | File | NDArray[Any] | SupportsDLPack | PIL.Image.Image"
+Out = TypeVar("Out", bound=SupportsDLPack)
 
 _PREVIEW_SIZE = "2048x2048>"
 
@@ -35,7 +39,7 @@ class Step(NamedTuple):
     arguments: tuple[Any, ...]
 
 
-class Image(Operations):
+class Image(Operators):
     """An immutable, lazy picture: a method describes a new image, and pixels are computed when
     they are read, saved, kept or compared. Make one with open() or from_array()."""
 
@@ -104,18 +108,55 @@ class Image(Operations):
     def keep(self, dtype: DTypeLike | None = None) -> "Image":
         """Computes the image now and holds it on its device, so that later steps start there.
         Nothing is rounded unless a `dtype` is given."""
-        pixel_format = self._format(dtype, None)
-        kept = make(c.pixcl_image_keep, self._handle, 0 if dtype is None else pixel_format)
+        pixel_format, kept = self._format(dtype, None), c_void_p()
+        compute(c.pixcl_image_keep, self._handle, 0 if dtype is None else pixel_format, byref(kept))
         return Image(self._context, kept)
 
-    def to_array(self, dtype: DTypeLike | None = None, channels: int | None = None) -> NDArray[Any]:
+    @overload
+    def to_array(
+        self, dtype: DTypeLike | None = None, channels: int | None = None
+    ) -> NDArray[Any]: ...
+    @overload
+    def to_array(self, *, out: Out) -> Out: ...
+    def to_array(
+        self, dtype: DTypeLike | None = None, channels: int | None = None, *, out: Any = None
+    ) -> Any:
         """Computes a new array of height x width x channels.
 
         Args:
             dtype: uint8, uint16, or float32, which has 1 as full scale and is not clamped.
             channels: From 1 to 4. Alpha is dropped or added, and grey is Rec. 709 luma.
+            out: An array or a tensor, on any device, to fill and return in place of a new one.
+                It gives the type and the channels, and the image must not read it.
         """
-        return self._read(self._format(dtype, channels))
+        pixel_format = self._format(dtype, channels)
+        if out is None:
+            return self._read(pixel_format)
+        if dtype is not None or channels is not None:
+            raise ArgumentError("out gives the type and the channels, so leave those out")
+        if isinstance(out, Image):
+            raise TypeError("an image cannot be changed, so it cannot be out")
+        if isinstance(out, np.ndarray) and out.flags.writeable and not out.flags.c_contiguous:
+            out[...] = self.to_array(out=np.empty(out.shape, out.dtype))
+            return out
+        with _tensor.lent(out) as tensor:
+            compute(c.pixcl_image_read_tensor, self._handle, tensor.handle)
+        return out
+
+    def to_tensor(
+        self, device: str = "cuda", dtype: DTypeLike | None = None, channels: int | None = None
+    ) -> _tensor.Tensor:
+        """As to_array(), on "cuda", "cuda:N" or "opencl", for a framework's from_dlpack()."""
+        pixel_format = self._format(dtype, channels)
+        name = _arrays.dtype_of(pixel_format).name
+        return self.to_array(
+            out=_tensor.Tensor(self._context, self._shape(pixel_format), name, str(device))
+        )
+
+    def statistics(self) -> Statistics:
+        """Computes each channel's minimum, maximum, mean, deviation and histogram."""
+        self._format(None, None)
+        return statistics_of(self._handle, self.channels)
 
     def to_pillow(self) -> "PIL.Image.Image":
         """Computes an upright Pillow image with its profile, EXIF and XMP in `info`. It has 8 bits
@@ -125,16 +166,26 @@ class Image(Operations):
         image: PIL.Image.Image = _pillow.join(self.to_array(dtype), properties)
         return image
 
-    def save(self, path: str | os.PathLike[str], **options: Any) -> None:
-        """Writes a file, which appears whole or not at all. Its extension gives the format, and
-        `options` are depth, background and the settings that formats() lists."""
-        call(c.pixcl_image_save, self._handle, c_text(path), *arguments(options.items()))
+    def save(
+        self, path: _files.Path | IO[bytes], format: str | None = None, **options: Any
+    ) -> None:
+        """Writes a file, which appears whole or not at all; or writes to an open one. The name's
+        extension gives the format, or for an open file `format` may. `options` are depth,
+        background and the settings that formats() lists."""
+        if not isinstance(path, str | bytes | os.PathLike):
+            _files.write(path, self.encode(format or _files.format_of(path), **options))
+        elif format:
+            raise ArgumentError("a path's extension gives its format, so leave that out")
+        else:
+            compute(c.pixcl_image_save, self._handle, c_text(path), *arguments(options.items()))
 
     def encode(self, format: str, **options: Any) -> bytes:
         """As save(), into memory. `format` is an extension such as "png"."""
         data, size = c_void_p(), c_size_t()
         given = arguments(options.items())
-        call(c.pixcl_image_encode, self._handle, c_text(format), *given, byref(data), byref(size))
+        compute(
+            c.pixcl_image_encode, self._handle, c_text(format), *given, byref(data), byref(size)
+        )
         try:
             return (ctypes.c_char * size.value).from_address(data.value or 0).raw
         finally:
@@ -148,10 +199,12 @@ class Image(Operations):
         sample = _arrays.sample_type(self.dtype if dtype is None else np.dtype(dtype))
         return sample | int(channels or self.channels)
 
+    def _shape(self, pixel_format: int) -> tuple[int, int, int]:
+        return self.height, self.width, pixel_format & _arrays.CHANNELS_MASK
+
     def _read(self, pixel_format: int) -> NDArray[Any]:
-        shape = self.height, self.width, pixel_format & _arrays.CHANNELS_MASK
-        array = np.empty(shape, _arrays.dtype_of(pixel_format))
-        call(
+        array = np.empty(self._shape(pixel_format), _arrays.dtype_of(pixel_format))
+        compute(
             c.pixcl_image_read, self._handle, c_void_p(array.ctypes.data), c_size_t(), pixel_format
         )
         return array
@@ -185,6 +238,12 @@ class Image(Operations):
             raise ValueError("an image has no array to share; its pixels must be computed")
         return np.asarray(self.to_array(), dtype)
 
+    def __dlpack__(self, **options: Any) -> Any:
+        return self.to_array().__dlpack__(**options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _tensor.HOST, 0
+
     def __reduce__(self) -> tuple[Any, ...]:
         self._format(None, None)
         properties = self._properties()
@@ -210,18 +269,18 @@ def open(file: File, *, context: Context | None = None) -> Image:
     context = or_default(context)
     if isinstance(file, str | os.PathLike):
         return Image(context, make(c.pixcl_image_load, context._handle, c_text(file)))
-    data = memoryview(file.read() if hasattr(file, "read") else file).tobytes()
+    data = _files.contents(file)
     return Image(context, make(c.pixcl_image_decode, context._handle, data, c_size_t(len(data))))
 
 
 def from_array(
-    array: "ArrayLike | PIL.Image.Image",
+    array: "ArrayLike | SupportsDLPack | PIL.Image.Image",
     *,
     premultiplied: bool = False,
     bgr: bool = False,
     context: Context | None = None,
 ) -> Image:
-    """Makes an image of an array of height x width [x channels], or of a Pillow image.
+    """Makes an image of an array or a tensor of height x width [x channels], or of a Pillow image.
 
     An array of uint8, uint16 or float32 with packed rows is not copied, so it must stay unchanged
     while images made from it are in use. Floats have 1 as full scale. A masked array gains alpha,
@@ -238,6 +297,10 @@ def from_array(
         samples, properties = _pillow.split(picture)
         image = from_array(samples, premultiplied=premultiplied, bgr=bgr, context=context)
         return image._with_properties(properties)
+    if _tensor.is_on_device(array):
+        if premultiplied or bgr:
+            raise ArgumentError("a tensor on a device has straight colours, with red first")
+        return _from_device(array, or_default(context))
     context, pixels = or_default(context), _arrays.as_pixels(array)
     height, width, channels = pixels.shape
     pixel_format = channels | _arrays.sample_type(pixels.dtype)
@@ -249,6 +312,13 @@ def from_array(
     return Image(context, handle, inputs=[pixels])
 
 
+def _from_device(source: Any, context: Context) -> Image:
+    with _tensor.lent(source) as tensor:
+        handle = make(c.pixcl_image_from_tensor, context._handle, tensor.handle)
+        tensor.hand_over()
+    return Image(context, handle)
+
+
 def _unpickle(pixels: NDArray[Any], properties: dict[str, Any]) -> Image:
     """Stored pickles name this function, and from_array()."""
     premultiplied = bool(properties["format"] & _arrays.PREMULTIPLIED)
@@ -258,6 +328,6 @@ def _unpickle(pixels: NDArray[Any], properties: dict[str, Any]) -> Image:
 def as_image(value: Any, context: Context | None) -> Image:
     if isinstance(value, Image):
         return value
-    if isinstance(value, str | os.PathLike | bytes) or hasattr(value, "read"):
+    if _files.is_file(value):
         return open(value, context=context)
     return from_array(value, context=context)

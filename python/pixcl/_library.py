@@ -16,13 +16,16 @@ from pixcl._errors import ArgumentError, exception
 
 c = ctypes.CDLL(str(Path(__file__).with_name("libpixcl.so")))
 c.pixcl_version.restype = c_char_p
-c.pixcl_image_retain.restype = c_void_p
+c.pixcl_image_retain.restype = c.pixcl_tensor_retain.restype = c_void_p
 
 NUMBER, TEXT, NUMBERS, IMAGE = range(4)
 
 
-class _Error(ctypes.Structure):
+class Failure(ctypes.Structure):
     _fields_ = (("status", c_int), ("message", ctypes.c_char * 1016), ("system_error", c_int))
+
+    def exception(self) -> Exception:
+        return exception(self.status, self.message.decode(errors="replace"), self.system_error)
 
 
 class _Arg(ctypes.Structure):
@@ -46,9 +49,9 @@ def version() -> str:
 
 def call(function: Any, *args: object) -> None:
     """Calls a function whose last parameter is its error, and raises that."""
-    error = _Error()
+    error = Failure()
     if function(*args, byref(error)):
-        raise exception(error.status, error.message.decode(errors="replace"), error.system_error)
+        raise error.exception()
 
 
 def make(function: Any, *args: object) -> c_void_p:
@@ -85,7 +88,7 @@ def _arg(name: str, value: Any) -> _Arg:
         raise TypeError(f"{name} must be text, a number or numbers, not {value!r}")
     if numbers.ndim == 0:
         return _Arg(c_text(name), NUMBER, float(numbers))
-    doubles = (c_double * numbers.size)(*numbers.ravel().tolist())
+    doubles = (c_double * numbers.size).from_buffer_copy(numbers.astype(float).tobytes())
     return _Arg(c_text(name), NUMBERS, 0, ctypes.cast(doubles, c_void_p), numbers.size)
 
 

@@ -2,7 +2,9 @@
 
 The build reads this module too, to write the stubs, so it imports nothing of the package."""
 
+import json
 import keyword
+import re
 import textwrap
 from inspect import Parameter, Signature
 from typing import Any
@@ -40,6 +42,17 @@ def _default(parameter: Entry) -> object:
     return text
 
 
+def _annotation(parameter: Entry) -> str:
+    """A keyword as the reference, CSS or Python would spell it."""
+    if parameter["type"] in _ANNOTATIONS or "keywords" not in parameter:
+        return _ANNOTATIONS.get(parameter["type"], "str")
+    names: list[str] = []
+    for name in parameter["keywords"]:
+        words = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", name).lower()
+        names += [name, words.replace("-", ""), words, words.replace("-", "_")]
+    return f"Literal[{', '.join(map(json.dumps, dict.fromkeys(names)))}]"
+
+
 def signature(operation: Entry) -> Signature:
     """From the first parameter that is a setting on the command line, all are given by name. So
     are a radius and a sigma, since other libraries mean the second by a lone number."""
@@ -50,7 +63,7 @@ def signature(operation: Entry) -> Signature:
         follows_optional = entry["required"] and last.default is not Parameter.empty
         by_name = entry["setting"] or follows_optional or has_sigma
         kind = Parameter.KEYWORD_ONLY if by_name else last.kind
-        annotation = _ANNOTATIONS.get(entry["type"], "str") + (" | None" if default is None else "")
+        annotation = _annotation(entry) + (" | None" if default is None else "")
         parameters.append(
             Parameter(python_name(entry), kind, default=default, annotation=annotation)
         )

@@ -18,12 +18,14 @@ import distributed
 import numpy as np
 from numpy.typing import NDArray
 
+from pixcl._batch import Batch
 from pixcl._context import Context
 from pixcl._errors import ArgumentError
 from pixcl._image import Image, Step, from_array, open
 from pixcl._library import c, call
+from pixcl._loader import Loader
 
-__all__ = ["Outcome", "map_files", "map_overlap"]
+__all__ = ["Outcome", "map_batches", "map_files", "map_overlap"]
 
 Value = TypeVar("Value")
 Path = TypeVar("Path", bound=str | os.PathLike[str])
@@ -72,6 +74,21 @@ def map_files(
         return result
 
     return [outcome(path, future) for path, future in zip(paths, futures, strict=True)]
+
+
+def _run_batch(function: Callable[[Batch], Any], task: Callable[[], Batch]) -> Any:
+    return function(task())
+
+
+def map_batches(
+    function: Callable[[Batch], Value], loader: Loader, client: distributed.Client | None = None
+) -> list[Value]:
+    """Loads each batch of the loader's present epoch on a worker, calls function(batch) there, and
+    returns the values in order. A worker is sent only its own batches' files."""
+    cluster: Any = client or distributed.get_client()
+    tasks = [loader._task(number) for number in range(len(loader))]
+    futures = cluster.map(partial(_run_batch, function), tasks, key="pixcl-batch", pure=False)
+    return list(cluster.gather(futures))
 
 
 def _apply(steps: Steps, image: Image) -> Image:

@@ -75,6 +75,23 @@ static const struct pxl_param params[] = {
      .max = 0x1p40, .initial = "1G", .option = "--max-pixels"},
 };
 
+/* For a parameter that none of the options gives. */
+static void bind_variable(struct pxl_builder *b, const char *name, const struct pxl_param *param,
+                          const pixcl_arg *options, size_t option_count,
+                          struct pxl_context_options *given)
+{
+    const char *text = getenv(name);
+    for (size_t i = 0; i < option_count && !pxl_failed(b); i++)
+        if (pxl_param_find(param, 1, options[i].name))
+            text = NULL;
+    if (!text || !*text || pxl_failed(b))
+        return;
+    param->type->convert(b, param, &(pixcl_arg)PIXCL_TEXT(param->name, text),
+                         (char *)given + param->offset);
+    if (pxl_failed(b))
+        pxl_error_prefix(&b->error, "%s", name);
+}
+
 pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option_count, pixcl_context **out,
                                pixcl_error *err)
 {
@@ -83,15 +100,8 @@ pixcl_status pixcl_context_new(const pixcl_arg *options, size_t option_count, pi
     struct pxl_context_options given = {.check_device = pxl_check_device};
     pxl_bind(&b, params, COUNT(params), options, option_count, &given);
 
-    const char *device = getenv("PIXCL_DEVICE");
-    for (size_t i = 0; i < option_count && !pxl_failed(&b); i++)
-        if (pxl_param_find(params, 1, options[i].name))
-            device = NULL;
-    if (device && *device && !pxl_failed(&b)) {
-        convert_device(&b, NULL, &(pixcl_arg)PIXCL_TEXT("device", device), &given.device);
-        if (pxl_failed(&b))
-            pxl_error_prefix(&b.error, "PIXCL_DEVICE");
-    }
+    bind_variable(&b, "PIXCL_DEVICE", &params[0], options, option_count, &given);
+    bind_variable(&b, "PIXCL_THREADS", &params[1], options, option_count, &given);
     TRY(pxl_builder_finish(&b, err));
     return pxl_context_new(&given, out, err);
 }
@@ -119,6 +129,11 @@ void pixcl_context_set_progress(pixcl_context *context, pixcl_progress_fn *progr
     context->callbacks.progress = progress;
     context->callbacks.progress_user = user;
     pxl_unlock_callbacks();
+}
+
+void pixcl_cancel_when(const volatile int *flag)
+{
+    pxl_cancel_flag = flag;
 }
 
 const char *pixcl_version(void)

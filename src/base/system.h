@@ -13,7 +13,7 @@ int pxl_processor_count(void);
 
 /* False if the machine plainly has no GPU. This loads no driver. */
 bool pxl_shows_gpu(void);
-extern const char pxl_opencl_library[];
+extern const char pxl_opencl_library[], pxl_cuda_library[];
 
 /* Hints, which may do nothing: that memory should get large pages, and that part of a file will
  * soon be synced. */

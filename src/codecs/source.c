@@ -44,7 +44,7 @@ static void close_reader(struct pxl_reader *base)
     free(reader);
 }
 
-static bool same_pixels(const struct pxl_header *a, const struct pxl_header *b)
+bool pxl_same_pixels(const struct pxl_header *a, const struct pxl_header *b)
 {
     return a->width == b->width && a->height == b->height && a->inks == b->inks &&
            pxl_layout_format(a->layout) == pxl_layout_format(b->layout) &&
@@ -63,7 +63,7 @@ static pixcl_status open_decoder(const struct pxl_file *file,
     const struct pxl_page *page = file->pages->animated ? NULL : &file->pages->items[file->page];
     TRY(decode(&(struct pxl_decoding){file->input, page, file->shrink, .request = request}, &header,
                decoder, err));
-    if (!same_pixels(&header, &file->header))
+    if (!pxl_same_pixels(&header, &file->header))
         return pxl_overwritten(err);
     if (file->as_stored)
         return PIXCL_OK;

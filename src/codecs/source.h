@@ -29,6 +29,9 @@ struct pxl_file *pxl_file_copy(struct pxl_builder *b, const struct pxl_file *fil
 struct pxl_file *pxl_file_shrunk(struct pxl_builder *b, const struct pxl_file *file, int shrink);
 struct pxl_file *pxl_file_as_stored(struct pxl_builder *b, const struct pxl_file *file);
 
+/* Whether two headers describe the same rows. */
+bool pxl_same_pixels(const struct pxl_header *a, const struct pxl_header *b);
+
 /* `request` may be NULL. */
 pixcl_status pxl_file_read(const struct pxl_file *file, const struct pxl_port_request *request,
                            struct pxl_reader **reader, pixcl_error *err);

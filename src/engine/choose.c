@@ -343,3 +343,27 @@ void pxl_choice_end(struct pxl_choice *choice, bool succeeded)
     set_executor(choice, (struct pxl_executor){0});
     choice->context->accelerator.jobs--;
 }
+
+pixcl_status pxl_start_session(pixcl_context *context, bool is_needed,
+                               struct pxl_cl_session **session, pixcl_error *err)
+{
+    const enum pxl_device_kind kind = context->options.device.kind;
+    const struct pxl_log log = pxl_context_callbacks(context).log;
+    pixcl_error absence = {PIXCL_ERR_DEVICE, "the context uses no OpenCL device"};
+    if (kind != PXL_DEVICE_CPU && (kind != PXL_DEVICE_AUTO || pxl_cl_gpu_may_exist()))
+        absence.status =
+            pxl_accelerator_start(&context->accelerator, &context->options, &log, &absence);
+    *session = absence.status == PIXCL_OK ? context->accelerator.session : NULL;
+    return is_needed || kind > PXL_DEVICE_CPU ? pxl_error_copy(err, &absence) : PIXCL_OK;
+}
+
+bool pxl_is_worth_a_device(pixcl_context *context, double gain)
+{
+    struct pxl_accelerator *accelerator = &context->accelerator;
+    if (context->options.device.kind != PXL_DEVICE_AUTO)
+        return context->options.device.kind != PXL_DEVICE_CPU;
+    const int64_t micros = (int64_t)(1e6 * gain);
+    return gain > 0 && (accelerator->state == PXL_READY ||
+                        (double)(atomic_fetch_add(&accelerator->missed_micros, micros) + micros) >=
+                            1e6 * START_SECONDS);
+}

@@ -34,4 +34,13 @@ bool pxl_trusts_device_codecs(const struct pxl_choice *choice);
 bool pxl_reconsider(struct pxl_choice *choice, double done, double seconds_in_band);
 bool pxl_fall_back(struct pxl_choice *choice, const pixcl_error *cause);
 
+/* For work that is no plan. The first gives the context's device, which it starts; or NULL if the
+ * context keeps to the CPU, which is an error if a device `is_needed`. */
+pixcl_status pxl_start_session(pixcl_context *context, bool is_needed,
+                               struct pxl_cl_session **session, pixcl_error *err);
+
+/* Whether to start it for work on which it would save so many seconds, or to use it if it has
+ * started. */
+bool pxl_is_worth_a_device(pixcl_context *context, double gain);
+
 #endif

@@ -8,6 +8,8 @@
 /* Guards every context's callbacks. It is held across fork(), so a child never finds it locked. */
 static pthread_mutex_t callbacks_lock = PTHREAD_MUTEX_INITIALIZER;
 
+_Thread_local const volatile int *pxl_cancel_flag;
+
 void pxl_lock_callbacks(void)
 {
     pthread_mutex_lock(&callbacks_lock);
@@ -35,6 +37,7 @@ pixcl_status pxl_context_new(const struct pxl_context_options *options, pixcl_co
     context->references = 1;
     context->options = *options;
     pthread_mutex_init(&context->accelerator.lock, NULL);
+    pthread_mutex_init(&context->cuda.lock, NULL);
     context->cpu.isa = pxl_best_isa();
     context->cpu.pool = pxl_pool_new(options->threads ? options->threads : pxl_processor_count());
     if (!context->cpu.pool) {
@@ -55,6 +58,8 @@ void pxl_context_release(pixcl_context *context)
 {
     if (!context || atomic_fetch_sub(&context->references, 1) != 1)
         return;
+    for (int i = 0; i < context->cuda.count; i++)
+        pxl_cuda_free(&context->cuda.idle[i]);
     pxl_cl_session_release(context->accelerator.session);
     pxl_pool_free(context->cpu.pool);
     free(context);

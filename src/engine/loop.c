@@ -28,7 +28,8 @@ static bool report_and_reconsider(void *user, double band_done)
     struct loop *loop = user;
     const double done = (loop->done + band_done) / loop->bands.count;
     const struct pxl_callbacks *callbacks = &loop->callbacks;
-    loop->cancelled = callbacks->progress && callbacks->progress(callbacks->progress_user, done);
+    loop->cancelled = pxl_is_cancelled(pxl_cancel_flag) ||
+                      (callbacks->progress && callbacks->progress(callbacks->progress_user, done));
     loop->changes_executor = !loop->cancelled && done < 1 &&
                              pxl_reconsider(&loop->choice, done, pxl_now() - loop->band_start);
     return !loop->cancelled && !loop->changes_executor;
@@ -168,9 +169,7 @@ static pixcl_status run_loop(struct loop *loop, pixcl_error *err)
         TRY(use_executor(loop, &failures, err));
     if (!loop->cancelled)
         TRY(pxl_ports_finish(&loop->ports, err));
-    return !loop->cancelled && report_and_reconsider(loop, 0)
-               ? PIXCL_OK
-               : pxl_fail(err, PIXCL_ERR_CANCELLED, "cancelled");
+    return !loop->cancelled && report_and_reconsider(loop, 0) ? PIXCL_OK : pxl_cancelled(err);
 }
 
 pixcl_status pxl_run_plan(pixcl_context *context, const struct pxl_plan *plan,

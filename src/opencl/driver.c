@@ -9,6 +9,7 @@
 #include "base/system.h"
 
 struct pxl_cl_functions pxl_cl;
+__typeof__(pxl_cl_create_with_properties) pxl_cl_create_with_properties;
 
 static _Atomic pid_t owner;
 static pixcl_error load_error;
@@ -51,6 +52,8 @@ static void load(void)
             pxl_error_set(&load_error, PIXCL_ERR_DEVICE, "the OpenCL library lacks %s",
                           entries[i].name);
     }
+    if (library)
+        *(void **)&pxl_cl_create_with_properties = dlsym(library, "clCreateBufferWithProperties");
 }
 
 pixcl_status pxl_cl_load(pixcl_error *err)

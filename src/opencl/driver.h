@@ -11,7 +11,7 @@
 #define PXL_CL_FUNCTIONS(X)                                                                        \
     X(GetPlatformIDs) X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo)                          \
     X(CreateContext) X(ReleaseContext) X(CreateCommandQueue) X(ReleaseCommandQueue)                \
-    X(CreateBuffer) X(CreateImage) X(ReleaseMemObject)                                             \
+    X(CreateBuffer) X(CreateImage) X(RetainMemObject) X(ReleaseMemObject) X(GetMemObjectInfo)      \
     X(CreateProgramWithSource) X(CreateProgramWithBinary) X(BuildProgram) X(GetProgramInfo)        \
     X(GetProgramBuildInfo) X(ReleaseProgram)                                                       \
     X(CreateKernel) X(GetKernelWorkGroupInfo) X(SetKernelArg) X(ReleaseKernel)                     \
@@ -27,6 +27,11 @@ struct pxl_cl_functions {
 
 /* Set once pxl_cl_load() has succeeded. */
 extern struct pxl_cl_functions pxl_cl;
+
+/* Likewise, but this is OpenCL 3.0's, and NULL before that. */
+extern cl_mem (*pxl_cl_create_with_properties)(cl_context context, const cl_ulong *properties,
+                                               cl_mem_flags flags, size_t size, void *host,
+                                               cl_int *code);
 
 /* Marks OpenCL as this process's. It fails in a child of fork() whose parent had done so: a
  * driver's threads and state do not survive there, so the child must not touch it or its locks. */

@@ -20,6 +20,52 @@ static bool allocate(struct pxl_cl_prepared *prepared)
     return prepared->regions != NULL;
 }
 
+static uint64_t hash_program(uint64_t hash, const struct pxl_plan *plan,
+                             const struct pxl_program *program)
+{
+    for (const struct pxl_instruction *i = program->code; i < program->code + program->length;
+         i++) {
+        const uintptr_t what = i->opcode == PXL_DO_STAGE ? (uintptr_t)i->node->call.stage
+                               : i->opcode == PXL_DO_LOAD
+                                   ? pxl_pixel_size(plan->buffers[i->buffer].layout)
+                                   : 0;
+        hash = (hash * 31 + i->opcode) * 31 + what;
+    }
+    return hash;
+}
+
+/* A filter's first length gets a kernel of its own, which is the fastest. If the same pass then
+ * comes with other lengths, as when a blur is animated, they share padded ones. A wide blur's
+ * always does, since it has a small picture to filter and any length. */
+static bool shares_kernel(struct pxl_cl_session *session, const struct pxl_plan *plan, int index)
+{
+    const struct pxl_pass *pass = &plan->passes[index];
+    if (!pass->core || pass->core->kind != PXL_NODE_SEPARABLE ||
+        pass->core->separable.fold != PXL_FOLD_SUM)
+        return false;
+    const struct pxl_node *before = index > 0 ? plan->passes[index - 1].core : NULL,
+                          *after =
+                              index + 1 < plan->pass_count ? plan->passes[index + 1].core : NULL;
+    if (before && after && before->kind == PXL_NODE_RESAMPLE && after->kind == PXL_NODE_RESAMPLE)
+        return true;
+    const uint64_t written = pxl_pixel_size(plan->buffers[index].layout);
+    const struct pxl_cl_family own = {
+        hash_program(hash_program(written, plan, &pass->load), plan, &pass->store),
+        pass->core->separable.x.taps, pass->core->separable.y.taps};
+    struct pxl_cl_family first = own;
+    pthread_mutex_lock(&session->lock);
+    int at = 0;
+    while (at < PXL_CL_FAMILIES && session->families[at].programs != own.programs)
+        at++;
+    if (at < PXL_CL_FAMILIES)
+        first = session->families[at];
+    else
+        session->families[session->next_family = (session->next_family + 1) % PXL_CL_FAMILIES] =
+            own;
+    pthread_mutex_unlock(&session->lock);
+    return first.taps_x != own.taps_x || first.taps_y != own.taps_y;
+}
+
 static struct pxl_cl_request request_for(const struct pxl_cl_prepared *prepared, int pass,
                                          struct pxl_text *tables)
 {
@@ -30,7 +76,8 @@ static struct pxl_cl_request request_for(const struct pxl_cl_prepared *prepared,
                                    .area = prepared->regions[pass],
                                    .largest_group = (int)PXL_MIN(device->largest_group, 1024),
                                    .local_memory = (size_t)device->local_memory,
-                                   .tables = tables};
+                                   .tables = tables,
+                                   .pads = shares_kernel(prepared->session, prepared->plan, pass)};
 }
 
 static int count_missing(struct pxl_cl_prepared *prepared)

@@ -79,6 +79,15 @@ pixcl_status pxl_cl_borrow(struct pxl_cl_queue *queue, size_t size, cl_mem *memo
     return PIXCL_OK;
 }
 
+pixcl_status pxl_cl_borrow_ample(struct pxl_cl_queue *queue, size_t size, cl_mem *memory,
+                                 pixcl_error *err)
+{
+    size_t rounded = 1;
+    while (rounded < size)
+        rounded *= PXL_CL_AMPLE;
+    return pxl_cl_borrow(queue, rounded, memory, err);
+}
+
 void pxl_cl_give_back(struct pxl_cl_queue *queue, cl_mem memory)
 {
     for (int i = 0; i < queue->buffer_count; i++)

@@ -59,6 +59,13 @@ pixcl_status pxl_cl_queue_begin(struct pxl_cl_queue *queue, const struct pxl_job
  */
 pixcl_status pxl_cl_borrow(struct pxl_cl_queue *queue, size_t size, cl_mem *memory,
                            pixcl_error *err);
+
+/* The same for sizes that keep changing. It is up to PXL_CL_AMPLE times as large, so that the pool
+ * has one. */
+enum { PXL_CL_AMPLE = 2 };
+pixcl_status pxl_cl_borrow_ample(struct pxl_cl_queue *queue, size_t size, cl_mem *memory,
+                                 pixcl_error *err);
+
 void pxl_cl_give_back(struct pxl_cl_queue *queue, cl_mem memory);
 
 /* Room for the event of a command about to be queued, whose time will be added to `*seconds` unless

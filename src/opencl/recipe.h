@@ -36,6 +36,7 @@ struct pxl_cl_request {
     int largest_group;
     size_t local_memory; /* that the template may ask for */
     struct pxl_text *tables;
+    bool pads; /* a filter to one of a few lengths, so that its kernel serves others too */
 };
 
 /* Appends `count` words, and returns the index of the first. */

@@ -8,7 +8,12 @@
 #include "base/pixels.h"
 #include "opencl/devices.h"
 
-enum { PXL_CL_QUEUES = 4, PXL_CL_IDLE_RESIDENTS = 64, PXL_CL_IDLE_PINNED = 32 };
+enum {
+    PXL_CL_QUEUES = 4,
+    PXL_CL_IDLE_RESIDENTS = 64,
+    PXL_CL_IDLE_PINNED = 32,
+    PXL_CL_FAMILIES = 64
+};
 
 struct pxl_cl_buffer {
     cl_mem memory;
@@ -41,6 +46,12 @@ struct pxl_cl_session {
     struct pxl_cl_queue *queues;
     struct pxl_cl_errand *errands; /* that wait for one */
     struct pxl_cl_kernel *kernels;
+    /* The latest kinds of filtering pass, and the length that each first came with. */
+    struct pxl_cl_family {
+        uint64_t programs;
+        int taps_x, taps_y;
+    } families[PXL_CL_FAMILIES];
+    int next_family;
     struct pxl_cl_buffer idle_residents[PXL_CL_IDLE_RESIDENTS];
     int next_idle;
     struct pxl_cl_pinned idle_pinned[PXL_CL_IDLE_PINNED];

@@ -114,6 +114,29 @@ static void define_fold(struct pxl_cl_recipe *recipe, enum pxl_fold fold, bool p
     define(recipe, "PAIRED_Y", paired_y);
 }
 
+/* The length for which an axis's kernel is written. */
+static int padded_taps(const struct pxl_cl_request *request, const struct pxl_axis *axis)
+{
+    if (!request->pads || !axis->weights || axis->taps == 1)
+        return axis->taps;
+    int taps = 2 * PXL_WIDEST_PAIR + 1;
+    while (taps < axis->taps)
+        taps = 2 * taps - 1;
+    return taps;
+}
+
+/* Pairs are padded on both sides, and other sums at their end. */
+static void add_padded_weights(struct pxl_cl_recipe *recipe, struct pxl_launch_axis *to,
+                               const struct pxl_axis *axis, int taps)
+{
+    const int before = axis->paired ? (taps - axis->taps) / 2 : 0;
+    for (int k = -before; k < taps - before; k++)
+        pxl_cl_add_words(&recipe->words,
+                         &(float){axis->weights && k >= 0 && k < axis->taps ? axis->weights[k] : 0},
+                         1);
+    to->first -= before;
+}
+
 static void shape_separable(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request)
 {
     const struct pxl_separable *filter = &pass_of(request)->core->separable;
@@ -122,11 +145,11 @@ static void shape_separable(struct pxl_cl_recipe *recipe, const struct pxl_cl_re
     set_axis(&recipe->launch.y, y->taps, y->first, y->step);
     define_fold(recipe, filter->fold, x->paired, y->paired);
 
-    const int needed = PXL_MAX(2 * (x->taps - 1), 1); /* so that at most half is halo */
-    const int rows =
-        tiled_group(recipe, request, 16, 0) >= needed && x->taps * y->taps > 9 ? 16 : 8;
+    const int taps_x = padded_taps(request, x), taps_y = padded_taps(request, y);
+    const int needed = PXL_MAX(2 * (taps_x - 1), 1); /* so that at most half is halo */
+    const int rows = tiled_group(recipe, request, 16, 0) >= needed && taps_x * taps_y > 9 ? 16 : 8;
     const int group = tiled_group(recipe, request, rows, 0);
-    if (x->step > 1 || y->step > 1 || PXL_MAX(x->taps, y->taps) > LONGEST_UNROLLED_FILTER ||
+    if (x->step > 1 || y->step > 1 || PXL_MAX(taps_x, taps_y) > LONGEST_UNROLLED_FILTER ||
         group < needed) {
         recipe->launch.x.weights = add_weights(request->tables, x);
         recipe->launch.y.weights = add_weights(request->tables, y);
@@ -134,11 +157,12 @@ static void shape_separable(struct pxl_cl_recipe *recipe, const struct pxl_cl_re
         return;
     }
     recipe->group = group;
-    const int runs = group / rows, run = (group - (x->taps - 1)) / runs;
-    add_weights(&recipe->words, x);
-    add_weights(&recipe->words, y);
-    define(recipe, "TAPS_X", x->taps);
-    define(recipe, "TAPS_Y", y->taps);
+    const int runs = group / rows, run = (group - (taps_x - 1)) / runs;
+    add_padded_weights(recipe, &recipe->launch.x, x, taps_x);
+    add_padded_weights(recipe, &recipe->launch.y, y, taps_y);
+    define(recipe, "IS_PADDED", request->pads);
+    define(recipe, "TAPS_X", taps_x);
+    define(recipe, "TAPS_Y", taps_y);
     define(recipe, "RUN", run);
     use_template(recipe, "separable", rows, pixels_at_once(pass_of(request)->store.cost),
                  run * runs);

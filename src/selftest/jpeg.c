@@ -116,6 +116,10 @@ static void check_decoding(struct test *test)
                 : pxl_file_shrunk(&test->b, pxl_file_behind(&loaded), test->sample->shrink);
         if (file)
             compare_samples(test, file);
+        if (!test->fault && test->sample == samples && test->context->accelerator.session &&
+            !pxl_loads_as_cpu(&test->b, test->context,
+                              (struct pxl_blob){bytes.bytes, bytes.length}))
+            test->fault = "a batch is not the CPU's";
     }
     pxl_output_close(&bytes);
 }

@@ -220,8 +220,8 @@ pixcl_status pxl_check_device(struct pxl_cl_session *session, struct pxl_verdict
 {
     pixcl_context *context;
     TRY(pxl_context_new(
-        &(struct pxl_context_options){.device = {PXL_DEVICE_OPENCL, -1}, .threads = 1}, &context,
-        err));
+        &(struct pxl_context_options){{PXL_DEVICE_OPENCL, -1}, 1, .max_pixels = INT32_MAX},
+        &context, err));
     pxl_accelerator_adopt(&context->accelerator, session);
     const pixcl_status status =
         pxl_check_primitives(context, false, (struct pxl_reporter){0}, verdict, err);

@@ -2,6 +2,7 @@
 #ifndef PXL_SELFTEST_SELFTEST_H
 #define PXL_SELFTEST_SELFTEST_H
 
+#include "base/blob.h"
 #include "engine/context.h"
 #include "graph/picture.h"
 
@@ -26,6 +27,9 @@ pixcl_status pxl_check_primitives(pixcl_context *context, bool thorough,
 /* Codes JPEG files both ways, and asks for libjpeg's bytes and samples. */
 pixcl_status pxl_check_jpeg(pixcl_context *context, struct pxl_reporter reporter,
                             struct pxl_verdict *verdict, pixcl_error *err);
+
+/* Whether a batch of a file's crops is the CPU's. It is true too after the builder has failed. */
+bool pxl_loads_as_cpu(struct pxl_builder *b, pixcl_context *context, struct pxl_blob file);
 
 /* Sums eight pictures through two accumulators, on buffers and on image objects. */
 pixcl_status pxl_check_multipass(struct pxl_cl_session *session, struct pxl_reporter reporter,

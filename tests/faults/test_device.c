@@ -211,6 +211,52 @@ DEVICE_TEST(a_repeated_call_builds_and_allocates_nothing)
     pixcl_context_release(context);
 }
 
+DEVICE_TEST(a_growing_blur_or_a_moving_crop_builds_few_kernels)
+{
+    pixcl_context *context = open_context("opencl");
+    char steps[64];
+    for (int frame = 1; frame <= 12; frame++) { /* each with more taps than the last */
+        snprintf(steps, sizeof steps, "-blur 0x%g", 0.25 * frame);
+        expect_right(context, WIDTH, HEIGHT, steps);
+    }
+    assert_in_range(fake_cl_counts.sources, 1, 3);
+    start_counting();
+    for (int frame = 1; frame <= 8; frame++) {
+        snprintf(steps, sizeof steps, "-crop %dx%d+%d+%d -resize 32x32!", 60 + 5 * frame,
+                 40 + frame, frame, 2 * frame);
+        expect_right(context, WIDTH, HEIGHT, steps);
+    }
+    assert_in_range(fake_cl_counts.sources, 1, 2);
+    pixcl_context_release(context);
+}
+
+static long launches_of_batch(pixcl_context *context, int count)
+{
+    pixcl_item *items = test_memory((size_t)count, sizeof *items);
+    for (int i = 0; i < count; i++)
+        items[i].path = "in.jpg";
+    pixcl_tensor *tensor;
+    expect_ok(pixcl_tensor_new(context, "opencl", "float16", 4, (const int64_t[]){count, 3, 16, 16},
+                               &tensor, &err));
+    start_counting();
+    expect_ok(pixcl_load_batch(context, items, (size_t)count, (const char *[]){ONE_PASS}, 1, NULL,
+                               0, tensor, &err));
+    pixcl_tensor_release(tensor);
+    assert_in_range(fake_cl_counts.downloaded_bytes, 0, 64 * count); /* how each file went */
+    return fake_cl_counts.launches;
+}
+
+DEVICE_TEST(a_batch_takes_as_many_launches_as_one_picture)
+{
+    pixcl_context *context = open_context("opencl");
+    pixcl_image *image;
+    expect_ok(try_steps(context, WIDTH, HEIGHT, "", &image, &err));
+    expect_ok(pixcl_image_save(image, "in.jpg", NULL, 0, &err));
+    pixcl_image_release(image);
+    assert_int_equal(launches_of_batch(context, 1), launches_of_batch(context, 100));
+    pixcl_context_release(context);
+}
+
 DEVICE_TEST(a_chain_goes_up_once_and_comes_down_once)
 {
     expect_right_once("opencl", LARGE, LARGE, TWO_PASSES);
@@ -571,6 +617,8 @@ int main(void)
         RIG_TEST(more_work_makes_more_launches_and_not_longer_ones),
         RIG_TEST(nothing_empty_is_sent),
         RIG_TEST(a_repeated_call_builds_and_allocates_nothing),
+        RIG_TEST(a_growing_blur_or_a_moving_crop_builds_few_kernels),
+        RIG_TEST(a_batch_takes_as_many_launches_as_one_picture),
         RIG_TEST(a_chain_goes_up_once_and_comes_down_once),
         RIG_TEST(only_a_jpegs_compressed_bytes_cross_the_bus),
         RIG_TEST(a_device_too_small_for_jpeg_leaves_it_to_the_host),

@@ -89,6 +89,28 @@ static pixcl_status code_jpeg(struct run *run, pixcl_error *err)
     return answer_pixels(run, image[2], err);
 }
 
+/* One file for the device's decoder, one for the host's, and a bad one; with a step and without. */
+static pixcl_status load_batches(struct run *run, pixcl_error *err)
+{
+    static const char gray[] = "P2 2 2 255 1 2 3 4\n";
+    static const int64_t shape[] = {3, 3, 8, 8};
+    TRY(try_steps(run->context, WIDTH, HEIGHT, ONE_PASS, &run->images[0], err));
+    TRY(pixcl_image_save(run->images[0], "out.jpg", NULL, 0, err));
+    pixcl_item items[] = {{"out.jpg"}, {NULL, gray, strlen(gray)}, {NULL, "bad", 3}};
+    pixcl_tensor *tensor;
+    TRY(pixcl_tensor_new(run->context, "cpu", "uint8", 4, shape, &tensor, err));
+    pixcl_status status = PIXCL_OK;
+    for (size_t words = 0; words < 2 && status == PIXCL_OK; words++) {
+        status = pixcl_load_batch(run->context, items, 3, (const char *[]){"-negate"}, words, NULL,
+                                  0, tensor, err);
+        if (status == PIXCL_OK)
+            run->answers[run->answer_count++] =
+                hash_bytes(pixcl_tensor_data(tensor), 3 * 3 * 8 * 8);
+    }
+    pixcl_tensor_release(tensor);
+    return status;
+}
+
 static pixcl_status code_every_format(struct run *run, pixcl_error *err)
 {
     static const char *const names[] = {"out.jpg", "out.webp", "out.tif", "out.pam"};
@@ -273,7 +295,7 @@ static void auto_survives_losing_the_device_at_any_call(void **state)
 static void a_failed_command_is_never_trusted(void **state)
 {
     (void)state;
-    job_fn *const jobs[] = {compute_keep_and_compare, convert_files, code_jpeg};
+    job_fn *const jobs[] = {compute_keep_and_compare, convert_files, code_jpeg, load_batches};
     for (int i = 0; i < COUNT(jobs); i++) {
         sweep(jobs[i], "gpu", &fake_cl.fail_command, &fake_cl_counts.commands);
         sweep(jobs[i], "auto", &fake_cl.fail_command, &fake_cl_counts.commands);
@@ -338,6 +360,7 @@ static void any_allocation_may_fail_on_the_cpu(void **state)
     sweep_allocations(code_every_format, "cpu");
     sweep_allocations(carry_pages_and_tags, "cpu");
     sweep_allocations(filter, "cpu");
+    sweep_allocations(load_batches, "cpu");
 }
 
 static void any_allocation_may_fail_on_a_device(void **state)
@@ -349,6 +372,7 @@ static void any_allocation_may_fail_on_a_device(void **state)
     sweep_allocations(convert_files, "gpu");
     sweep_allocations(code_jpeg, "auto");
     sweep_allocations(filter, "gpu");
+    sweep_allocations(load_batches, "gpu");
 }
 
 int main(void)

@@ -145,3 +145,13 @@ def test_steps_that_compute_on_the_way_are_refused():
     array = dask.array.zeros((64, 64, 3), dtype="uint8", chunks=(32, 32, 3))
     with pytest.raises(pixcl.ArgumentError, match="cannot be split into blocks"):
         pixcl.dask.map_overlap(lambda image: image.blur(sigma=2).keep(), array)
+
+
+def total(batch):
+    return batch.indices.tolist(), batch.images.sum()
+
+
+def test_batches_are_loaded_on_workers(client, jpegs):
+    options = {"shuffle": True, "augment": pixcl.RandomCrop(), "context": pixcl.Context("cpu")}
+    loader = pixcl.Loader([*jpegs, b"bad"], 8, 5, **options)
+    assert pixcl.dask.map_batches(total, loader, client) == list(map(total, loader))

@@ -123,8 +123,12 @@ def test_the_wheel(run, tmp_path, check_main_job):
     )
     assert run("venv/bin/python", "use.py") == "(100, 150, 3)\n"
 
-    (tmp_path / "misuse.py").write_text("import pixcl\npixcl.open('a').flip().blur(sgima=2)\n")
+    (tmp_path / "misuse.py").write_text(
+        "import pixcl\npixcl.open('a').flip().blur(sgima=2)\n"
+        "pixcl.open('a').composite('b', gravity='southeast').composite('b', gravity='suothwest')\n"
+    )
     mypy = [sys.executable, "-m", "mypy", "--strict", "--python-executable", "venv/bin/python"]
     report = run(*mypy, "--cache-dir", os.devnull, "use.py", "misuse.py", statuses=[1])
     assert 'Unexpected keyword argument "sgima"' in report
-    assert "Found 1 error" in report
+    assert "suothwest" in report
+    assert "Found 2 errors" in report

@@ -15,7 +15,7 @@
 
 #define OWN_DESCRIPTORS "/proc/self/fd"
 
-const char pxl_opencl_library[] = "libOpenCL.so.1";
+const char pxl_opencl_library[] = "libOpenCL.so.1", pxl_cuda_library[] = "libcuda.so.1";
 
 int pxl_processor_count(void)
 {

@@ -19,6 +19,7 @@ struct pxl_input {
     atomic_int references;
     uint64_t size;
     uint8_t *bytes;
+    bool is_lent;
     int descriptor;
     struct stat opened; /* all zero unless it is a regular file */
 };
@@ -178,6 +179,18 @@ pixcl_status pxl_input_copy(const void *bytes, size_t size, struct pxl_input **o
     return pxl_input_copy_on(NULL, bytes, size, out, err);
 }
 
+pixcl_status pxl_input_lend(const void *bytes, size_t size, struct pxl_input **out,
+                            pixcl_error *err)
+{
+    *out = new_input();
+    if (!*out)
+        return pxl_out_of_memory(err);
+    (*out)->bytes = (uint8_t *)(size ? bytes : "");
+    (*out)->size = size;
+    (*out)->is_lent = true;
+    return PIXCL_OK;
+}
+
 struct pxl_input *pxl_input_retain(struct pxl_input *input)
 {
     atomic_fetch_add(&input->references, 1);
@@ -192,7 +205,8 @@ void pxl_input_release(struct pxl_input *input)
         close(input->descriptor);
         atomic_fetch_sub(&held_descriptors, 1);
     }
-    free(input->bytes);
+    if (!input->is_lent)
+        free(input->bytes);
     free(input);
 }
 

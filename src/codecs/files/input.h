@@ -18,7 +18,11 @@ pixcl_status pxl_input_open_start(const char *path, struct pxl_input **out, pixc
 pixcl_status pxl_input_copy(const void *bytes, size_t size, struct pxl_input **out,
                             pixcl_error *err);
 
-/* The same on several threads, if there are many. */
+/* Of bytes that outlast it. */
+pixcl_status pxl_input_lend(const void *bytes, size_t size, struct pxl_input **out,
+                            pixcl_error *err);
+
+/* A copy that is made on several threads, if there are many. */
 pixcl_status pxl_input_copy_on(struct pxl_pool *pool, const void *bytes, size_t size,
                                struct pxl_input **out, pixcl_error *err);
 

@@ -140,13 +140,21 @@ static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t s
                  : PIXCL_OK;
 }
 
+bool pxl_jpeg_scan_of(const struct pxl_reader *reader, struct pxl_jpeg_device_scan *scan)
+{
+    const struct decoder *d = (const struct decoder *)reader;
+    if (reader->read_on_device)
+        *scan = (struct pxl_jpeg_device_scan){&d->frame, d->tables, d->rows.cpu.kernels,
+                                              start_of_scan(d)};
+    return reader->read_on_device != NULL;
+}
+
 static pixcl_status read_on_device(struct pxl_reader *reader, struct pxl_run *run,
                                    struct pxl_pixels *pixels, pixcl_error *err)
 {
-    const struct decoder *d = (struct decoder *)reader;
-    const struct pxl_jpeg_device_scan scan = {&d->frame, d->tables, d->rows.cpu.kernels,
-                                              start_of_scan(d)};
-    return pxl_jpeg_decode_on_device(run, &scan, pixels, err);
+    struct pxl_jpeg_device_scan scan;
+    return pxl_jpeg_scan_of(reader, &scan) ? pxl_jpeg_decode_on_device(run, &scan, pixels, err)
+                                           : PIXCL_OK;
 }
 
 static void close_decoder(struct pxl_reader *reader)

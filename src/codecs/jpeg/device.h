@@ -5,7 +5,7 @@
 
 #include "codecs/jpeg/huffman.h"
 #include "codecs/jpeg/stuffing.h"
-#include "graph/executor.h"
+#include "engine/pipe.h"
 
 /* What is explained when the device's kernels decline a scan. */
 #define PXL_JPEG_DOUBTED "the scan looks damaged to the device"
@@ -25,6 +25,10 @@ struct pxl_jpeg_device_scan {
     const struct pxl_jpeg_kernels *kernels; /* for the host's part */
     struct pxl_cursor start;
 };
+
+/* Describes the scan of a reader that pxl_decode_jpeg() gave, for as long as that is open. Returns
+ * false if it is none that a device can decode. */
+bool pxl_jpeg_scan_of(const struct pxl_reader *reader, struct pxl_jpeg_device_scan *scan);
 
 /* Decodes the rectangle of `pixels` into memory that it allocates on the run's device. It leaves
  * them nowhere if the scan looks damaged, or is too large for the device. */

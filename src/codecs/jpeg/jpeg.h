@@ -9,6 +9,8 @@ struct pxl_jpeg_settings {
     bool optimize;
 };
 
+extern const struct pxl_codec pxl_codec_jpeg;
+
 pxl_list_fn pxl_list_jpeg;
 pxl_decode_fn pxl_decode_jpeg;
 pxl_encode_fn pxl_encode_jpeg;

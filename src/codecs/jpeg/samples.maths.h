@@ -3,35 +3,8 @@
 #ifndef PXL_CODECS_JPEG_SAMPLES_MATHS_H
 #define PXL_CODECS_JPEG_SAMPLES_MATHS_H
 
+#include "base/ints.maths.h"
 #include "codecs/jpeg/frame.maths.h"
-
-/* A pxl_two holds two numbers of 16 bits, for x86 to weigh and add in one instruction. */
-#ifdef __OPENCL_VERSION__
-typedef int pxl_ints;
-typedef float pxl_floats;
-#define pxl_to_floats convert_float
-#define pxl_bits_of as_int
-#else
-typedef int pxl_ints __attribute__((vector_size(32), aligned(4), may_alias));
-typedef float pxl_floats __attribute__((vector_size(32), aligned(4), may_alias));
-#define pxl_to_floats(v) __builtin_convertvector(v, pxl_floats)
-#define pxl_bits_of(v) ((pxl_ints)(v))
-#endif
-
-#if defined(__AVX2__) && !defined(__OPENCL_VERSION__)
-#include <immintrin.h>
-typedef __m256i pxl_two;
-#define pxl_two_of(a, b) \
-    _mm256_blend_epi16((__m256i)(a), _mm256_bslli_epi128((__m256i)(b), 2), 0xaa)
-#define pxl_weigh(two, first, second) \
-    ((pxl_ints)_mm256_madd_epi16(two, _mm256_set1_epi32((second)*65536 + (uint16_t)(first))))
-#else
-typedef struct {
-    pxl_ints a, b;
-} pxl_two;
-#define pxl_two_of(a, b) ((pxl_two){a, b})
-#define pxl_weigh(two, first, second) ((two).a * (first) + (two).b * (second))
-#endif
 
 /* Transforms. Each is done on a line of eight numbers, `step` apart, with weights in units of
  * 2^-13. */

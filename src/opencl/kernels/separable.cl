@@ -6,25 +6,32 @@
  * the tile, so that the store program again runs on neighbouring pixels. */
 #include "opencl/kernels/tile.cl"
 
-/* Takes in[i], the latest pixel of a line, into the `count` results that slide along it. */
+/* Takes in[i], the latest pixel of a line, into the `count` results that slide along it. If the
+ * kernel IS_PADDED, the filter has only `used` of its taps: the middle ones if they are paired, and
+ * else the first. */
 PXL_INLINE void slide(float results[][LANES], int count, float in[][LANES], int i,
-                      ARGUMENT_SPACE float *weights, int taps, bool paired)
+                      ARGUMENT_SPACE float *weights, int taps, int used, bool paired)
 {
     if (!paired) {
         UNROLLED
         for (int j = 0; j < count; j++) {
-            if (i >= j && i - j < taps) {
+            if (i >= j && i - j < taps && (!IS_PADDED || i - j < used)) {
                 EACH_LANE
                 results[j][c] = fold(FOLD, results[j][c], weights[i - j], in[i][c], i - j);
             }
         }
     } else if (i >= taps - 1) {
         const int j = i - (taps - 1);
+        EACH_LANE
+        results[j][c] = -0.0f; /* which changes nothing that it is added to */
         UNROLLED
         for (int k = 0; k <= taps / 2; k++) {
+            if (IS_PADDED && k < (taps - used) / 2)
+                continue;
             EACH_LANE
-            results[j][c] = fold(PAIRS, results[j][c], weights[k],
-                                 k < taps / 2 ? in[j + k][c] + in[i - k][c] : in[j + k][c], k);
+            results[j][c] =
+                fold(PAIRS, results[j][c], weights[k],
+                     k < taps / 2 ? in[j + k][c] + in[i - k][c] : in[j + k][c], IS_PADDED ? 1 : k);
         }
     }
 }
@@ -43,7 +50,7 @@ KERNEL
     UNROLLED
     for (int i = 0; i < ROWS + TAPS_Y - 1; i++) {
         load(column[i], from_x, READ_Y(upper + i), ARGUMENTS);
-        slide(down, ROWS, column, i, NUMBERS + TAPS_X, TAPS_Y, PAIRED_Y);
+        slide(down, ROWS, column, i, NUMBERS + TAPS_X, TAPS_Y, launch->y.taps, PAIRED_Y);
         if (i >= TAPS_Y - 1)
             tile[i - (TAPS_Y - 1)][item] = to_cell(down[i - (TAPS_Y - 1)]);
     }
@@ -56,13 +63,13 @@ KERNEL
     UNROLLED
     for (int i = 0; i < TAPS_X - 1; i++) {
         from_cell(row[i], run[i]);
-        slide(along, RUN, row, i, NUMBERS, TAPS_X, PAIRED_X);
+        slide(along, RUN, row, i, NUMBERS, TAPS_X, launch->x.taps, PAIRED_X);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLLED
     for (int i = TAPS_X - 1; i < RUN + TAPS_X - 1; i++) {
         from_cell(row[i], run[i]);
-        slide(along, RUN, row, i, NUMBERS, TAPS_X, PAIRED_X);
+        slide(along, RUN, row, i, NUMBERS, TAPS_X, launch->x.taps, PAIRED_X);
         run[i] = to_cell(along[i - (TAPS_X - 1)]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -239,3 +239,11 @@ pxl_picture pxl_load_bytes(struct pxl_builder *b, const void *bytes, size_t size
         pxl_input_copy_on(b->pool, bytes, size, &input, &b->error);
     return load(b, input, "", WHOLE_FILE);
 }
+
+pxl_picture pxl_load_lent_bytes(struct pxl_builder *b, const void *bytes, size_t size)
+{
+    struct pxl_input *input = NULL;
+    if (!pxl_failed(b))
+        pxl_input_lend(bytes, size, &input, &b->error);
+    return load(b, input, "", WHOLE_FILE);
+}

@@ -11,6 +11,9 @@ pxl_picture pxl_load_path(struct pxl_builder *b, const char *path);
 /* As pixcl_image_decode(). */
 pxl_picture pxl_load_bytes(struct pxl_builder *b, const void *bytes, size_t size);
 
+/* The same with no copy, for bytes that outlast the builder and all that is made in it. */
+pxl_picture pxl_load_lent_bytes(struct pxl_builder *b, const void *bytes, size_t size);
+
 /* As pixcl_image_page_count() and pixcl_image_page(). */
 int pxl_page_count(const pxl_picture *picture);
 pxl_picture pxl_load_page(struct pxl_builder *b, pxl_picture picture, int index);

@@ -147,6 +147,20 @@ cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_form
     return made_memory(real_cl.CreateImage(context, flags, format, shape, host, code));
 }
 
+cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t size, void *value, size_t *used)
+{
+    LOCKED;
+    return real_cl.GetMemObjectInfo(memory, name, size, value, used);
+}
+
+cl_int clRetainMemObject(cl_mem memory)
+{
+    LOCKED;
+    fake_objects++;
+    fake_bytes += device_bytes(memory);
+    return real_cl.RetainMemObject(memory);
+}
+
 cl_int clReleaseMemObject(cl_mem memory)
 {
     LOCKED;

@@ -11,7 +11,6 @@
 
 extern struct real_functions {
     PXL_CL_FUNCTIONS(PXL_CL_POINTER)
-    PXL_CL_POINTER(GetMemObjectInfo)
     PXL_CL_POINTER(SetMemObjectDestructorCallback)
 } real_cl;
 

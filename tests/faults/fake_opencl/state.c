@@ -71,7 +71,6 @@ static void load_real(void)
         fake_breach(dlerror());
 #define FIND(name) real_cl.name = (__typeof__(real_cl.name))dlsym(library, "cl" #name);
     PXL_CL_FUNCTIONS(FIND)
-    FIND(GetMemObjectInfo)
     FIND(SetMemObjectDestructorCallback)
 }
 

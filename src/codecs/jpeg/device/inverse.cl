@@ -113,11 +113,13 @@ PXL_INLINE uint pixel_at(__global const struct pxl_jpeg_picture *picture,
     return clamp(rgb[0], 0, 255) | clamp(rgb[1], 0, 255) << 8 | clamp(rgb[2], 0, 255) << 16;
 }
 
-/* Fills packed rows with the pixels of `rect`. A work-item's may lie in several rows. */
-KERNEL(__global const struct pxl_jpeg_picture *restrict pictures, int index,
-       __global const uchar *restrict samples, int4 rect, __global uint *restrict words)
+/* Fills packed rows with the wanted pixels. A work-item's may lie in several rows. */
+KERNEL(__global const struct pxl_jpeg_picture *restrict pictures, int first_picture,
+       __global const uchar *restrict samples, __global uint *restrict words)
 {
-    __global const struct pxl_jpeg_picture *picture = pictures + index;
+    __global const struct pxl_jpeg_picture *picture = pictures + first_picture + get_group_id(1);
+    const int4 rect = vload4(0, picture->rect);
+    words += picture->first_word;
     const uint width = rect.z - rect.x, count = width * (rect.w - rect.y), item = get_global_id(0);
     const uint first = item * PXL_JPEG_PIXELS_AN_ITEM;
     if (first >= count)

@@ -24,6 +24,8 @@ struct pxl_jpeg_picture {
     uint32_t bits, span_bits, span_count;
     uint32_t first_span, first_group, first_block; /* a block also has 64 bytes among the samples */
     int left, top, columns, rows;                  /* the MCUs that are wanted */
+    int rect[4];                                   /* and the pixels */
+    uint32_t first_word;                           /* of those, in their buffer */
 };
 
 /* What the kernels found. It starts as zero. */

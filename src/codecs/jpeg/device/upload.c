@@ -1,17 +1,10 @@
 #include "codecs/jpeg/device/upload.h"
 
-#include "opencl/pinned.h"
-
 enum { LEAST_PIECE_BYTES = 1 << 18 };
-
-struct cutting {
-    struct pxl_jpeg_unstuffing pieces[PXL_JPEG_MOST_PIECES];
-    struct pxl_blob *rooms; /* which shrink to what they hold */
-};
 
 static void unstuff_piece(void *user, int index)
 {
-    struct cutting *cutting = user;
+    struct pxl_jpeg_cutting *cutting = user;
     /* A copy, since neighbours in the array would share a cache line. */
     struct pxl_jpeg_unstuffing piece = cutting->pieces[index];
     struct pxl_blob *room = &cutting->rooms[index];
@@ -23,7 +16,7 @@ static void unstuff_piece(void *user, int index)
 
 /* Returns the number of pieces. The file is cut up to its end, since the scan's is not yet known.
  */
-static int cut(struct cutting *cutting, const struct pxl_jpeg_device_scan *scan, int most)
+static int cut(struct pxl_jpeg_cutting *cutting, const struct pxl_jpeg_device_scan *scan, int most)
 {
     const struct pxl_input *input = scan->start.input;
     const uint64_t end = pxl_input_size(input), size = end - scan->start.offset;
@@ -38,36 +31,41 @@ static int cut(struct cutting *cutting, const struct pxl_jpeg_device_scan *scan,
     return count;
 }
 
-pixcl_status pxl_jpeg_prepare_upload(struct pxl_jpeg_upload *upload, struct pxl_cl_session *session,
-                                     const struct pxl_jpeg_device_scan *scan, struct pxl_pool *pool,
-                                     pixcl_error *err)
+size_t pxl_jpeg_cut_upload(struct pxl_jpeg_upload *upload, struct pxl_jpeg_cutting *cutting,
+                           const struct pxl_jpeg_device_scan *scan, int threads)
 {
-    struct cutting cutting = {.rooms = upload->pieces};
-    const int count = cut(&cutting, scan, PXL_MIN(pxl_pool_threads(pool), PXL_JPEG_MOST_PIECES));
+    cutting->rooms = upload->pieces;
+    cutting->entries = scan->tables->entries;
+    cutting->count = cut(cutting, scan, PXL_MIN(threads, PXL_JPEG_MOST_PIECES));
     size_t size = upload->entries_size =
         (size_t)scan->tables->entry_count * sizeof *scan->tables->entries;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < cutting->count; i++)
         size += upload->pieces[i].size + PXL_JPEG_PADDING;
-    TRY(pxl_cl_take_pinned(session, size, &upload->pinned, err));
-    memcpy(upload->pinned.bytes, scan->tables->entries, upload->entries_size);
-    uint8_t *next = upload->pinned.bytes + upload->entries_size;
+    return size;
+}
+
+bool pxl_jpeg_fill_upload(struct pxl_jpeg_upload *upload, struct pxl_jpeg_cutting *cutting,
+                          uint8_t *memory, struct pxl_pool *pool)
+{
+    const int count = cutting->count;
+    memcpy(memory, cutting->entries, upload->entries_size);
+    uint8_t *next = memory + upload->entries_size;
     for (int i = 0; i < count; next += upload->pieces[i++].size + PXL_JPEG_PADDING)
         upload->pieces[i].bytes = next;
-    pxl_pool_for(pool, count, unstuff_piece, &cutting);
+    pxl_pool_for(pool, count, unstuff_piece, cutting);
 
-    for (int i = 0; i < count && !cutting.pieces[i].is_odd && !upload->count; i++) {
+    for (int i = 0; i < count && !cutting->pieces[i].is_odd && !upload->count; i++) {
         struct pxl_blob *piece = &upload->pieces[i];
         upload->scan_size += piece->size;
-        if (cutting.pieces[i].has_ended) {
+        if (cutting->pieces[i].has_ended) {
             memset(piece->bytes + piece->size, 0xff, PXL_JPEG_PADDING);
             piece->size += PXL_JPEG_PADDING;
             upload->count = i + 1;
         }
     }
     /* The entries lie just before the first piece, and go up with it. */
-    *upload->pieces =
-        (struct pxl_blob){upload->pinned.bytes, upload->entries_size + upload->pieces->size};
-    return PIXCL_OK;
+    *upload->pieces = (struct pxl_blob){memory, upload->entries_size + upload->pieces->size};
+    return upload->count > 0;
 }
 
 pixcl_status pxl_jpeg_send_upload(const struct pxl_jpeg_upload *upload, struct pxl_cl_queue *queue,

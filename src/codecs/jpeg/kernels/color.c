@@ -1,6 +1,6 @@
 /* Samples to pixels. Each pixel's two chroma lie side by side, and even and odd pixels in separate
  * vectors, so that enlarging needs no shuffles. */
-#include "codecs/jpeg/kernels/lanes.h"
+#include "codecs/jpeg/kernels/names.h"
 
 /* So many pixels at a time, so that their chroma stays in the first cache. */
 enum { SEGMENT = 1024, STEP = 16, OVERSHOOT = 8 };

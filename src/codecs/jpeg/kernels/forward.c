@@ -1,5 +1,5 @@
 /* Pixels to symbols, and those to bits. */
-#include "codecs/jpeg/kernels/lanes.h"
+#include "codecs/jpeg/kernels/names.h"
 
 typedef pxl_ints block[8];
 

@@ -1,32 +1,10 @@
 /* Coefficients to samples. */
-#include "codecs/jpeg/kernels/lanes.h"
+#include "codecs/jpeg/kernels/names.h"
 
 /* What PXL_JPEG_EXTENT() gave, ORed. */
 struct extents {
     pxl_ints coefficients, columns;
 };
-
-/* Four columns as clamp_four() leaves them become a word for each row. */
-#define BY_ROWS(i)                                                                             \
-    i, i + 4, i + 8, i + 12, i + 1, i + 5, i + 9, i + 13, i + 2, i + 6, i + 10, i + 14, i + 3, \
-        i + 7, i + 11, i + 15
-
-PXL_INLINE void store_columns(const pxl_ints v[8], int side, uint8_t *to, size_t stride)
-{
-    const pxl_ints left =
-        (pxl_ints)PICK_BYTES(clamp_four(v[0], v[1], v[2 % side], v[3 % side]), BY_ROWS);
-    if (side < 8) {
-        EACH (y, side)
-            memcpy(to + (size_t)y * stride, &(int){left[y]}, (size_t)side);
-        return;
-    }
-    typedef VECTOR_OF(uint64_t, 4) rows;
-    const pxl_ints right = (pxl_ints)PICK_BYTES(clamp_four(v[4], v[5], v[6], v[7]), BY_ROWS);
-    const rows pairs[2] = {(rows)PICK(left, right, 0, 8, 1, 9, 4, 12, 5, 13),
-                           (rows)PICK(left, right, 2, 10, 3, 11, 6, 14, 7, 15)};
-    EACH (y, 8)
-        memcpy(to + (size_t)y * stride, &(uint64_t){pairs[y / 2 % 2][y / 4 * 2 + y % 2]}, 8);
-}
 
 PXL_INLINE void inverse_block(const int16_t *block, const int *steps, int side, uint8_t *to,
                               size_t stride, struct extents *extents)

@@ -1,4 +1,4 @@
-#include "codecs/jpeg/kernels/lanes.h"
+#include "codecs/jpeg/kernels/names.h"
 
 const struct pxl_jpeg_kernels KERNEL(jpeg_kernels) = {
     .unstuff = KERNEL(jpeg_unstuff),

@@ -1,5 +1,5 @@
 /* A scan's bytes as they are stored, to those that are walked. */
-#include "codecs/jpeg/kernels/lanes.h"
+#include "codecs/jpeg/kernels/names.h"
 
 enum { STEP = 2 * sizeof(bytes32) };
 

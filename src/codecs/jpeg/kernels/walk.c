@@ -1,6 +1,6 @@
 /* Bits to tokens. A step has no branch but for rare codes, and leaves what it can to a vector loop.
  */
-#include "codecs/jpeg/kernels/lanes.h"
+#include "codecs/jpeg/kernels/names.h"
 
 struct walk {
     uint64_t bit;

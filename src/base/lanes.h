@@ -1,20 +1,13 @@
-/* This build's kernels, and the moves between lanes that the shared arithmetic leaves to them. */
-#ifndef PXL_CODECS_JPEG_KERNELS_LANES_H
-#define PXL_CODECS_JPEG_KERNELS_LANES_H
+/* Eight integers at a time, and the moves between their lanes, for files that are built for each
+ * instruction set. */
+#ifndef PXL_BASE_LANES_H
+#define PXL_BASE_LANES_H
 
 #include <string.h>
 
+#include "base/common.h"
+#include "base/ints.maths.h"
 #include "base/simd.h"
-#include "codecs/jpeg/kernels.h"
-#include "codecs/jpeg/samples.maths.h"
-
-pxl_jpeg_unstuff_fn KERNEL(jpeg_unstuff);
-pxl_jpeg_walk_many_fn KERNEL(jpeg_walk_many);
-pxl_jpeg_walk_one_fn KERNEL(jpeg_walk_one);
-pxl_jpeg_inverse_fn KERNEL(jpeg_inverse);
-pxl_jpeg_color_fn KERNEL(jpeg_color);
-pxl_jpeg_forward_fn KERNEL(jpeg_forward);
-pxl_jpeg_code_fn KERNEL(jpeg_code);
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "lanes and words are packed low byte first");
@@ -85,5 +78,28 @@ PXL_INLINE bytes32 clamp_four(pxl_ints a, pxl_ints b, pxl_ints c, pxl_ints d)
 
 /* Reorders the bytes of both halves alike. INDICES(first) lists those of one. */
 #define PICK_BYTES(v, INDICES) SHUFFLE(bytes32, v, (bytes32){0}, INDICES(0), INDICES(16))
+
+/* Four columns as clamp_four() leaves them become a word for each row. */
+#define BY_ROWS(i)                                                                             \
+    i, i + 4, i + 8, i + 12, i + 1, i + 5, i + 9, i + 13, i + 2, i + 6, i + 10, i + 14, i + 3, \
+        i + 7, i + 11, i + 15
+
+/* Clamps the first `side` columns of as many rows, which are lanes, and writes them as bytes. */
+PXL_INLINE void store_columns(const pxl_ints v[8], int side, uint8_t *to, size_t stride)
+{
+    const pxl_ints left =
+        (pxl_ints)PICK_BYTES(clamp_four(v[0], v[1], v[2 % side], v[3 % side]), BY_ROWS);
+    if (side < 8) {
+        EACH (y, side)
+            memcpy(to + (size_t)y * stride, &(int){left[y]}, (size_t)side);
+        return;
+    }
+    typedef VECTOR_OF(uint64_t, 4) rows;
+    const pxl_ints right = (pxl_ints)PICK_BYTES(clamp_four(v[4], v[5], v[6], v[7]), BY_ROWS);
+    const rows pairs[2] = {(rows)PICK(left, right, 0, 8, 1, 9, 4, 12, 5, 13),
+                           (rows)PICK(left, right, 2, 10, 3, 11, 6, 14, 7, 15)};
+    EACH (y, 8)
+        memcpy(to + (size_t)y * stride, &(uint64_t){pairs[y / 2 % 2][y / 4 * 2 + y % 2]}, 8);
+}
 
 #endif

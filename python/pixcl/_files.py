@@ -1,0 +1,45 @@
+"""Files as callers give them: a path, their bytes, or an open file."""
+
+import io
+import os
+from typing import IO, Any, TypeAlias
+
+from pixcl._errors import ArgumentError
+
+Path: TypeAlias = str | os.PathLike[str]
+File: TypeAlias = Path | bytes | bytearray | memoryview | IO[bytes]
+
+
+def is_file(value: Any) -> bool:
+    """A view with more axes is an array."""
+    if isinstance(value, memoryview):
+        return value.ndim == 1
+    return isinstance(value, str | os.PathLike | bytes | bytearray) or hasattr(value, "read")
+
+
+def contents(file: Any) -> bytes:
+    if isinstance(file, io.TextIOBase):
+        raise ArgumentError("the file is open as text; open it with 'rb'")
+    data = file.read() if hasattr(file, "read") else file
+    return data if isinstance(data, bytes) else memoryview(data).tobytes()
+
+
+def format_of(file: IO[bytes]) -> str:
+    name = getattr(file, "name", None)
+    extension = os.path.splitext(name)[1][1:] if isinstance(name, str | os.PathLike) else ""
+    if not extension:
+        raise ArgumentError("the file's name gives no format; pass one, as in format='png'")
+    return extension
+
+
+def write(file: IO[bytes], data: bytes) -> None:
+    """A file with no buffer may take only a part at a time."""
+    if not isinstance(file, io.RawIOBase):
+        file.write(data)
+        return
+    left = memoryview(data)
+    while left:
+        taken = file.write(left)
+        if taken is None:
+            raise BlockingIOError("the file does not block, and is full")
+        left = left[taken:]
