@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/cancel.h"
 #include "engine/context.h"
 #include "params/param.h"
 #include "selftest/selftest.h"

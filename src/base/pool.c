@@ -5,11 +5,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/cancel.h"
+
 /* Work that idle threads may join. It lives on the stack of the thread that offered it. */
 struct offer {
     struct offer *next;
     void (*work)(void *user);
     void *user;
+    const volatile int *cancel_flag;
     int places, running;
 };
 
@@ -84,6 +87,7 @@ static void *serve(void *argument)
         offer->running++;
         begin_work(workers);
         pthread_mutex_unlock(&workers->lock);
+        pxl_cancel_flag = offer->cancel_flag;
         offer->work(offer->user);
         pthread_mutex_lock(&workers->lock);
         offer->places = 0; /* it returned, so nothing is left to take */
@@ -164,7 +168,7 @@ void pxl_pool_share(struct pxl_pool *pool, int most, void (*work)(void *user), v
     }
 
     pthread_mutex_lock(&workers->lock);
-    struct offer offer = {.next = workers->offers, .work = work, .user = user, .places = helpers};
+    struct offer offer = {workers->offers, work, user, pxl_cancel_flag, helpers};
     workers->offers = &offer;
     begin_work(workers);
     while (workers->size < helpers &&

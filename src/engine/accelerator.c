@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/cancel.h"
 #include "opencl/cache.h"
 #include "opencl/opencl.h"
 
@@ -133,8 +134,13 @@ pixcl_status pxl_accelerator_start(struct pxl_accelerator *accelerator,
     if (accelerator->state == PXL_READY)
         return PIXCL_OK;
     pthread_mutex_lock(&accelerator->lock);
-    if (accelerator->state == PXL_COLD)
+    if (accelerator->state == PXL_COLD) {
+        /* Other jobs share the outcome, so one that is cancelled must not spoil it. */
+        const volatile int *flag = pxl_cancel_flag;
+        pxl_cancel_flag = NULL;
         start(accelerator, options, log);
+        pxl_cancel_flag = flag;
+    }
     const pixcl_status status = pxl_error_copy(err, &accelerator->absence);
     pthread_mutex_unlock(&accelerator->lock);
     return status;

@@ -8,8 +8,6 @@
 /* Guards every context's callbacks. It is held across fork(), so a child never finds it locked. */
 static pthread_mutex_t callbacks_lock = PTHREAD_MUTEX_INITIALIZER;
 
-_Thread_local const volatile int *pxl_cancel_flag;
-
 void pxl_lock_callbacks(void)
 {
     pthread_mutex_lock(&callbacks_lock);

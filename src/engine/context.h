@@ -41,15 +41,6 @@ void pxl_unlock_callbacks(void);
 
 /* A job's share of the threads. It may use more, but sizes its memory for these. */
 int pxl_context_share(const pixcl_context *context);
-/* The calling thread's; see pixcl_cancel_when(). */
-extern _Thread_local const volatile int *pxl_cancel_flag;
-
-static inline bool pxl_is_cancelled(const volatile int *flag)
-{
-    return flag && __atomic_load_n(flag, __ATOMIC_RELAXED);
-}
-
-#define pxl_cancelled(err) pxl_fail(err, PIXCL_ERR_CANCELLED, "cancelled")
 
 /* A builder with the context's limits, log and threads. */
 struct pxl_builder pxl_context_builder(pixcl_context *context);

@@ -1,5 +1,6 @@
 #include "engine/loop.h"
 
+#include "base/cancel.h"
 #include "engine/choose.h"
 #include "engine/device_codecs.h"
 #include "engine/pipe.h"
@@ -28,7 +29,7 @@ static bool report_and_reconsider(void *user, double band_done)
     struct loop *loop = user;
     const double done = (loop->done + band_done) / loop->bands.count;
     const struct pxl_callbacks *callbacks = &loop->callbacks;
-    loop->cancelled = pxl_is_cancelled(pxl_cancel_flag) ||
+    loop->cancelled = pxl_is_cancelled() ||
                       (callbacks->progress && callbacks->progress(callbacks->progress_user, done));
     loop->changes_executor = !loop->cancelled && done < 1 &&
                              pxl_reconsider(&loop->choice, done, pxl_now() - loop->band_start);
@@ -133,7 +134,8 @@ static pixcl_status use_executor(struct loop *loop, int *failures, pixcl_error *
     error.status = executor.open(executor.state, &loop->job, &run, &error);
     if (error.status == PIXCL_OK)
         error.status = run_bands(loop, run, &error);
-    const bool executor_failed = error.status != PIXCL_OK && !has_codec_failed(loop);
+    const bool executor_failed =
+        error.status != PIXCL_OK && !has_codec_failed(loop) && !pxl_is_cancelled();
     const bool tries_again =
         executor_failed && run && run->recover && run->recover(run, ++*failures, &error);
     if (run)
@@ -190,7 +192,8 @@ pixcl_status pxl_run_plan(pixcl_context *context, const struct pxl_plan *plan,
     pxl_ports_close(&loop.ports);
     pxl_device_codecs_close(&loop.bands, loop.starts_late ? context->accelerator.session : NULL);
     pxl_arena_free(&loop.arena);
-    return status;
+    /* A library may take a read that was cancelled for a damaged file. */
+    return status != PIXCL_OK && pxl_is_cancelled() ? pxl_cancelled(err) : status;
 }
 
 pixcl_status pxl_hold_whole(pixcl_context *context, struct pxl_source *source,
@@ -212,5 +215,5 @@ pixcl_status pxl_hold_whole(pixcl_context *context, struct pxl_source *source,
     if (port)
         port->close(port);
     pxl_arena_free(&arena);
-    return status;
+    return status != PIXCL_OK && pxl_is_cancelled() ? pxl_cancelled(err) : status;
 }

@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include "base/cancel.h"
+
 /* A decoder hands over this many rows at a time, so that the engine can start early. */
 enum { DECODED_ROWS = 32 };
 
@@ -14,6 +16,7 @@ struct pipe {
     struct pxl_writer *writer;
     struct pxl_pool *pool;
     const struct pxl_log *log;
+    const volatile int *cancel_flag;
     struct pxl_pixels ring;
     bool is_lent;
 
@@ -70,7 +73,8 @@ static void run_codec(struct pipe *pipe, int count)
                         count};
     pthread_mutex_unlock(&pipe->lock);
     const double start = pxl_now();
-    pxl_pool_run(pipe->pool, take_turn, &turn);
+    if (pxl_check_cancelled(&turn.error) == PIXCL_OK)
+        pxl_pool_run(pipe->pool, take_turn, &turn);
     const double seconds = pxl_now() - start;
     pthread_mutex_lock(&pipe->lock);
     pipe->seconds += seconds;
@@ -82,6 +86,7 @@ static void run_codec(struct pipe *pipe, int count)
 static void *serve(void *argument)
 {
     struct pipe *pipe = argument;
+    pxl_cancel_flag = pipe->cancel_flag;
     pthread_mutex_lock(&pipe->lock);
     while (!pipe->stopping && pipe->error.status == PIXCL_OK &&
            pipe->codec_row < pipe->ring.rect.y1) {
@@ -163,6 +168,7 @@ static pixcl_status start(struct pipe codec, const struct pxl_pixels *shape,
     pipe->port = (struct pxl_port){&pipe->ring, NULL, acquire, release, finish, close_pipe};
     pipe->pool = request->pool;
     pipe->log = request->log;
+    pipe->cancel_flag = pxl_cancel_flag;
     pipe->is_lent = request->lent != NULL;
     pipe->ring = pipe->is_lent ? *request->lent
                                : pxl_pixels_alloc(shape->layout, shape->rect, request->rows);

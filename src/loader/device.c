@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/cancel.h"
 #include "loader/host.h"
 #include "loader/round.h"
 #include "loader/steps.h"
@@ -48,8 +49,7 @@ static void open_item(void *user, int index)
 static pixcl_status run_rounds(const struct pxl_load_device *device, pixcl_error *err)
 {
     const struct pxl_load *load = device->load;
-    for (int first = 0, end = 0; first < load->count && !pxl_is_cancelled(load->cancel_flag);
-         first = end) {
+    for (int first = 0, end = 0; first < load->count && !pxl_is_cancelled(); first = end) {
         for (double total = 0; end < load->count; end++) {
             total += device->slots[end].weight <= 1 ? device->slots[end].weight : 0;
             if (total > 1)
@@ -66,7 +66,7 @@ static void load_left(void *user, int number)
     const struct pxl_load *load = work->device.load;
     const int index = work->left[number];
     struct pxl_item_plan *plan = &work->device.slots[index].plan;
-    if (pxl_is_cancelled(load->cancel_flag))
+    if (pxl_is_cancelled())
         plan->b.error.status = pxl_cancelled(&plan->b.error);
     pxl_load_item_on_host(load, plan, work->left_count > 2 ? work->alone : work->device.job.pool,
                           work->places + (size_t)number * pxl_load_picture_size(load));
@@ -249,7 +249,7 @@ static pixcl_status run(struct work *work, size_t stack_size, pixcl_error *err)
     pxl_pool_for(device->job.pool, load->count, open_item, device);
     TRY(run_rounds(device, err));
     TRY(load_rest(work, err));
-    return pxl_is_cancelled(load->cancel_flag) ? PIXCL_OK : finish(work, err);
+    return pxl_is_cancelled() ? PIXCL_OK : finish(work, err);
 }
 
 pixcl_status pxl_load_on_device(const struct pxl_load *load, struct pxl_cl_session *session,

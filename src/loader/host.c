@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/cancel.h"
 #include "engine/render.h"
 #include "loader/kernels.h"
 #include "loader/steps.h"
@@ -159,6 +160,8 @@ static void load_item(void *user, int index)
 {
     const struct work *work = user;
     const struct pxl_load *load = work->load;
+    if (pxl_is_cancelled())
+        return;
     struct pxl_item_plan plan = {0};
     pxl_item_open(load, index, &plan);
     uint8_t *own = work->stack.data ? NULL : malloc(pxl_load_picture_size(load));
@@ -168,7 +171,7 @@ static void load_item(void *user, int index)
     else
         plan.b.error.status = pxl_out_of_memory(&plan.b.error);
     pxl_item_close(load, index, &plan);
-    if (own && !pxl_is_cancelled(load->cancel_flag))
+    if (own)
         store(work, index, own);
     free(own);
 }

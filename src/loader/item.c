@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/cancel.h"
 #include "ops/files/load.h"
 
 /* A share of the area with an aspect, shrunk to fit, at a share of the room that is left each way.
@@ -98,7 +99,7 @@ bool pxl_item_open(const struct pxl_load *load, int index, struct pxl_item_plan 
     pixcl_item *item = &load->items[index];
     struct pxl_builder *b = &plan->b;
     *b = (struct pxl_builder){load->context->options.max_pixels, load->log};
-    if (pxl_is_cancelled(load->cancel_flag))
+    if (pxl_is_cancelled())
         (void)pxl_cancelled(&b->error);
     else if (!item->path && !item->bytes && item->size)
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "the bytes are NULL");

@@ -28,7 +28,6 @@ struct pxl_load {
     struct pxl_tensor tensor;
     int width, height, channels; /* of each picture in it */
     struct pxl_log log;
-    const volatile int *cancel_flag;
 };
 
 /* Once its tensor is described, binds the options and checks them against it and the items. */

@@ -1,5 +1,6 @@
 #include "loader/run.h"
 
+#include "base/cancel.h"
 #include "engine/choose.h"
 #include "loader/device.h"
 #include "loader/host.h"
@@ -64,8 +65,7 @@ static pixcl_status run(const struct pxl_load *load, pixcl_error *err)
         pxl_log(&load->log, PIXCL_LOG_EXPLAIN, "%d pictures are decoded on the CPU", load->count);
         TRY(pxl_load_on_host(load, err));
     }
-    if (pxl_is_cancelled(load->cancel_flag))
-        return pxl_cancelled(err);
+    TRY(pxl_check_cancelled(err));
     /* These are no picture's own fault, and would make zeros of good ones. */
     for (const pixcl_item *item = load->items; item < load->items + load->count; item++)
         if (item->error.status == PIXCL_ERR_MEMORY || item->error.status == PIXCL_ERR_DEVICE ||
@@ -80,7 +80,6 @@ pixcl_status pxl_load_run(struct pxl_load load, const pixcl_arg *options, size_t
     TRY(pxl_tensor_describe(load.context, tensor, &load.tensor, err));
     struct pxl_builder b = pxl_context_builder(load.context);
     load.log = b.log;
-    load.cancel_flag = pxl_cancel_flag;
     pxl_load_bind(&b, &load, options, option_count);
     for (int i = 0; i < load.count; i++) {
         load.items[i].width = load.items[i].height = 0;

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "base/cancel.h"
 #include "codecs/files/descriptor.h"
 
 enum { CURSOR_BYTES = 1 << 16, SMALL_FILE_BYTES = 1 << 17, COPIED_BYTES = 1 << 19 };
@@ -252,6 +253,7 @@ pixcl_status pxl_cursor_fill(struct pxl_cursor *cursor, pixcl_error *err)
         return PIXCL_OK;
     if (cursor->offset >= input->size)
         return pxl_truncated(err);
+    TRY(pxl_check_cancelled(err));
     const size_t size = PXL_MIN(input->size - cursor->offset, CURSOR_BYTES);
     if (input->bytes) {
         cursor->next = input->bytes + cursor->offset;

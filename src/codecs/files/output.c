@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/cancel.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "codecs/files/descriptor.h"
@@ -102,6 +103,7 @@ static pixcl_status flush(struct pxl_output *output, pixcl_error *err)
 
 static pixcl_status make_way(struct pxl_output *output, size_t size, pixcl_error *err)
 {
+    TRY(pxl_check_cancelled(err));
     return output->length + size > output->flush_at ? flush(output, err) : PIXCL_OK;
 }
 

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/cancel.h"
 #include "codecs/jpeg/device.h"
 #include "codecs/jpeg/frame.h"
 #include "codecs/jpeg/libjpeg_read.h"
@@ -115,6 +116,7 @@ static pixcl_status start(struct decoder *d, pixcl_error *err)
 /* libjpeg starts from the top, and writes what has been delivered over the one `row`. */
 static pixcl_status decline(struct decoder *d, uint8_t *row, pixcl_error *err)
 {
+    TRY(pxl_check_cancelled(err));
     d->has_declined = true;
     pxl_log(d->log, PIXCL_LOG_EXPLAIN, "libjpeg takes over at row %d", d->y);
     return d->y ? d->library->reader.read(&d->library->reader, row, 0, d->y, err) : PIXCL_OK;
@@ -127,6 +129,7 @@ static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t s
     if (!d->rows.samples)
         TRY(start(d, err));
     while (count && !d->has_declined) {
+        TRY(pxl_check_cancelled(err));
         const int part = PXL_MIN(count, reader->rows_at_once);
         if (!pxl_jpeg_rows_read(&d->rows, d->y, part, rows, stride)) {
             TRY(decline(d, rows, err));

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
+#include "base/cancel.h"
 #include "codecs/files/spool.h"
 #include "codecs/jpeg/frame.h"
 #include "codecs/jpeg/stuffing.h"
@@ -118,7 +119,7 @@ static pixcl_status first_failure(const struct pxl_jpeg_strips *s, int count, pi
 {
     for (int i = 0; i < count; i++)
         TRY(pxl_error_copy(err, &s->slots[i].error));
-    return PIXCL_OK;
+    return pxl_check_cancelled(err);
 }
 
 /* Strips that are worked on at once. */

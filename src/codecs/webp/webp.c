@@ -6,6 +6,7 @@
 #include <webp/mux.h>
 
 #include "base/bytes.h"
+#include "base/cancel.h"
 #include "codecs/codec.h"
 
 enum { RIFF_HEAD_BYTES = 8, DEFAULT_QUALITY = 75 };
@@ -30,6 +31,20 @@ struct decoder {
     int next_row;
 };
 
+/* So that it can be cancelled. */
+static VP8StatusCode decode_in_parts(WebPData frame, WebPDecoderConfig *config)
+{
+    enum { PART_BYTES = 1 << 16 };
+    WebPIDecoder *decoder = WebPIDecode(NULL, 0, config);
+    VP8StatusCode code = decoder ? VP8_STATUS_SUSPENDED : VP8_STATUS_OUT_OF_MEMORY;
+    for (size_t end = 0; code == VP8_STATUS_SUSPENDED && end < frame.size && !pxl_is_cancelled();) {
+        end = PXL_MIN(end + PART_BYTES, frame.size);
+        code = WebPIUpdate(decoder, frame.bytes, end);
+    }
+    WebPIDelete(decoder);
+    return code;
+}
+
 static pixcl_status decode_frame(struct decoder *d, pixcl_error *err)
 {
     const size_t height = (size_t)d->canvas.rect.y1;
@@ -44,7 +59,8 @@ static pixcl_status decode_frame(struct decoder *d, pixcl_error *err)
     config.output.u.RGBA =
         (WebPRGBABuffer){corner, (int)d->canvas.stride,
                          height * d->canvas.stride - (size_t)(corner - d->canvas.data)};
-    const VP8StatusCode code = WebPDecode(d->frame.bytes, d->frame.size, &config);
+    const VP8StatusCode code = decode_in_parts(d->frame, &config);
+    TRY(pxl_check_cancelled(err));
     if (code == VP8_STATUS_OK)
         return PIXCL_OK;
     return code == VP8_STATUS_OUT_OF_MEMORY ? pxl_out_of_memory(err) : damaged(err);
@@ -213,10 +229,17 @@ static bool assemble(struct encoder *e)
     return done && WebPMuxAssemble(e->mux, &e->file) == WEBP_MUX_OK;
 }
 
+static int goes_on(int percent, const WebPPicture *picture)
+{
+    (void)percent, (void)picture;
+    return !pxl_is_cancelled();
+}
+
 static pixcl_status finish(struct encoder *e, pixcl_error *err)
 {
     if (WebPEncode(&e->config, &e->picture) && assemble(e))
         return pxl_output_write(e->encoding->output, e->file.bytes, e->file.size, err);
+    TRY(pxl_check_cancelled(err));
     const WebPEncodingError code = e->picture.error_code;
     if (code == VP8_ENC_ERROR_PARTITION0_OVERFLOW || code == VP8_ENC_ERROR_PARTITION_OVERFLOW ||
         code == VP8_ENC_ERROR_FILE_TOO_BIG)
@@ -275,6 +298,7 @@ static pixcl_status encode(const struct pxl_encoding *encoding, struct pxl_encod
     e->picture.use_argb = 1;
     e->picture.width = encoding->width;
     e->picture.height = encoding->height;
+    e->picture.progress_hook = goes_on;
     e->picture.writer = WebPMemoryWrite;
     e->picture.custom_ptr = &e->bitstream;
     return WebPPictureAlloc(&e->picture) ? PIXCL_OK : pxl_out_of_memory(err);

@@ -5,6 +5,7 @@
 #include <tiff.h>
 #include <unistd.h>
 
+#include "base/cancel.h"
 #include "codecs/source.h"
 #include "codecs/tags/xmp.h"
 #include "color/cmyk.h"
@@ -131,8 +132,10 @@ static pixcl_status understand(struct pxl_builder *b, struct pxl_file *file,
 static pxl_picture load_page(struct pxl_builder *b, struct pxl_file *file)
 {
     struct pxl_header header = {0};
-    const pxl_picture picture =
-        understand(b, file, &header) == PIXCL_OK ? picture_of(b, file, header.tags) : placeholder;
+    understand(b, file, &header);
+    if (pxl_is_cancelled()) /* which may have passed for a damaged tag */
+        (void)pxl_cancelled(&b->error);
+    const pxl_picture picture = !pxl_failed(b) ? picture_of(b, file, header.tags) : placeholder;
     pxl_tags_free(&header.tags);
     return picture;
 }
