@@ -131,7 +131,7 @@ def python_promises(name: str, value: Any) -> Iterator[str]:
     elif inspect.isfunction(value):
         for index, parameter in enumerate(inspect.signature(value).parameters.values()):
             yield f"python {name}({parameter.name})"
-            if parameter.kind is not parameter.KEYWORD_ONLY:
+            if parameter.kind not in (parameter.KEYWORD_ONLY, parameter.VAR_KEYWORD):
                 yield f"python {name}({parameter.name}) position {index}"
 
 
