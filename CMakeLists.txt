@@ -24,7 +24,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(PIXCL_DEPS REQUIRED IMPORTED_TARGET GLOBAL
                   libcjson expat>=2.4 libjpeg libpng libwebp libwebpdemux libwebpmux libtiff-4>=4.5
                   lcms2 libisal libdeflate zlib)
-set(pixcl_link_flags ${PIXCL_DEPS_LDFLAGS} -lpthread -lm -ldl)
+set(pixcl_link_flags ${PIXCL_DEPS_LDFLAGS} -lgif -lpthread -lm -ldl)
+include(cmake/late.cmake)
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes

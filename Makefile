@@ -26,7 +26,7 @@ all: deps
 	$(BUILD)
 
 deps:
-	@scripts/install-packages tools libraries
+	@scripts/install-packages tools libraries late
 
 demo: all
 	build/pixcl convert --explain examples/coffee.jpg -resize 150% -unsharp 0x1 \
@@ -35,7 +35,7 @@ demo: all
 	@echo "Wrote build/demo.jpg from examples/coffee.jpg."
 
 test-deps:
-	@scripts/install-packages tools libraries test
+	@scripts/install-packages tools libraries late test
 
 $(VENV)/ready: tests/requirements.txt | test-deps
 	python3 -m venv $(VENV)

@@ -2,6 +2,8 @@
 add_library(pixcl_internal INTERFACE)
 target_include_directories(pixcl_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(pixcl_internal INTERFACE PkgConfig::PIXCL_DEPS ${pixcl_link_flags})
+target_include_directories(pixcl_internal SYSTEM INTERFACE ${PIXCL_LATE_HEADERS})
+target_compile_definitions(pixcl_internal INTERFACE ${PIXCL_LATE_FILES})
 # The same bytes everywhere need contraction off. The next two let stages vectorise, and the last
 # keeps the build folder out of the library.
 target_compile_options(pixcl_internal INTERFACE -ffp-contract=off -fno-math-errno -fno-trapping-math

@@ -61,8 +61,8 @@ static pixcl_status draw_frame(const struct player *p, const struct pxl_pixels *
         return pxl_fail(err, PIXCL_ERR_FORMAT, "a frame lies outside the animation");
     struct pxl_header header = {0};
     struct pxl_reader *reader = NULL;
-    pixcl_status status =
-        p->decode(&(struct pxl_decoding){p->input, frame, 1}, &header, &reader, err);
+    pixcl_status status = p->decode(&(struct pxl_decoding){p->input, frame, 1, .pages = p->pages},
+                                    &header, &reader, err);
     if (status == PIXCL_OK && (header.width != pxl_rect_width(frame->rect) ||
                                header.height != pxl_rect_height(frame->rect) ||
                                header.layout.sample != canvas->layout.sample))

@@ -23,6 +23,10 @@ const struct pxl_keyword pxl_compressions[] = {
     {"JPEG", PXL_COMPRESS_JPEG},
     {"Zstd", PXL_COMPRESS_ZSTD},
     {"Lossless", PXL_COMPRESS_LOSSLESS},
+    {"Fax", PXL_COMPRESS_FAX},
+    {"Group4", PXL_COMPRESS_GROUP4},
+    {"LZMA", PXL_COMPRESS_LZMA},
+    {"WebP", PXL_COMPRESS_WEBP},
     {NULL},
 };
 
@@ -114,21 +118,22 @@ static bool starts_as_any(const struct pxl_signature *signatures, int count, str
     return false;
 }
 
-/* Sets at most one of the two. A format that is lacking may be built on one that is not. */
+/* Sets at most one of the two. Camera raw is built on formats that pixcl has, so it comes first. */
 static pixcl_status identify(const struct pxl_input *input, const struct pxl_codec **codec,
                              const struct lacking **other, pixcl_error *err)
 {
-    char bytes[33] = "";
+    char bytes[4097] = "";
     const struct pxl_blob start = {(uint8_t *)bytes,
                                    PXL_MIN(pxl_input_size(input), sizeof bytes - 1)};
     TRY(pxl_input_read(input, 0, bytes, start.size, err));
-    for (int i = 0; !*other && i < COUNT(lacking); i++)
-        if (starts_as_any(lacking[i].signatures, COUNT(lacking[i].signatures), start))
-            *other = &lacking[i];
-    for (const struct pxl_codec *const *c = pxl_codecs; !*other && !*codec && *c; c++)
+    const bool is_raw = starts_as_any(lacking->signatures, COUNT(lacking->signatures), start);
+    for (const struct pxl_codec *const *c = pxl_codecs; !is_raw && !*codec && *c; c++)
         if (starts_as_any((*c)->signatures, COUNT((*c)->signatures), start) ||
             ((*c)->recognizes && (*c)->recognizes(bytes, start.size)))
             *codec = *c;
+    for (int i = 0; !*codec && !*other && i < COUNT(lacking); i++)
+        if (starts_as_any(lacking[i].signatures, COUNT(lacking[i].signatures), start))
+            *other = &lacking[i];
     return PIXCL_OK;
 }
 
@@ -214,7 +219,7 @@ pixcl_status pxl_codec_for_extension(const char *extension, const struct pxl_cod
                                      pixcl_error *err)
 {
     *codec = find(extension);
-    return *codec ? PIXCL_OK : cannot_write(extension, err);
+    return *codec && (*codec)->encode ? PIXCL_OK : cannot_write(extension, err);
 }
 
 pixcl_status pxl_check_prefix(const char *path, pixcl_error *err)

@@ -4,7 +4,7 @@
 #define PXL_CODECS_CODEC_H
 
 #include "base/pool.h"
-#include "codecs/files/output.h"
+#include "codecs/encoding.h"
 #include "codecs/pages.h"
 #include "codecs/tags/colorimetry.h"
 #include "engine/pipe.h"
@@ -39,62 +39,15 @@ struct pxl_decoding {
     int shrink; /* 1, or for a codec that `shrinks`, 2, 4 or 8: sizes are divided and rounded up */
     bool only_header; /* no rows will be read; otherwise, no tags will be */
     const struct pxl_port_request
-        *request; /* for a job's rows; otherwise NULL. It need not last. */
-};
-
-enum pxl_compression {
-    PXL_COMPRESS_DEFAULT,
-    PXL_COMPRESS_NONE,
-    PXL_COMPRESS_ZIP,
-    PXL_COMPRESS_LZW,
-    PXL_COMPRESS_RLE,
-    PXL_COMPRESS_JPEG,
-    PXL_COMPRESS_ZSTD,
-    PXL_COMPRESS_LOSSLESS
-};
-
-extern const struct pxl_keyword pxl_compressions[];
-
-/* The settings that many formats have, for the fields `int quality`, which is 0 unless it is given,
- * and `enum pxl_compression compress`. */
-/* clang-format off */
-#define PXL_QUALITY_PARAM(type, meaning) \
-    {"quality", &pxl_integer, offsetof(type, quality), .max = 100, .setting = "-quality", .help = (meaning)}
-#define PXL_COMPRESS_PARAM(type, meaning)                                             \
-    {"compress", &pxl_choice, offsetof(type, compress), .keywords = pxl_compressions, \
-     .setting = "-compress", .help = (meaning)}
-/* clang-format on */
-
-struct pxl_encoding {
-    struct pxl_output *output;
-    int width, height;
-    struct pxl_layout layout;
-    struct pxl_datatype datatype;     /* for TIFF: what the layout's floats are to be stored as */
-    bool rows_are_stored;             /* they come in that type already */
-    enum pxl_orientation orientation; /* of such rows; otherwise 0 */
-    struct pxl_rect page;             /* as a picture's; empty unless it is to be stored */
-    const uint8_t *palette;           /* for PNG: 256 RGB triples that the samples index, or NULL */
-    const struct pxl_tags *tags;
-    const void *settings; /* the struct that the codec's parameters fill */
-    struct pxl_pool *pool;
-    int threads; /* of those, that it should take memory for */
-    enum pxl_isa isa;
-};
-
-/* A writer that completes its file when it has been given the last row. */
-struct pxl_encoder {
-    struct pxl_writer writer;
-    void (*close)(struct pxl_encoder *encoder);
+        *request;            /* for a job's rows; otherwise NULL. It need not last. */
+    struct pxl_pages *pages; /* that `page` is among, or NULL */
+    double density;          /* of a drawing, in pixels an inch; 0 for its usual one */
 };
 
 /* Reads the header, and allocates nothing that grows with the picture until rows are asked for.
  * Even after a failure, the caller frees the header's tags and closes any reader. */
 typedef pixcl_status pxl_decode_fn(const struct pxl_decoding *decoding, struct pxl_header *header,
                                    struct pxl_reader **reader, pixcl_error *err);
-
-/* `encoding` outlives the encoder. Even after a failure, the caller closes any encoder. */
-typedef pixcl_status pxl_encode_fn(const struct pxl_encoding *encoding,
-                                   struct pxl_encoder **encoder, pixcl_error *err);
 
 /* Adds each of the file's pictures, but for previews and other helpers of one. */
 typedef pixcl_status pxl_list_fn(const struct pxl_input *input, struct pxl_pages *pages,
@@ -113,16 +66,18 @@ struct pxl_signature {
 
 struct pxl_codec {
     const char *name;
-    const char *extensions[5];
+    const char *extensions[6];
     struct pxl_signature signatures[4];
     bool (*recognizes)(const char *start, size_t size); /* where those cannot tell */
     const char *reads, *writes, *carries;               /* for users: kinds of file, and tags */
 
-    pxl_list_fn *list;
+    pxl_list_fn *list; /* or NULL */
     pxl_decode_fn *decode;
     bool shrinks; /* while it decodes */
 
-    pxl_encode_fn *encode;
+    pxl_encode_fn *encode;          /* or NULL */
+    pxl_open_book_fn *open_book;    /* or NULL, if a file holds one picture */
+    bool animates;                  /* the pictures of a book are frames */
     const struct pxl_param *params; /* its settings; see PXL_PARAMS */
     int param_count;
     size_t args_size;
@@ -130,7 +85,7 @@ struct pxl_codec {
     /* What it can write */
     enum pxl_sample deepest;
     enum pxl_sample (*deepest_with)(const void *settings); /* if those matter */
-    bool gray, color, alpha, profile, palette;
+    bool gray, color, alpha, profile, palette, inks;
     int longest_side; /* 0 if there is no limit */
     bool patches;     /* it goes back over what it wrote */
 };

@@ -7,6 +7,7 @@
 
 #include "base/pixels.h"
 #include "codecs/files/input.h"
+#include "graph/tags.h"
 
 struct pxl_page {
     uint64_t offset, size; /* where its codec finds it */
@@ -14,7 +15,8 @@ struct pxl_page {
     /* Of a frame, which is drawn over those before it */
     struct pxl_rect rect;
     bool blends; /* or else replaces what lies under it */
-    enum pxl_disposal { PXL_LEAVE, PXL_CLEAR, PXL_RESTORE } disposal;
+    enum pxl_disposal disposal;
+    double delay; /* in seconds */
 };
 
 /* It is shared by all the pictures that are loaded from the file. */
@@ -22,12 +24,17 @@ struct pxl_pages {
     atomic_int references;
     struct pxl_page *items;
     int count;
-    bool animated;
+    bool animated;    /* they are frames that are drawn over each other */
+    bool is_sequence; /* or frames that the decoder gives whole, as it does pages */
+    int plays;        /* of either; 0 for ever */
 
     /* Where an animation was last played to, so that going through its frames is linear. */
     pthread_mutex_t lock;
     struct pxl_pixels canvas; /* as the frame `next_frame` finds it */
     int next_frame;
+    /* A decoder's own for the same end, under the same lock */
+    void *state;
+    void (*release_state)(void *state);
 };
 
 /* Returns NULL if memory ran out. */

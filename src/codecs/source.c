@@ -61,8 +61,9 @@ static pixcl_status open_decoder(const struct pxl_file *file,
                               decoder, err);
     struct pxl_header header = {0};
     const struct pxl_page *page = file->pages->animated ? NULL : &file->pages->items[file->page];
-    TRY(decode(&(struct pxl_decoding){file->input, page, file->shrink, .request = request}, &header,
-               decoder, err));
+    TRY(decode(&(struct pxl_decoding){file->input, page, file->shrink, .request = request,
+                                      file->pages, file->density},
+               &header, decoder, err));
     if (!pxl_same_pixels(&header, &file->header))
         return pxl_overwritten(err);
     if (file->as_stored)
@@ -170,6 +171,7 @@ struct pxl_file *pxl_file_copy(struct pxl_builder *b, const struct pxl_file *fil
     copy->codec = file->codec;
     copy->pages = pxl_pages_retain(file->pages);
     copy->page = file->page;
+    copy->density = file->density;
     copy->header = file->header;
     copy->orientation = file->orientation;
     return copy;

@@ -12,6 +12,7 @@ struct pxl_file {
     int page;
     bool is_chosen; /* that page was asked for; otherwise it stands for the whole file */
     int shrink;
+    double density;           /* as a decoding's */
     bool as_stored;           /* its rows are the decoder's own bytes, as pairs in one channel */
     struct pxl_header header; /* without its tags */
     enum pxl_orientation orientation;

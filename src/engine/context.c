@@ -75,7 +75,8 @@ struct pxl_builder pxl_context_builder(pixcl_context *context)
 {
     return (struct pxl_builder){.max_pixels = context->options.max_pixels,
                                 .log = pxl_context_callbacks(context).log,
-                                .pool = context->cpu.pool};
+                                .pool = context->cpu.pool,
+                                .context = context};
 }
 
 int pxl_context_share(const pixcl_context *context)

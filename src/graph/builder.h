@@ -17,7 +17,8 @@ enum { PXL_MAX_DEPTH = 100000 };
 struct pxl_builder {
     int64_t max_pixels;
     struct pxl_log log;
-    struct pxl_pool *pool; /* or NULL */
+    struct pxl_pool *pool;  /* or NULL */
+    pixcl_context *context; /* for an operation whose size depends on the pixels; or NULL */
     pixcl_error error;
     struct pxl_arena arena;
     struct pxl_held *held;

@@ -19,6 +19,34 @@ enum pxl_orientation {
     PXL_TURN_270
 };
 
+enum pxl_compression {
+    PXL_COMPRESS_DEFAULT,
+    PXL_COMPRESS_NONE,
+    PXL_COMPRESS_ZIP,
+    PXL_COMPRESS_LZW,
+    PXL_COMPRESS_RLE,
+    PXL_COMPRESS_JPEG,
+    PXL_COMPRESS_ZSTD,
+    PXL_COMPRESS_LOSSLESS,
+    PXL_COMPRESS_FAX,
+    PXL_COMPRESS_GROUP4,
+    PXL_COMPRESS_LZMA,
+    PXL_COMPRESS_WEBP
+};
+
+/* What becomes of a frame's rectangle before the next is drawn. */
+enum pxl_disposal { PXL_LEAVE, PXL_CLEAR, PXL_RESTORE };
+
+/* A picture's part in an animation. */
+struct pxl_timing {
+    double delay; /* for which it is shown, in seconds */
+    int plays;    /* of the whole animation; 0 for ever */
+    enum pxl_disposal disposal;
+    bool is_whole; /* it is all that is shown, and is not drawn over the frames before it */
+    struct pxl_rect stored; /* if so, the part that its file redrew; else empty */
+    bool is_unoptimized;    /* it is to be stored whole too */
+};
+
 /* Starts as {0}, and owns its blobs. */
 struct pxl_tags {
     union {
@@ -40,6 +68,16 @@ struct pxl_tags {
     int jpeg_quality;
     int chroma_x, chroma_y; /* the pixels to a sample of a JPEG's colour */
     bool lossless;
+    enum pxl_compression compression; /* of a TIFF */
+
+    /* More of how it was stored */
+    const char *format; /* its codec's first extension, or NULL */
+    int bits;           /* of a sample or an index, if that is not its layout's; else 0 */
+    bool paletted, interlaced;
+
+    /* If it was left as stored: what would put it upright, which is written with it. Else 0. */
+    enum pxl_orientation pending;
+    struct pxl_timing timing;
 
     /* A file of which this is only the first picture, though no one picture was asked for. It is
      * known by its size, which also holds for its bytes and in another process. */

@@ -83,3 +83,12 @@ pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl
     }
     return pxl_image_finish(context, &b, picture, out, err);
 }
+
+int pxl_count_parts(struct pxl_builder *b, const struct pxl_op *op, const pixcl_image *in,
+                    const pixcl_arg *args, size_t arg_count)
+{
+    void *fields = op->count_parts ? pxl_scratch(b, 1, op->args_size) : NULL;
+    if (fields)
+        pxl_bind(b, op->params, op->param_count, args, arg_count, fields);
+    return fields && !pxl_failed(b) ? op->count_parts(b, in->picture, fields) : 1;
+}

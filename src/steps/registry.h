@@ -12,4 +12,8 @@ pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl
                           const pixcl_arg *args, size_t arg_count, pixcl_image **out,
                           pixcl_error *err);
 
+/* How many images a step of `op` makes of `in`. */
+int pxl_count_parts(struct pxl_builder *b, const struct pxl_op *op, const pixcl_image *in,
+                    const pixcl_arg *args, size_t arg_count);
+
 #endif

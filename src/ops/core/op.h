@@ -60,6 +60,9 @@ struct pxl_op {
     /* `args` is the struct that the parameters' offsets refer to. An input step gets a picture of
      * one transparent pixel as `in`. */
     pxl_picture (*lower)(struct pxl_builder *b, pxl_picture in, const void *args);
+    /* If it cuts a picture into several, as into tiles: how many. Its parameter "part" picks one,
+     * and its steps give them all. */
+    int (*count_parts)(struct pxl_builder *b, pxl_picture in, const void *args);
     bool colors; /* some of its arguments can give a grey picture colour, so all are said to */
     bool hides;  /* it can make a part of the scene unrecognisable */
     const struct pxl_step *steps;

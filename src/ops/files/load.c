@@ -25,7 +25,8 @@ static pixcl_status read_header(const struct pxl_file *file, struct pxl_header *
                                 pixcl_error *err)
 {
     const struct pxl_page *page = file->pages->animated ? NULL : &file->pages->items[file->page];
-    const struct pxl_decoding decoding = {file->input, page, 1, .only_header = true};
+    const struct pxl_decoding decoding = {
+        file->input, page, 1, .only_header = true, .pages = file->pages, file->density};
     struct pxl_reader *reader = NULL;
     const pixcl_status status = file->codec->decode(&decoding, header, &reader, err);
     if (reader)
@@ -104,6 +105,11 @@ static pxl_picture picture_of(struct pxl_builder *b, struct pxl_file *file, stru
     file->source.pixels.layout = pxl_delivered_layout(header);
     file->source.pixels.rect = pxl_rect_sized((int)header->width, (int)header->height);
     file->loaded = pxl_orient(b, on_canvas(pxl_file_picture(b, file), header), file->orientation);
+    const struct pxl_page *page = &file->pages->items[file->page];
+    if (file->pages->animated || file->pages->is_sequence)
+        tags.timing =
+            (struct pxl_timing){page->delay, file->pages->plays, page->disposal, true, page->rect};
+    tags.format = *file->codec->extensions;
     tags.origin_size = pxl_input_size(file->input);
     tags.origin_pages = file->is_chosen ? 1 : file->pages->count;
     return pxl_tagged(b, file->loaded, &tags);
@@ -187,7 +193,8 @@ static pixcl_status list_pages(struct pxl_file *file, pixcl_error *err)
     file->pages = pxl_pages_new();
     if (!file->pages)
         return pxl_out_of_memory(err);
-    TRY(file->codec->list(file->input, file->pages, err));
+    if (file->codec->list)
+        TRY(file->codec->list(file->input, file->pages, err));
     return file->pages->count ? PIXCL_OK : pxl_pages_add(file->pages, (struct pxl_page){0}, err);
 }
 

@@ -2,195 +2,7 @@
 
 #include <string.h>
 
-#include "codecs/source.h"
-#include "codecs/tags/refresh.h"
-#include "color/profile.h"
 #include "engine/image.h"
-#include "engine/render.h"
-#include "ops/core/blend.h"
-#include "ops/core/op.h"
-#include "ops/files/save.maths.h"
-
-struct save_args {
-    int quality, depth;
-    enum pxl_compression compress;
-    struct pxl_rgba background;
-};
-
-static const struct pxl_param save_params[] = {
-    PXL_QUALITY_PARAM(struct save_args, "The output's quality, or the effort to compress it"),
-    PXL_COMPRESS_PARAM(struct save_args, "The output's compression"),
-    {"depth", &pxl_integer, offsetof(struct save_args, depth), .min = 1, .max = 32,
-     .setting = "-depth",
-     .help = "Bits a sample, where 32 is floating point; by default the input's"},
-    {"background", &pxl_color, offsetof(struct save_args, background), .initial = "white",
-     .setting = "-background", .help = "What shows through, in a format without alpha"},
-};
-
-const struct pxl_param *pxl_save_param(int index)
-{
-    if (index < COUNT(save_params))
-        return &save_params[index];
-    index -= COUNT(save_params);
-    for (const struct pxl_codec *const *codec = pxl_codecs; *codec;
-         index -= (*codec++)->param_count)
-        if (index < (*codec)->param_count)
-            return &(*codec)->params[index];
-    return NULL;
-}
-
-struct saving {
-    struct pxl_builder b;
-    const pixcl_image *image;
-    const pixcl_arg *options;
-    size_t option_count;
-    const struct pxl_codec *codec;
-    struct pxl_goal goal;
-    struct pxl_tags tags;
-    struct pxl_encoding encoding;
-};
-
-const struct pxl_param *pxl_find_save_param(const char *name)
-{
-    const struct pxl_param *param;
-    for (int i = 0; (param = pxl_save_param(i)) && !pxl_param_find(param, 1, name);)
-        i++;
-    return param;
-}
-
-/* Options that only other tables know are passed over. The caller's follow any that
- * pixcl_apply_steps() left with the image, and so win. */
-static void bind_options(struct saving *saving, const struct pxl_param *params, int param_count,
-                         void *fields)
-{
-    struct pxl_blob left = pxl_tags_of(&saving->image->picture)->settings;
-    pixcl_arg *args = PXL_SCRATCH(&saving->b, pixcl_arg, left.size + saving->option_count);
-    size_t count = 0, kept = 0;
-    for (struct pxl_item setting; args && pxl_list_next(&left, &setting);)
-        args[count++] = (pixcl_arg)PIXCL_TEXT(setting.name, setting.value);
-    for (size_t i = 0; args && i < saving->option_count; i++)
-        args[count++] = saving->options[i];
-    for (size_t i = 0; i < count; i++)
-        if (pxl_param_find(params, param_count, args[i].name) || !pxl_find_save_param(args[i].name))
-            args[kept++] = args[i];
-    pxl_bind(&saving->b, params, param_count, args, kept, fields);
-}
-
-static pxl_picture flattened(struct pxl_builder *b, pxl_picture picture, struct pxl_rgba background)
-{
-    pxl_match_color(b, &picture, &background);
-    /* A background that is itself transparent shows white. */
-    pxl_picture under = pxl_filled(picture, background);
-    const float alpha = under.ch[PXL_A].constant;
-    for (int c = PXL_R; c <= PXL_B; c++)
-        under.ch[c] = pxl_constant(under.ch[c].constant * alpha + (1 - alpha));
-    return pxl_blend(b, PXL_BLEND_OVER, picture, pxl_without_alpha(b, under));
-}
-
-static pxl_picture with_depth(struct pxl_builder *b, pxl_picture picture, int bits)
-{
-    if (bits > 16)
-        picture = pxl_without_datatype(b, picture);
-    picture.depth = bits <= 8 ? PXL_U8 : bits <= 16 ? PXL_U16 : PXL_F32;
-    if (bits % 8 == 0 || bits > 16)
-        return picture;
-    const float top = (float)((1 << bits) - 1);
-    return pxl_map_channels(b, picture, PXL_CALL(reduce_depth, top, 1 / top), PXL_DEFAULT_CHANNELS);
-}
-
-/* The picture as the format can hold it, in `*layout`. */
-static pxl_picture fitted(struct pxl_builder *b, pxl_picture picture, const struct pxl_codec *codec,
-                          const struct save_args *args, const void *settings,
-                          struct pxl_layout *layout)
-{
-    if (picture.has_alpha && !codec->alpha)
-        picture = flattened(b, picture, args->background);
-    const int colors = codec->gray && (pxl_is_gray(&picture) || !codec->color) ? 1 : 3;
-    /* A grey file cannot hold an RGB profile, nor the other way round. */
-    if (!codec->profile || pxl_profile_channels(pxl_tags_of(&picture)->icc) != colors)
-        picture = pxl_without_profile(b, picture);
-    if (args->depth)
-        picture = with_depth(b, picture, args->depth);
-    const enum pxl_sample deepest =
-        codec->deepest_with ? codec->deepest_with(settings) : codec->deepest;
-    *layout = (struct pxl_layout){PXL_MIN(picture.depth, deepest), colors + picture.has_alpha};
-    return picture;
-}
-
-/* The file whose very pixels are to be written, or NULL. */
-static const struct pxl_file *copied_file(const pxl_picture *picture, struct pxl_layout layout)
-{
-    const struct pxl_file *file = pxl_file_behind(picture);
-    const bool is_copied = file && (!picture->reframing || picture->datatype.bytes > 2) &&
-                           !picture->premultiplied &&
-                           pxl_layout_format(file->header.layout) == pxl_layout_format(layout);
-    return is_copied ? file : NULL;
-}
-
-/* Floats would round the widest samples, so those go from the decoder to the encoder as bytes. */
-static void copy_stored_rows(struct saving *saving, const struct pxl_file *file)
-{
-    struct pxl_file *stored = pxl_file_as_stored(&saving->b, file);
-    if (!stored)
-        return;
-    saving->goal = (struct pxl_goal){stored->source.pixels.rect, stored->source.pixels.layout};
-    pxl_read_source(&saving->b, &stored->source, saving->goal.channels);
-    saving->encoding.rows_are_stored = true;
-    saving->encoding.orientation = file->orientation;
-}
-
-static pixcl_status prepare(struct saving *saving)
-{
-    struct pxl_builder *b = &saving->b;
-    const struct pxl_codec *codec = saving->codec;
-    const pixcl_image *image = saving->image;
-    struct save_args args = {0};
-    void *settings = pxl_scratch(b, 1, codec->args_size);
-    bind_options(saving, save_params, COUNT(save_params), &args);
-    bind_options(saving, codec->params, codec->param_count, settings);
-    pxl_picture picture = image->picture;
-    if (codec->longest_side && PXL_MAX(picture.width, picture.height) > codec->longest_side)
-        pxl_refuse(b, PIXCL_ERR_LIMIT, "%dx%d is past %s's limit of %d pixels a side",
-                   picture.width, picture.height, codec->name, codec->longest_side);
-    TRY(b->error.status);
-
-    struct pxl_layout layout;
-    picture = fitted(b, picture, codec, &args, settings, &layout);
-    const struct pxl_tags *tags = pxl_tags_of(&picture);
-    const struct pxl_file *copied = copied_file(&picture, layout);
-    if (copied) { /* its rows are written as they were stored */
-        picture.reframing = 0;
-        picture.width = (int)copied->header.width;
-        picture.height = (int)copied->header.height;
-    }
-    const struct pxl_facts facts = {picture.width,       picture.height,    layout.channels <= 2,
-                                    tags->icc.size != 0, picture.reframing, copied != NULL};
-    TRY(pxl_tags_refresh(tags, &facts, &saving->tags, &b->error));
-    if (tags->origin_pages > 1)
-        pxl_log(&b->log, PIXCL_LOG_WARNING, "only the first of a file's %d pictures is written",
-                tags->origin_pages);
-    saving->goal = pxl_picture_goal(b, picture, pxl_layout_format(layout));
-    saving->encoding = (struct pxl_encoding){
-        .width = picture.width,
-        .height = picture.height,
-        .layout = layout,
-        .datatype = layout.sample == PXL_F32 ? picture.datatype : (struct pxl_datatype){0},
-        .page = picture.page_is_stored ? picture.page : (struct pxl_rect){0},
-        .tags = &saving->tags,
-        .settings = settings,
-        .pool = image->context->cpu.pool,
-        .threads = pxl_context_share(image->context),
-        .isa = image->context->cpu.isa,
-    };
-    if (copied && saving->encoding.datatype.bytes > 2)
-        copy_stored_rows(saving, copied);
-    if (image->palette && codec->palette && !args.depth) {
-        saving->goal.layout = saving->encoding.layout = (struct pxl_layout){PXL_U8, 1};
-        saving->goal.channels[0] = image->palette_index;
-        saving->encoding.palette = image->palette;
-    }
-    return b->error.status;
-}
 
 static pixcl_status check_pages_are_spared(const pixcl_image *image, const char *path,
                                            pixcl_error *err)
@@ -204,22 +16,6 @@ static pixcl_status check_pages_are_spared(const pixcl_image *image, const char 
         err, PIXCL_ERR_ARGUMENT,
         "it holds %d pictures, and would be left with one; if that is meant, open %.300s[0]",
         tags->origin_pages, path);
-}
-
-static pixcl_status encode(struct saving *saving, struct pxl_output *output, bool *input_failed)
-{
-    pixcl_error *err = &saving->b.error;
-    struct pxl_encoder *encoder = NULL;
-    saving->encoding.output = output;
-    pixcl_status status = saving->codec->encode(&saving->encoding, &encoder, err);
-    if (status == PIXCL_OK) {
-        struct pxl_sink sink = pxl_writer_sink(&encoder->writer);
-        status = pxl_render(saving->image->context, &saving->goal, &sink, err);
-        *input_failed = status != PIXCL_OK && !encoder->writer.has_failed;
-    }
-    if (encoder)
-        encoder->close(encoder);
-    return status;
 }
 
 /* Finds the codec, and moves `*path` past any prefix that names it. */
@@ -237,39 +33,43 @@ static pixcl_status choose_codec(const char **path, const struct pxl_codec **cod
     return pxl_codec_for_extension(dot + 1, codec, err);
 }
 
+static pixcl_status encode(const pixcl_image *image, struct pxl_target *target, pixcl_error *err)
+{
+    const int pages = pxl_tags_of(&image->picture)->origin_pages;
+    const struct pxl_log log = pxl_context_callbacks(image->context).log;
+    if (pages > 1)
+        pxl_log(&log, PIXCL_LOG_WARNING, "only the first of a file's %d pictures is written",
+                pages);
+    return pxl_encode_picture(image, target, err);
+}
+
 pixcl_status pxl_save(const pixcl_image *image, const char *path, const pixcl_arg *options,
                       size_t option_count, pixcl_error *err)
 {
-    struct saving saving = {pxl_context_builder(image->context), image, options, option_count};
-    pixcl_error *error = &saving.b.error;
-    struct pxl_output output = PXL_OUTPUT_TO_MEMORY;
-    bool input_failed = false;
-    const bool saved = choose_codec(&path, &saving.codec, error) == PIXCL_OK &&
-                       check_pages_are_spared(image, path, error) == PIXCL_OK &&
-                       prepare(&saving) == PIXCL_OK &&
-                       pxl_output_open(&output, path, saving.codec->patches, error) == PIXCL_OK &&
-                       encode(&saving, &output, &input_failed) == PIXCL_OK &&
-                       pxl_output_commit(&output, error) == PIXCL_OK;
-    pxl_output_close(&output);
-    pxl_tags_free(&saving.tags);
-    if (!saved && !input_failed)
-        pxl_error_prefix(error, "%s", pxl_output_name(path));
-    return pxl_builder_finish(&saving.b, err);
+    struct pxl_target target = {NULL, options, option_count, PXL_OUTPUT_TO_MEMORY};
+    pixcl_error error = {0};
+    const bool saved =
+        choose_codec(&path, &target.codec, &error) == PIXCL_OK &&
+        check_pages_are_spared(image, path, &error) == PIXCL_OK &&
+        pxl_output_open(&target.output, path, target.codec->patches, &error) == PIXCL_OK &&
+        encode(image, &target, &error) == PIXCL_OK &&
+        pxl_output_commit(&target.output, &error) == PIXCL_OK;
+    pxl_output_close(&target.output);
+    if (!saved && !target.input_failed)
+        pxl_error_prefix(&error, "%s", pxl_output_name(path));
+    return pxl_error_copy(err, &error);
 }
 
 pixcl_status pxl_encode(const pixcl_image *image, const char *format, const pixcl_arg *options,
                         size_t option_count, struct pxl_blob *file, pixcl_error *err)
 {
-    struct saving saving = {pxl_context_builder(image->context), image, options, option_count};
-    struct pxl_output output = PXL_OUTPUT_TO_MEMORY;
-    bool input_failed;
-    format += *format == '.';
-    if (pxl_codec_for_extension(format, &saving.codec, &saving.b.error) == PIXCL_OK &&
-        prepare(&saving) == PIXCL_OK && encode(&saving, &output, &input_failed) == PIXCL_OK) {
-        *file = (struct pxl_blob){output.bytes, output.length};
-        output.bytes = NULL;
+    struct pxl_target target = {NULL, options, option_count, PXL_OUTPUT_TO_MEMORY};
+    TRY(pxl_codec_for_extension(format + (*format == '.'), &target.codec, err));
+    const pixcl_status status = encode(image, &target, err);
+    if (status == PIXCL_OK) {
+        *file = (struct pxl_blob){target.output.bytes, target.output.length};
+        target.output.bytes = NULL;
     }
-    pxl_output_close(&output);
-    pxl_tags_free(&saving.tags);
-    return pxl_builder_finish(&saving.b, err);
+    pxl_output_close(&target.output);
+    return status;
 }

@@ -1,5 +1,5 @@
-#ifndef PXL_OPS_FILES_SAVE_MATHS_H
-#define PXL_OPS_FILES_SAVE_MATHS_H
+#ifndef PXL_OPS_FILES_ENCODE_MATHS_H
+#define PXL_OPS_FILES_ENCODE_MATHS_H
 
 #include "graph/stage.maths.h"
 

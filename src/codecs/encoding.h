@@ -1,0 +1,66 @@
+/* What an encoder is given, and what it gives. */
+#ifndef PXL_CODECS_ENCODING_H
+#define PXL_CODECS_ENCODING_H
+
+#include "base/pool.h"
+#include "codecs/files/output.h"
+#include "engine/pipe.h"
+#include "graph/tags.h"
+#include "params/param.h"
+
+extern const struct pxl_keyword pxl_compressions[];
+
+/* The settings that many formats have, for the fields `int quality`, which is 0 unless it is given,
+ * and `enum pxl_compression compress`. */
+/* clang-format off */
+#define PXL_QUALITY_PARAM(type, meaning) \
+    {"quality", &pxl_integer, offsetof(type, quality), .max = 100, .setting = "-quality", .help = (meaning)}
+#define PXL_COMPRESS_PARAM(type, meaning)                                             \
+    {"compress", &pxl_choice, offsetof(type, compress), .keywords = pxl_compressions, \
+     .setting = "-compress", .help = (meaning)}
+/* clang-format on */
+
+struct pxl_encoding {
+    struct pxl_output *output;
+    int width, height;
+    struct pxl_layout layout;
+    struct pxl_datatype datatype;     /* for TIFF: what the layout's floats are to be stored as */
+    bool rows_are_stored;             /* they come in that type already */
+    enum pxl_orientation orientation; /* of such rows; otherwise 0 */
+    struct pxl_rect page;             /* as a picture's; empty unless it is to be stored */
+    const uint8_t *palette;           /* for PNG: 256 RGB triples that the samples index, or NULL */
+    bool inks;                        /* the layout's four channels are CMYK, with 0 for no ink */
+    int bits; /* to which the samples have been rounded, if fewer than the layout's; else 0 */
+    const struct pxl_tags *tags;
+    const void *settings; /* the struct that the codec's parameters fill */
+    struct pxl_pool *pool;
+    int threads; /* of those, that it should take memory for */
+    enum pxl_isa isa;
+};
+
+/* A writer that completes its file when it has been given the last row. */
+struct pxl_encoder {
+    struct pxl_writer writer;
+    void (*close)(struct pxl_encoder *encoder);
+};
+
+/* `encoding` outlives the encoder. Even after a failure, the caller closes any encoder. */
+typedef pixcl_status pxl_encode_fn(const struct pxl_encoding *encoding,
+                                   struct pxl_encoder **encoder, pixcl_error *err);
+
+/* A file of two or more pictures, which come one after another. An animation's are all whole, and
+ * of one size; their tags give their delays. */
+struct pxl_book {
+    /* As a pxl_encode_fn, for the next picture. Each encoder is closed before the next is opened.
+     */
+    pixcl_status (*add)(struct pxl_book *book, const struct pxl_encoding *encoding,
+                        struct pxl_encoder **encoder, pixcl_error *err);
+    pixcl_status (*finish)(struct pxl_book *book, pixcl_error *err);
+    void (*close)(struct pxl_book *book);
+};
+
+/* The output accepts pxl_output_write_at(). Even after a failure, the caller closes any book. */
+typedef pixcl_status pxl_open_book_fn(struct pxl_output *output, struct pxl_book **book,
+                                      pixcl_error *err);
+
+#endif
