@@ -164,6 +164,19 @@ PIXCL_API pixcl_status pixcl_image_load(pixcl_context *context, const char *path
 PIXCL_API pixcl_status pixcl_image_decode(pixcl_context *context, const void *bytes, size_t size,
                                           pixcl_image **out, pixcl_error *err);
 
+/* The same two with options:
+ *
+ * - density: the pixels an inch at which an SVG file is drawn.
+ * - upright: 0 to leave the pixels as they are stored. Their orientation is then written with them,
+ *   and the operation "auto_orient" applies it. */
+PIXCL_API pixcl_status pixcl_image_load_with(pixcl_context *context, const char *path,
+                                             const pixcl_arg *options, size_t option_count,
+                                             pixcl_image **out, pixcl_error *err);
+PIXCL_API pixcl_status pixcl_image_decode_with(pixcl_context *context, const void *bytes,
+                                               size_t size, const pixcl_arg *options,
+                                               size_t option_count, pixcl_image **out,
+                                               pixcl_error *err);
+
 /* How many pages or frames the file has that `image` was opened from. It is 1 if one of them was
  * named, or once an operation has changed the image. */
 PIXCL_API int pixcl_image_page_count(const pixcl_image *image);
@@ -232,6 +245,26 @@ PIXCL_API pixcl_status pixcl_image_save(pixcl_image *image, const char *path,
 PIXCL_API pixcl_status pixcl_image_encode(pixcl_image *image, const char *format,
                                           const pixcl_arg *options, size_t option_count,
                                           void **bytes, size_t *size, pixcl_error *err);
+
+/* Writes a file of pages or frames, which come one at a time and are not held. Use it from one
+ * thread at a time. */
+typedef struct pixcl_writer pixcl_writer;
+
+/* For the file `path`; or, if that is NULL, for bytes in `format`. The options are those of
+ * pixcl_image_save(). */
+PIXCL_API pixcl_status pixcl_writer_new(pixcl_context *context, const char *path,
+                                        const char *format, const pixcl_arg *options,
+                                        size_t option_count, pixcl_writer **out, pixcl_error *err);
+
+/* A frame keeps the delay that it was read with, or that the operation "timing" gave it. After a
+ * failure the writer can only be released. */
+PIXCL_API pixcl_status pixcl_writer_add(pixcl_writer *writer, pixcl_image *image, pixcl_error *err);
+
+/* The file appears only now. For bytes, give `bytes` and `size`, and free them with pixcl_free().
+ */
+PIXCL_API pixcl_status pixcl_writer_finish(pixcl_writer *writer, void **bytes, size_t *size,
+                                           pixcl_error *err);
+PIXCL_API void pixcl_writer_release(pixcl_writer *writer);
 
 /* Of one channel, with 1 as full scale. Floats that are not finite are left out. */
 typedef struct pixcl_statistics {

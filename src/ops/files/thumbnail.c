@@ -1,28 +1,13 @@
-/* The operations that know about files. */
+/* Resizing that starts in the decoder. */
 #include "codecs/source.h"
-#include "color/profile.h"
 #include "ops/core/op.h"
+#include "ops/files/strip.h"
 #include "ops/geometry/orient.h"
 #include "ops/geometry/resize.h"
 
 /* The decoder's shrinking aliases, so the real filter is left at least this much to do. */
 static const double least_resampling = 2;
 enum { MOST_SHRINK = 8 };
-
-static pxl_picture lower_strip(struct pxl_builder *b, pxl_picture in, const void *given)
-{
-    (void)given;
-    struct pxl_tags tags = *pxl_tags_of(&in);
-    tags.icc = tags.exif = tags.xmp = tags.photoshop = tags.texts = (struct pxl_blob){0};
-    memset(tags.cicp, 0, sizeof tags.cicp);
-    return pxl_tagged(b, pxl_without_profile(b, in), &tags);
-}
-
-static pxl_picture lower_auto_orient(struct pxl_builder *b, pxl_picture in, const void *given)
-{
-    (void)b, (void)given;
-    return in;
-}
 
 /* Resizes the rows as they are stored, so that they stream, and turns only the result. */
 static pxl_picture resize_file(struct pxl_builder *b, const struct pxl_file *file, pxl_picture in,
@@ -62,10 +47,8 @@ static pxl_picture lower_thumbnail(struct pxl_builder *b, pxl_picture in, const 
     const bool shrinks = size.width < in.width && size.height < in.height &&
                          args->geometry.width + args->geometry.height > 0;
     in.page_is_stored = false;
-    return lower_strip(b,
-                       file && shrinks ? resize_file(b, file, in, size, args->filter)
-                                       : pxl_resize_to(b, in, &args->geometry, args->filter),
-                       NULL);
+    return pxl_stripped(b, file && shrinks ? resize_file(b, file, in, size, args->filter)
+                                           : pxl_resize_to(b, in, &args->geometry, args->filter));
 }
 
 static const struct pxl_param thumbnail_params[] = {
@@ -83,20 +66,4 @@ const struct pxl_op pxl_op_thumbnail = {
     .lower = lower_thumbnail,
     PXL_STEP("-thumbnail", "[W][xH][%][@][!|^][>|<]", .gives = {"geometry"},
              .example = "-thumbnail 200x200"),
-};
-
-const struct pxl_op pxl_op_strip = {
-    .name = "strip",
-    .help = "Convert to sRGB, and drop the colour profile, EXIF, XMP, IPTC and comments",
-    .departures = "ImageMagick drops the profile without converting, which shifts the colours.",
-    .lower = lower_strip,
-    PXL_STEP("-strip", .example = "-strip"),
-};
-
-const struct pxl_op pxl_op_auto_orient = {
-    .name = "auto_orient",
-    .help = "Change nothing, since every picture is put upright as it is loaded",
-    .departures = "ImageMagick leaves a picture as it is stored until this step.",
-    .lower = lower_auto_orient,
-    PXL_STEP("-auto-orient", .example = "-auto-orient"),
 };

@@ -1,40 +1,7 @@
-/* A picture's canvas: making one, cutting it, and taking away its alpha. */
+/* Cutting a picture, and its page. */
 #include "ops/core/blend.h"
 #include "ops/core/op.h"
 #include "params/geometry.h"
-
-struct canvas_args {
-    struct pxl_rgba color;
-    struct pxl_geometry size;
-};
-
-static pxl_picture lower_canvas(struct pxl_builder *b, pxl_picture in, const void *given)
-{
-    const struct canvas_args *args = given;
-    const struct pxl_geometry *size = &args->size;
-    if (!size->has_size || size->has_zero || size->percent || size->area)
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "-size must give pixels, as in 640x480");
-    const struct pxl_size pixels = pxl_geometry_region(b, size, 1, 1);
-    return pxl_resized(b, pxl_filled((pxl_picture){.depth = in.depth}, args->color), pixels.width,
-                       pixels.height);
-}
-
-static const struct pxl_param canvas_params[] = {
-    {"color", &pxl_color, offsetof(struct canvas_args, color), .initial = "white",
-     .help = "The colour of every pixel"},
-    {"size", &pxl_geometry, offsetof(struct canvas_args, size), .initial = "1x1",
-     .setting = "-size", .help = "WxH in pixels"},
-};
-
-const struct pxl_op pxl_op_canvas = {
-    .name = "canvas",
-    .help = "Replace the image with a new one of one colour",
-    .departures = "Names have CSS's values, so gray and grey are 128, not 126 and 190.",
-    PXL_PARAMS(struct canvas_args, canvas_params),
-    .lower = lower_canvas,
-    PXL_STEP("xc:", "[COLOR]", .gives = {"color"}, .help = "An input of one colour",
-             .example = "-size 120x80 'xc:#ff880080' -gravity Center -composite"),
-};
 
 struct crop_args {
     struct pxl_geometry geometry;
@@ -97,35 +64,4 @@ const struct pxl_op pxl_op_repage = {
     .help = "Forget the page that a crop was cut from, or that a file stored",
     .lower = lower_repage,
     PXL_STEP("+repage", .example = "-crop +20+20 +repage -crop 50%x50%+0+0"),
-};
-
-struct alpha_args {
-    enum alpha_method { ALPHA_OFF, ALPHA_REMOVE } method;
-    struct pxl_rgba background;
-};
-
-static pxl_picture lower_alpha(struct pxl_builder *b, pxl_picture in, const void *given)
-{
-    const struct alpha_args *args = given;
-    return args->method == ALPHA_REMOVE ? pxl_over_color(b, in, args->background)
-                                        : pxl_without_alpha(b, in);
-}
-
-static const struct pxl_keyword alpha_methods[] = {
-    {"Off", ALPHA_OFF}, {"Remove", ALPHA_REMOVE}, {0}};
-
-static const struct pxl_param alpha_params[] = {
-    {"method", &pxl_choice, offsetof(struct alpha_args, method), .keywords = alpha_methods,
-     .required = true,
-     .help = "Off shows the colour under alpha; Remove puts the picture over the background"},
-    PXL_BACKGROUND_PARAM(struct alpha_args),
-};
-
-const struct pxl_op pxl_op_alpha = {
-    .name = "alpha",
-    .help = "Take away transparency",
-    PXL_PARAMS(struct alpha_args, alpha_params),
-    .lower = lower_alpha,
-    PXL_STEP("-alpha", "Off|Remove", .gives = {"method"},
-             .example = "-background none -extent 120% -background skyblue -alpha Remove"),
 };
