@@ -219,6 +219,24 @@ PIXCL_API pixcl_status pixcl_image_properties(const pixcl_image *image, char **j
 PIXCL_API pixcl_status pixcl_image_with_properties(pixcl_image *image, const char *json,
                                                    pixcl_image **out, pixcl_error *err);
 
+/* Gives one piece of metadata as it would be saved, or NULL if the image has none. A NUL follows
+ * its `*size` bytes, and the caller frees it with pixcl_free(). The names, in any case, are:
+ *
+ * - "icc", "exif", "xmp", "iptc" and "8bim" (Photoshop's resources): the whole block.
+ * - "comment": text.
+ * - "density": the pixels an inch, as text like "300x300".
+ * - "exif:Make", "exif:GPSLatitude" and so on: one field, as the text that ImageMagick prints.
+ * - NULL: the names of all that the image has, each on a line. */
+PIXCL_API pixcl_status pixcl_image_metadata(const pixcl_image *image, const char *name,
+                                            void **bytes, size_t *size, pixcl_error *err);
+
+/* The same pixels with that piece replaced by a copy of `bytes`, or removed if they are NULL. What
+ * is malformed gives PIXCL_ERR_ARGUMENT. EXIF's orientation is not applied. A profile is only
+ * assigned, but removing one converts to sRGB, so that the colours look the same. */
+PIXCL_API pixcl_status pixcl_image_with_metadata(pixcl_image *image, const char *name,
+                                                 const void *bytes, size_t size, pixcl_image **out,
+                                                 pixcl_error *err);
+
 /* Computes the image into the caller's memory, which is refused if it overlaps pixels that the
  * image reads. `stride` is as in pixcl_image_wrap(). A layout without alpha drops it, and a grey
  * one takes Rec. 709 luma. After a failure the memory's content is undefined. */
