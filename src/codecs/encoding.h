@@ -20,6 +20,14 @@ extern const struct pxl_keyword pxl_compressions[];
      .setting = "-compress", .help = (meaning)}
 /* clang-format on */
 
+/* For a field `int interlace`, which is 0 or 1. */
+extern const struct pxl_keyword pxl_interlacings[];
+/* clang-format off */
+#define PXL_INTERLACE_PARAM(type, meaning)                                              \
+    {"interlace", &pxl_choice, offsetof(type, interlace), .keywords = pxl_interlacings, \
+     .setting = "-interlace", .help = (meaning)}
+/* clang-format on */
+
 struct pxl_encoding {
     struct pxl_output *output;
     int width, height;

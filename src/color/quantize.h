@@ -1,0 +1,34 @@
+/* Reducing a picture to a few colours. It is all done in integers and on one thread, so the result
+ * is the same everywhere. */
+#ifndef PXL_COLOR_QUANTIZE_H
+#define PXL_COLOR_QUANTIZE_H
+
+#include "color/palette.h"
+#include "params/param.h"
+
+/* quantize.c: the pixels' own colours if there are at most `most`, and else that many which come
+ * near them. */
+pixcl_status pxl_choose_palette(const uint32_t *pixels, size_t count, int most,
+                                struct pxl_palette *palette, pixcl_error *err);
+
+/* dither.c */
+
+/* The light kind passes on only a part of each error. That hides most of the bands, with less noise
+ * and in a smaller file. */
+enum pxl_dither { PXL_DITHER_LIGHT, PXL_DITHER_NONE, PXL_DITHER_FULL };
+
+extern const struct pxl_keyword pxl_dithers[];
+
+/* For a field `enum pxl_dither dither`. */
+/* clang-format off */
+#define PXL_DITHER_PARAM(type)                                                                    \
+    {"dither", &pxl_choice, offsetof(type, dither), .keywords = pxl_dithers, .setting = "-dither", \
+     .help = "How the error of a palette is spread to neighbouring pixels. +dither is None"}
+/* clang-format on */
+
+/* Gives each pixel the index of a colour. The rows of both are packed. */
+pixcl_status pxl_map_to_palette(const uint32_t *pixels, int width, int height,
+                                const struct pxl_palette *palette, enum pxl_dither dither,
+                                uint8_t *indexes, pixcl_error *err);
+
+#endif
