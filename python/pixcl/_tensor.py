@@ -78,6 +78,11 @@ class Tensor:
             raise BufferError(f"the tensor is shared where it is, on {self.device}")
         return _new_capsule(c.pixcl_tensor_retain(self._handle), _NAME, _DESTRUCTOR)
 
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if self.device != "cpu" or self.dtype == "bfloat16":
+            raise TypeError(f"NumPy cannot hold {self!r}; take it with a framework's from_dlpack()")
+        return (np.array if copy else np.asarray)(np.from_dlpack(self), dtype)
+
     def __reduce__(self) -> Any:
         raise TypeError(
             f"a {self.dtype} tensor on {self.device} cannot leave its process; "

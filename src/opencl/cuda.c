@@ -9,7 +9,7 @@
 enum { MOST_DEVICES = 64, UUID_BYTES = 16 };
 
 /* The few parts of CUDA's driver interface that are used, so that building needs no toolkit. */
-enum { PINNED = 1, ON_DEVICE = 1, AS_DESCRIPTOR = 1, READ_WRITE = 3 };
+enum { PINNED = 1, ON_DEVICE = 1, AS_DESCRIPTOR = 1, READ_WRITE = 3, OUT_OF_MEMORY = 2 };
 
 struct location {
     int type, device;
@@ -81,8 +81,8 @@ static pixcl_status check(int code, const char *call, pixcl_error *err)
     if (code == 0)
         return PIXCL_OK;
     cuda.GetErrorName(code, &name);
-    return pxl_fail(err, PIXCL_ERR_DEVICE, "%s failed with %s", call,
-                    name ? name : "an unknown error");
+    return pxl_fail(err, code == OUT_OF_MEMORY ? PIXCL_ERR_LIMIT : PIXCL_ERR_DEVICE,
+                    "%s failed with %s", call, name ? name : "an unknown error");
 }
 
 #define CUDA_CALL(err, name, ...) check(cuda.name(__VA_ARGS__), "cu" #name, err)
@@ -177,8 +177,20 @@ static struct pxl_cuda_memory remove_idle(struct pxl_cuda_pool *pool, int index)
     return memory;
 }
 
-pixcl_status pxl_cuda_take(struct pxl_cuda_pool *pool, int device, struct pxl_cl_session *session,
-                           size_t size, struct pxl_cuda_memory *memory, pixcl_error *err)
+/* Returns whether there was any. */
+static bool free_oldest(struct pxl_cuda_pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    struct pxl_cuda_memory oldest =
+        pool->count ? remove_idle(pool, 0) : (struct pxl_cuda_memory){0};
+    pthread_mutex_unlock(&pool->lock);
+    const bool was_any = oldest.address != 0;
+    pxl_cuda_free(&oldest);
+    return was_any;
+}
+
+static pixcl_status take(struct pxl_cuda_pool *pool, int device, struct pxl_cl_session *session,
+                         size_t size, struct pxl_cuda_memory *memory, pixcl_error *err)
 {
     enum { SLACK = 2 << 20 };
     *memory = (struct pxl_cuda_memory){.device = device};
@@ -194,6 +206,16 @@ pixcl_status pxl_cuda_take(struct pxl_cuda_pool *pool, int device, struct pxl_cl
     if (status != PIXCL_OK)
         pxl_cuda_free(memory);
     return status;
+}
+
+pixcl_status pxl_cuda_take(struct pxl_cuda_pool *pool, int device, struct pxl_cl_session *session,
+                           size_t size, struct pxl_cuda_memory *memory, pixcl_error *err)
+{
+    pixcl_error error = {0};
+    do
+        error.status = take(pool, device, session, size, memory, &error);
+    while (error.status == PIXCL_ERR_LIMIT && free_oldest(pool));
+    return error.status == PIXCL_OK ? PIXCL_OK : pxl_error_copy(err, &error);
 }
 
 void pxl_cuda_return(struct pxl_cuda_pool *pool, struct pxl_cuda_memory memory)

@@ -26,7 +26,8 @@ struct pxl_cuda_pool {
 /* CUDA's number for a session's device, or -1 if it has none. `session` may be NULL. */
 int pxl_cuda_device_of(const struct pxl_cl_session *session);
 
-/* It is shared with `session` if that is on the same device, and can be. It may still be in use. */
+/* It is shared with `session` if that is on the same device, and can be. It may still be in use.
+ * A shortage that freeing the pool does not end is PIXCL_ERR_LIMIT. */
 pixcl_status pxl_cuda_take(struct pxl_cuda_pool *pool, int device, struct pxl_cl_session *session,
                            size_t size, struct pxl_cuda_memory *memory, pixcl_error *err);
 void pxl_cuda_return(struct pxl_cuda_pool *pool, struct pxl_cuda_memory memory);

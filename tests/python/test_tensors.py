@@ -1,7 +1,11 @@
 """DLPack with NumPy and with pixcl's own tensors. test_torch.py has CUDA."""
 
 import gc
+import os
 import pickle
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -66,6 +70,7 @@ def test_another_contexts_buffer_is_refused(opencl, rgba):
 def test_a_consumer_shares_the_memory_and_may_outlive_the_tensor(rgba):
     tensor = pixcl.from_array(rgba).to_tensor("cpu")
     array = np.from_dlpack(tensor)
+    assert np.shares_memory(array, np.asarray(tensor))
     pixcl.from_array(rgba).flip().to_array(out=tensor)
     del tensor
     gc.collect()
@@ -76,5 +81,24 @@ def test_a_consumer_that_refuses_gives_its_own_error(jpegs):
     tensor = pixcl.load_batch(jpegs, 8, dtype="bfloat16").images
     with pytest.raises((BufferError, RuntimeError), match="dtype"):
         np.from_dlpack(tensor)
+    with pytest.raises(TypeError, match="from_dlpack"):
+        np.asarray(tensor)
     with pytest.raises(TypeError, match="cannot leave"):
         pickle.dumps(tensor)
+
+
+def test_cuda_memory_that_is_idle_gives_way_in_a_shortage(tmp_path):
+    source = Path(__file__).with_name("fake_cuda.c")
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", tmp_path / "libcuda.so.1"], check=True)
+    program = """
+import numpy, pixcl
+for megabytes in 1, 2, 3, 4, 9, 11, 1:
+    pixels = numpy.full((1024 * megabytes, 1024, 1), megabytes, "uint8")
+    try:
+        print((pixcl.from_array(pixcl.from_array(pixels).to_tensor()).to_array() == pixels).all())
+    except pixcl.LimitError as error:
+        print(str(error).split()[-1])
+"""
+    environment = {"PYTHONPATH": pixcl.__path__[0] + "/..", "LD_LIBRARY_PATH": str(tmp_path)}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=os.environ | environment)
+    assert printed.split() == [b"True"] * 5 + [b"CUDA_ERROR_OUT_OF_MEMORY", b"True"]
