@@ -15,6 +15,9 @@ Operand: TypeAlias = "Image | float | Sequence[float]"
 class Operators(Operations):
     """With a NumPy array, the arithmetic is NumPy's and gives an array."""
 
+    # Above that of NumPy's scalars and below that of its arrays, so that only scalars give way.
+    __array_priority__ = -1
+
     def _combine(self, method: str, other: Any, reverse: bool = False) -> "Image":
         arithmetic: Callable[..., Image] = cast(Any, self).arithmetic  # made at import
         if isinstance(other, Operators):

@@ -14,6 +14,7 @@ import pixcl
         lambda a, b: abs(a - b) * 3,
         lambda a, b: (a - (0.4, 0.5, 0.6)) / [0.2, 0.3, 0.4],
         lambda a, b: 1 - a * b,
+        lambda a, b: np.float64(1) - np.float32(0.5) * a + np.int64(2) * b,
         lambda a, b: -a / (b + 1),
         lambda a, b: 2 / (0.5 + a) + 2 * b,
         lambda a, b: a**2.2 + 2**b,
