@@ -4,7 +4,7 @@ import ctypes
 import logging
 import os
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from ctypes import c_char_p, c_int, c_size_t
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -78,6 +78,27 @@ def shape_of(count: int, size: Size, channels: int, layout: str) -> tuple[int, .
     return (count, channels, height, width) if is_planar else (count, height, width, channels)
 
 
+def per_file(options: Mapping[str, Any], count: int, channels: int) -> dict[str, NDArray[Any]]:
+    """The options that have a value for each of `count` files, as rows."""
+    widths = {"crop": 4, "window": 4, "box": 4, "flop": 1, "flip": 1, "gain": channels}
+    found = {}
+    for name, width in widths.items():
+        if options.get(name) is None:
+            continue
+        value = np.asarray(options[name])
+        if value.size not in (width, width * count):
+            raise ArgumentError(
+                f"{name}: {value.size} numbers are not {width} for all the files, "
+                f"or for each of {count}"
+            )
+        if value.size == width:
+            continue
+        if value.ndim > 1 and width > 1 and len(value) != count:
+            raise ArgumentError(f"{name}: the shape {value.shape} is not ({count}, {width})")
+        found[name] = value.reshape(count, width)
+    return found
+
+
 def load_batch(
     files: Iterable[File],
     size: Size | None = None,
@@ -145,6 +166,9 @@ def load_batch(
         "deviation": deviation,
         "layout": layout,
     }
+    shape = getattr(images, "shape", ())
+    if len(shape) == 4:  # the library, which sees no shapes of options, refuses any other
+        per_file(options, len(items), shape[3 if layout.upper() == "NHWC" else 1])
     with _tensor.lent(images) as tensor:
         compute(
             c.pixcl_load_batch,

@@ -21,7 +21,24 @@ def contents(file: Any) -> bytes:
     if isinstance(file, io.TextIOBase):
         raise ArgumentError("the file is open as text; open it with 'rb'")
     data = file.read() if hasattr(file, "read") else file
-    return data if isinstance(data, bytes) else memoryview(data).tobytes()
+    try:
+        return data if isinstance(data, bytes) else memoryview(data).tobytes()
+    except TypeError:
+        raise TypeError(
+            f"a file is a path, bytes or an open binary file, and not {type(data).__name__}"
+        ) from None
+
+
+def detached(file: File) -> Path | bytes:
+    """What any thread or process can read. An open file is left where it was, to be read again."""
+    if isinstance(file, str | os.PathLike):
+        return file
+    opened: Any = file
+    start = opened.tell() if hasattr(file, "seekable") and opened.seekable() else None
+    data = contents(file)
+    if start is not None:
+        opened.seek(start)
+    return data
 
 
 def format_of(file: IO[bytes]) -> str:

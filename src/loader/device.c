@@ -9,15 +9,20 @@
 #include "loader/steps.h"
 #include "opencl/pinned.h"
 
-enum { MOST_ROWS = 65535 }; /* of a grid */
+enum {
+    MOST_ROWS = 65535, /* of a grid */
+    MOST_OPEN = 1024,  /* pictures, each of which may hold its whole file */
+};
 
 struct work {
     struct pxl_load_device device;
     struct pxl_cl_kernel *store;
-    struct pxl_arena arena;
 
-    /* The pictures that are left to the host */
-    int *left, left_count;
+    int first, end; /* of the pictures that are open */
+    int stacked_count;
+
+    /* Those of them that are left to the host */
+    int left[MOST_OPEN], left_count;
     uint8_t *places;
     struct pxl_pool *alone;
 };
@@ -37,20 +42,23 @@ static pixcl_status build(struct work *work, bool *usable, pixcl_error *err)
     return PIXCL_OK;
 }
 
-static void open_item(void *user, int index)
+static void open_item(void *user, int number)
 {
-    const struct pxl_load_device *device = user;
+    const struct work *work = user;
+    const struct pxl_load_device *device = &work->device;
+    const int index = work->first + number;
     struct pxl_load_slot *slot = &device->slots[index];
     slot->weight = pxl_item_open(device->load, index, &slot->plan)
                        ? pxl_load_weight(device, &slot->plan)
                        : INFINITY;
 }
 
-static pixcl_status run_rounds(const struct pxl_load_device *device, pixcl_error *err)
+static pixcl_status run_rounds(const struct work *work, pixcl_error *err)
 {
-    const struct pxl_load *load = device->load;
-    for (int first = 0, end = 0; first < load->count && !pxl_is_cancelled(); first = end) {
-        for (double total = 0; end < load->count; end++) {
+    const struct pxl_load_device *device = &work->device;
+    for (int first = work->first, end = first; first < work->end; first = end) {
+        TRY(pxl_check_cancelled(err));
+        for (double total = 0; end < work->end; end++) {
             total += device->slots[end].weight <= 1 ? device->slots[end].weight : 0;
             if (total > 1)
                 break;
@@ -107,14 +115,14 @@ static pixcl_status upload_left(struct work *work, struct pxl_cl_queue *queue, c
 static pixcl_status load_rest(struct work *work, pixcl_error *err)
 {
     const struct pxl_load *load = work->device.load;
-    for (int i = 0; i < load->count; i++) {
+    work->left_count = 0;
+    for (int i = work->first; i < work->end; i++) {
         if (work->device.slots[i].is_stacked)
             load->items[i].error = (pixcl_error){0};
         else
             work->left[work->left_count++] = i;
     }
-    pxl_log(&load->log, PIXCL_LOG_EXPLAIN, PXL_LOAD_EXPLAINED, load->count - work->left_count,
-            load->count);
+    work->stacked_count += work->end - work->first - work->left_count;
     if (!work->left_count)
         return PIXCL_OK;
     work->places = pxl_alloc_large((size_t)work->left_count * pxl_load_picture_size(load));
@@ -123,6 +131,22 @@ static pixcl_status load_rest(struct work *work, pixcl_error *err)
         return pxl_out_of_memory(err);
     pxl_pool_for(work->device.job.pool, work->left_count, load_left, work);
     return in_queue(work, upload_left, work->places, err);
+}
+
+/* Stacks the pictures from `first` up to `end`, and keeps nothing else of them. */
+static pixcl_status load_part(struct work *work, pixcl_error *err)
+{
+    pxl_pool_for(work->device.job.pool, work->end - work->first, open_item, work);
+    pixcl_status status = run_rounds(work, err);
+    if (status == PIXCL_OK)
+        status = load_rest(work, err);
+    for (int i = work->first; i < work->end; i++)
+        pxl_builder_finish(&work->device.slots[i].plan.b, NULL);
+    pxl_pool_free(work->alone);
+    free(work->places);
+    work->alone = NULL;
+    work->places = NULL;
+    return status;
 }
 
 static pixcl_status download(struct work *work, struct pxl_cl_queue *queue, const void *to,
@@ -242,14 +266,17 @@ static pixcl_status run(struct work *work, size_t stack_size, pixcl_error *err)
 {
     struct pxl_load_device *device = &work->device;
     const struct pxl_load *load = device->load;
-    work->left = PXL_NEW(&work->arena, int, load->count);
-    if (!work->left || !(device->slots = PXL_NEW(&work->arena, struct pxl_load_slot, load->count)))
+    device->slots = calloc((size_t)load->count, sizeof *device->slots);
+    if (!device->slots)
         return pxl_out_of_memory(err);
     TRY(pxl_cl_take_resident(device->session, stack_size, &device->stack.buffer, err));
-    pxl_pool_for(device->job.pool, load->count, open_item, device);
-    TRY(run_rounds(device, err));
-    TRY(load_rest(work, err));
-    return pxl_is_cancelled() ? PIXCL_OK : finish(work, err);
+    for (; work->first < load->count; work->first = work->end) {
+        work->end = PXL_MIN(work->first + MOST_OPEN, load->count);
+        TRY(load_part(work, err));
+    }
+    pxl_log(&load->log, PIXCL_LOG_EXPLAIN, PXL_LOAD_EXPLAINED, work->stacked_count, load->count);
+    TRY(pxl_check_cancelled(err));
+    return finish(work, err);
 }
 
 pixcl_status pxl_load_on_device(const struct pxl_load *load, struct pxl_cl_session *session,
@@ -267,11 +294,7 @@ pixcl_status pxl_load_on_device(const struct pxl_load *load, struct pxl_cl_sessi
     if (*is_done)
         TRY(build(&work, is_done, err));
     const pixcl_status status = *is_done ? run(&work, stack_size, err) : PIXCL_OK;
-    for (int i = 0; work.device.slots && i < load->count; i++)
-        pxl_builder_finish(&work.device.slots[i].plan.b, NULL);
     pxl_cl_return_resident(session, work.device.stack.buffer);
-    pxl_pool_free(work.alone);
-    free(work.places);
-    pxl_arena_free(&work.arena);
+    free(work.device.slots);
     return status;
 }

@@ -81,7 +81,7 @@ static struct pxl_loader_rows with_channels(struct pxl_builder *b, const struct 
     const struct pxl_loader_rows rows = new_rows(b, rect, channels);
     const int step = given >= 3;
     uint8_t *to = rows.bytes;
-    for (int y = rect.y0; to && y < rect.y1; y++) {
+    for (int y = rect.y0; to && y < rect.y1 && !pxl_is_cancelled(); y++) {
         const uint8_t *from = pxl_pixel_at(pixels, rect.x0, y);
         for (int x = 0; x < rows.width; x++, from += given, to += channels) {
             if (channels == 1)
@@ -152,7 +152,8 @@ static void store(const struct work *work, int index, const void *from)
 static void store_from_stack(void *user, int index)
 {
     const struct work *work = user;
-    store(work, index, pxl_pixel_at(&work->stack, 0, index * work->load->height));
+    if (!pxl_is_cancelled())
+        store(work, index, pxl_pixel_at(&work->stack, 0, index * work->load->height));
 }
 
 /* With no stack, it goes on to the tensor while it is in the cache. */

@@ -51,8 +51,7 @@ static struct pxl_pillow_resize resize_of(const struct pxl_load *load, int index
     const int64_t side = o->short_side, shorter = PXL_MIN(width, height);
     const int64_t new_width = side ? side * width / shorter : load->width,
                   new_height = side ? side * height / shorter : load->height;
-    if (!pxl_check_size(b, (double)new_width, (double)new_height))
-        return (struct pxl_pillow_resize){0};
+    pxl_check_size(b, (double)new_width, (double)new_height);
     struct pxl_pillow_resize resize =
         pxl_pillow_resize(b, width, height, pxl_load_numbers(o->box, 4, index), (int)new_width,
                           (int)new_height, o->resample);

@@ -15,8 +15,8 @@ struct pxl_loader_rows {
     int width, height; /* in pixels */
 };
 
-/* One axis of a resize. Across, `scratch` has 32 aligned bytes for each sample of an input row, and
- * of its padding. */
+/* One axis of a resize, which stops if the job is cancelled. Across, `scratch` has 32 aligned bytes
+ * for each sample of an input row, and of its padding. */
 typedef void pxl_loader_resample_fn(struct pxl_loader_rows from, struct pxl_loader_rows to,
                                     int channels, const struct pxl_pillow_axis *axis,
                                     void *scratch);

@@ -5,6 +5,17 @@
 #include "graph/planner/planner.h"
 #include "steps/interpreter.h"
 
+static const char mixes_pictures[] = "a batch's steps must work on each pixel alone, whatever its "
+                                     "place, with no other image and no histogram";
+
+/* While the steps are checked there are no pixels, and a step that looks at them is refused. */
+static pixcl_status refuse_port(struct pxl_source *source, const struct pxl_port_request *request,
+                                struct pxl_port **port, pixcl_error *err)
+{
+    (void)source, (void)request, (void)port;
+    return pxl_fail(err, PIXCL_ERR_ARGUMENT, "%s", mixes_pictures);
+}
+
 static void release_image(void *image)
 {
     pxl_image_release(image);
@@ -18,6 +29,8 @@ static struct pxl_goal goal_of_steps(struct pxl_builder *b, const struct pxl_loa
     struct pxl_source *source = pxl_source_wrap(stack);
     if (!source)
         pxl_refuse_memory(&own);
+    else if (!pxl_pixels_are_held(&stack))
+        source->open = refuse_port;
     const pxl_picture picture =
         source ? pxl_picture_of(&own, source, pxl_layout_format(stack.layout)) : (pxl_picture){0};
     pxl_source_release(source);
@@ -32,6 +45,36 @@ static struct pxl_goal goal_of_steps(struct pxl_builder *b, const struct pxl_loa
                             pxl_layout_format((struct pxl_layout){PXL_F32, load->channels}));
 }
 
+static bool reads_any(const int *registers, int count, const struct pxl_instruction *of)
+{
+    for (int i = 0; i < count; i++)
+        if (registers[i] >= of->first_output && registers[i] < of->first_output + of->outputs)
+            return true;
+    return false;
+}
+
+/* A position is one in the stack and not in a picture, which only random draws can do with. */
+static bool only_seeds_draws(const struct pxl_program *program,
+                             const struct pxl_instruction *position)
+{
+    for (const struct pxl_instruction *i = position + 1; i < program->code + program->length; i++)
+        if (reads_any(i->inputs, i->input_count, position) &&
+            (i->opcode != PXL_DO_STAGE || strcmp(i->node->call.stage->name, "draw_uniform") != 0))
+            return false;
+    return !reads_any(program->outputs, program->output_count, position);
+}
+
+static bool is_local(const struct pxl_program *program, const struct pxl_instruction *i,
+                     struct pxl_rect all)
+{
+    if (i->opcode == PXL_DO_STAGE)
+        return !i->node->call.survey;
+    if (i->opcode == PXL_DO_POSITION)
+        return only_seeds_draws(program, i);
+    return i->view.dx == 0 && i->view.dy == 0 &&
+           (i->opcode == PXL_DO_SET || pxl_rect_contains(i->view.clip, all));
+}
+
 static bool keeps_to_each_pixel(const struct pxl_plan *plan, struct pxl_rect all)
 {
     bool keeps = pxl_rect_equal(plan->goal.area, all) && plan->buffer_count <= plan->pass_count + 1;
@@ -40,10 +83,7 @@ static bool keeps_to_each_pixel(const struct pxl_plan *plan, struct pxl_rect all
         keeps &= !pass->core;
         for (const struct pxl_instruction *i = pass->store.code;
              i < pass->store.code + pass->store.length; i++)
-            keeps &= i->opcode == PXL_DO_STAGE
-                         ? !i->node->call.survey
-                         : i->view.dx == 0 && i->view.dy == 0 &&
-                               (i->opcode == PXL_DO_SET || pxl_rect_contains(i->view.clip, all));
+            keeps &= is_local(&pass->store, i, all);
     }
     return keeps;
 }
@@ -58,9 +98,7 @@ pixcl_status pxl_load_check_steps(const struct pxl_load *load, pixcl_error *err)
     struct pxl_plan plan = {0};
     if (!pxl_failed(&b) && pxl_plan_make(&plan, &goal, true, &b.error) == PIXCL_OK &&
         !keeps_to_each_pixel(&plan, stack.rect))
-        pxl_refuse(
-            &b, PIXCL_ERR_ARGUMENT,
-            "a batch's steps must work on each pixel alone, with no other image and no histogram");
+        pxl_refuse(&b, PIXCL_ERR_ARGUMENT, "%s", mixes_pictures);
     pxl_plan_free(&plan);
     return pxl_builder_finish(&b, err);
 }

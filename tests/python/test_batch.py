@@ -136,6 +136,27 @@ def test_steps_that_would_mix_pictures_are_refused(jpegs, steps):
         pixcl.load_batch(jpegs, 20, steps=steps)
 
 
+def test_steps_that_go_by_position_are_refused(jpegs, tmp_path):
+    path = tmp_path / "clouds.svg"
+    path.write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg"><filter id="f">'
+        '<feTurbulence baseFrequency="0.1"/></filter></svg>'
+    )
+    with pytest.raises(pixcl.ArgumentError, match="whatever its place"):
+        pixcl.load_batch(jpegs, 20, steps=["-svg-filter", f"{path}#f"])
+
+
+def test_a_picture_too_long_for_its_short_side_fails_alone(jpegs):
+    line = encoded(PIL.Image.new("L", (1, 60_000)), "PNG")
+    batch = pixcl.load_batch([line, jpegs[0]], 8, short_side=300)
+    assert {i: type(error) for i, error in batch.errors.items()} == {0: pixcl.LimitError}
+
+
+def test_each_picture_draws_its_own_noise(jpegs):
+    first, second = pixcl.load_batch(jpegs[:1] * 2, 20, steps="-seed 1 +noise Gaussian").images
+    assert 0.01 < np.std(first - second) < 0.2
+
+
 def test_a_bad_file_fails_alone(context, jpegs, tmp_path, caplog):
     whole = max(jpegs[:4], key=len)
     files = [jpegs[0], whole[: len(whole) // 2], tmp_path / "absent.jpg", b"", b"text", jpegs[1]]
@@ -180,6 +201,20 @@ def test_every_kind_of_file(photo):
     )
 
 
+def test_what_is_not_a_file_is_named(photo):
+    with pytest.raises(TypeError, match=r"a file is a path.* not Image"):
+        pixcl.load_batch([pixcl.open(photo)], 8)
+
+
+def test_a_device_takes_a_long_list_in_parts(opencl, jpegs):
+    small = min(jpegs[:4], key=len)
+    files = [small, jpegs[6], b"bad"] * 700
+    batch = pixcl.load_batch(files, 4, context=opencl, **BYTES)
+    assert list(batch.errors) == list(range(2, 2100, 3))
+    wanted = [*resized([small, jpegs[6]], (4, 4)), np.zeros((4, 4, 3))]
+    assert_array_equal(batch.images, wanted * 700)
+
+
 def test_out_is_filled(context, jpegs):
     out = np.empty((len(jpegs), 3, 10, 14), np.float16)
     assert pixcl.load_batch(jpegs, out=out, context=context).images is out
@@ -201,6 +236,8 @@ def test_a_small_device_takes_several_rounds(opencl, jpegs):
         ({"size": None}, "either a size or out"),
         ({"crop": [0, 0, 4]}, "crop: 3 numbers"),
         ({"crop": [0, 0, 4.5, 4]}, "not a whole"),
+        ({"crop": []}, "crop: 0 numbers"),
+        ({"crop": np.transpose([[0, 1, 8, 9]] * 2)}, r"shape \(4, 2\) is not \(2, 4\)"),
         ({"flop": [1, 0, 1]}, "flop: 3 numbers"),
         ({"flop": 0.5}, "flop: 0.5 is not"),
         ({"window": [0, 1, 0, 0]}, "window"),

@@ -1,5 +1,6 @@
 #include "loader/kernels.h"
 
+#include "base/cancel.h"
 #include "base/lanes.h"
 
 /* Neighbouring outputs have different weights, so eight rows are turned on their side. */
@@ -44,7 +45,7 @@ PXL_INLINE void across_eight(struct pxl_loader_rows from, struct pxl_loader_rows
 static void across(struct pxl_loader_rows from, struct pxl_loader_rows to, int channels,
                    const struct pxl_pillow_axis *axis, void *scratch)
 {
-    for (int left = to.height; left > 0; left -= 8) {
+    for (int left = to.height; left > 0 && !pxl_is_cancelled(); left -= 8) {
         from.height = to.height = PXL_MIN(left, 8);
         if (channels == 3)
             across_eight(from, to, 3, axis, scratch);
@@ -60,7 +61,7 @@ static void down(struct pxl_loader_rows from, struct pxl_loader_rows to, int cha
 {
     (void)scratch;
     const ptrdiff_t size = (ptrdiff_t)to.width * channels, taps = axis->taps;
-    for (ptrdiff_t y = 0; y < to.height; y++, to.bytes += to.stride) {
+    for (ptrdiff_t y = 0; y < to.height && !pxl_is_cancelled(); y++, to.bytes += to.stride) {
         const uint8_t *top = from.bytes + (size_t)axis->starts[y] * from.stride;
         const int *weights = axis->weights + y * taps;
         for (ptrdiff_t x = 0; x < size; x += sizeof(bytes32)) {
