@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from ctypes import c_int
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pixcl import _files
-from pixcl._batch import Batch, Size, load_batch, shape_of
+from pixcl import _files, _tensor
+from pixcl._batch import Batch, Size, load_batch, per_file, shape_of
 from pixcl._cancel import cancelled_by
 from pixcl._errors import ArgumentError
 from pixcl._files import File
@@ -42,18 +42,18 @@ class RandomCrop:
 
 
 def _per_file(options: Mapping[str, Any], count: int) -> dict[str, NDArray[Any]]:
-    """The options that have a value for each of `count` files, as rows."""
-    widths = {"crop": 4, "window": 4, "box": 4, "flop": 1, "flip": 1}
-    found = {}
-    for name, width in (widths | {"gain": options.get("channels", 3)}).items():
-        size = width if options.get(name) is None else np.size(options[name])
-        if size not in (width, width * count):
-            raise ArgumentError(
-                f"{name}: {size} numbers are not {width} for all the files, or for each of {count}"
-            )
-        if size != width:
-            found[name] = np.reshape(options[name], (count, width))
-    return found
+    return per_file(options, count, options.get("channels", 3))
+
+
+def _by_place(files: Any) -> Sequence[File]:
+    """In the order of iteration. A set's differs between processes, and a pandas Series looks up
+    its labels."""
+    if _files.is_file(files):
+        raise TypeError("files must be a list of files, and not one file")
+    if isinstance(files, set | frozenset):
+        return sorted(files, key=str)
+    is_sequence = hasattr(files, "__getitem__") and not hasattr(files, "iloc")
+    return cast(Sequence[File], files) if is_sequence else list(files)
 
 
 def _taken(options: dict[str, Any], count: int, rows: NDArray[np.int64]) -> dict[str, Any]:
@@ -71,8 +71,7 @@ class Task:
 
     def __call__(self) -> Batch:
         """A bad file is left out, so that no model is shown zeros under its label."""
-        files = [_files.contents(f) if hasattr(f, "read") else f for f in self.files]
-        rows = np.arange(len(files))
+        files, rows = self.files, np.arange(len(self.files))
         errors: dict[int, Exception] = {}
         while len(rows):
             batch = load_batch(
@@ -85,7 +84,8 @@ class Task:
         options = self.options
         shape = shape_of(0, self.size, options.get("channels", 3), options.get("layout", "NCHW"))
         sizes, crops = np.empty((0, 2), np.int32), np.empty((0, 4), np.int32)
-        return Batch(np.empty(shape, np.float32), rows, sizes, crops, errors)
+        dtype = _tensor.type_name(options.get("dtype", "float32")).replace("bfloat16", "float32")
+        return Batch(np.empty(shape, dtype), rows, sizes, crops, errors)
 
 
 class Loader:
@@ -95,7 +95,7 @@ class Loader:
     A bad file is left out of its batch and named in that batch's `errors`.
 
     Args:
-        files: Paths or bytes. Any sequence will do, such as one that reads an archive.
+        files: Paths, bytes or open files. Any sequence will do, such as one that reads an archive.
         size: A side, or a width and a height.
         seed: With the epoch, decides the order and what `augment` draws. Give all ranks the same.
         rank: Which of `world_size` shares to load. The ranks take each file once between them, in
@@ -122,9 +122,7 @@ class Loader:
         augment: Augment | None = None,
         **options: Any,
     ) -> None:
-        if _files.is_file(files):
-            raise TypeError("files must be a list of files, and not one file")
-        self.files = files if hasattr(files, "__getitem__") else sorted(files, key=str)
+        self.files = _by_place(files)
         if not len(self.files):
             raise ArgumentError("there are no files")
         if batch_size < 1 or prefetch < 0 or seed < 0 or not 0 <= rank < world_size:
@@ -164,7 +162,9 @@ class Loader:
             key = self._epoch, self._rank, number
             random = np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=key))
             options |= self._augment(random, indices)
-        return Task([self.files[i] for i in indices.tolist()], indices, self._size, options)
+        # Open files are read here, on one thread, since an archive's members share a position.
+        files: list[File] = [_files.detached(self.files[i]) for i in indices.tolist()]
+        return Task(files, indices, self._size, options)
 
     def __getitem__(self, number: int) -> Batch:
         return self._task(number)()

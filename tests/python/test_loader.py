@@ -1,6 +1,8 @@
+import io
 import pickle
 import subprocess
 import sys
+import tarfile
 import threading
 
 import numpy as np
@@ -114,3 +116,49 @@ for epoch in range(11):
 def test_bad_arguments_are_refused_at_once(jpegs, options):
     with pytest.raises(pixcl.ArgumentError):
         pixcl.Loader(jpegs, 8, **options)
+
+
+def test_open_files_are_read_in_every_epoch(jpegs):
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w") as tar:
+        for file in jpegs:
+            member = tarfile.TarInfo("picture.jpg")
+            member.size = len(file)
+            tar.addfile(member, io.BytesIO(file))
+    archive.seek(0)
+    wanted = pixcl.load_batch(jpegs, 8).images
+    with tarfile.open(fileobj=archive) as tar:
+        loader = pixcl.Loader([tar.extractfile(member) for member in tar], 8, 2, prefetch=4)
+        for _ in range(2):
+            assert_array_equal(np.concatenate([batch.images for batch in loader]), wanted)
+
+
+class Labelled:
+    """As a pandas Series that has been shuffled."""
+
+    def __init__(self, files):
+        self.files = dict(reversed(list(enumerate(reversed(files)))))
+        self.iloc = files
+
+    def __getitem__(self, label):
+        return self.files[label]
+
+    def __iter__(self):
+        return iter(self.files.values())
+
+    def __len__(self):
+        return len(self.files)
+
+
+@pytest.mark.parametrize("kind", [iter, Labelled])
+def test_indices_are_places_in_the_order_given(jpegs, kind):
+    (batch,) = pixcl.Loader(kind(jpegs), 8)
+    assert_array_equal(batch.images, pixcl.load_batch(jpegs, 8).images[batch.indices])
+
+
+def test_a_set_has_one_order_in_every_process():
+    assert pixcl.Loader(set("hgfedcba"), 8).files == list("abcdefgh")
+
+
+def test_an_empty_batch_has_the_others_type():
+    assert pixcl.Loader([b"bad"], 8, dtype="uint8")[0].images.dtype == np.uint8
