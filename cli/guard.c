@@ -197,13 +197,26 @@ static int compare_files(const void *left, const void *right)
                               ((const struct cli_guarded *)right)->file);
 }
 
+static const struct cli_guarded *find(const struct cli_guard *guard, const char *path,
+                                      char real[PATH_MAX], struct cli_guarded *key)
+{
+    return guard->count && resolve(path, real) && locate(real, key)
+               ? bsearch(key, guard->files, guard->count, sizeof *key, compare_files)
+               : NULL;
+}
+
+bool cli_guard_has(const struct cli_guard *guard, const char *path)
+{
+    char real[PATH_MAX];
+    return find(guard, path, real, &(struct cli_guarded){0}) != NULL;
+}
+
 const char *cli_guard_victim(const struct cli_guard *guard, const char *from, const char *to)
 {
-    const struct cli_guarded *own = guard->files, *end = own + guard->count;
     char real[PATH_MAX];
     struct cli_guarded key;
-    if (!guard->count || !resolve(to, real) || !locate(real, &key) ||
-        !(own = bsearch(&key, guard->files, guard->count, sizeof key, compare_files)))
+    const struct cli_guarded *own = find(guard, to, real, &key), *end = guard->files + guard->count;
+    if (!own)
         return NULL;
     while (own > guard->files && compare_files(own - 1, &key) == 0)
         own--;

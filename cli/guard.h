@@ -29,6 +29,9 @@ bool cli_guard_check(struct cli_guard *guard, const struct cli *cli);
  * over `to`, or NULL. */
 const char *cli_guard_victim(const struct cli_guard *guard, const char *from, const char *to);
 
+/* After the check: whether `path` leads to any of the inputs or outputs. */
+bool cli_guard_has(const struct cli_guard *guard, const char *path);
+
 void cli_guard_free(struct cli_guard *guard);
 
 /* Whether `path` is `place` or lies below it. Neither need exist yet. */

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "steps/grammar.h"
+#include "steps/words.h"
 
 /* Adds `text`, as a shell would split it, with each word on a line of its own. */
 static void add_words(FILE *file, const char *text)
@@ -50,8 +51,8 @@ int main(int argc, char **argv)
         return 1;
     for (int i = 0; i < COUNT(others); i++)
         add_words(file, others[i]);
-    for (int i = 0; i < PXL_LIST_WORD_COUNT; i++)
-        add_step(file, &pxl_list_words[i]);
+    for (int i = 0; i < pxl_word_count; i++)
+        add_step(file, &pxl_words[i].step);
     for (int i = 0; i < pxl_op_count; i++) {
         for (int s = 0; s < pxl_ops[i]->step_count; s++)
             add_step(file, &pxl_ops[i]->steps[s]);

@@ -270,9 +270,9 @@ typedef struct pixcl_writer pixcl_writer;
 
 /* For the file `path`; or, if that is NULL, for bytes in `format`. The options are those of
  * pixcl_image_save(). */
-PIXCL_API pixcl_status pixcl_writer_new(pixcl_context *context, const char *path,
-                                        const char *format, const pixcl_arg *options,
-                                        size_t option_count, pixcl_writer **out, pixcl_error *err);
+PIXCL_API pixcl_status pixcl_writer_new(const char *path, const char *format,
+                                        const pixcl_arg *options, size_t option_count,
+                                        pixcl_writer **out, pixcl_error *err);
 
 /* A frame keeps the delay that it was read with, or that the operation "timing" gave it. After a
  * failure the writer can only be released. */

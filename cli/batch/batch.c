@@ -12,6 +12,7 @@
 #include "json.h"
 #include "progress.h"
 #include "steps/interpreter.h"
+#include "steps/outputs.h"
 #include "workers.h"
 
 static const char *const status_names[BATCH_STATUSES] = {"converted", "exists", "skipped",
@@ -113,26 +114,30 @@ static bool share_images(struct batch *batch)
     return fine;
 }
 
-/* Releases `in`. */
-static pixcl_status apply_steps(const struct batch *batch, pixcl_image *in, pixcl_image **out,
-                                struct pxl_step_args *save_options, pixcl_error *err)
+static pixcl_status refuse_writing(void *user, const char *path, pixcl_error *err)
 {
-    const struct cli *cli = batch->cli;
-    const struct pxl_steps steps = {cli->words + batch->input_count,
-                                    (size_t)(cli->word_count - batch->input_count), batch->shared,
-                                    batch->shared_count};
-    const pixcl_status status = pxl_run_steps(batch->context, in, steps, out, save_options, err);
-    pixcl_image_release(in);
-    return status;
+    (void)user;
+    return pxl_fail(err, PIXCL_ERR_ARGUMENT, "every file of a batch would write %.300s", path);
 }
 
-/* Only describes the result, and leaves the reason in `err` if it cannot. */
+static struct pxl_steps steps_of(const struct batch *batch)
+{
+    const struct cli *cli = batch->cli;
+    return (struct pxl_steps){cli->words + batch->input_count,
+                              (size_t)(cli->word_count - batch->input_count),
+                              batch->shared,
+                              batch->shared_count,
+                              .takes_every_page = true,
+                              .permit = refuse_writing};
+}
+
+/* Only describes the result, and leaves the reason in `err` if it cannot. Releases `in`. */
 static void try_steps(const struct batch *batch, pixcl_image *in, pixcl_error *err)
 {
-    pixcl_image *out;
-    if (apply_steps(batch, in, &out, &(struct pxl_step_args){0}, err) == PIXCL_OK)
-        err->status = PIXCL_OK;
-    pixcl_image_release(out);
+    struct pxl_script script;
+    pxl_script_run(&script, batch->context, in, steps_of(batch));
+    err->status = pxl_script_free(&script, err);
+    pixcl_image_release(in);
 }
 
 /* A mistake in the steps is reported once, and not for each file. It shows in that a blank canvas
@@ -165,34 +170,51 @@ struct outcome {
     pixcl_error error;
 };
 
-static pixcl_status save(struct outcome *outcome, pixcl_image *image,
-                         const struct pxl_step_args *save_options, pixcl_error *err)
+struct writing {
+    const struct batch *batch;
+    const char *output;
+};
+
+/* Several pictures may get numbered names, which were not known when the outputs were checked. */
+static pixcl_status permit(void *user, const char *path, pixcl_error *err)
 {
-    outcome->width = pixcl_image_width(image);
-    outcome->height = pixcl_image_height(image);
-    TRY(cli_make_parents(outcome->output, err));
-    return pixcl_image_save(image, outcome->output, save_options->items,
-                            (size_t)save_options->count, err);
+    const struct writing *writing = user;
+    if (strcmp(path, writing->output) != 0 && cli_guard_has(&writing->batch->guard, path))
+        return pxl_fail(
+            err, PIXCL_ERR_ARGUMENT,
+            "one of its pictures would replace %.300s, which is an input or another's output",
+            path);
+    return cli_make_parents(path, err);
+}
+
+static void save(const struct batch *batch, struct pxl_script *script, struct outcome *outcome)
+{
+    if (!pxl_script_has_images(script) || !pxl_entry_settle(script, script->entries.items))
+        return;
+    outcome->width = pixcl_image_width(script->entries.items->image);
+    outcome->height = pixcl_image_height(script->entries.items->image);
+    struct writing writing = {batch, outcome->output};
+    script->steps.permit = permit;
+    script->steps.user = &writing;
+    pxl_script_write(script, outcome->output, false);
 }
 
 /* Reports a failure, under the input's name. */
 static bool convert(const struct batch *batch, struct outcome *outcome)
 {
     pixcl_error *err = &outcome->error;
-    pixcl_image *in, *out;
-    struct pxl_step_args save_options;
-    if (pixcl_image_load(batch->context, outcome->input, &in, err) != PIXCL_OK ||
-        pxl_check_one_picture(in, outcome->input, err) != PIXCL_OK) {
-        pixcl_image_release(in);
+    pixcl_image *in;
+    if (pixcl_image_load(batch->context, outcome->input, &in, err) != PIXCL_OK)
         return cli_fail("%s", err->message);
-    }
-    const bool applied = apply_steps(batch, in, &out, &save_options, err) == PIXCL_OK;
-    const bool saved = applied && save(outcome, out, &save_options, err) == PIXCL_OK;
-    pixcl_image_release(out);
+    struct pxl_script script;
+    const bool applied = pxl_script_run(&script, batch->context, in, steps_of(batch)) == PIXCL_OK;
+    pixcl_image_release(in);
+    save(batch, &script, outcome);
     /* Damage is found while saving, and its message names the file. */
-    return saved || (applied && err->status == PIXCL_ERR_FORMAT
-                         ? cli_fail("%s", err->message)
-                         : cli_fail("%s: %s", outcome->input, err->message));
+    return pxl_script_free(&script, err) == PIXCL_OK ||
+           (applied && err->status == PIXCL_ERR_FORMAT
+                ? cli_fail("%s", err->message)
+                : cli_fail("%s: %s", outcome->input, err->message));
 }
 
 static void print_json(const struct outcome *outcome)

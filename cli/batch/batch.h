@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "cli.h"
+#include "guard.h"
 #include "walk.h"
 
 enum batch_status {
@@ -25,6 +25,7 @@ struct batch {
     struct cli_paths inputs, outputs;
     bool incomplete; /* a folder could not be read */
     size_t shard, shards;
+    struct cli_guard guard;
 
     pixcl_context *context;
     pixcl_arg *shared; /* the images that the steps name */
@@ -38,6 +39,6 @@ struct batch {
 bool batch_list_files(struct batch *batch);
 
 /* Refuses outputs that coincide, or that are inputs. */
-bool batch_check_outputs(const struct batch *batch);
+bool batch_check_outputs(struct batch *batch);
 
 #endif

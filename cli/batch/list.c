@@ -135,23 +135,21 @@ static void guard_filter(struct cli_guard *guard, const char *const *words)
     pixcl_context_release(context);
 }
 
-bool batch_check_outputs(const struct batch *batch)
+bool batch_check_outputs(struct batch *batch)
 {
     const struct cli *cli = batch->cli;
-    struct cli_guard guard = {0};
+    struct cli_guard *guard = &batch->guard;
     for (size_t i = 0; i < batch->inputs.count; i++) {
-        cli_guard_word(&guard, batch->inputs.items[i]);
-        cli_guard_output(&guard, batch->outputs.items[i], batch->inputs.items[i]);
+        cli_guard_word(guard, batch->inputs.items[i]);
+        cli_guard_output(guard, batch->outputs.items[i], batch->inputs.items[i]);
     }
     for (int i = batch->input_count; i < cli->word_count; i++) {
-        cli_guard_word(&guard, cli->words[i]);
+        cli_guard_word(guard, cli->words[i]);
         if (i + 1 < cli->word_count && strcasecmp(cli->words[i], "-svg-filter") == 0)
-            guard_filter(&guard, &cli->words[i]);
+            guard_filter(guard, &cli->words[i]);
     }
     for (int i = 0; i < cli->given_count; i++)
         if (strcmp(cli->given[i].name, "--from") == 0)
-            cli_guard_input(&guard, cli->given[i].value, NULL);
-    const bool safe = cli_guard_check(&guard, cli);
-    cli_guard_free(&guard);
-    return safe;
+            cli_guard_input(guard, cli->given[i].value, NULL);
+    return cli_guard_check(guard, cli);
 }

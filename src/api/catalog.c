@@ -4,6 +4,7 @@
 #include "codecs/codec.h"
 #include "ops/files/save.h"
 #include "steps/grammar.h"
+#include "steps/words.h"
 
 static void add_param(struct pxl_json *json, cJSON *list, const struct pxl_param *param)
 {
@@ -71,25 +72,22 @@ pixcl_status pixcl_list_operations(char **text, pixcl_error *err)
         pxl_json_text(&json, entry, "departures", op->departures);
         cJSON *params = pxl_json_array(&json, entry, "parameters");
         for (const struct pxl_param *param = op->params; param < op->params + op->param_count;
-             param++) {
+             param++)
             add_param(&json, params, param);
-            if (param->setting && pxl_find_setting(param->setting) == param)
-                add_param(&json, settings, param);
-        }
         for (int s = 0; s < op->step_count; s++)
             add_step(&json, steps, &op->steps[s], op);
     }
     const struct pxl_param *param;
-    for (int i = 0; (param = pxl_save_param(i)); i++) {
+    for (int i = 0; (param = pxl_save_param(i)); i++)
         if (pxl_find_save_param(param->name) == param)
             add_param(&json, save_options, param);
-        if (pxl_find_setting(param->setting) == param)
+    for (int i = 0; (param = pxl_any_param(i)); i++)
+        if (param->setting && pxl_find_setting(param->setting) == param)
             add_param(&json, settings, param);
-    }
     cJSON *formats = pxl_json_array(&json, json.root, "formats");
     for (const struct pxl_codec *const *codec = pxl_codecs; *codec; codec++)
         add_format(&json, pxl_json_object(&json, formats, NULL), *codec);
-    for (int i = 0; i < PXL_LIST_WORD_COUNT; i++)
-        add_step(&json, steps, &pxl_list_words[i], NULL);
+    for (int i = 0; i < pxl_word_count; i++)
+        add_step(&json, steps, &pxl_words[i].step, NULL);
     return pxl_json_finish(&json, text, err);
 }

@@ -1,23 +1,54 @@
-#include "engine/image.h"
 #include "ops/files/load.h"
 #include "ops/files/save.h"
 
-pixcl_status pixcl_image_load(pixcl_context *context, const char *path, pixcl_image **out,
-                              pixcl_error *err)
+static struct pxl_reading reading_of(struct pxl_builder *b, const pixcl_arg *options,
+                                     size_t option_count)
+{
+    struct given {
+        double density;
+        bool upright;
+    } given = {0};
+    static const struct pxl_param params[] = {
+        {"density", &pxl_number, offsetof(struct given, density), .min = 1e-3, .max = 1e6},
+        {"upright", &pxl_boolean, offsetof(struct given, upright), .initial = "true"},
+    };
+    pxl_bind(b, params, COUNT(params), options, option_count, &given);
+    return (struct pxl_reading){given.density, !given.upright};
+}
+
+pixcl_status pixcl_image_load_with(pixcl_context *context, const char *path,
+                                   const pixcl_arg *options, size_t option_count, pixcl_image **out,
+                                   pixcl_error *err)
 {
     struct pxl_builder b = pxl_context_builder(context);
     if (!path)
         pxl_refuse(&b, PIXCL_ERR_ARGUMENT, "the path is NULL");
-    return pxl_image_finish(context, &b, pxl_load_path(&b, path ? path : ""), out, err);
+    const struct pxl_reading reading = reading_of(&b, options, option_count);
+    return pxl_image_finish(context, &b, pxl_load_path_with(&b, path ? path : "", reading), out,
+                            err);
+}
+
+pixcl_status pixcl_image_load(pixcl_context *context, const char *path, pixcl_image **out,
+                              pixcl_error *err)
+{
+    return pixcl_image_load_with(context, path, NULL, 0, out, err);
+}
+
+pixcl_status pixcl_image_decode_with(pixcl_context *context, const void *bytes, size_t size,
+                                     const pixcl_arg *options, size_t option_count,
+                                     pixcl_image **out, pixcl_error *err)
+{
+    struct pxl_builder b = pxl_context_builder(context);
+    if (!bytes && size)
+        pxl_refuse(&b, PIXCL_ERR_ARGUMENT, "the bytes are NULL");
+    const struct pxl_reading reading = reading_of(&b, options, option_count);
+    return pxl_image_finish(context, &b, pxl_load_bytes_with(&b, bytes, size, reading), out, err);
 }
 
 pixcl_status pixcl_image_decode(pixcl_context *context, const void *bytes, size_t size,
                                 pixcl_image **out, pixcl_error *err)
 {
-    struct pxl_builder b = pxl_context_builder(context);
-    if (!bytes && size)
-        pxl_refuse(&b, PIXCL_ERR_ARGUMENT, "the bytes are NULL");
-    return pxl_image_finish(context, &b, pxl_load_bytes(&b, bytes, size), out, err);
+    return pixcl_image_decode_with(context, bytes, size, NULL, 0, out, err);
 }
 
 int pixcl_image_page_count(const pixcl_image *image)
@@ -43,11 +74,16 @@ pixcl_status pixcl_image_save(pixcl_image *image, const char *path, const pixcl_
 pixcl_status pixcl_image_encode(pixcl_image *image, const char *format, const pixcl_arg *options,
                                 size_t option_count, void **bytes, size_t *size, pixcl_error *err)
 {
-    struct pxl_blob file = {0};
-    const pixcl_status status =
-        image && format ? pxl_encode(image, format, options, option_count, &file, err)
-                        : pxl_fail(err, PIXCL_ERR_ARGUMENT, "the image or the format is NULL");
-    *bytes = file.bytes;
-    *size = file.size;
+    *bytes = NULL;
+    *size = 0;
+    if (!image || !format)
+        return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the image or the format is NULL");
+    pixcl_writer *writer;
+    pixcl_status status = pixcl_writer_new(NULL, format, options, option_count, &writer, err);
+    if (status == PIXCL_OK)
+        status = pixcl_writer_add(writer, image, err);
+    if (status == PIXCL_OK)
+        status = pixcl_writer_finish(writer, bytes, size, err);
+    pixcl_writer_release(writer);
     return status;
 }

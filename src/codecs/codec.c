@@ -222,12 +222,25 @@ pixcl_status pxl_codec_for_extension(const char *extension, const struct pxl_cod
     return *codec && (*codec)->encode ? PIXCL_OK : cannot_write(extension, err);
 }
 
+/* What else ImageMagick writes */
+static const char others[] =
+    "png00 ptif pdf ps eps rgb rgba gray yuv txt json html hdr mp4 mov webm avi mpg histogram";
+
+bool pxl_names_format(const char *extension)
+{
+    const size_t length = strlen(extension);
+    return find(extension) || is_lacking(extension, length) || lists(others, extension, length);
+}
+
+const struct pxl_codec *pxl_book_codec(const struct pxl_codec *codec)
+{
+    return codec->open_book ? codec : codec == &pxl_codec_jpeg ? find("mpo") : NULL;
+}
+
 pixcl_status pxl_check_prefix(const char *path, pixcl_error *err)
 {
-    static const char others[] =
-        "png8 png00 png24 png32 png48 png64 pjpeg ptif tiff64 pdf rgb rgba gray txt info null";
     const size_t length = strcspn(path, ":");
-    char prefix[8];
+    char prefix[16];
     if (!path[length] || !(lists(others, path, length) || is_lacking(path, length)))
         return PIXCL_OK;
     pxl_format(prefix, sizeof prefix, "%.*s:", (int)length, path);

@@ -73,7 +73,8 @@ struct pxl_codec {
 
     pxl_list_fn *list; /* or NULL */
     pxl_decode_fn *decode;
-    bool shrinks; /* while it decodes */
+    bool shrinks;          /* while it decodes */
+    bool is_shown_upright; /* by every reader, so that there is no other way to ask for */
 
     pxl_encode_fn *encode;          /* or NULL */
     pxl_open_book_fn *open_book;    /* or NULL, if a file holds one picture */
@@ -110,6 +111,13 @@ pixcl_status pxl_lacking(const char *format, pixcl_error *err);
 /* The codec that writes files with `extension`, such as "jpg", in any letter case. */
 pixcl_status pxl_codec_for_extension(const char *extension, const struct pxl_codec **codec,
                                      pixcl_error *err);
+
+/* Whether an extension is that of any format of pictures or documents, even one that pixcl lacks.
+ */
+bool pxl_names_format(const char *extension);
+
+/* The codec for several pictures in one file of a format, or NULL. */
+const struct pxl_codec *pxl_book_codec(const struct pxl_codec *codec);
 
 /* Moves `*path` past a prefix such as "png:" and returns its codec, or returns NULL. */
 const struct pxl_codec *pxl_codec_for_prefix(const char **path);

@@ -171,6 +171,7 @@ struct pxl_file *pxl_file_copy(struct pxl_builder *b, const struct pxl_file *fil
     copy->codec = file->codec;
     copy->pages = pxl_pages_retain(file->pages);
     copy->page = file->page;
+    copy->stays_turned = file->stays_turned;
     copy->density = file->density;
     copy->header = file->header;
     copy->orientation = file->orientation;

@@ -16,6 +16,7 @@ struct pxl_file {
     bool as_stored;           /* its rows are the decoder's own bytes, as pairs in one channel */
     struct pxl_header header; /* without its tags */
     enum pxl_orientation orientation;
+    bool stays_turned; /* its orientation is left with its tags, and not applied */
     struct pxl_blob cmyk_profile;
 
     /* What loading it gave. This holds no references, and is only to compare pictures with. */

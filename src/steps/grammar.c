@@ -2,19 +2,21 @@
 
 #include "ops/files/save.h"
 
-const struct pxl_step pxl_list_words[PXL_LIST_WORD_COUNT] = {
-    [PXL_OPEN] = {"(", .help = "Start an empty image list",
-                  .example = "'(' +clone -blur 0x4 ')' -compose Screen -composite"},
-    [PXL_CLOSE] = {")", .help = "Append the current list to the one around it",
-                   .example = "'(' +clone -flop ')' -evaluate-sequence mean"},
-    [PXL_CLONE] =
-        {"+clone",
-         .help = "Append a copy of the last image of the list around this one, or else of this one",
-         .example = "+clone -compose Multiply -composite"},
-    [PXL_GEOMETRY] =
-        {"-geometry", "[SIZE][+X+Y]",
-         .help = "Say where -composite puts the images now in the list; a size alone resizes them",
-         .example = "+clone -geometry 40%+20+10 -composite"},
+enum { LARGEST_FIELD = 512 };
+
+/* The settings that the script itself reads */
+static const struct pxl_param script_params[] = {
+    {"delay", &pxl_string, .setting = "-delay",
+     .help = "For how long later inputs are shown as frames, in hundredths of a second or as 1x24. "
+             "With none after it, it is for the list"},
+    {"dispose", &pxl_string, .setting = "-dispose",
+     .help = "Likewise, what the next frame is drawn over: None, Background or Previous"},
+    {"loop", &pxl_integer, .max = 65535, .setting = "-loop",
+     .help = "How often an animation is played; 0 is for ever"},
+    {"scene", &pxl_integer, .max = 1 << 30, .setting = "-scene",
+     .help = "The number of the first of several outputs"},
+    {"density", &pxl_string, .setting = "-density",
+     .help = "Pixels an inch, as X or XxY: for drawing SVG and text, and for the images' tags"},
 };
 
 const struct pxl_step *pxl_find_step(const char *word, const struct pxl_op **op)
@@ -32,9 +34,11 @@ const struct pxl_step *pxl_find_step(const char *word, const struct pxl_op **op)
     return NULL;
 }
 
-/* Every operation's parameters and then the output's, one by one; NULL past the last. */
-static const struct pxl_param *any_param(int index)
+const struct pxl_param *pxl_any_param(int index)
 {
+    if (index < COUNT(script_params))
+        return &script_params[index];
+    index -= COUNT(script_params);
     for (int i = 0; i < pxl_op_count; index -= pxl_ops[i++]->param_count)
         if (index < pxl_ops[i]->param_count)
             return &pxl_ops[i]->params[index];
@@ -44,26 +48,18 @@ static const struct pxl_param *any_param(int index)
 const struct pxl_param *pxl_find_setting(const char *word)
 {
     const struct pxl_param *param;
-    for (int i = 0; (*word == '-' || *word == '+') && (param = any_param(i)); i++)
+    for (int i = 0; (*word == '-' || *word == '+') && (param = pxl_any_param(i)); i++)
         if (param->setting && pxl_starts_with(word + 1, param->setting + 1) &&
             !word[strlen(param->setting)])
             return param;
     return NULL;
 }
 
-void pxl_refuse_step(struct pxl_builder *b, const char *word)
+void pxl_check_text(struct pxl_builder *b, const struct pxl_param *param, const char *text)
 {
-    struct pxl_nearest nearest = {.word = word};
-    for (int i = 0; i < pxl_op_count; i++)
-        for (int s = 0; s < pxl_ops[i]->step_count; s++)
-            pxl_nearest_offer(&nearest, pxl_ops[i]->steps[s].name);
-    const struct pxl_param *param;
-    for (int i = 0; (param = any_param(i)); i++)
-        if (param->setting)
-            pxl_nearest_offer(&nearest, param->setting);
-    for (int i = PXL_CLONE; i < PXL_LIST_WORD_COUNT; i++)
-        pxl_nearest_offer(&nearest, pxl_list_words[i].name);
-    pxl_refuse_unknown(b, "step", &nearest);
+    void *field = pxl_scratch(b, 1, LARGEST_FIELD);
+    if (field)
+        param->type->convert(b, param, &(pixcl_arg)PIXCL_TEXT(param->name, text), field);
 }
 
 void pxl_step_parse(struct pxl_step_args *args, const struct pxl_step *step,

@@ -4,18 +4,18 @@
 
 #include "steps/registry.h"
 
-/* Words that work on the image list itself, and belong to no operation. */
-enum pxl_list_word { PXL_OPEN, PXL_CLOSE, PXL_CLONE, PXL_GEOMETRY, PXL_LIST_WORD_COUNT };
-extern const struct pxl_step pxl_list_words[PXL_LIST_WORD_COUNT];
-
 /* The step that `word` names, with its operation; or NULL. */
 const struct pxl_step *pxl_find_step(const char *word, const struct pxl_op **op);
 
 /* The first parameter that the setting `word` gives, in its "-" or its "+" form; or NULL. */
 const struct pxl_param *pxl_find_setting(const char *word);
 
-/* Refuses `word`, suggesting the nearest step or setting. */
-void pxl_refuse_step(struct pxl_builder *b, const char *word);
+/* Every operation's parameters, the output's and the script's own, one by one; NULL past the last.
+ */
+const struct pxl_param *pxl_any_param(int index);
+
+/* Reports a mistake in text that is kept for later, even if no step comes to read it. */
+void pxl_check_text(struct pxl_builder *b, const struct pxl_param *param, const char *text);
 
 static inline int pxl_step_words(const struct pxl_step *step)
 {

@@ -9,7 +9,7 @@
 /* The named arguments that a step's words stand for. */
 struct pxl_step_args {
     struct pxl_builder *b; /* for refusals and scratch memory */
-    pixcl_arg items[32];
+    pixcl_arg items[96];
     int count;
 };
 

@@ -35,7 +35,7 @@ static pixcl_status read_header(const struct pxl_file *file, struct pxl_header *
 }
 
 /* The format's own field comes first, then EXIF, and then XMP. */
-static pixcl_status take_orientation(struct pxl_file *file, const struct pxl_header *header,
+static pixcl_status take_orientation(struct pxl_file *file, struct pxl_header *header,
                                      const struct pxl_exif *exif, pixcl_error *err)
 {
     double orientation = header->orientation
@@ -46,6 +46,10 @@ static pixcl_status take_orientation(struct pxl_file *file, const struct pxl_hea
     file->orientation = orientation > PXL_UPRIGHT && orientation <= PXL_TURN_270
                             ? (enum pxl_orientation)orientation
                             : PXL_UPRIGHT;
+    if (file->stays_turned && file->orientation != PXL_UPRIGHT) {
+        header->tags.pending = file->orientation;
+        file->orientation = PXL_UPRIGHT;
+    }
     return PIXCL_OK;
 }
 
@@ -199,12 +203,15 @@ static pixcl_status list_pages(struct pxl_file *file, pixcl_error *err)
 }
 
 /* Releases `input`, which is NULL after a failure. */
-static pxl_picture load(struct pxl_builder *b, struct pxl_input *input, const char *name, int index)
+static pxl_picture load(struct pxl_builder *b, struct pxl_input *input, const char *name, int index,
+                        struct pxl_reading reading)
 {
     struct pxl_file *file = pxl_file_new(b, input, name);
     pxl_input_release(input);
     if (!file || list_pages(file, &b->error) != PIXCL_OK)
         return placeholder;
+    file->density = reading.density;
+    file->stays_turned = reading.as_stored && !file->codec->is_shown_upright;
     if (index != WHOLE_FILE && !file->pages->animated)
         return choose_page(b, file, index) ? load_page(b, file) : placeholder;
     const pxl_picture first = load_page(b, file);
@@ -227,6 +234,11 @@ static const char *without_index(struct pxl_builder *b, const char *path, int *i
 
 pxl_picture pxl_load_path(struct pxl_builder *b, const char *path)
 {
+    return pxl_load_path_with(b, path, (struct pxl_reading){0});
+}
+
+pxl_picture pxl_load_path_with(struct pxl_builder *b, const char *path, struct pxl_reading reading)
+{
     int index;
     const char *bare = without_index(b, path, &index), *unprefixed = bare;
     if (pxl_codec_for_prefix(&unprefixed) && access(bare, F_OK) != 0)
@@ -236,7 +248,7 @@ pxl_picture pxl_load_path(struct pxl_builder *b, const char *path)
     const char *name = strcmp(bare, "-") == 0 ? "standard input" : bare;
     struct pxl_input *input;
     pxl_input_open(bare, &input, &b->error);
-    const pxl_picture picture = load(b, input, name, index);
+    const pxl_picture picture = load(b, input, name, index, reading);
     if (pxl_failed(b))
         pxl_error_prefix(&b->error, "%s", name);
     return picture;
@@ -244,10 +256,16 @@ pxl_picture pxl_load_path(struct pxl_builder *b, const char *path)
 
 pxl_picture pxl_load_bytes(struct pxl_builder *b, const void *bytes, size_t size)
 {
+    return pxl_load_bytes_with(b, bytes, size, (struct pxl_reading){0});
+}
+
+pxl_picture pxl_load_bytes_with(struct pxl_builder *b, const void *bytes, size_t size,
+                                struct pxl_reading reading)
+{
     struct pxl_input *input = NULL;
     if (!pxl_failed(b))
         pxl_input_copy_on(b->pool, bytes, size, &input, &b->error);
-    return load(b, input, "", WHOLE_FILE);
+    return load(b, input, "", WHOLE_FILE, reading);
 }
 
 pxl_picture pxl_load_lent_bytes(struct pxl_builder *b, const void *bytes, size_t size)
@@ -255,5 +273,5 @@ pxl_picture pxl_load_lent_bytes(struct pxl_builder *b, const void *bytes, size_t
     struct pxl_input *input = NULL;
     if (!pxl_failed(b))
         pxl_input_lend(bytes, size, &input, &b->error);
-    return load(b, input, "", WHOLE_FILE);
+    return load(b, input, "", WHOLE_FILE, (struct pxl_reading){0});
 }

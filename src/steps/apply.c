@@ -1,0 +1,150 @@
+#include "steps/apply.h"
+
+#include "steps/grammar.h"
+
+static bool is_settled(const struct pxl_entry *entry)
+{
+    return entry->page == PXL_NO_PAGE && !entry->deferred;
+}
+
+static const struct pxl_deferred *kept(struct pxl_script *s, struct pxl_deferred step)
+{
+    struct pxl_deferred *copy = PXL_SCRATCH(&s->b, struct pxl_deferred, 1);
+    if (copy)
+        *copy = step;
+    return copy;
+}
+
+/* With room for `more`. */
+static pixcl_arg *args_from(struct pxl_script *s, const pixcl_arg *given, int count, int more)
+{
+    pixcl_arg *args = PXL_SCRATCH(&s->b, pixcl_arg, count + more + 1);
+    return args && count ? memcpy(args, given, (size_t)count * sizeof *args) : args;
+}
+
+void pxl_script_each(struct pxl_script *s, int first, const struct pxl_op *op,
+                     const pixcl_arg *args, int count)
+{
+    struct pxl_deferred step = {NULL,  op,       args_from(s, args, count, 0),
+                                count, s->words, s->word_count};
+    const struct pxl_deferred *shared = NULL;
+    for (int i = first; i < pxl_script_length(s) && !pxl_failed(&s->b); i++) {
+        struct pxl_entry *entry = &pxl_script_list(s)[i];
+        if (!entry->image)
+            continue;
+        /* The first gets it at once, so that a mistake in it is found before anything is written.
+         */
+        const bool settles = i == first || is_settled(entry);
+        if (!shared || shared->earlier != entry->deferred) {
+            step.earlier = entry->deferred;
+            shared = kept(s, step);
+        }
+        entry->deferred = shared;
+        if (settles)
+            pxl_entry_settle(s, entry);
+    }
+}
+
+static void add_parts(struct pxl_script *s, const struct pxl_op *op,
+                      const struct pxl_step_args *given, struct pxl_entry entry,
+                      struct pxl_entries *made)
+{
+    pixcl_image *image = pxl_entry_image(s, &entry);
+    const int count =
+        image ? pxl_count_parts(&s->b, op, image, given->items, (size_t)given->count) : 0;
+    pxl_image_release(image);
+    const struct pxl_deferred *earlier = entry.deferred;
+    for (int part = 0; part < count && !pxl_failed(&s->b); part++) {
+        pixcl_arg *args = args_from(s, given->items, given->count, 1);
+        if (args)
+            args[given->count] = (pixcl_arg)PIXCL_NUMBER("part", part);
+        entry.deferred = kept(
+            s, (struct pxl_deferred){earlier, op, args, given->count + 1, s->words, s->word_count});
+        pxl_entries_add(&s->b, made, entry);
+    }
+    if (count == 1 && !earlier && entry.page == PXL_NO_PAGE && !pxl_failed(&s->b))
+        pxl_entry_settle(s, &made->items[made->count - 1]);
+}
+
+static void spread(struct pxl_script *s, int first, const struct pxl_op *op,
+                   const struct pxl_step_args *given)
+{
+    struct pxl_entries made = {0};
+    for (int i = 0; i < pxl_script_length(s); i++) {
+        const struct pxl_entry entry = pxl_script_list(s)[i];
+        if (i >= first && entry.image)
+            add_parts(s, op, given, entry, &made);
+        else
+            pxl_entries_add(&s->b, &made, entry);
+    }
+    pxl_script_replace_list(s, &made);
+}
+
+/* Replaces the current list by one image. */
+static void combine(struct pxl_script *s, const struct pxl_op *op, const struct pxl_step *step,
+                    const struct pxl_step_args *given)
+{
+    struct pxl_entry *list = pxl_script_list(s);
+    const int length = pxl_script_length(s);
+    const bool pair = step->takes == PXL_TAKES_PAIR,
+               masks = pair && pxl_param_find(op->params, op->param_count, "mask");
+    if (pair && length != 2 && !(masks && length == 3))
+        pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT, "it needs exactly two images, and the list has %d",
+                   length);
+    pixcl_arg *args = args_from(s, given->items, given->count, length);
+    int count = given->count;
+    for (int i = 0; i < length && pxl_entry_settle(s, &list[i]); i++)
+        if (i > 0)
+            args[count++] = (pixcl_arg)PIXCL_IMAGE(!pair    ? "images"
+                                                   : i == 1 ? "source"
+                                                            : "mask",
+                                                   list[i].image);
+    if (pxl_failed(&s->b))
+        return;
+    if (pair && list[1].geometry && pxl_param_find(op->params, op->param_count, "geometry"))
+        args[count++] = (pixcl_arg)PIXCL_TEXT("geometry", list[1].geometry);
+    list->deferred = kept(s, (struct pxl_deferred){NULL, op, args, count});
+    pxl_entry_settle(s, list);
+    pxl_entries_cut(&s->entries, s->levels[s->depth].start + 1);
+}
+
+static void run(struct pxl_script *s, int first, const struct pxl_op *op,
+                const struct pxl_step *step, const char *const *words)
+{
+    struct pxl_step_args args = {.b = &s->b};
+    for (int p = 0; p < op->param_count; p++)
+        if (pxl_setting(s, op->params[p].setting))
+            pxl_step_text(&args, op->params[p].name, pxl_setting(s, op->params[p].setting));
+    pxl_step_parse(&args, step, words);
+    if (pxl_step_is_input(step)) {
+        pixcl_image *image = NULL;
+        if (!pxl_failed(&s->b))
+            pxl_apply_op(s->context, op, NULL, args.items, (size_t)args.count, &image, &s->b.error);
+        pxl_entries_add(&s->b, &s->entries, (struct pxl_entry){image, PXL_NO_PAGE, .name = *words});
+        pxl_image_release(image);
+    } else if (!pxl_script_has_images(s)) {
+        return;
+    } else if (step->takes != PXL_TAKES_EACH) {
+        combine(s, op, step, &args);
+    } else if (op->count_parts) {
+        spread(s, first, op, &args);
+    } else {
+        pxl_script_each(s, first, op, args.items, args.count);
+    }
+}
+
+void pxl_script_step(struct pxl_script *s, const struct pxl_op *op, const struct pxl_step *step,
+                     const char *const *words)
+{
+    run(s, 0, op, step, words);
+}
+
+void pxl_script_named(struct pxl_script *s, int first, const char *name, const char *word)
+{
+    const struct pxl_op *op;
+    const struct pxl_step *step = pxl_find_step(name, &op);
+    if (step)
+        run(s, first, op, step, &word);
+    else
+        pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT, "pixcl lacks %s", name);
+}

@@ -1,0 +1,16 @@
+/* A script's inputs: files, their pages, and what is done to them as they are read. */
+#ifndef PXL_STEPS_INPUTS_H
+#define PXL_STEPS_INPUTS_H
+
+#include "steps/script.h"
+
+/* Adds the images that a word names to the list. */
+void pxl_script_read(struct pxl_script *s, const char *word);
+
+/* Adds an image, or each of its pages. */
+void pxl_script_add(struct pxl_script *s, pixcl_image *image, bool every_page);
+
+/* Applies the settings that count for what is read, to the entries from `first` on. */
+void pxl_script_greet(struct pxl_script *s, int first);
+
+#endif

@@ -1,0 +1,168 @@
+#include "steps/outputs.h"
+
+#include <stdlib.h>
+
+#include "ops/core/blend.h"
+#include "ops/files/save.h"
+
+void pxl_script_save_options(const struct pxl_script *s, struct pxl_step_args *options)
+{
+    options->count = 0;
+    const struct pxl_param *param;
+    for (int i = 0; (param = pxl_save_param(i)); i++)
+        if (pxl_setting(s, param->setting) && !pxl_step_gives(options, param->name))
+            pxl_step_text(options, param->name, pxl_setting(s, param->setting));
+}
+
+/* ImageMagick puts the number where a name has %d or %04d, and takes %% for %. A width of two
+ * digits without a zero is more likely a URL's escape, as in "my%20dog". Returns whether there was
+ * a place. */
+static bool put_number(const char *pattern, int number, struct pxl_text *path)
+{
+    bool is_numbered = false;
+    pxl_text_append(path, "", 0);
+    for (const char *c = pattern; *c; c++) {
+        const size_t digits = *c == '%' ? strspn(c + 1, "0123456789") : 0;
+        if (*c == '%' && c[1 + digits] == 'd' && digits <= (c[1] == '0' ? 3 : 1)) {
+            pxl_text_printf(path, c[1] == '0' ? "%0*d" : "%*d", (int)strtol(c + 1, NULL, 10),
+                            number);
+            c += 1 + digits;
+            is_numbered = true;
+        } else {
+            pxl_text_append(path, c, 1);
+            c += c[0] == '%' && c[1] == '%';
+        }
+    }
+    return is_numbered;
+}
+
+struct output {
+    struct pxl_script *script;
+    const char *name;
+    bool is_pattern;
+    const struct pxl_codec *codec;
+    struct pxl_step_args options;
+};
+
+/* Returns whether the name has a place for the number. If it has none and one `is_needed`, that
+ * goes before the extension. The caller frees the path. */
+static bool path_of(const struct output *o, int index, bool is_needed, struct pxl_text *path)
+{
+    const char *scene = pxl_setting(o->script, "-scene");
+    const int number = index + (scene ? (int)strtol(scene, NULL, 10) : 0);
+    struct pxl_text plain = {0};
+    bool is_numbered = false;
+    if (o->is_pattern)
+        is_numbered = put_number(o->name, number, &plain);
+    else
+        pxl_text_printf(&plain, "%s", o->name);
+    *path = plain;
+    if (is_needed && !is_numbered && !plain.failed) {
+        const char *dot = strrchr(plain.chars + pxl_folder_length(plain.chars), '.');
+        const int stem = (int)(dot ? (size_t)(dot - plain.chars) : plain.length);
+        *path = (struct pxl_text){0};
+        pxl_text_printf(path, "%.*s-%d%s", stem, plain.chars, number, plain.chars + stem);
+        free(plain.chars);
+    }
+    if (path->failed)
+        pxl_refuse_memory(&o->script->b);
+    return is_numbered;
+}
+
+/* ImageMagick drops alpha where a format has none, and so shows what that hid. */
+static pixcl_image *image_to_write(const struct output *o, int index)
+{
+    struct pxl_script *s = o->script;
+    pixcl_image *image = pxl_script_on_page(s, pxl_entry_image(s, &pxl_script_list(s)[index]));
+    if (!image || !s->steps.as_magick || o->codec->alpha || !image->picture.has_alpha)
+        return image;
+    pixcl_image *opaque;
+    struct pxl_builder b = pxl_context_builder(s->context);
+    pxl_image_finish(s->context, &b, pxl_without_alpha(&b, image->picture), &opaque, &s->b.error);
+    pxl_image_release(image);
+    return opaque;
+}
+
+static void write_file(const struct output *o, const char *path, int first, int end)
+{
+    struct pxl_script *s = o->script;
+    if (s->steps.permit && s->steps.permit(s->steps.user, path, &s->b.error) != PIXCL_OK)
+        return;
+    struct pxl_saver saver = pxl_saver_begin(path, o->options.items, (size_t)o->options.count);
+    for (const struct pxl_entry *e = pxl_script_list(s) + first; e < pxl_script_list(s) + end; e++)
+        if (e->image && e->page == PXL_NO_PAGE && !e->deferred)
+            pxl_screen_fit(&saver.screen, &e->image->picture);
+    for (int i = first; i < end && !pxl_failed(&s->b); i++) {
+        pixcl_image *image = image_to_write(o, i);
+        if (image)
+            pxl_saver_add(&saver, image, &s->b.error);
+        pxl_image_release(image);
+    }
+    if (!pxl_failed(&s->b))
+        pxl_saver_finish(&saver, NULL, &s->b.error);
+    pxl_saver_close(&saver);
+}
+
+/* Few programs expect several pictures in a .png or a .jpg, so those get them only from one of
+ * their own kind. */
+static bool holds_all(const struct output *o, const char *path)
+{
+    const struct pxl_script *s = o->script;
+    const struct pxl_entry *list = pxl_script_list(s), *last = &list[pxl_script_length(s) - 1];
+    if (!pxl_book_codec(o->codec) || pxl_setting(s, "+adjoin"))
+        return false;
+    const char *own = *o->codec->extensions, *source = pxl_tags_of(&list->image->picture)->format;
+    const char *dot = strrchr(path, '.');
+    if ((!pxl_same_keyword(own, "png") && !pxl_same_keyword(own, "jpg")) ||
+        pxl_starts_with(path, "apng:") || (dot && pxl_same_keyword(dot, ".apng")))
+        return true;
+    return source && strcmp(source, own) == 0 && last->name == list->name &&
+           last->scene != list->scene;
+}
+
+static void put_aside(struct pxl_script *s, const char *name)
+{
+    struct pxl_register *aside = PXL_SCRATCH(&s->b, struct pxl_register, 1);
+    if (!aside)
+        return;
+    *aside = (struct pxl_register){s->registers, name};
+    s->registers = aside;
+    for (int i = 0; i < pxl_script_length(s); i++)
+        pxl_entries_add(&s->b, &aside->entries, pxl_script_list(s)[i]);
+}
+
+static void write_files(struct output *o)
+{
+    struct pxl_script *s = o->script;
+    const int count = pxl_script_length(s);
+    const char *bare = o->name;
+    if (!pxl_entry_settle(s, pxl_script_list(s)))
+        return;
+    if (pxl_output_codec(&bare, &pxl_script_list(s)->image->picture, &o->codec, &s->b.error) !=
+        PIXCL_OK) {
+        pxl_error_prefix(&s->b.error, "%s", pxl_output_name(bare));
+        return;
+    }
+    pxl_script_save_options(s, &o->options);
+    struct pxl_text path;
+    const bool is_one_file = !path_of(o, 0, false, &path) && (count == 1 || holds_all(o, o->name));
+    if (is_one_file && !pxl_failed(&s->b))
+        write_file(o, path.chars, 0, count);
+    free(path.chars);
+    for (int i = 0; !is_one_file && i < count && !pxl_failed(&s->b); i++) {
+        path_of(o, i, strcmp(bare, "-") != 0, &path);
+        if (!pxl_failed(&s->b))
+            write_file(o, path.chars, i, i + 1);
+        free(path.chars);
+    }
+}
+
+void pxl_script_write(struct pxl_script *s, const char *name, bool is_pattern)
+{
+    if ((is_pattern && pxl_same_keyword(name, "null:")) || !pxl_script_has_images(s))
+        return;
+    if (is_pattern && pxl_starts_with(name, "mpr:"))
+        put_aside(s, name + strlen("mpr:"));
+    else
+        write_files(&(struct output){s, name, is_pattern});
+}
