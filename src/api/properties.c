@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/json.h"
-#include "codecs/tags/colorimetry.h"
+#include "codecs/codec.h"
 #include "codecs/tags/refresh.h"
 #include "color/profile.h"
 #include "engine/image.h"
@@ -33,6 +33,19 @@ static void add_blob(struct pxl_json *json, const char *name, struct pxl_blob bl
     free(text);
 }
 
+static void describe_storage(struct pxl_json *json, const struct pxl_tags *tags)
+{
+    const struct pxl_timing *timing = &tags->timing;
+    const struct pxl_rect stored = timing->stored;
+    ADD(json, "storage", tags->compression, tags->bits, tags->paletted, tags->interlaced,
+        tags->pending);
+    ADD(json, "timing", timing->delay, timing->plays, timing->disposal, timing->is_whole,
+        timing->is_unoptimized);
+    ADD(json, "redrawn", stored.x0, stored.y0, stored.x1, stored.y1);
+    if (tags->format)
+        pxl_json_text(json, json->root, "codec", tags->format);
+}
+
 static void describe(struct pxl_json *json, const pxl_picture *picture, const struct pxl_tags *tags)
 {
     const struct pxl_rect page = picture->page;
@@ -47,6 +60,7 @@ static void describe(struct pxl_json *json, const pxl_picture *picture, const st
     ADD(json, "origin", (double)tags->origin_size, tags->origin_pages);
     ADD(json, "unitless", tags->unitless[0], tags->unitless[1]);
     ADD(json, "cicp", tags->cicp[0], tags->cicp[1], tags->cicp[2], tags->cicp[3]);
+    describe_storage(json, tags);
     for (int i = 0; i < PXL_TAG_BLOBS; i++)
         add_blob(json, blob_names[i], tags->blobs[i]);
 }
@@ -54,12 +68,9 @@ static void describe(struct pxl_json *json, const pxl_picture *picture, const st
 pixcl_status pixcl_image_properties(const pixcl_image *image, char **json, pixcl_error *err)
 {
     const pxl_picture *picture = &image->picture;
-    const struct pxl_tags *own = pxl_tags_of(picture);
-    const struct pxl_facts facts = {picture->width, picture->height, pxl_is_gray(picture),
-                                    own->icc.size > 0, picture->reframing};
     struct pxl_tags tags;
     *json = NULL;
-    pixcl_status status = pxl_tags_refresh(own, &facts, &tags, err);
+    pixcl_status status = pxl_tags_as_saved(picture, &tags, err);
     if (status == PIXCL_OK) {
         struct pxl_json tree = pxl_json_new();
         describe(&tree, picture, &tags);
@@ -122,6 +133,34 @@ static void read_colors(struct reading *r, bool gray, struct pxl_tags *tags)
     pxl_arena_free(&exif.arena);
 }
 
+static struct pxl_rect read_rect(struct reading *r, const char *name, struct pxl_rect rect)
+{
+    int *edges[] = {&rect.x0, &rect.y0, &rect.x1, &rect.y1};
+    for (int i = 0; i < COUNT(edges); i++)
+        *edges[i] = (int)number(r, name, i, *edges[i], -4.0 * PXL_MAX_SIDE, 4.0 * PXL_MAX_SIDE);
+    return rect;
+}
+
+static void read_storage(struct reading *r, struct pxl_tags *tags)
+{
+    tags->compression = (enum pxl_compression)number(r, "storage", 0, 0, 0, PXL_COMPRESS_WEBP);
+    tags->bits = (int)number(r, "storage", 1, 0, 0, 64);
+    tags->paletted = number(r, "storage", 2, 0, 0, 1) != 0;
+    tags->interlaced = number(r, "storage", 3, 0, 0, 1) != 0;
+    tags->pending = (enum pxl_orientation)number(r, "storage", 4, 0, 0, PXL_TURN_270);
+    tags->timing = (struct pxl_timing){
+        .delay = number(r, "timing", 0, 0, 0, 1e12),
+        .plays = (int)number(r, "timing", 1, 0, 0, INT32_MAX),
+        .disposal = (enum pxl_disposal)number(r, "timing", 2, 0, 0, PXL_RESTORE),
+        .is_whole = number(r, "timing", 3, 0, 0, 1) != 0,
+        .is_unoptimized = number(r, "timing", 4, 0, 0, 1) != 0,
+        .stored = read_rect(r, "redrawn", (struct pxl_rect){0})};
+    const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(r->root, "codec"));
+    for (const struct pxl_codec *const *codec = pxl_codecs; name && *codec; codec++)
+        if (strcmp(name, *(*codec)->extensions) == 0)
+            tags->format = *(*codec)->extensions;
+}
+
 static pxl_picture with_tags(struct reading *r, pxl_picture picture)
 {
     struct pxl_tags tags = {
@@ -136,6 +175,7 @@ static pxl_picture with_tags(struct reading *r, pxl_picture picture)
                          PXL_PER_INCH);
     for (int i = 0; i < PXL_TAG_BLOBS; i++)
         read_blob(r, blob_names[i], &tags.blobs[i]);
+    read_storage(r, &tags);
     read_colors(r, pxl_is_gray(&picture), &tags);
     picture = pxl_tagged(&r->b, picture, &tags);
     pxl_tags_free(&tags);
@@ -159,9 +199,7 @@ static pxl_picture with_state(struct reading *r, pxl_picture picture)
     picture.implies_color |= number(r, "samples", 1, 0, 0, 1) != 0;
     picture.linear = number(r, "samples", 2, picture.linear, 0, 1) != 0;
     picture.implies_alpha |= number(r, "samples", 3, 0, 0, 1) != 0;
-    int *edges[] = {&picture.page.x0, &picture.page.y0, &picture.page.x1, &picture.page.y1};
-    for (int i = 0; i < COUNT(edges); i++)
-        *edges[i] = (int)number(r, "page", i, *edges[i], -4.0 * PXL_MAX_SIDE, 4.0 * PXL_MAX_SIDE);
+    picture.page = read_rect(r, "page", picture.page);
     picture.page_is_stored = number(r, "page", 4, picture.page_is_stored, 0, 1) != 0;
     picture.reframing = 0;
     return picture;

@@ -56,24 +56,34 @@ static cmsHPROFILE open_profile(struct pxl_builder *b, struct pxl_blob icc)
 
 struct conversion {
     cmsHPROFILE from, to;
-    cmsHTRANSFORM
-        transform; /* between triples of floats, of which a grey profile reads the first */
-    bool from_gray;
+    cmsHTRANSFORM transform; /* between triples of floats, of which a grey profile has the first */
+    bool from_gray, to_gray;
 };
 
-static bool open_conversion(struct pxl_builder *b, struct conversion *conversion,
-                            struct pxl_blob from, struct pxl_blob to)
+static cmsUInt32Number triples(bool gray)
+{
+    return gray ? TYPE_GRAY_FLT | EXTRA_SH(2) : TYPE_RGB_FLT;
+}
+
+/* It has no transform if a profile cannot be used. */
+static struct conversion try_conversion(struct pxl_builder *b, struct pxl_blob from,
+                                        struct pxl_blob to, enum pxl_intent intent)
 {
     errno = 0;
-    *conversion = (struct conversion){open_profile(b, from), open_profile(b, to),
-                                      .from_gray = pxl_profile_channels(from) == 1};
-    if (conversion->from && conversion->to)
-        conversion->transform = held(
-            b, delete_transform,
-            cmsCreateTransform(conversion->from,
-                               conversion->from_gray ? TYPE_GRAY_FLT | EXTRA_SH(2) : TYPE_RGB_FLT,
-                               conversion->to, TYPE_RGB_FLT, INTENT_PERCEPTUAL,
-                               cmsFLAGS_NOOPTIMIZE | cmsFLAGS_BLACKPOINTCOMPENSATION));
+    struct conversion c = {open_profile(b, from), open_profile(b, to), NULL,
+                           pxl_profile_channels(from) == 1, pxl_profile_channels(to) == 1};
+    if (c.from && c.to)
+        c.transform =
+            held(b, delete_transform,
+                 cmsCreateTransform(c.from, triples(c.from_gray), c.to, triples(c.to_gray), intent,
+                                    cmsFLAGS_NOOPTIMIZE | cmsFLAGS_BLACKPOINTCOMPENSATION));
+    return c;
+}
+
+static bool open_conversion(struct pxl_builder *b, struct conversion *conversion,
+                            struct pxl_blob from, struct pxl_blob to, enum pxl_intent intent)
+{
+    *conversion = try_conversion(b, from, to, intent);
     if (!conversion->transform && !pxl_failed(b))
         pxl_log(&b->log, PIXCL_LOG_WARNING, "a colour profile cannot be used, and is ignored");
     return conversion->transform != NULL;
@@ -100,7 +110,7 @@ static struct grid convert_grid(struct pxl_builder *b, const struct conversion *
     }
     cmsDoTransform(conversion->transform, grid.given, grid.converted, (cmsUInt32Number)count);
     for (int i = 0; i < 3 * count; i++)
-        grid.converted[i] = pxl_saturate(grid.converted[i]);
+        grid.converted[i] = pxl_saturate(grid.converted[conversion->to_gray ? i - i % 3 : i]);
     return grid;
 }
 
@@ -207,10 +217,11 @@ static bool same_blob(struct pxl_blob a, struct pxl_blob b)
     return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
 }
 
-static pxl_picture convert_pixels(struct pxl_builder *b, pxl_picture picture, struct pxl_blob to)
+static pxl_picture convert_pixels(struct pxl_builder *b, pxl_picture picture, struct pxl_blob to,
+                                  enum pxl_intent intent)
 {
     struct conversion conversion;
-    if (!open_conversion(b, &conversion, pxl_tags_of(&picture)->icc, to))
+    if (!open_conversion(b, &conversion, pxl_tags_of(&picture)->icc, to, intent))
         return picture;
     const bool gray = conversion.from_gray || pxl_is_gray(&picture);
     if (is_unchanged(convert_grid(b, &conversion, CUBE_SIDE, true)) &&
@@ -221,22 +232,52 @@ static pxl_picture convert_pixels(struct pxl_builder *b, pxl_picture picture, st
     struct shaper source, target;
     if (gray)
         convert_tones(b, &conversion, out.ch);
-    else if (read_shaper(conversion.from, LCMS_USED_AS_INPUT, &source) &&
+    else if (intent != PXL_ABSOLUTE && read_shaper(conversion.from, LCMS_USED_AS_INPUT, &source) &&
              read_shaper(conversion.to, LCMS_USED_AS_OUTPUT, &target))
         convert_by_matrix(b, &source, &target, out.ch);
     else
         convert_by_cube(b, &conversion, out.ch);
+    if (conversion.to_gray)
+        out.ch[PXL_G] = out.ch[PXL_B] = out.ch[PXL_R];
     return picture.linear ? pxl_linear(b, out) : out;
+}
+
+static pxl_picture labelled(struct pxl_builder *b, pxl_picture picture, struct pxl_blob icc)
+{
+    struct pxl_tags tags = *pxl_tags_of(&picture);
+    tags.icc = icc;
+    memset(tags.cicp, 0, sizeof tags.cicp);
+    return pxl_tagged(b, picture, &tags);
 }
 
 static pxl_picture convert(struct pxl_builder *b, pxl_picture picture, struct pxl_blob to)
 {
-    struct pxl_tags tags = *pxl_tags_of(&picture);
-    if (pxl_failed(b) || same_blob(tags.icc, to))
+    if (pxl_failed(b) || same_blob(pxl_tags_of(&picture)->icc, to))
         return picture;
-    tags.icc = to;
-    memset(tags.cicp, 0, sizeof tags.cicp);
-    return pxl_tagged(b, convert_pixels(b, picture, to), &tags);
+    return labelled(b, convert_pixels(b, picture, to, PXL_PERCEPTUAL), to);
+}
+
+pxl_picture pxl_assign_profile(struct pxl_builder *b, pxl_picture picture, struct pxl_blob icc)
+{
+    const int channels = pxl_profile_channels(icc);
+    if (channels == 4 || (channels == 1 && !pxl_is_gray(&picture)))
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "the profile is for %s, and the picture is not",
+                   channels == 4 ? "CMYK" : "grey");
+    else if (!channels || !try_conversion(b, icc, (struct pxl_blob){0}, PXL_PERCEPTUAL).transform)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "it is not a usable ICC profile for RGB or grey");
+    return labelled(b, picture, icc);
+}
+
+pxl_picture pxl_convert_to_profile(struct pxl_builder *b, pxl_picture picture, struct pxl_blob icc,
+                                   enum pxl_intent intent)
+{
+    if (same_blob(pxl_tags_of(&picture)->icc, icc))
+        return picture;
+    if (pxl_profile_channels(icc) % 2 == 0 ||
+        !try_conversion(b, (struct pxl_blob){0}, icc, intent).transform)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT,
+                   "it is not an ICC profile for RGB or grey that can be converted to");
+    return pxl_failed(b) ? picture : labelled(b, convert_pixels(b, picture, icc, intent), icc);
 }
 
 pxl_picture pxl_without_profile(struct pxl_builder *b, pxl_picture picture)
@@ -287,7 +328,8 @@ void pxl_match_color(struct pxl_builder *b, pxl_picture *picture, struct pxl_rgb
         return;
     }
     struct conversion conversion;
-    if (!open_conversion(b, &conversion, (struct pxl_blob){0}, pxl_tags_of(picture)->icc))
+    if (!open_conversion(b, &conversion, (struct pxl_blob){0}, pxl_tags_of(picture)->icc,
+                         PXL_PERCEPTUAL))
         return;
     float converted[3];
     bool changes = false;

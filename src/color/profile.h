@@ -12,6 +12,14 @@ int pxl_profile_channels(struct pxl_blob icc);
 /* The picture in sRGB, clipped to its gamut, and without its profile. */
 pxl_picture pxl_without_profile(struct pxl_builder *b, pxl_picture picture);
 
+/* As ICC numbers them. */
+enum pxl_intent { PXL_PERCEPTUAL, PXL_RELATIVE, PXL_SATURATION, PXL_ABSOLUTE };
+
+/* Both refuse a profile that is damaged or does not suit. The first leaves the samples alone. */
+pxl_picture pxl_assign_profile(struct pxl_builder *b, pxl_picture picture, struct pxl_blob icc);
+pxl_picture pxl_convert_to_profile(struct pxl_builder *b, pxl_picture picture, struct pxl_blob icc,
+                                   enum pxl_intent intent);
+
 /* The picture converted to the RGB profile of `other`, with all of that one's tags. */
 pxl_picture pxl_with_profile_of(struct pxl_builder *b, pxl_picture picture,
                                 const pxl_picture *other);

@@ -197,6 +197,17 @@ static pixcl_status describe_by_numbers(struct pxl_blob *icc, const struct pxl_c
                         gray, icc, err);
 }
 
+pixcl_status pxl_standard_profile(const char *name, struct pxl_blob *icc, pixcl_error *err)
+{
+    enum { DISPLAY_P3 = 12 };
+    const int primaries = pxl_same_keyword(name, "sRGB") ? BT709
+                          : pxl_same_keyword(name, "P3") ? DISPLAY_P3
+                                                         : 0;
+    return primaries
+               ? make_profile(known_primaries[primaries], coded_curve(SRGB, true), false, icc, err)
+               : PIXCL_OK;
+}
+
 pixcl_status pxl_describe_colors(struct pxl_tags *tags, const struct pxl_colorimetry *colors,
                                  bool gray, pixcl_error *err)
 {

@@ -20,4 +20,7 @@ void pxl_colorimetry_from_exif(const struct pxl_exif *exif, struct pxl_colorimet
 pixcl_status pxl_describe_colors(struct pxl_tags *tags, const struct pxl_colorimetry *colors,
                                  bool gray, pixcl_error *err);
 
+/* Makes the profile "sRGB" or "P3". Any other name leaves `icc` as it is. */
+pixcl_status pxl_standard_profile(const char *name, struct pxl_blob *icc, pixcl_error *err);
+
 #endif

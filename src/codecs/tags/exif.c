@@ -47,6 +47,7 @@ static pixcl_status load_entries(struct pxl_exif *exif, const struct pxl_ifd_fil
     for (int i = 0; i < ifd->count; i++) {
         struct pxl_ifd_entry entry = ifd->entries[i];
         const uint64_t size = pxl_ifd_size(&entry);
+        exif->is_damaged |= size > *budget;
         if (!size || size > *budget || entry.type > TIFF_DOUBLE || is_structural(entry.tag))
             continue;
         *budget -= size;
@@ -55,6 +56,8 @@ static pixcl_status load_entries(struct pxl_exif *exif, const struct pxl_ifd_fil
             return pxl_out_of_memory(err);
         if (pxl_input_read(file->input, entry.offset, entry.value, size, NULL) == PIXCL_OK)
             ifd->entries[kept++] = entry;
+        else
+            exif->is_damaged = true;
     }
     ifd->count = kept;
     if (kept)
@@ -68,8 +71,9 @@ pixcl_status pxl_exif_read(struct pxl_exif *exif, const struct pxl_ifd_file *fil
     exif->big_endian = file->big_endian;
     for (int d = 0; d < PXL_EXIF_DIRECTORIES; d++) {
         const double pointer = pxl_exif_number(exif, pointers[d].parent, pointers[d].tag, 0);
-        TRY(pxl_ifd_read(file, d ? (uint64_t)PXL_MIN(pointer, 0x1p62) : offset, &exif->arena,
-                         &exif->directories[d], err));
+        exif->offsets[d] = d ? (uint64_t)PXL_MIN(pointer, 0x1p62) : offset;
+        TRY(pxl_ifd_read(file, exif->offsets[d], &exif->arena, &exif->directories[d], err));
+        exif->is_damaged |= exif->offsets[d] && !exif->directories[d].is_whole;
     }
     uint64_t budget = PXL_MIN(2 * pxl_input_size(file->input), PXL_MAX_TAG_BYTES);
     for (int d = 0; d < PXL_EXIF_DIRECTORIES; d++)
@@ -87,8 +91,9 @@ pixcl_status pxl_exif_parse(struct pxl_exif *exif, struct pxl_blob bytes, pixcl_
     struct pxl_input *input;
     struct pxl_ifd_file file;
     TRY(pxl_input_copy(bytes.bytes, bytes.size, &input, err));
+    exif->is_damaged = !pxl_ifd_open(input, &file);
     const pixcl_status status =
-        pxl_ifd_open(input, &file) ? pxl_exif_read(exif, &file, file.first, err) : PIXCL_OK;
+        exif->is_damaged ? PIXCL_OK : pxl_exif_read(exif, &file, file.first, err);
     pxl_input_release(input);
     return status;
 }
@@ -115,6 +120,36 @@ void pxl_exif_remove(struct pxl_exif *exif, enum pxl_exif_directory directory, u
         if (ifd->entries[i].tag != tag)
             ifd->entries[kept++] = ifd->entries[i];
     ifd->count = kept;
+}
+
+struct pxl_ifd_entry *pxl_exif_add(struct pxl_exif *exif, enum pxl_exif_directory directory,
+                                   struct pxl_ifd_entry entry)
+{
+    struct pxl_ifd *ifd = &exif->directories[directory];
+    struct pxl_ifd_entry *entries = PXL_NEW(&exif->arena, struct pxl_ifd_entry, ifd->count + 1);
+    entry.value = PXL_NEW(&exif->arena, uint8_t, pxl_ifd_size(&entry) + 4);
+    if (!entries || !entry.value)
+        return NULL;
+    pxl_exif_remove(exif, directory, entry.tag);
+    for (int i = 0; i < ifd->count; i++)
+        entries[i] = ifd->entries[i];
+    entries[ifd->count++] = entry;
+    ifd->entries = entries;
+    qsort(entries, (size_t)ifd->count, sizeof *entries, by_tag);
+    return pxl_ifd_find(ifd, entry.tag);
+}
+
+pixcl_status pxl_exif_edit(struct pxl_blob *bytes, pxl_exif_edit_fn *edit, const void *user,
+                           pixcl_error *err)
+{
+    struct pxl_exif exif = {0};
+    pixcl_status status = pxl_exif_parse(&exif, *bytes, err);
+    if (status == PIXCL_OK)
+        status = edit(&exif, user, err);
+    if (status == PIXCL_OK)
+        status = pxl_exif_write(&exif, 4, bytes, NULL, err);
+    pxl_arena_free(&exif.arena);
+    return status;
 }
 
 /* Writing. The layout is run twice: to measure it, and then with `bytes`. */

@@ -19,6 +19,8 @@ struct pxl_exif {
     struct pxl_arena arena;
     bool big_endian;
     struct pxl_ifd directories[PXL_EXIF_DIRECTORIES];
+    uint64_t offsets[PXL_EXIF_DIRECTORIES]; /* that they were read at, or 0 */
+    bool is_damaged;                        /* a part of it was passed over */
 };
 
 /* From a file's EXIF, with or without the label that some writers put first. */
@@ -41,7 +43,20 @@ const char *pxl_exif_text(const struct pxl_exif *exif, enum pxl_exif_directory d
 
 void pxl_exif_remove(struct pxl_exif *exif, enum pxl_exif_directory directory, unsigned tag);
 
+/* Replaces or adds an entry of `count` zeros for the caller to fill; NULL if memory ran out. */
+struct pxl_ifd_entry *pxl_exif_add(struct pxl_exif *exif, enum pxl_exif_directory directory,
+                                   struct pxl_ifd_entry entry);
+
+typedef pixcl_status pxl_exif_edit_fn(struct pxl_exif *exif, const void *user, pixcl_error *err);
+
+/* Parses `bytes`, has `edit` change them, and writes them again. */
+pixcl_status pxl_exif_edit(struct pxl_blob *bytes, pxl_exif_edit_fn *edit, const void *user,
+                           pixcl_error *err);
+
 /* exif_refresh.c */
+
+/* Whether a tag ties pixels to the ground, as GeoTIFF's and RPC's do. */
+bool pxl_ties_to_ground(unsigned tag);
 
 /* Whether a description holds the layout of a TIFF's pixels, as ImageJ's and OME's do. */
 bool pxl_describes_layout(const char *description);

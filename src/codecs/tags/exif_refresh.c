@@ -53,23 +53,18 @@ static void swap_values(struct pxl_ifd *ifd, uint16_t first_tag, uint16_t second
     second->tag = second_tag;
 }
 
-/* Positions in the picture: the subject's, and GeoTIFF's and RPC's ties to the ground. */
-static bool places_pixels(unsigned tag)
+bool pxl_ties_to_ground(unsigned tag)
 {
-    static const uint16_t tags[] = {EXIFTAG_SUBJECTAREA,
-                                    EXIFTAG_SUBJECTLOCATION,
-                                    33550,
-                                    33920,
-                                    33922,
-                                    34264,
-                                    34735,
-                                    34736,
-                                    34737,
-                                    50844};
+    static const uint16_t tags[] = {33550, 33920, 33922, 34264, 34735, 34736, 34737, 50844};
     for (int i = 0; i < COUNT(tags); i++)
         if (tag == tags[i])
             return true;
     return false;
+}
+
+static bool places_pixels(unsigned tag)
+{
+    return tag == EXIFTAG_SUBJECTAREA || tag == EXIFTAG_SUBJECTLOCATION || pxl_ties_to_ground(tag);
 }
 
 static bool is_text(const struct pxl_ifd_entry *entry)

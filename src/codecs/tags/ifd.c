@@ -67,7 +67,8 @@ pixcl_status pxl_ifd_read(const struct pxl_ifd_file *file, uint64_t offset, stru
     for (size_t i = 0; i < count; i++)
         ifd->entries[ifd->count++] =
             parse_entry(file, bytes + i * entry_size, offset + i * entry_size);
-    if (count == stated)
+    ifd->is_whole = count == stated;
+    if (ifd->is_whole)
         ifd->next = pxl_get_wide(bytes + count * entry_size, file->word, file->big_endian);
     return PIXCL_OK;
 }

@@ -25,6 +25,7 @@ struct pxl_ifd {
     struct pxl_ifd_entry *entries;
     int count;
     uint64_t next;
+    bool is_whole; /* it is there, with all the entries that it claims */
 };
 
 /* Returns false if the input has no TIFF header. */

@@ -77,21 +77,62 @@ static size_t dataset_size(struct pxl_blob rest)
                                                             : 0;
 }
 
-/* Records 1 and 2 are text, but for a rasterised caption and a preview. The others describe and
- * hold a picture. */
-static struct pxl_blob without_previews(struct pxl_blob iptc)
+pixcl_status pxl_photoshop_set_iptc(struct pxl_blob *resources, struct pxl_blob iptc,
+                                    pixcl_error *err)
 {
-    enum { RASTERISED_CAPTION = 125, FIRST_PREVIEW = 200, LAST_PREVIEW = 202 };
+    struct pxl_blob old = *resources, rest = old;
+    *resources = (struct pxl_blob){0};
+    pixcl_status status = pxl_photoshop_add(resources, iptc, err);
+    for (struct resource resource; status == PIXCL_OK && next_resource(&rest, &resource);)
+        if (resource.id != IPTC && resource.id != IPTC_DIGEST)
+            status = add_resource(resources, resource, err);
+    pxl_blob_clear(&old);
+    return status;
+}
+
+static bool is_padding(struct pxl_blob rest)
+{
+    while (rest.size && !*rest.bytes)
+        rest = pxl_blob_after(rest, 1);
+    return rest.size == 0;
+}
+
+bool pxl_photoshop_is_sound(struct pxl_blob resources)
+{
+    bool has_any = false;
+    for (struct resource resource; next_resource(&resources, &resource);)
+        has_any = true;
+    return has_any && is_padding(resources);
+}
+
+bool pxl_iptc_is_sound(struct pxl_blob iptc)
+{
+    const bool has_any = dataset_size(iptc) > 0;
+    for (size_t size; (size = dataset_size(iptc));)
+        iptc = pxl_blob_after(iptc, size);
+    return has_any && is_padding(iptc);
+}
+
+struct pxl_blob pxl_iptc_filter(struct pxl_blob iptc,
+                                bool (*stays)(unsigned record, unsigned number))
+{
     struct pxl_blob kept = {iptc.bytes};
     for (size_t size; (size = dataset_size(iptc)); iptc = pxl_blob_after(iptc, size)) {
-        const unsigned record = iptc.bytes[1], number = iptc.bytes[2];
-        if (record == 1 || (record == 2 && number != RASTERISED_CAPTION &&
-                            (number < FIRST_PREVIEW || number > LAST_PREVIEW))) {
+        if (stays(iptc.bytes[1], iptc.bytes[2])) {
             memmove(kept.bytes + kept.size, iptc.bytes, size);
             kept.size += size;
         }
     }
     return kept;
+}
+
+/* Records 1 and 2 are text, but for a rasterised caption and a preview. The others describe and
+ * hold a picture. */
+static bool is_text(unsigned record, unsigned number)
+{
+    enum { RASTERISED_CAPTION = 125, FIRST_PREVIEW = 200, LAST_PREVIEW = 202 };
+    return record == 1 || (record == 2 && number != RASTERISED_CAPTION &&
+                           (number < FIRST_PREVIEW || number > LAST_PREVIEW));
 }
 
 pixcl_status pxl_photoshop_refresh(struct pxl_blob *resources, const struct pxl_facts *facts,
@@ -104,7 +145,7 @@ pixcl_status pxl_photoshop_refresh(struct pxl_blob *resources, const struct pxl_
     for (struct resource resource; status == PIXCL_OK && next_resource(&rest, &resource);) {
         const unsigned id = resource.id;
         if (id == IPTC)
-            resource.data = without_previews(resource.data);
+            resource.data = pxl_iptc_filter(resource.data, is_text);
         if (id == CAPTION || id == IPTC || id == COPYRIGHTED || id == URL || id == IPTC_DIGEST ||
             (id >= FIRST_PATH && id <= CLIPPING_PATH && paths_fit))
             status = add_resource(resources, resource, err);

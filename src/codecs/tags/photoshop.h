@@ -10,6 +10,18 @@ struct pxl_blob pxl_photoshop_iptc(struct pxl_blob resources);
 /* Takes more resources, or bare IPTC records unless it has some. */
 pixcl_status pxl_photoshop_add(struct pxl_blob *resources, struct pxl_blob more, pixcl_error *err);
 
+/* Replaces IPTC's records by `iptc`, which may be nothing, or lie among the resources. */
+pixcl_status pxl_photoshop_set_iptc(struct pxl_blob *resources, struct pxl_blob iptc,
+                                    pixcl_error *err);
+
+/* Whether the bytes are one or more whole resources, or datasets, and then only padding. */
+bool pxl_photoshop_is_sound(struct pxl_blob resources);
+bool pxl_iptc_is_sound(struct pxl_blob iptc);
+
+/* Closes up the datasets that stay, and gives them. */
+struct pxl_blob pxl_iptc_filter(struct pxl_blob iptc,
+                                bool (*stays)(unsigned record, unsigned number));
+
 /* Keeps only what is known to be true of the picture and to show no other: captions, rights, and
  * paths that still fit. */
 pixcl_status pxl_photoshop_refresh(struct pxl_blob *resources, const struct pxl_facts *facts,

@@ -4,8 +4,13 @@
 
 #include "graph/tags.h"
 
-/* Gives a copy of `tags`, which the caller frees even after a failure. */
+/* Each gives a copy, which the caller frees even after a failure. */
+pixcl_status pxl_tags_copy(const struct pxl_tags *tags, struct pxl_tags *copy, pixcl_error *err);
 pixcl_status pxl_tags_refresh(const struct pxl_tags *tags, const struct pxl_facts *facts,
                               struct pxl_tags *fresh, pixcl_error *err);
+
+/* For a format that holds all that the picture has. */
+pixcl_status pxl_tags_as_saved(const pxl_picture *picture, struct pxl_tags *fresh,
+                               pixcl_error *err);
 
 #endif

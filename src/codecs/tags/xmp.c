@@ -9,7 +9,7 @@
 enum { CHANGED = 0x100, NO_PROFILE = 0x200, ALWAYS = 0x400 };
 enum { MOVED = PXL_TURNED | PXL_CUT, REFRAMED = MOVED | PXL_SCALED };
 
-enum action { KEEP, DROP, UPRIGHT, WIDTH, HEIGHT, ACROSS, DOWN, COLOR_MODE };
+enum action { KEEP, DROP, ORIENTATION, WIDTH, HEIGHT, ACROSS, DOWN, COLOR_MODE };
 
 /* The first that applies counts. A name stands for all that start with it. */
 static const struct rule {
@@ -17,7 +17,7 @@ static const struct rule {
     unsigned when;
     enum action action;
 } rules[] = {
-    {"tiff:Orientation", ALWAYS, UPRIGHT},
+    {"tiff:Orientation", ALWAYS, ORIENTATION},
     {"tiff:ImageWidth", ALWAYS, WIDTH},
     {"tiff:ImageLength", ALWAYS, HEIGHT},
     {"exif:PixelXDimension", ALWAYS, WIDTH},
@@ -130,7 +130,7 @@ static enum action action_for(const struct packet *packet, const struct pxl_xmp_
 
 /* `panorama` is the size that a panorama's other numbers go by. */
 static double new_value(enum action action, double old, const struct pxl_facts *facts,
-                        const double panorama[2])
+                        enum pxl_orientation orientation, const double panorama[2])
 {
     enum { GRAY_MODE = 1, RGB_MODE = 3 };
     switch (action) {
@@ -145,7 +145,7 @@ static double new_value(enum action action, double old, const struct pxl_facts *
     case COLOR_MODE:
         return facts->gray ? GRAY_MODE : RGB_MODE;
     default:
-        return 1;
+        return orientation;
     }
 }
 
@@ -154,7 +154,8 @@ static void append(struct pxl_text *text, struct pxl_blob bytes)
     pxl_text_append(text, (const char *)bytes.bytes, bytes.size);
 }
 
-static void edit(const struct packet *packet, const struct pxl_facts *facts, struct pxl_text *text)
+static void edit(const struct packet *packet, const struct pxl_facts *facts,
+                 enum pxl_orientation orientation, struct pxl_text *text)
 {
     const double panorama[] = {
         number_of(packet, find(packet, "GPano:CroppedAreaImageWidthPixels")),
@@ -168,8 +169,9 @@ static void edit(const struct packet *packet, const struct pxl_facts *facts, str
             continue;
         append(text, part(packet, done, action == DROP ? property->start : property->value_start));
         if (action != DROP)
-            pxl_text_printf(text, "%.0f",
-                            new_value(action, number_of(packet, property), facts, panorama));
+            pxl_text_printf(
+                text, "%.0f",
+                new_value(action, number_of(packet, property), facts, orientation, panorama));
         done = action == DROP ? property->end : property->value_end;
     }
     append(text, part(packet, done, packet->bytes.size));
@@ -191,24 +193,63 @@ static bool may_leak(struct pxl_blob xmp)
            memchr(xmp.bytes, '\0', PXL_MIN(xmp.size, 4));
 }
 
-pixcl_status pxl_xmp_refresh(struct pxl_blob *xmp, const struct pxl_facts *facts, pixcl_error *err)
+static bool is_malformed(const struct packet *packet)
+{
+    const struct pxl_blob rest = pxl_blob_after(packet->bytes, packet->properties.understood);
+    bool malformed = packet->properties.count == 0 || packet->properties.items[0].end == 0;
+    for (size_t i = 0; i < rest.size; i++)
+        malformed |= rest.bytes[i] > ' ';
+    return malformed;
+}
+
+pixcl_status pxl_xmp_check(struct pxl_blob xmp, bool *is_sound, pixcl_error *err)
+{
+    struct packet packet = {xmp};
+    const pixcl_status status = pxl_xmp_parse(xmp, &packet.properties, err);
+    *is_sound = !is_malformed(&packet) && find(&packet, "rdf:RDF");
+    free(packet.properties.items);
+    return status;
+}
+
+pixcl_status pxl_xmp_refresh(struct pxl_blob *xmp, const struct pxl_facts *facts,
+                             enum pxl_orientation orientation, pixcl_error *err)
 {
     if (!xmp->size)
         return PIXCL_OK;
     struct packet packet = {*xmp};
     struct pxl_text text = {0};
     pixcl_status status = pxl_xmp_parse(*xmp, &packet.properties, err);
-    const struct pxl_blob rest = pxl_blob_after(*xmp, packet.properties.understood);
-    bool malformed = packet.properties.count == 0 || packet.properties.items[0].end == 0;
-    for (size_t i = 0; i < rest.size; i++)
-        malformed |= rest.bytes[i] > ' ';
+    const bool malformed = is_malformed(&packet);
     if (status == PIXCL_OK) {
-        edit(&packet, facts, &text);
+        edit(&packet, facts, orientation, &text);
         status = replace(xmp, &text, err);
     }
     free(packet.properties.items);
     if (status == PIXCL_OK && xmp->size && malformed && !facts->unchanged && may_leak(*xmp))
         pxl_blob_clear(xmp);
+    return status;
+}
+
+pixcl_status pxl_xmp_remove(struct pxl_blob *xmp, pxl_xmp_test_fn *goes, pixcl_error *err)
+{
+    struct packet packet = {*xmp};
+    pixcl_status status = pxl_xmp_parse(*xmp, &packet.properties, err);
+    struct pxl_text text = {0};
+    size_t done = 0;
+    for (size_t i = 0; status == PIXCL_OK && i < packet.properties.count; i++) {
+        const struct pxl_xmp_property *property = &packet.properties.items[i];
+        if (property->end && property->start >= done &&
+            goes(property->name,
+                 property->has_children ? (struct pxl_blob){0} : value_of(&packet, property))) {
+            append(&text, part(&packet, done, property->start));
+            done = property->end;
+        }
+    }
+    if (done) {
+        append(&text, part(&packet, done, xmp->size));
+        status = replace(xmp, &text, err);
+    }
+    free(packet.properties.items);
     return status;
 }
 
