@@ -1,4 +1,4 @@
-/* What the fuzzers of the SVG and CSS readers share. */
+/* What the fuzzers of the SVG, CSS and expression readers share. */
 #ifndef FUZZ_FILTERS_H
 #define FUZZ_FILTERS_H
 
@@ -20,6 +20,18 @@ static inline pixcl_context *small_context(void)
     return context;
 }
 
+static inline pixcl_image *small_image(pixcl_format format)
+{
+    static uint8_t samples[WIDTH * HEIGHT * 4];
+    for (int i = 0; i < COUNT(samples); i++)
+        samples[i] = (uint8_t)(i * i * 37 / 5);
+    pixcl_image *image;
+    if (pixcl_image_wrap(small_context(), samples, WIDTH, HEIGHT, 0, format | PIXCL_U8, NULL, NULL,
+                         &image, NULL) != PIXCL_OK)
+        abort();
+    return image;
+}
+
 /* Fused or not, a result has the same floats, and they are within 0..1. */
 static inline void check_pixels(pixcl_image *image)
 {
@@ -39,15 +51,9 @@ static inline void check_filter(pixcl_filter *filter, size_t choice)
 {
     static const pixcl_format formats[] = {PIXCL_RGBA, PIXCL_RGB, PIXCL_GRAY_ALPHA,
                                            PIXCL_BGRA | PIXCL_PREMULTIPLIED};
-    static uint8_t samples[WIDTH * HEIGHT * 4];
-    for (int i = 0; i < COUNT(samples); i++)
-        samples[i] = (uint8_t)(i * i * 37 / 5);
     const pixcl_arg args[] = {PIXCL_NUMBER("scale", choice / 4 % 2 ? 1.5 : 1),
                               PIXCL_TEXT("canvas", choice / 8 % 2 ? "region" : "input")};
-    pixcl_image *in, *out;
-    if (pixcl_image_wrap(small_context(), samples, WIDTH, HEIGHT, 0, formats[choice % 4] | PIXCL_U8,
-                         NULL, NULL, &in, NULL) != PIXCL_OK)
-        abort();
+    pixcl_image *in = small_image(formats[choice % 4]), *out;
     const pixcl_status status = pixcl_filter_apply(filter, in, args, COUNT(args), NULL, &out, NULL);
     pixcl_filter_release(filter);
     if (status == PIXCL_OK)

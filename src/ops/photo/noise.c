@@ -1,22 +1,17 @@
 /* Noise. A draw is a hash of the seed and the pixel's position, so it does not depend on the order
  * in which pixels are computed, or on the device. */
+#include "ops/photo/noise.h"
+
 #include <math.h>
 #include <time.h>
 
 #include "ops/core/op.h"
 #include "ops/photo/noise.maths.h"
 
-enum noise_kind { GAUSSIAN, IMPULSE, LAPLACIAN, MULTIPLICATIVE, POISSON, RANDOM, UNIFORM };
-
-struct seed {
-    bool given;
-    uint64_t bits;
-};
-
 struct noise_args {
-    enum noise_kind kind;
+    enum pxl_noise kind;
     double attenuate;
-    struct seed seed;
+    struct pxl_seed seed;
     unsigned channels;
 };
 
@@ -25,25 +20,31 @@ struct draws {
     pxl_value ch[4];
 };
 
-static uint64_t fresh_seed(void)
+uint64_t pxl_seed_bits(struct pxl_seed seed)
 {
     static atomic_uint calls;
+    if (seed.given)
+        return seed.bits;
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     const uint32_t high = pxl_scramble((uint32_t)now.tv_sec) + calls++;
     return (uint64_t)high << 32 | (uint32_t)now.tv_nsec;
 }
 
-/* Each call moves `state` on, and so gives draws that are independent of the last. */
-static struct draws uniform_draws(struct pxl_builder *b, uint64_t *state)
+void pxl_uniform_draws(struct pxl_builder *b, uint64_t *state, pxl_value x, pxl_value y,
+                       pxl_value out[4])
 {
     *state += 0x9e3779b97f4a7c15u;
     const uint32_t low = (uint32_t)*state, high = (uint32_t)(*state >> 32);
     const uint32_t column_key = pxl_scramble(low + pxl_scramble(high));
     const uint32_t row_key = pxl_scramble(high + column_key);
+    pxl_point(b, PXL_CALL(draw_uniform, column_key, row_key), PXL_VALUES(x, y), out);
+}
+
+static struct draws uniform_draws(struct pxl_builder *b, uint64_t *state)
+{
     struct draws draws;
-    pxl_point(b, PXL_CALL(draw_uniform, column_key, row_key), PXL_VALUES(pxl_x(b), pxl_y(b)),
-              draws.ch);
+    pxl_uniform_draws(b, state, pxl_x(b), pxl_y(b), draws.ch);
     return draws;
 }
 
@@ -69,32 +70,32 @@ static pxl_picture disturb(struct pxl_builder *b, pxl_picture in, struct pxl_cal
     return in;
 }
 
-static pxl_picture noisy(struct pxl_builder *b, pxl_picture in, enum noise_kind kind, float amount,
-                         uint64_t state)
+pxl_picture pxl_noisy(struct pxl_builder *b, pxl_picture in, enum pxl_noise kind, float amount,
+                      uint64_t state)
 {
     struct draws draws[2];
-    if (kind == GAUSSIAN || kind == MULTIPLICATIVE)
+    if (kind == PXL_GAUSSIAN_NOISE || kind == PXL_MULTIPLICATIVE_NOISE)
         draws[0] = shaped_draws(b, &state, PXL_PLAIN(draw_normal));
-    else if (kind == LAPLACIAN)
+    else if (kind == PXL_LAPLACIAN_NOISE)
         draws[0] = shaped_draws(b, &state, PXL_PLAIN(draw_laplace));
     else
         draws[0] = uniform_draws(b, &state);
 
     switch (kind) {
-    case GAUSSIAN:
+    case PXL_GAUSSIAN_NOISE:
         return disturb(b, in, PXL_CALL(add_noise, 0, amount * 5 / 64), draws);
-    case IMPULSE:
+    case PXL_IMPULSE_NOISE:
         return disturb(b, in, PXL_CALL(impulse_noise, amount / 20), draws);
-    case LAPLACIAN:
+    case PXL_LAPLACIAN_NOISE:
         return disturb(b, in, PXL_CALL(add_noise, 0, amount * 5 / 128), draws);
-    case MULTIPLICATIVE:
+    case PXL_MULTIPLICATIVE_NOISE:
         return disturb(b, in, PXL_CALL(multiply_noise, amount / 4), draws);
-    case POISSON: {
+    case PXL_POISSON_NOISE: {
         const float photons = 12.5f * amount;
         draws[1] = shaped_draws(b, &state, PXL_PLAIN(draw_normal));
         return disturb(b, in, PXL_CALL(poisson_noise, photons, pxl_reciprocal(photons)), draws);
     }
-    case RANDOM:
+    case PXL_RANDOM_NOISE:
         for (int c = 0; c < pxl_channel_count(&in); c++)
             in.ch[c] = pxl_constant(0);
         return disturb(b, in, PXL_CALL(add_noise, 0, amount), draws);
@@ -106,9 +107,9 @@ static pxl_picture noisy(struct pxl_builder *b, pxl_picture in, enum noise_kind 
 static pxl_picture lower_noise(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct noise_args *args = given;
-    const uint64_t seed = args->seed.given ? args->seed.bits : fresh_seed();
+    const uint64_t seed = pxl_seed_bits(args->seed);
     in = pxl_straight(b, in);
-    return pxl_keep_channels(b, in, noisy(b, in, args->kind, (float)args->attenuate, seed),
+    return pxl_keep_channels(b, in, pxl_noisy(b, in, args->kind, (float)args->attenuate, seed),
                              args->channels);
 }
 
@@ -119,17 +120,16 @@ static void convert_seed(struct pxl_builder *b, const struct pxl_param *param, c
     pxl_number.convert(b, param, arg, &number);
     if (number != floor(number))
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%g is not a whole number", number);
-    *(struct seed *)field = (struct seed){true, (uint64_t)(int64_t)number};
+    *(struct pxl_seed *)field = (struct pxl_seed){true, (uint64_t)(int64_t)number};
 }
 
-/* An integer that may be wider than an int, and may be left out. */
-static const struct pxl_type seed_type = {"integer", convert_seed};
+const struct pxl_type pxl_seed = {"integer", convert_seed};
 
 static const struct pxl_keyword kinds[] = {
-    {"Gaussian", GAUSSIAN},   {"Impulse", IMPULSE},
-    {"Laplacian", LAPLACIAN}, {"Multiplicative", MULTIPLICATIVE},
-    {"Poisson", POISSON},     {"Random", RANDOM},
-    {"Uniform", UNIFORM},     {0},
+    {"Gaussian", PXL_GAUSSIAN_NOISE},   {"Impulse", PXL_IMPULSE_NOISE},
+    {"Laplacian", PXL_LAPLACIAN_NOISE}, {"Multiplicative", PXL_MULTIPLICATIVE_NOISE},
+    {"Poisson", PXL_POISSON_NOISE},     {"Random", PXL_RANDOM_NOISE},
+    {"Uniform", PXL_UNIFORM_NOISE},     {0},
 };
 
 static const struct pxl_param noise_params[] = {
@@ -137,8 +137,7 @@ static const struct pxl_param noise_params[] = {
      .initial = "Gaussian", .help = "The distribution; Random replaces the picture"},
     {"attenuate", &pxl_number, offsetof(struct noise_args, attenuate), .max = 1e6, .initial = "1",
      .setting = "-attenuate", .help = "Scales the noise; for Poisson, more gives less"},
-    {"seed", &seed_type, offsetof(struct noise_args, seed), .min = -1e15, .max = 1e15,
-     .setting = "-seed", .help = "The same seed gives the same noise; without one it varies"},
+    PXL_SEED_PARAM(struct noise_args),
     PXL_CHANNELS_PARAM(struct noise_args),
 };
 
