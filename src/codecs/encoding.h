@@ -4,6 +4,7 @@
 
 #include "base/pool.h"
 #include "codecs/files/output.h"
+#include "codecs/settings.h"
 #include "engine/pipe.h"
 #include "graph/tags.h"
 #include "params/param.h"
@@ -14,7 +15,7 @@ extern const struct pxl_keyword pxl_compressions[];
  * and `enum pxl_compression compress`. */
 /* clang-format off */
 #define PXL_QUALITY_PARAM(type, meaning) \
-    {"quality", &pxl_integer, offsetof(type, quality), .max = 100, .setting = "-quality", .help = (meaning)}
+    {"quality", &pxl_quality, offsetof(type, quality), .max = 100, .setting = "-quality", .help = (meaning)}
 #define PXL_COMPRESS_PARAM(type, meaning)                                             \
     {"compress", &pxl_choice, offsetof(type, compress), .keywords = pxl_compressions, \
      .setting = "-compress", .help = (meaning)}
