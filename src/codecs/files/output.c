@@ -153,6 +153,20 @@ pixcl_status pxl_output_write_at(struct pxl_output *output, uint64_t offset, con
     return pxl_output_write(output, (const uint8_t *)bytes + replaced, size - replaced, err);
 }
 
+pixcl_status pxl_output_read_at(struct pxl_output *output, uint64_t offset, void *bytes,
+                                size_t size, pixcl_error *err)
+{
+    if (offset >= output->flushed) {
+        memcpy(bytes, output->bytes + (offset - output->flushed), size);
+        return PIXCL_OK;
+    }
+    TRY(flush(output, err));
+    errno = EIO;
+    return pread(output->file->descriptor, bytes, size, (off_t)offset) == (ssize_t)size
+               ? PIXCL_OK
+               : pxl_fail_errno(err, "read");
+}
+
 pixcl_status pxl_output_commit(struct pxl_output *output, pixcl_error *err)
 {
     TRY(flush(output, err));

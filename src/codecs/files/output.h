@@ -32,6 +32,10 @@ pixcl_status pxl_output_extend(struct pxl_output *output, size_t size, uint8_t *
 pixcl_status pxl_output_write_at(struct pxl_output *output, uint64_t offset, const void *bytes,
                                  size_t size, pixcl_error *err);
 
+/* Reads back bytes that have been written, from an output that accepts the call above. */
+pixcl_status pxl_output_read_at(struct pxl_output *output, uint64_t offset, void *bytes,
+                                size_t size, pixcl_error *err);
+
 static inline uint64_t pxl_output_size(const struct pxl_output *output)
 {
     return output->flushed + output->length;

@@ -29,6 +29,7 @@ struct pxl_tiff_decoder {
     size_t block_stride, block_size;
     uint8_t *band;
     uint32_t next_row;
+    uint8_t *table; /* the pixels that each byte of a row stands for, if it holds whole ones */
 
     bool plain; /* its tiles' bytes are the pixels that are delivered */
 };

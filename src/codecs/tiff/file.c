@@ -22,8 +22,12 @@ static tmsize_t read_bytes(thandle_t user, void *bytes, tmsize_t size)
 static tmsize_t write_bytes(thandle_t user, void *bytes, tmsize_t size)
 {
     struct pxl_tiff *tiff = user;
-    if (!tiff->output || pxl_output_write_at(tiff->output, tiff->offset, bytes, (size_t)size,
-                                             free_record(tiff)) != PIXCL_OK)
+    /* Each page is the first as far as libtiff knows. chain.c writes the header and the links. */
+    const bool is_header = !tiff->handle || tiff->offset < (TIFFIsBigTIFF(tiff->handle) ? 16 : 8);
+    if (is_header && tiff->offset + (uint64_t)size <= sizeof tiff->header)
+        memcpy(tiff->header + tiff->offset, bytes, (size_t)size);
+    else if (!tiff->output || pxl_output_write_at(tiff->output, tiff->offset, bytes, (size_t)size,
+                                                  free_record(tiff)) != PIXCL_OK)
         return 0;
     tiff->offset += (uint64_t)size;
     return size;

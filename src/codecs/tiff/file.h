@@ -6,6 +6,8 @@
 
 #include "codecs/tiff/tiff.h"
 
+enum { PXL_TIFF_HEADER_BYTES = 16 }; /* of BigTIFF; the other kind has half */
+
 /* What the fax decoders have said of a block's lines. */
 struct pxl_fax_lines {
     uint32_t longest,
@@ -19,7 +21,8 @@ struct pxl_tiff {
     struct pxl_output *output;
     TIFF *handle;
     uint64_t offset;
-    pixcl_error error; /* the first since it was cleared */
+    uint8_t header[PXL_TIFF_HEADER_BYTES]; /* an output's, which is kept from the file */
+    pixcl_error error;                     /* the first since it was cleared */
 
     /* Warnings that may or may not mean damage */
     bool jpeg_warned;

@@ -15,6 +15,7 @@ static void close_decoder(struct pxl_reader *reader)
         TIFFRGBAImageEnd(&d->converter);
     pxl_tiff_close(&d->tiff);
     free(d->band);
+    free(d->table);
     free(d->tile_room);
     free(d);
 }

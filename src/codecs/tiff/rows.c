@@ -119,6 +119,40 @@ static void unpack(const struct pxl_tiff_decoder *d, uint8_t *to, int c, const u
     }
 }
 
+/* Scans and palettes have up to eight pixels a byte, which are worked out once for each value. */
+static pixcl_status make_table(struct pxl_tiff_decoder *d, pixcl_error *err)
+{
+    const size_t count = 8 / d->bits, size = count * pxl_tiff_pixel_size(d);
+    d->table = calloc(UINT8_MAX + 1, size);
+    if (!d->table)
+        return pxl_out_of_memory(err);
+    for (size_t byte = 0; byte <= UINT8_MAX; byte++)
+        unpack(d, d->table + byte * size, 0, (const uint8_t[sizeof(double)]){(uint8_t)byte}, 0, 1, count);
+    return PIXCL_OK;
+}
+
+/* It is inlined, so that the usual sizes are copied with no call. */
+static inline void look_up(uint8_t *to, size_t total, const uint8_t *row, const uint8_t *table,
+                           size_t size)
+{
+    for (; total > size; total -= size, to += size)
+        memcpy(to, table + *row++ * size, size);
+    memcpy(to, table + *row * size, total);
+}
+
+static void deliver_from_table(const struct pxl_tiff_decoder *d, uint8_t *to, const uint8_t *row,
+                               size_t count)
+{
+    const size_t total = count * pxl_tiff_pixel_size(d),
+                 size = 8 / d->bits * pxl_tiff_pixel_size(d);
+    if (size == 8)
+        look_up(to, total, row, d->table, 8);
+    else if (size == 3)
+        look_up(to, total, row, d->table, 3);
+    else
+        look_up(to, total, row, d->table, size);
+}
+
 static void deliver_row(const struct pxl_tiff_decoder *d, uint8_t *to, uint32_t across,
                         size_t offset)
 {
@@ -126,6 +160,8 @@ static void deliver_row(const struct pxl_tiff_decoder *d, uint8_t *to, uint32_t 
     const uint8_t *row = block_at(d, 0, across) + offset;
     if (pxl_tiff_is_stored_as_delivered(d))
         memcpy(to, row, count * pxl_tiff_pixel_size(d));
+    else if (d->table)
+        deliver_from_table(d, to, row, count);
     else if (d->planes > 1)
         for (int c = 0; c < d->used; c++)
             unpack(d, to, c, block_at(d, c, across) + offset, 0, 1, count);
@@ -171,6 +207,8 @@ pixcl_status pxl_tiff_read_rows(struct pxl_reader *reader, uint8_t *rows, size_t
                                 pixcl_error *err)
 {
     struct pxl_tiff_decoder *d = (struct pxl_tiff_decoder *)reader;
+    if (!d->table && d->samples == 1 && 8 % d->bits == 0 && !pxl_tiff_is_stored_as_delivered(d))
+        TRY(make_table(d, err));
     for (uint32_t done = 0, some; done < (uint32_t)count; done += some, d->next_row += some) {
         some = PXL_MIN((uint32_t)count - done, d->block_height - d->next_row % d->block_height);
         if (d->plain) {

@@ -4,6 +4,7 @@
 #include "base/bytes.h"
 #include "codecs/tags/photoshop.h"
 #include "codecs/tiff/decoder.h"
+#include "codecs/tiff/form.h"
 
 enum { MOST_SUBDIRECTORIES = 1 << 16 };
 
@@ -146,6 +147,13 @@ static double float_field(TIFF *handle, ttag_t tag)
     return value >= 0 && value < 1e9f ? value : 0;
 }
 
+static void read_coding(const struct pxl_tiff_decoder *d, struct pxl_tags *tags)
+{
+    tags->compression = pxl_tiff_compression(d->compression);
+    tags->paletted = d->palette[0] != NULL;
+    tags->bits = d->bits < 8 * d->layout.sample && d->layout.sample != PXL_F32 ? d->bits : 0;
+}
+
 pixcl_status pxl_tiff_read_tags(const struct pxl_tiff_decoder *d, struct pxl_header *header,
                                 pixcl_error *err)
 {
@@ -161,6 +169,7 @@ pixcl_status pxl_tiff_read_tags(const struct pxl_tiff_decoder *d, struct pxl_hea
     header->tags.unitless[1] = y;
     header->canvas.x = llround(float_field(handle, TIFFTAG_XPOSITION) * x);
     header->canvas.y = llround(float_field(handle, TIFFTAG_YPOSITION) * y);
+    read_coding(d, &header->tags);
     TRY(read_blobs(handle, &header->tags, err));
     return read_exif(d, &header->tags.exif, err);
 }
