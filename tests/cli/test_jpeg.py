@@ -37,7 +37,7 @@ def test_tables_are_optimised_unless_that_is_turned_off(pixcl, tmp_path, words, 
 @pytest.mark.parametrize(
     ("word", "cause"),
     [
-        ("jpeg:extent=1kb", "no such key"),
+        ("jpeg:q-table=a.xml", "no such key"),
         ("jpeg:optimize-coding=perhaps", "perhaps"),
         ("", "no such key"),
     ],

@@ -63,7 +63,8 @@ bool pxl_jpeg_frame_to_read(const struct jpeg_decompress_struct *jpeg, struct px
 bool pxl_jpeg_frame_to_write(const struct jpeg_compress_struct *jpeg, struct pxl_jpeg_frame *frame)
 {
     *frame = (struct pxl_jpeg_frame){0};
-    if (!take_sampling(frame, jpeg->jpeg_color_space, jpeg->comp_info))
+    if (jpeg->scan_info || jpeg->arith_code || jpeg->restart_interval ||
+        !take_sampling(frame, jpeg->jpeg_color_space, jpeg->comp_info))
         return false;
     take_size(frame, (int)jpeg->image_width, (int)jpeg->image_height, 1);
     return take_steps(frame, jpeg->comp_info, jpeg->quant_tbl_ptrs);

@@ -186,6 +186,7 @@ static int estimate_quality(const JQUANT_TBL *table)
 static void read_coding(const struct jpeg_decompress_struct *jpeg, struct pxl_tags *tags)
 {
     pxl_tags_set_density(tags, jpeg->X_density, jpeg->Y_density, jpeg->density_unit + 1);
+    tags->interlaced = jpeg->progressive_mode;
     tags->jpeg_quality = estimate_quality(jpeg->quant_tbl_ptrs[0]);
     if (jpeg->num_components >= 3) {
         tags->chroma_x = jpeg->max_h_samp_factor / jpeg->comp_info[1].h_samp_factor;

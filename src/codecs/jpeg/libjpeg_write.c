@@ -64,8 +64,12 @@ pixcl_status pxl_libjpeg_write_header(struct pxl_libjpeg_writer *e, pixcl_error 
 
 static void encode_rows(struct pxl_libjpeg_writer *e, const uint8_t *rows, size_t stride, int count)
 {
-    for (int y = 0; y < count; y++)
-        jpeg_write_scanlines(&e->jpeg, &(JSAMPROW){(JSAMPROW)rows + (size_t)y * stride}, 1);
+    for (int y = 0; y < count; y++, rows += stride) {
+        /* Files with Adobe's marker have 255 for no ink. */
+        for (size_t i = 0; e->inverted && i < 4 * (size_t)e->jpeg.image_width; i++)
+            e->inverted[i] = (JSAMPLE)~rows[i];
+        jpeg_write_scanlines(&e->jpeg, &(JSAMPROW){e->inverted ? e->inverted : (JSAMPROW)rows}, 1);
+    }
     if (e->jpeg.next_scanline == e->jpeg.image_height)
         jpeg_finish_compress(&e->jpeg);
 }
@@ -89,40 +93,73 @@ static void close_encoder(struct pxl_encoder *encoder)
 }
 
 /* Colour keeps the detail that it came with. Only a low quality that was asked for halves it. */
-static void set_sampling(jpeg_component_info *luma, const struct pxl_encoding *encoding,
-                         int quality)
+static struct pxl_jpeg_sampling choose_sampling(const struct pxl_encoding *encoding, int quality)
 {
     const struct pxl_jpeg_settings *settings = encoding->settings;
     const struct pxl_tags *tags = encoding->tags;
+    if (*settings->sampling.across)
+        return settings->sampling;
+    if (*settings->defined_sampling.across)
+        return settings->defined_sampling;
     const int pixels = tags->chroma_x * tags->chroma_y;
     const bool repeats = pixels > 1 || (pixels == 1 && !settings->quality);
     const int usual = quality < FULL_CHROMA_QUALITY ? 2 : 1;
-    const bool gray = encoding->layout.channels == 1;
-    const int most = pixels > C_MAX_BLOCKS_IN_MCU - 2 ? 2 : MAX_SAMP_FACTOR;
-    luma->h_samp_factor = gray ? 1 : repeats ? PXL_MIN(tags->chroma_x, most) : usual;
-    luma->v_samp_factor = gray ? 1 : repeats ? PXL_MIN(tags->chroma_y, most) : usual;
+    const int most = (pixels << encoding->inks) > C_MAX_BLOCKS_IN_MCU - 2 ? 2 : MAX_SAMP_FACTOR;
+    return (struct pxl_jpeg_sampling){{repeats ? PXL_MIN(tags->chroma_x, most) : usual},
+                                      {repeats ? PXL_MIN(tags->chroma_y, most) : usual}};
 }
 
-static void set_parameters(struct jpeg_compress_struct *jpeg, const struct pxl_encoding *encoding)
+/* Grey has nothing to thin out. Black ink has as much detail as luma. */
+static pixcl_status set_sampling(struct jpeg_compress_struct *jpeg, struct pxl_jpeg_sampling sampling,
+                                 pixcl_error *err)
+{
+    int blocks = 0;
+    for (int c = 0; jpeg->num_components > 1 && c < jpeg->num_components; c++) {
+        const int given = c == 3 && !sampling.across[c] ? 0 : c;
+        jpeg_component_info *component = &jpeg->comp_info[c];
+        component->h_samp_factor = PXL_MAX(sampling.across[given], 1);
+        component->v_samp_factor = PXL_MAX(sampling.down[given], 1);
+        blocks += component->h_samp_factor * component->v_samp_factor;
+    }
+    return blocks <= C_MAX_BLOCKS_IN_MCU
+               ? PIXCL_OK
+               : pxl_fail(err, PIXCL_ERR_ARGUMENT,
+                          "its sampling factors make %d blocks an MCU, and JPEG allows %d", blocks,
+                          C_MAX_BLOCKS_IN_MCU);
+}
+
+static void set_coding(struct jpeg_compress_struct *jpeg, const struct pxl_jpeg_settings *settings)
+{
+    jpeg->arith_code = settings->arithmetic == PXL_ON;
+    jpeg->optimize_coding = settings->optimize && !jpeg->arith_code;
+    jpeg->restart_interval = (unsigned)settings->restart_interval;
+    if (settings->interlace)
+        jpeg_simple_progression(jpeg);
+}
+
+static pixcl_status set_parameters(struct jpeg_compress_struct *jpeg, const struct pxl_encoding *encoding, pixcl_error *err)
 {
     const struct pxl_jpeg_settings *settings = encoding->settings;
     const struct pxl_tags *tags = encoding->tags;
     jpeg->image_width = (JDIMENSION)encoding->width;
     jpeg->image_height = (JDIMENSION)encoding->height;
     jpeg->input_components = encoding->layout.channels;
-    jpeg->in_color_space = encoding->layout.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+    jpeg->in_color_space = encoding->inks ? JCS_CMYK : encoding->layout.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(jpeg);
+    if (encoding->inks)
+        jpeg_set_colorspace(jpeg, JCS_YCCK);
 
     const int usual = tags->jpeg_quality ? tags->jpeg_quality : DEFAULT_QUALITY;
     const int quality = settings->quality ? settings->quality : usual;
     jpeg_set_quality(jpeg, quality, TRUE);
-    set_sampling(jpeg->comp_info, encoding, quality);
-    jpeg->optimize_coding = settings->optimize;
+    set_coding(jpeg, settings);
     if (fmin(tags->x_dpi, tags->y_dpi) >= 1 && fmax(tags->x_dpi, tags->y_dpi) <= UINT16_MAX) {
+        jpeg->write_JFIF_header = TRUE;
         jpeg->density_unit = 1;
         jpeg->X_density = (UINT16)lround(tags->x_dpi);
         jpeg->Y_density = (UINT16)lround(tags->y_dpi);
     }
+    return set_sampling(jpeg, choose_sampling(encoding, quality), err);
 }
 
 pixcl_status pxl_libjpeg_create(const struct pxl_encoding *encoding,
@@ -142,6 +179,7 @@ pixcl_status pxl_libjpeg_create(const struct pxl_encoding *encoding,
         return pxl_error_copy(err, &e->trap.error);
     jpeg_create_compress(&e->jpeg);
     e->jpeg.dest = &e->destination;
-    set_parameters(&e->jpeg, encoding);
-    return PIXCL_OK;
+    if (encoding->inks)
+        e->inverted = e->jpeg.mem->alloc_large((j_common_ptr)&e->jpeg, JPOOL_PERMANENT, 4 * (size_t)encoding->width);
+    return set_parameters(&e->jpeg, encoding, err);
 }

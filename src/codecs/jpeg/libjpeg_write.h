@@ -14,6 +14,7 @@ struct pxl_libjpeg_writer {
     struct jpeg_destination_mgr destination;
     struct pxl_jpeg_trap trap;
     const struct pxl_encoding *encoding;
+    JSAMPROW inverted; /* room for a row of inks, or NULL */
     JOCTET buffer[1 << 12];
 };
 
