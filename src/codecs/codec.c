@@ -41,11 +41,6 @@ static const struct lacking {
      {PXL_STARTS("II*\0????CR\2"), PXL_STARTS("????ftypcrx"), PXL_STARTS("IIRO"),
       PXL_STARTS("IIU\0"), PXL_STARTS("FUJIFILMCCD-RAW")}},
     {"GIF", "gif", {PXL_STARTS("GIF8")}},
-    {"AVIF", "avif", {PXL_STARTS("????ftypavi")}},
-    {"HEIC", "heic hif", {PXL_STARTS("????ftyphe")}},
-    {"HEIF", "heif", {PXL_STARTS("????ftypm?f1")}},
-    {"JPEG XL", "jxl", {PXL_STARTS("\xff\x0a"), PXL_STARTS("\0\0\0\x0cJXL ")}},
-    {"JPEG 2000", "j2k jp2 jpf", {PXL_STARTS("\0\0\0\x0cjP  "), PXL_STARTS("\xff\x4f\xff\x51")}},
     {"JPEG XR", "jxr wdp", {PXL_STARTS("II\xbc\1")}},
     {"BMP", "bmp dib", {PXL_STARTS("BM????\0\0\0\0")}},
     {"ICO",
@@ -72,12 +67,11 @@ static const struct lacking {
      {PXL_STARTS("??NG\r\n\x1a\n"
                  "????MHDR"),
       PXL_STARTS("\x8bJNG")}},
-    {"SVG", "svg svgz", {PXL_STARTS("<svg")}},
     {"Other", "apng cur dcm icns ktx ktx2 mpo pcx pict tga wbmp xbm xwd"},
     {"MP4 or QuickTime video", NULL, {PXL_STARTS("????ftyp")}},
     {"PDF", NULL, {PXL_STARTS("%PDF")}},
     {"PostScript", NULL, {PXL_STARTS("%!PS")}},
-    {"SVG or other XML", NULL, {PXL_STARTS("<?xml")}},
+    {"XML", NULL, {PXL_STARTS("<?xml")}},
     {"Git LFS pointer", NULL, {PXL_STARTS("version https://git-lfs")}},
 };
 

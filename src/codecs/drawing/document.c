@@ -1,0 +1,119 @@
+#include "codecs/drawing/document.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+#include "base/bytes.h"
+#include "base/text.h"
+
+enum { MOST_BYTES = 1 << 28, START_BYTES = 4096 };
+
+static bool is_gzip(struct pxl_blob bytes)
+{
+    return pxl_blob_starts(bytes, "\x1f\x8b", 2);
+}
+
+/* Fills as much of `text` as it can, and leaves that as its size. Returns zlib's status. */
+static int gunzip(struct pxl_blob packed, struct pxl_blob *text)
+{
+    enum { GZIP_ONLY = 16 };
+    z_stream stream = {.next_in = packed.bytes,
+                       .avail_in = (uInt)packed.size,
+                       .next_out = text->bytes,
+                       .avail_out = (uInt)text->size};
+    int status = inflateInit2(&stream, GZIP_ONLY + MAX_WBITS);
+    if (status == Z_OK) {
+        status = inflate(&stream, Z_SYNC_FLUSH);
+        inflateEnd(&stream);
+    }
+    text->size = stream.total_out;
+    text->bytes[text->size] = '\0';
+    return status;
+}
+
+/* Whether the element at `tag`, which follows its '<', has that name, with any prefix. */
+static bool is_named(const char *tag, const char *name)
+{
+    const size_t length = strcspn(tag, " \t\r\n/<>"), own = strlen(name);
+    return length >= own && memcmp(tag + length - own, name, own) == 0 &&
+           (length == own || tag[length - own - 1] == ':');
+}
+
+static bool starts_as_svg(const char *text)
+{
+    if (pxl_starts_with(text, "\xef\xbb\xbf"))
+        text += 3;
+    while (*(text = pxl_skip_spaces(text)) == '<') {
+        if (pxl_starts_with(text, "<!DOCTYPE"))
+            return pxl_starts_with(pxl_skip_spaces(text + strlen("<!DOCTYPE")), "svg");
+        const char *end = pxl_starts_with(text, "<!--") ? "-->" : text[1] == '?' ? "?>" : NULL;
+        if (!end)
+            return is_named(text + 1, "svg");
+        text = strstr(text, end);
+        if (!text)
+            return false;
+        text += strlen(end);
+    }
+    return false;
+}
+
+bool pxl_is_svg(const char *start, size_t size)
+{
+    const struct pxl_blob given = {(uint8_t *)start, size};
+    if (!is_gzip(given))
+        return starts_as_svg(start);
+    char text[START_BYTES + 1];
+    gunzip(given, &(struct pxl_blob){(uint8_t *)text, START_BYTES});
+    return starts_as_svg(text);
+}
+
+static pixcl_status allocate(struct pxl_blob *text, uint64_t size, pixcl_error *err)
+{
+    if (size > MOST_BYTES)
+        return pxl_fail(err, PIXCL_ERR_LIMIT,
+                        "the SVG is past the limit of %d bytes, or is truncated", MOST_BYTES);
+    *text = (struct pxl_blob){calloc(size + 1, 1), size};
+    return text->bytes ? PIXCL_OK : pxl_out_of_memory(err);
+}
+
+/* librsvg could do this, but with no limit. The file ends with the size of its text. */
+static pixcl_status unpack(struct pxl_blob packed, struct pxl_blob *text, pixcl_error *err)
+{
+    if (packed.size < 4)
+        return pxl_truncated(err);
+    TRY(allocate(text, pxl_get_number(packed.bytes + packed.size - 4, 4, false), err));
+    const int status = gunzip(packed, text);
+    if (status == Z_MEM_ERROR)
+        return pxl_out_of_memory(err);
+    return status == Z_STREAM_END
+               ? PIXCL_OK
+               : pxl_fail(err, PIXCL_ERR_FORMAT, "bad SVG: the file is damaged or truncated");
+}
+
+pixcl_status pxl_read_svg(const struct pxl_input *input, struct pxl_blob *text, pixcl_error *err)
+{
+    TRY(allocate(text, pxl_input_size(input), err));
+    TRY(pxl_input_read(input, 0, text->bytes, text->size, err));
+    if (!is_gzip(*text))
+        return PIXCL_OK;
+    struct pxl_blob packed = *text;
+    *text = (struct pxl_blob){0};
+    const pixcl_status status = unpack(packed, text, err);
+    pxl_blob_clear(&packed);
+    return status;
+}
+
+bool pxl_svg_has_links(const char *text)
+{
+    while ((text = strchr(text, '<'))) {
+        text++;
+        if (!is_named(text, "image") && !is_named(text, "use") && !is_named(text, "feImage"))
+            continue;
+        const char *href = memmem(text, strcspn(text, "<>"), "href", strlen("href"));
+        const char *target = href ? href + strlen("href") : "#";
+        target += strspn(target, " \t\r\n=\"'");
+        if (*target != '#' && !pxl_starts_with(target, "data:"))
+            return true;
+    }
+    return false;
+}

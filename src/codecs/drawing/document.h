@@ -1,0 +1,16 @@
+/* The text of an SVG document, which may be compressed. */
+#ifndef PXL_CODECS_DRAWING_DOCUMENT_H
+#define PXL_CODECS_DRAWING_DOCUMENT_H
+
+#include "base/blob.h"
+#include "codecs/files/input.h"
+
+bool pxl_is_svg(const char *start, size_t size);
+
+/* The text ends with a null byte past its size. Clear it even after a failure. */
+pixcl_status pxl_read_svg(const struct pxl_input *input, struct pxl_blob *text, pixcl_error *err);
+
+/* Whether it draws something from another file. */
+bool pxl_svg_has_links(const char *text);
+
+#endif

@@ -1,0 +1,181 @@
+/* libheif is given each tile as a file of its own. Given the whole, the versions that Debian 12 and
+ * Ubuntu 24.04 have refuse the gain maps of recent iPhones, ignore a grid's matrix, and hold every
+ * pixel at once. */
+#include "codecs/heif/tile.h"
+
+#include <stdlib.h>
+
+#include "codecs/heif/library.h"
+#include "codecs/tags/code_points.h"
+
+#define FUNCTIONS(X)                              \
+    X(heif_init)                                  \
+    X(heif_have_decoder_for_format)               \
+    X(heif_context_alloc)                         \
+    X(heif_context_free)                          \
+    X(heif_context_set_maximum_image_size_limit)  \
+    X(heif_context_read_from_memory_without_copy) \
+    X(heif_context_get_primary_image_handle)      \
+    X(heif_image_handle_release)                  \
+    X(heif_decode_image)                          \
+    X(heif_image_release)                         \
+    X(heif_image_has_channel)                     \
+    X(heif_image_get_width)                       \
+    X(heif_image_get_height)                      \
+    X(heif_image_get_bits_per_pixel_range)        \
+    X(heif_image_get_plane_readonly)              \
+    X(heif_image_get_nclx_color_profile)          \
+    X(heif_nclx_color_profile_free)
+PXL_LIBRARY(lib, PXL_FILE_HEIF, PXL_HEIF_PACKAGE, FUNCTIONS);
+
+#define CHECK(call) TRY(pxl_heif_status(call, "the file is damaged", err))
+#define PUT_BOX(out, type, literal) pxl_put_box(out, type, literal, sizeof(literal) - 1)
+
+enum { LARGEST_BLOCK = 64 }; /* to which a coded picture may have been rounded up */
+
+pixcl_status pxl_tiles_start(pixcl_error *err)
+{
+    TRY(pxl_library_load(&lib_library, err));
+    lib.heif_init(NULL); /* a plug-in that fails to load may not be the one that is needed */
+    return lib.heif_have_decoder_for_format(heif_compression_HEVC)
+               ? PIXCL_OK
+               : pxl_fail(err, PIXCL_ERR_FORMAT,
+                          "this needs the package libheif-plugin-libde265; install it");
+}
+
+/* Its three properties: the coding, the size and the colours. */
+static void put_properties(struct pxl_text *out, const struct pxl_heif_layer *layer,
+                           const struct pxl_heif_item *item)
+{
+    const struct pxl_blob coding = pxl_heif_find(layer->file, item, "hvcC", "");
+    const struct pxl_blob size = pxl_heif_find(layer->file, item, "ispe", "");
+    const size_t iprp = pxl_begin_box(out, "iprp"), ipco = pxl_begin_box(out, "ipco");
+    pxl_put_box(out, "hvcC", coding.bytes, coding.size);
+    pxl_put_box(out, "ispe", size.bytes, size.size);
+    if (layer->is_alpha) /* with no matrix, in the full range, so that green is the luma */
+        PUT_BOX(out, "colr", "nclx\0\2\0\2\0\0\x80");
+    else
+        pxl_put_box(out, layer->nclx.size ? "colr" : "free", layer->nclx.bytes, layer->nclx.size);
+    pxl_end_box(out, ipco);
+    PUT_BOX(out, "ipma",
+            "\0\0\0\0"
+            "\0\0\0\1"
+            "\0\1"
+            "\3\1\2\3");
+    pxl_end_box(out, iprp);
+}
+
+static void put_file(struct pxl_text *out, const struct pxl_heif_layer *layer,
+                     const struct pxl_heif_item *item, struct pxl_blob data)
+{
+    enum { FOUR_BYTE_EXTENTS = 0x4400, ID = 1 };
+    PUT_BOX(out, "ftyp", "heic\0\0\0\0mif1heic");
+    pxl_put_box(out, "mdat", data.bytes, data.size);
+    const size_t offset = out->length - data.size, meta = pxl_begin_box(out, "meta");
+    pxl_put_field(out, 4, 0);
+    pxl_put_box(out, "hdlr", (const char[25]){[8] = 'p', 'i', 'c', 't'}, 25);
+    PUT_BOX(out, "pitm",
+            "\0\0\0\0"
+            "\0\1");
+    const size_t iinf = pxl_begin_box(out, "iinf");
+    pxl_put_field(out, 6, 1);
+    PUT_BOX(out, "infe",
+            "\2\0\0\0"
+            "\0\1"
+            "\0\0"
+            "hvc1\0");
+    pxl_end_box(out, iinf);
+    const size_t iloc = pxl_begin_box(out, "iloc");
+    pxl_put_field(out, 6, FOUR_BYTE_EXTENTS);
+    pxl_put_field(out, 2, 1); /* item */
+    pxl_put_field(out, 2, ID);
+    pxl_put_field(out, 4, 1); /* extent, in this file */
+    pxl_put_field(out, 4, offset);
+    pxl_put_field(out, 4, data.size);
+    pxl_end_box(out, iloc);
+    put_properties(out, layer, item);
+    pxl_end_box(out, meta);
+}
+
+static pixcl_status decode_file(struct pxl_heif_tile *tile, const struct pxl_heif_layer *layer,
+                                struct heif_context *context, const struct pxl_text *file,
+                                pixcl_error *err)
+{
+    struct heif_image_handle *handle;
+    const bool is_rgb = !layer->is_gray && !layer->is_alpha;
+    lib.heif_context_set_maximum_image_size_limit(
+        context, PXL_MAX(layer->tile_width, layer->tile_height) + 2 * LARGEST_BLOCK);
+    CHECK(lib.heif_context_read_from_memory_without_copy(context, file->chars, file->length, NULL));
+    CHECK(lib.heif_context_get_primary_image_handle(context, &handle));
+    const struct heif_error error = lib.heif_decode_image(
+        handle, &tile->image, is_rgb ? heif_colorspace_RGB : heif_colorspace_undefined,
+        is_rgb ? heif_chroma_444 : heif_chroma_undefined, NULL);
+    lib.heif_image_handle_release(handle);
+    CHECK(error);
+    return PIXCL_OK;
+}
+
+static pixcl_status find_planes(struct pxl_heif_tile *tile, const struct pxl_heif_layer *layer,
+                                pixcl_error *err)
+{
+    static const enum heif_channel rgb[] = {heif_channel_R, heif_channel_G, heif_channel_B};
+    const enum heif_channel single =
+        lib.heif_image_has_channel(tile->image, heif_channel_Y) ? heif_channel_Y : heif_channel_G;
+    const bool is_single = layer->is_gray || layer->is_alpha;
+    for (int c = 0; c < (is_single ? 1 : 3); c++) {
+        const enum heif_channel channel = is_single ? single : rgb[c];
+        int stride;
+        tile->planes[c] = lib.heif_image_get_plane_readonly(tile->image, channel, &stride);
+        if (!tile->planes[c] ||
+            lib.heif_image_get_width(tile->image, channel) < layer->tile_width ||
+            lib.heif_image_get_height(tile->image, channel) < layer->tile_height ||
+            lib.heif_image_get_bits_per_pixel_range(tile->image, channel) != layer->bits)
+            return pxl_bad_heif(err, "its pixels are not as it describes them");
+        tile->strides[c] = (size_t)stride;
+    }
+    return PIXCL_OK;
+}
+
+/* Where the file says nothing of its colours, the coded picture may. */
+static pixcl_status check_colors(struct pxl_heif_tile *tile, const struct pxl_heif_layer *layer,
+                                 pixcl_error *err)
+{
+    struct heif_color_profile_nclx *nclx = NULL;
+    if (layer->is_alpha || lib.heif_image_get_nclx_color_profile(tile->image, &nclx).code || !nclx)
+        return PIXCL_OK;
+    const struct pxl_code_points points = {nclx->color_primaries, nclx->transfer_characteristics};
+    tile->is_limited = !nclx->full_range_flag && layer->is_gray;
+    lib.heif_nclx_color_profile_free(nclx);
+    if (pxl_is_hdr(points) && !layer->nclx.size && !layer->icc.size)
+        return pxl_fail(err, PIXCL_ERR_FORMAT, "HDR without a 'colr' box is not supported");
+    return PIXCL_OK;
+}
+
+pixcl_status pxl_tile_decode(struct pxl_heif_tile *tile, const struct pxl_heif_layer *layer,
+                             int index, pixcl_error *err)
+{
+    const struct pxl_heif_item *item = pxl_layer_tile(layer, index);
+    struct pxl_blob data = {0};
+    struct pxl_text file = {0};
+    pixcl_status status = pxl_heif_read(layer->file, item, &data, err);
+    if (status == PIXCL_OK)
+        put_file(&file, layer, item, data);
+    pxl_blob_clear(&data);
+    if (status == PIXCL_OK) {
+        struct heif_context *context = file.failed ? NULL : lib.heif_context_alloc();
+        status = context ? decode_file(tile, layer, context, &file, err) : pxl_out_of_memory(err);
+        if (context)
+            lib.heif_context_free(context);
+    }
+    free(file.chars);
+    TRY(status);
+    TRY(find_planes(tile, layer, err));
+    return check_colors(tile, layer, err);
+}
+
+void pxl_tile_release(struct pxl_heif_tile *tile)
+{
+    if (tile->image)
+        lib.heif_image_release(tile->image);
+    tile->image = NULL;
+}
