@@ -5,10 +5,11 @@ import pickle
 import struct
 
 import numpy as np
-import pixcl
 import pytest
 from PIL import ExifTags, Image, ImageCms
 from PIL.TiffImagePlugin import IFDRational
+
+import pixcl
 
 Base, IFD = ExifTags.Base, ExifTags.IFD
 XMP = (
