@@ -54,6 +54,17 @@ static cmsHPROFILE open_profile(struct pxl_builder *b, struct pxl_blob icc)
                          : cmsCreate_sRGBProfile());
 }
 
+const char *pxl_profile_description(struct pxl_builder *b, struct pxl_blob icc)
+{
+    enum { LONGEST = 255 };
+    errno = 0;
+    cmsHPROFILE profile = open_profile(b, icc);
+    char *text = PXL_SCRATCH(b, char, LONGEST + 1);
+    if (profile && text)
+        cmsGetProfileInfoASCII(profile, cmsInfoDescription, "en", "US", text, LONGEST);
+    return text ? text : "";
+}
+
 struct conversion {
     cmsHPROFILE from, to;
     cmsHTRANSFORM transform; /* between triples of floats, of which a grey profile has the first */

@@ -9,6 +9,9 @@
 /* What the profile's header says that it is for: 1 for grey, 3 for RGB, 4 for CMYK, or else 0. */
 int pxl_profile_channels(struct pxl_blob icc);
 
+/* Its name in ASCII, which may be empty. The builder holds it. */
+const char *pxl_profile_description(struct pxl_builder *b, struct pxl_blob icc);
+
 /* The picture in sRGB, clipped to its gamut, and without its profile. */
 pxl_picture pxl_without_profile(struct pxl_builder *b, pxl_picture picture);
 

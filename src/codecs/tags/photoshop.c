@@ -77,6 +77,17 @@ static size_t dataset_size(struct pxl_blob rest)
                                                             : 0;
 }
 
+bool pxl_iptc_next(struct pxl_blob *rest, struct pxl_dataset *dataset)
+{
+    const struct pxl_blob whole = {rest->bytes, dataset_size(*rest)};
+    if (!whole.size)
+        return false;
+    const size_t head = DATASET_HEAD_BYTES + (whole.bytes[3] & 0x80 ? whole.bytes[4] : 0);
+    *dataset = (struct pxl_dataset){whole.bytes[1], whole.bytes[2], pxl_blob_after(whole, head)};
+    *rest = pxl_blob_after(*rest, whole.size);
+    return true;
+}
+
 pixcl_status pxl_photoshop_set_iptc(struct pxl_blob *resources, struct pxl_blob iptc,
                                     pixcl_error *err)
 {

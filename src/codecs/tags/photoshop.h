@@ -18,6 +18,14 @@ pixcl_status pxl_photoshop_set_iptc(struct pxl_blob *resources, struct pxl_blob 
 bool pxl_photoshop_is_sound(struct pxl_blob resources);
 bool pxl_iptc_is_sound(struct pxl_blob iptc);
 
+struct pxl_dataset {
+    unsigned record, number;
+    struct pxl_blob value;
+};
+
+/* Takes the first dataset off `rest`, or returns false if there is none. */
+bool pxl_iptc_next(struct pxl_blob *rest, struct pxl_dataset *dataset);
+
 /* Closes up the datasets that stay, and gives them. */
 struct pxl_blob pxl_iptc_filter(struct pxl_blob iptc,
                                 bool (*stays)(unsigned record, unsigned number));

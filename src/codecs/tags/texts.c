@@ -2,20 +2,25 @@
 
 #include <fnmatch.h>
 
-#include "base/text.h"
-
 enum { LONGEST_NAME = 255 };
 
-bool pxl_same_name(const char *a, const char *b)
+static char lower_case(char c)
 {
-    return pxl_starts_with(a, b) && !a[strlen(b)];
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+int pxl_compare_names(const char *a, const char *b)
+{
+    while (*a && lower_case(*a) == lower_case(*b))
+        a++, b++;
+    return (uint8_t)lower_case(*a) - (uint8_t)lower_case(*b);
 }
 
 /* fnmatch() would fold the case by the locale. */
 static const char *lowered(const char *text, char lower[LONGEST_NAME + 1])
 {
     for (int i = 0; i < LONGEST_NAME && text[i]; i++)
-        lower[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
+        lower[i] = lower_case(text[i]);
     return lower;
 }
 

@@ -8,7 +8,12 @@
  * file can have this name, and none is given it. */
 #define PXL_DROPPED_ORIENTATION ""
 
-bool pxl_same_name(const char *a, const char *b);
+int pxl_compare_names(const char *a, const char *b);
+
+static inline bool pxl_same_name(const char *a, const char *b)
+{
+    return pxl_compare_names(a, b) == 0;
+}
 
 /* Whether a name fits a pattern with a shell's *, ? and []. */
 bool pxl_name_matches(const char *pattern, const char *name);
