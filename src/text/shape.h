@@ -32,7 +32,7 @@ struct pxl_glyphs pxl_shape(struct pxl_font *font, struct pxl_line line);
 
 /* Refuses a text that is too long or not UTF-8, and returns whether all is well. Call it before the
  * other functions here. */
-bool pxl_check_text(struct pxl_builder *b, const char *text);
+bool pxl_check_utf8(struct pxl_builder *b, const char *text);
 
 /* What wrapping needs to know of the character at `chars`. */
 struct pxl_character {

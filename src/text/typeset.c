@@ -6,7 +6,7 @@
 struct pxl_lines pxl_lines_of(struct pxl_builder *b, const char *text)
 {
     struct pxl_lines lines = {0};
-    if (!pxl_check_text(b, text))
+    if (!pxl_check_utf8(b, text))
         return lines;
     int count = 1;
     for (const char *c = text; *c; c++)
