@@ -46,16 +46,25 @@ static void say_matches(struct pxl_inquiry *q, const char *pattern)
         pxl_say(q, "%s=%s\n", found.items[i].name, found.items[i].value);
 }
 
+/* ImageMagick's prefixes say which of its tables to look in, and here there is one. */
+static const char *plain_name(const char *name)
+{
+    static const char *const prefixes[] = {"property:", "artifact:", "option:"};
+    for (int i = 0; i < COUNT(prefixes); i++)
+        if (pxl_starts_with(name, prefixes[i]))
+            return name + strlen(prefixes[i]);
+    return pxl_same_name(name, "profile:icc") ? "icc:description" : name;
+}
+
 static void say_escape(struct pxl_inquiry *q, const char *name)
 {
     if (say_expression(q, name) || pxl_say_attribute(q, name))
         return;
     if (strpbrk(name, "*?")) {
-        say_matches(q, name);
+        say_matches(q, plain_name(name));
         return;
     }
-    const char *value =
-        pxl_find_property(q, pxl_same_keyword(name, "profile:icc") ? "icc:description" : name);
+    const char *value = pxl_find_property(q, plain_name(name));
     if (value)
         pxl_say(q, "%s", value);
     else if (!pxl_failed(&q->b))

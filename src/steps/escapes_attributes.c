@@ -331,11 +331,15 @@ static bool say_statistic(struct pxl_inquiry *q, int code)
 
 const char *pxl_stated_type(const struct pxl_inquiry *q)
 {
+    if (pxl_is_format(q, "JPEG") || pxl_is_format(q, "GIF"))
+        return NULL;
     if (q->is_gray)
         return q->depth == 1 ? "Bilevel" : q->has_alpha ? "GrayscaleAlpha" : "Grayscale";
     if (q->palette_size)
         return q->has_alpha ? "PaletteAlpha" : "Palette";
-    return !pxl_is_format(q, "PNG") ? NULL : q->has_alpha ? "TrueColorAlpha" : "TrueColor";
+    if (!pxl_is_format(q, "PNG") && !pxl_is_format(q, "TIFF"))
+        return NULL;
+    return q->has_alpha ? "TrueColorAlpha" : "TrueColor";
 }
 
 const char *pxl_found_type(struct pxl_inquiry *q)

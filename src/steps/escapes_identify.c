@@ -18,7 +18,8 @@ static void say_name(struct pxl_inquiry *q)
     if (strcmp(s->input, s->path) != 0)
         pxl_say(q, "%s=>", s->input);
     pxl_say(q, "%s", s->path);
-    if (s->scene || q->tags->origin_pages > 1 || (s->count > 1 && q->file && q->file->pages->count > 1))
+    if (s->scene || q->tags->origin_pages > 1 ||
+        (s->count > 1 && q->file && q->file->pages->count > 1))
         pxl_say(q, "[%d]", s->scene);
 }
 
@@ -35,6 +36,7 @@ pixcl_status pxl_identify(const struct pxl_subject *subject, struct pxl_text *te
 {
     struct pxl_inquiry q;
     pxl_inquiry_start(&q, subject, text);
+    q.depth = pxl_is_format(&q, "PNG") ? PXL_MAX(q.depth, 8) : q.depth; /* only on this line */
     say_name(&q);
     pxl_say_expanded(&q, " %m %wx%h %g %z-bit ");
     if (q.is_gray)
@@ -64,7 +66,12 @@ static void say_form(struct pxl_inquiry *q)
     pxl_say_expanded(q, "  Units: %U\n  Colorspace: %[colorspace]\n  Type: %[type]\n");
     if (!stated || strcmp(stated, found) != 0)
         pxl_say(q, "  Base type: %s\n", stated ? stated : "Undefined");
-    pxl_say(q, "  Endianness: Undefined\n  Depth: %d", q->depth);
+    const char *order = pxl_find_property(q, "tiff:endian");
+    pxl_say(q, "  Endianness: %s\n  Depth: %d",
+            !order          ? "Undefined"
+            : *order == 'm' ? "MSB"
+                            : "LSB",
+            q->depth);
     if (q->census.overall.bits != q->depth)
         pxl_say(q, "/%d", q->census.overall.bits);
     pxl_say(q, "-bit\n  Channels: %d.0\n", q->channels + q->is_cmyk + (q->palette_size > 0));
@@ -73,8 +80,9 @@ static void say_form(struct pxl_inquiry *q)
 static void say_level(struct pxl_inquiry *q, const char *name, double value)
 {
     const int digits = q->subject.precision;
-    pxl_say(q, "      %s: %.*g %s(%.*g)\n", name, digits, value * (ldexp(1, PXL_MIN(q->depth, 16)) - 1),
-            strcmp(name, "min") == 0 ? " " : "", digits, value);
+    pxl_say(q, "      %s: %.*g %s(%.*g)\n", name, digits,
+            value * (ldexp(1, PXL_MIN(q->depth, 16)) - 1), strcmp(name, "min") == 0 ? " " : "",
+            digits, value);
 }
 
 static void say_channel(struct pxl_inquiry *q, const char *name,
@@ -113,7 +121,8 @@ static void say_palette(struct pxl_inquiry *q)
     uint8_t colors[256][3], alphas[256];
     memset(alphas, UINT8_MAX, sizeof alphas);
     pxl_say(q, "  Colormap entries: %d\n", q->palette_size);
-    const bool is_stored = pxl_inquiry_chunk(q, "PLTE", *colors, sizeof colors), had_alpha = q->has_alpha;
+    const bool is_stored = pxl_inquiry_chunk(q, "PLTE", *colors, sizeof colors),
+               had_alpha = q->has_alpha;
     if (!is_stored && !q->is_gray)
         return;
     if (is_stored)
@@ -124,7 +133,8 @@ static void say_palette(struct pxl_inquiry *q)
         double rgba[4] = {[PXL_A] = alphas[i] / 255.0};
         for (int c = 0; c < 3; c++)
             rgba[c] = is_stored ? colors[i][c] / 255.0 : i / (q->palette_size - 1.0);
-        pxl_say(q, "    %d: (%g,%g,%g,%g) #", i, 255 * rgba[0], 255 * rgba[1], 255 * rgba[2], rgba[3]);
+        pxl_say(q, "    %d: (%g,%g,%g,%g) #", i, 255 * rgba[0], 255 * rgba[1], 255 * rgba[2],
+                rgba[3]);
         pxl_say_hex(q, rgba);
         pxl_say(q, " ");
         pxl_say_color_name(q, rgba);
@@ -168,12 +178,14 @@ static void say_storage(struct pxl_inquiry *q)
                         "  Page geometry: %g\n");
     if (q->page.x0 || q->page.y0)
         pxl_say_expanded(q, "  Origin geometry: %O\n");
-    pxl_say_expanded(q, q->tags->timing.delay > 0 ? "  Dispose: %D\n  Delay: %Tx100\n" : "  Dispose: %D\n");
+    pxl_say_expanded(q, q->tags->timing.delay > 0 ? "  Dispose: %D\n  Delay: %Tx100\n"
+                                                  : "  Dispose: %D\n");
     if (q->tags->timing.plays != 1)
         pxl_say(q, "  Iterations: %d\n", q->tags->timing.plays);
     if (s->count > 1 || s->scene)
         pxl_say_expanded(q, s->count > 1 ? "  Scene: %s of %n\n" : "  Scene: %s\n");
-    pxl_say_expanded(q, q->tags->jpeg_quality ? "  Compression: %C\n  Quality: %Q\n" : "  Compression: %C\n");
+    pxl_say_expanded(q, q->tags->jpeg_quality ? "  Compression: %C\n  Quality: %Q\n"
+                                              : "  Compression: %C\n");
     pxl_say_expanded(q, "  Orientation: %[orientation]\n");
 }
 
@@ -196,7 +208,8 @@ static void say_properties(struct pxl_inquiry *q)
     for (size_t i = 0; i < found.count; i++) {
         const char *name = found.items[i].name;
         if (!pxl_same_name(name, "exif:Orientation") && !pxl_same_name(name, "signature") &&
-            !pxl_name_matches("exif:[xy]resolution", name) && !pxl_same_name(name, "exif:ResolutionUnit"))
+            !pxl_name_matches("exif:[xy]resolution", name) &&
+            !pxl_same_name(name, "exif:ResolutionUnit"))
             pxl_say(q, "    %s: %s\n", name, found.items[i].value);
     }
     pxl_say(q, "    signature: %s\n  Artifacts:\n    verbose: true\n", q->census.signature);

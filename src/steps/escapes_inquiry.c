@@ -1,5 +1,7 @@
 #include "steps/escapes_inquiry.h"
 
+#include <math.h>
+
 #include "codecs/png/format.h"
 #include "codecs/tags/texts.h"
 #include "engine/image.h"
@@ -92,7 +94,9 @@ static int depth_of(const struct pxl_inquiry *q)
         return (int)bits;
     if ((!q->tags->format && q->subject.format) || pxl_is_format(q, "SVG"))
         return 16;
-    if (q->tags->bits && !q->tags->paletted && !pxl_is_format(q, "PNG"))
+    if (pxl_is_format(q, "PNG") && q->is_gray && q->palette_size && !q->tags->paletted)
+        return (int)lround(log2(q->palette_size));
+    if (q->tags->bits && !q->tags->paletted)
         return q->tags->bits;
     return 8 * (q->picture->datatype.bytes ? q->picture->datatype.bytes : (int)q->picture->depth);
 }
@@ -126,15 +130,19 @@ void pxl_inquiry_start(struct pxl_inquiry *q, const struct pxl_subject *subject,
                        struct pxl_text *text)
 {
     const pxl_picture *picture = &subject->image->picture;
-    *q = (struct pxl_inquiry){pxl_context_builder(subject->image->context), text, *subject, picture,
-                              pxl_tags_of(picture), pxl_file_behind(picture)};
+    *q = (struct pxl_inquiry){pxl_context_builder(subject->image->context),
+                              text,
+                              *subject,
+                              picture,
+                              pxl_tags_of(picture),
+                              pxl_file_behind(picture)};
     q->format = format_of(q);
     q->channels = pxl_format_layout(pxl_natural_format(picture)).channels;
     q->is_gray = q->channels < 3;
     q->has_alpha = q->channels % 2 == 0;
     q->is_cmyk = q->file && q->file->header.inks;
-    q->depth = depth_of(q);
     q->palette_size = palette_size(q);
+    q->depth = depth_of(q);
     take_geometry(q);
     fill_defaults(q);
     pxl_say(q, "%s", "");
@@ -165,8 +173,8 @@ const pixcl_statistics *pxl_inquiry_statistics(struct pxl_inquiry *q)
 const struct pxl_census *pxl_inquiry_census(struct pxl_inquiry *q, unsigned wants)
 {
     if (!q->has_census || (wants & ~q->census.wants)) {
-        pxl_take_census(&q->b, *q->picture, PXL_MIN(finest_sample(q), PXL_U16), wants | q->census.wants,
-                        &q->census);
+        pxl_take_census(&q->b, *q->picture, PXL_MIN(finest_sample(q), PXL_U16),
+                        wants | q->census.wants, &q->census);
         q->has_census = true;
     }
     return &q->census;

@@ -1,6 +1,7 @@
 #include "steps/escapes_properties.h"
 
 #include <stdlib.h>
+#include <tiff.h>
 #include <time.h>
 
 #include "base/bytes.h"
@@ -72,7 +73,8 @@ static void add_jpeg_header(struct finding *f)
 
 static void add_png_header(struct finding *f)
 {
-    static const char *const types[] = {"Grayscale", "", "Truecolor", "Indexed", "GrayAlpha", "", "RGBA"};
+    static const char *const types[] = {"Grayscale", "", "Truecolor", "Indexed",
+                                        "GrayAlpha", "", "RGBA"};
     uint8_t bytes[13];
     if (pxl_inquiry_chunk(f->q, "IHDR", bytes, sizeof bytes) < sizeof bytes)
         return;
@@ -88,6 +90,31 @@ static void add_png_header(struct finding *f)
     if (pxl_inquiry_chunk(f->q, "pHYs", bytes, sizeof bytes) == 9)
         add_printed(f, "png:pHYs", "x_res=%u, y_res=%u, units=%d", pxl_get_be32(bytes),
                     pxl_get_be32(bytes + 4), bytes[8]);
+}
+
+static void add_tiff_fields(struct finding *f, const struct pxl_ifd *ifd, bool big_endian)
+{
+    static const char *const kinds[] = {"min-is-white", "min-is-black", "RGB",  "palette",
+                                        "unknown",      "separated",    "YCBCR"};
+    const double kind = pxl_ifd_number(pxl_ifd_find(ifd, TIFFTAG_PHOTOMETRIC), 0, big_endian);
+    const double rows = pxl_ifd_number(pxl_ifd_find(ifd, TIFFTAG_ROWSPERSTRIP), 0, big_endian);
+    add(f, "tiff:endian", big_endian ? "msb" : "lsb");
+    add(f, "tiff:photometric", kind < COUNT(kinds) ? kinds[(int)kind] : "unknown");
+    if (rows > 0)
+        add_printed(f, "tiff:rows-per-strip", "%.0f", rows);
+}
+
+static void add_tiff_header(struct finding *f)
+{
+    struct pxl_inquiry *q = f->q;
+    struct pxl_ifd_file file;
+    struct pxl_ifd ifd;
+    struct pxl_arena arena = {0};
+    if (q->file && !pxl_failed(&q->b) && pxl_ifd_open(q->file->input, &file) &&
+        pxl_ifd_read(&file, q->file->pages->items[q->file->page].offset, &arena, &ifd,
+                     &q->b.error) == PIXCL_OK)
+        add_tiff_fields(f, &ifd, file.big_endian);
+    pxl_arena_free(&arena);
 }
 
 /* A field has one line, and the orientation is the one that is still to be applied. */
@@ -138,6 +165,8 @@ static void add_all(struct finding *f)
     pxl_blob_clear(&comment);
     if (pxl_is_format(q, "JPEG"))
         add_jpeg_header(f);
+    if (pxl_is_format(q, "TIFF"))
+        add_tiff_header(f);
     add_png_header(f);
     add_exif(f);
     add_iptc(f);
