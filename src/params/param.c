@@ -25,7 +25,10 @@ static double number_of(struct pxl_builder *b, const struct pxl_param *param, co
     double value = arg->number;
     if (arg->type == PIXCL_ARG_TEXT && arg->pointer) {
         const char *cursor = pxl_skip_spaces(arg->pointer);
-        if (!pxl_scan_number(&cursor, &value) || *pxl_skip_spaces(cursor))
+        /* ImageMagick reads "-quality 85%" as 85. */
+        if (!pxl_scan_number(&cursor, &value) ||
+            *pxl_skip_spaces(cursor +
+                             (*cursor == '%' && param->setting && param->type == &pxl_integer)))
             pxl_refuse(b, PIXCL_ERR_ARGUMENT, "'%s' is not a number", (const char *)arg->pointer);
     } else if (arg->type != PIXCL_ARG_NUMBER) {
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "expected a number");
@@ -128,27 +131,58 @@ static void convert_list(struct pxl_builder *b, const struct pxl_param *param, c
     *(struct pxl_numbers *)field = list;
 }
 
+/* The channels of other colour spaces have the places of red, green and blue. */
+static unsigned channels_named(const char *word)
+{
+    enum { FIRST = 1 << PXL_R, SECOND = 1 << PXL_G, THIRD = 1 << PXL_B, ALPHA = 1 << PXL_A };
+    static const struct pxl_keyword words[] = {{"default", PXL_DEFAULT_CHANNELS},
+                                               {"All", 0xf},
+                                               {"Red", FIRST},
+                                               {"Green", SECOND},
+                                               {"Blue", THIRD},
+                                               {"Alpha", ALPHA},
+                                               {"Opacity", ALPHA},
+                                               {"Matte", ALPHA},
+                                               {"Gray", PXL_COLOR_CHANNELS},
+                                               {"Cyan", FIRST},
+                                               {"Magenta", SECOND},
+                                               {"Yellow", THIRD},
+                                               {"Black", PXL_BLACK_CHANNEL},
+                                               {"Hue", FIRST},
+                                               {"Saturation", SECOND},
+                                               {"Chroma", SECOND},
+                                               {"Lightness", THIRD},
+                                               {"Luminance", THIRD},
+                                               {"Luminosity", THIRD}};
+    static const char letters[] = "RGBACMYO0123HSL", places[] = "012301230123012";
+    for (int i = 0; i < COUNT(words); i++)
+        if (pxl_same_keyword(words[i].name, word))
+            return (unsigned)words[i].value;
+    unsigned mask = 0;
+    for (; *word; word++) {
+        const int upper = *word >= 'a' && *word <= 'z' ? *word - 'a' + 'A' : *word;
+        const char *letter = strchr(letters, upper);
+        if (!letter && upper != 'K')
+            return 0;
+        mask |= letter ? 1u << (places[letter - letters] - '0') : PXL_BLACK_CHANNEL;
+    }
+    return mask;
+}
+
 static void convert_channels(struct pxl_builder *b, const struct pxl_param *param,
                              const pixcl_arg *arg, void *field)
 {
     (void)param;
-    static const struct pxl_keyword words[] = {{"default", PXL_DEFAULT_CHANNELS},
-                                               {"All", 0xf},
-                                               {"Red", 1 << PXL_R},
-                                               {"Green", 1 << PXL_G},
-                                               {"Blue", 1 << PXL_B},
-                                               {"Alpha", 1 << PXL_A}};
-    static const char letters[] = "RGBArgba";
     const char *text = pxl_arg_text(b, arg);
-    if (!text)
-        return;
     unsigned mask = 0;
-    for (int i = 0; i < COUNT(words); i++)
-        mask |= pxl_same_keyword(words[i].name, text) ? (unsigned)words[i].value : 0;
-    if (!mask && !text[strspn(text, "RGBArgba, ")])
-        for (const char *c = text; *c; c++)
-            mask |= strchr(letters, *c) ? 1u << (strchr(letters, *c) - letters) % 4 : 0;
-    if (!mask)
+    bool known = true;
+    for (const char *at = text; at && *(at += strspn(at, ", ")); at += strcspn(at, ", ")) {
+        char word[64];
+        pxl_format(word, sizeof word, "%.*s", (int)PXL_MIN(strcspn(at, ", "), sizeof word), at);
+        known &= channels_named(word) || pxl_same_keyword(word, "Sync");
+        mask |= channels_named(word);
+    }
+    if (text && (!known || !mask))
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "'%.80s' is not All, or letters from RGBA", text);
     *(unsigned *)field = mask;
 }

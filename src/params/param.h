@@ -37,8 +37,11 @@ extern const struct pxl_type
 extern const struct pxl_type pxl_image; /* const pxl_picture * */
 extern const struct pxl_type pxl_images; /* struct pxl_pictures */
 
-/* All four, because none was named. */
-enum { PXL_DEFAULT_CHANNELS = 0x1f };
+enum {
+    PXL_COLOR_CHANNELS = 0x7,
+    PXL_DEFAULT_CHANNELS = 0x1f, /* all four, because none was named */
+    PXL_BLACK_CHANNEL = 0x20     /* CMYK's fourth */
+};
 
 struct pxl_keyword {
     const char *name;

@@ -1,26 +1,31 @@
 /* Placing one picture on another, or on a background colour. */
 #include "ops/compose/composite.maths.h"
-#include "ops/core/blend.h"
-#include "ops/core/op.h"
+#include "ops/compose/operators.h"
+#include "ops/core/fuzz.h"
+#include "ops/core/quad.h"
+#include "ops/core/reuse.h"
 #include "ops/geometry/resize.h"
 
+extern const struct pxl_op pxl_op_tile;
+
 struct composite_args {
-    const pxl_picture *source;
+    const pxl_picture *source, *mask;
     struct pxl_pictures images;
     struct pxl_geometry geometry;
     struct pxl_rgba background;
-    enum pxl_blend mode;
+    int mode;
+    const char *arguments;
+    double fuzz;
     enum pxl_gravity gravity;
     enum pxl_filter filter;
-    bool clamp;
+    bool clamp, tile;
 };
 
 static pxl_picture clamped_inside(struct pxl_builder *b, pxl_picture picture, struct pxl_rect rect)
 {
     picture = pxl_straight(b, picture);
-    pxl_value mask = pxl_constant(1), pairs[4][2];
-    if (!pxl_rect_contains(rect, pxl_bounds(&picture)))
-        pxl_clip(b, rect, &mask, 1, &mask);
+    const pxl_value mask = pxl_mask_of(b, rect, &picture);
+    pxl_value pairs[4][2];
     for (int c = PXL_R; c <= PXL_A; c++) {
         pairs[c][0] = picture.ch[c];
         pairs[c][1] = mask;
@@ -30,21 +35,27 @@ static pxl_picture clamped_inside(struct pxl_builder *b, pxl_picture picture, st
     return picture;
 }
 
-/* Blends `source` with its top left corner at (x, y). Beyond its edges it is transparent. */
 static pxl_picture placed(struct pxl_builder *b, pxl_picture backdrop, pxl_picture source, int x,
                           int y, const struct composite_args *args)
 {
     const struct pxl_rect rect = pxl_rect_shift(pxl_bounds(&source), x, y);
-    if (!pxl_rect_contains(rect, pxl_bounds(&backdrop))) {
-        /* Where alpha is 0 or 1 both forms are the same, so name the one that the mode works in. */
-        if (pxl_is_constant(source.ch[PXL_A], 1))
-            source.premultiplied = args->mode < PXL_BLEND_MULTIPLY;
-        source.has_alpha = true;
-        pxl_clip(b, pxl_bounds(&source), source.ch, 4, source.ch);
-    }
-    pxl_move(b, x, y, source.ch, 4, source.ch);
-    const pxl_picture out = pxl_blend(b, args->mode, source, backdrop);
+    const struct pxl_operator how = {args->mode, args->arguments, args->fuzz};
+    const pxl_picture out = pxl_compose(b, how, source, backdrop, x, y);
     return args->clamp && !pxl_is_data(&source, &backdrop) ? clamped_inside(b, out, rect) : out;
+}
+
+/* `after` as far as the mask lets it through, over `before`. */
+static pxl_picture masked(struct pxl_builder *b, pxl_picture before, pxl_picture after,
+                          pxl_picture mask)
+{
+    mask = pxl_straight(b, mask);
+    pxl_value share = mask.has_alpha ? mask.ch[PXL_A] : pxl_luma(b, &mask);
+    pxl_clip(b, pxl_bounds(&mask), &share, 1, &share);
+    if (!mask.has_alpha)
+        share = pxl_where(b, pxl_mask_of(b, pxl_bounds(&mask), &before), pxl_all(share),
+                          pxl_quad_of(&after))
+                    .ch[PXL_A];
+    return pxl_blend(b, PXL_BLEND_OVER, pxl_with_alpha(b, after, share), before);
 }
 
 static pxl_picture lower_composite(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -61,19 +72,66 @@ static pxl_picture lower_composite(struct pxl_builder *b, pxl_picture in, const 
     const struct pxl_size size = is_box ? (struct pxl_size){box->width, box->height}
                                         : (struct pxl_size){source.width, source.height};
     const struct pxl_rect rect = pxl_geometry_place(box, args->gravity, size, in.width, in.height);
-    return placed(b, in, source, rect.x0, rect.y0, args);
+    const double whole[] = {in.width, in.height};
+    const pxl_picture out =
+        args->tile
+            ? placed(b, in, PXL_LOWER(b, pxl_op_tile, source, PIXCL_NUMBERS("size", whole, 2)), 0,
+                     0, args)
+            : placed(b, in, source, rect.x0, rect.y0, args);
+    return args->mask ? masked(b, in, out, *args->mask) : out;
+}
+
+/* Where a layer lies on its page. */
+static struct pxl_rect place_of(const pxl_picture *layer)
+{
+    return pxl_rect_shift(pxl_bounds(layer), -layer->page.x0, -layer->page.y0);
+}
+
+/* The part `area` of the page, with every layer on the background. */
+static pxl_picture layered(struct pxl_builder *b, pxl_picture in, struct pxl_rect area,
+                           const struct composite_args *args)
+{
+    pxl_picture out = pxl_resized(b, pxl_filled(in, args->background), pxl_rect_width(area),
+                                  pxl_rect_height(area));
+    out.reframing |= in.page.x0 + area.x0 || in.page.y0 + area.y0 ? PXL_CUT : 0;
+    for (int i = -1; i < args->images.count; i++) {
+        const pxl_picture *layer = i < 0 ? &in : &args->images.items[i];
+        out = placed(b, out, *layer, -layer->page.x0 - area.x0, -layer->page.y0 - area.y0, args);
+    }
+    return out;
+}
+
+static struct pxl_rect page_size(const pxl_picture *picture)
+{
+    return pxl_rect_sized(pxl_rect_width(picture->page), pxl_rect_height(picture->page));
+}
+
+static struct pxl_rect around_layers(const pxl_picture *first, struct pxl_pictures others)
+{
+    struct pxl_rect all = place_of(first);
+    for (int i = 0; i < others.count; i++)
+        all = pxl_rect_union(all, place_of(&others.items[i]));
+    return all;
 }
 
 static pxl_picture lower_flatten(struct pxl_builder *b, pxl_picture in, const void *given)
 {
+    return layered(b, in, page_size(&in), given);
+}
+
+static pxl_picture lower_mosaic(struct pxl_builder *b, pxl_picture in, const void *given)
+{
     const struct composite_args *args = given;
-    pxl_picture out = pxl_resized(b, pxl_filled(in, args->background), pxl_rect_width(in.page),
-                                  pxl_rect_height(in.page));
-    out.reframing |= in.page.x0 || in.page.y0 ? PXL_CUT : 0;
-    for (int i = -1; i < args->images.count; i++) {
-        const pxl_picture *layer = i < 0 ? &in : &args->images.items[i];
-        out = placed(b, out, *layer, -layer->page.x0, -layer->page.y0, args);
-    }
+    const struct pxl_rect all = pxl_rect_union(page_size(&in), around_layers(&in, args->images));
+    return layered(b, in, pxl_rect_sized(all.x1, all.y1), args);
+}
+
+static pxl_picture lower_merge(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    const struct composite_args *args = given;
+    const struct pxl_rect all = around_layers(&in, args->images);
+    pxl_picture out = layered(b, in, all, args);
+    out.page = pxl_rect_shift(page_size(&in), -all.x0, -all.y0);
     return out;
 }
 
@@ -82,17 +140,9 @@ static pxl_picture framed(struct pxl_builder *b, pxl_picture picture, struct pxl
                           struct pxl_rgba color)
 {
     picture = pxl_straight(b, picture);
-    const pxl_picture around = pxl_filled(picture, color);
-    pxl_value mask = pxl_constant(1), triples[4][3];
-    pxl_clip(b, rect, &mask, 1, &mask);
-    for (int c = PXL_R; c <= PXL_A; c++) {
-        triples[c][0] = picture.ch[c];
-        triples[c][1] = mask;
-        triples[c][2] = around.ch[c];
-    }
-    pxl_point_each(b, PXL_PLAIN(choose_masked), (const pxl_value *)triples,
-                   pxl_channel_count(&picture), picture.ch);
-    return picture;
+    const pxl_quad both =
+        pxl_where(b, pxl_mask_of(b, rect, &picture), pxl_quad_of(&picture), pxl_color_quad(color));
+    return pxl_with_quad(b, picture, both, PXL_DEFAULT_CHANNELS);
 }
 
 static pxl_picture lower_extent(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -106,54 +156,27 @@ static pxl_picture lower_extent(struct pxl_builder *b, pxl_picture in, const voi
     canvas.implies_alpha = in.implies_alpha;
     canvas.reframing |= rect.x0 || rect.y0 ? PXL_CUT : 0;
     pxl_picture out = placed(b, canvas, in, -rect.x0, -rect.y0, args);
-    if (!pxl_blend_makes_holes(args->mode))
+    if (!pxl_operator_makes_holes(args->mode))
         return out;
     /* The padding is the background, even for an operator that clears beyond its source. */
     out = framed(b, out, pxl_rect_shift(pxl_bounds(&in), -rect.x0, -rect.y0), args->background);
     return canvas.has_alpha ? out : pxl_without_alpha(b, out);
 }
 
-static const struct pxl_keyword modes[] = {
-    {"Over", PXL_BLEND_OVER},
-    {"SrcOver", PXL_BLEND_OVER},
-    {"DstOver", PXL_BLEND_DST_OVER},
-    {"Src", PXL_BLEND_SRC},
-    {"Dst", PXL_BLEND_DST},
-    {"In", PXL_BLEND_IN},
-    {"SrcIn", PXL_BLEND_IN},
-    {"DstIn", PXL_BLEND_DST_IN},
-    {"Out", PXL_BLEND_OUT},
-    {"SrcOut", PXL_BLEND_OUT},
-    {"DstOut", PXL_BLEND_DST_OUT},
-    {"Atop", PXL_BLEND_ATOP},
-    {"SrcAtop", PXL_BLEND_ATOP},
-    {"DstAtop", PXL_BLEND_DST_ATOP},
-    {"Xor", PXL_BLEND_XOR},
-    {"Clear", PXL_BLEND_CLEAR},
-    {"Plus", PXL_BLEND_PLUS},
-    {"Multiply", PXL_BLEND_MULTIPLY},
-    {"Screen", PXL_BLEND_SCREEN},
-    {"Overlay", PXL_BLEND_OVERLAY},
-    {"Darken", PXL_BLEND_DARKEN},
-    {"Lighten", PXL_BLEND_LIGHTEN},
-    {"ColorDodge", PXL_BLEND_COLOR_DODGE},
-    {"ColorBurn", PXL_BLEND_COLOR_BURN},
-    {"HardLight", PXL_BLEND_HARD_LIGHT},
-    {"SoftLight", PXL_BLEND_SOFT_LIGHT},
-    {"Difference", PXL_BLEND_DIFFERENCE},
-    {"Exclusion", PXL_BLEND_EXCLUSION},
-    {"Hue", PXL_BLEND_HUE},
-    {"Saturate", PXL_BLEND_SATURATION},
-    {"Colorize", PXL_BLEND_COLOR},
-    {"Luminize", PXL_BLEND_LUMINOSITY},
-    {0},
-};
+#define COMPOSE_PARAM                                                            \
+    {                                                                            \
+        "compose", &pxl_choice, offsetof(struct composite_args, mode),           \
+            .keywords = pxl_operators, .initial = "Over", .setting = "-compose", \
+            .help = "A Porter-Duff operator, a blend mode, or channels to copy"  \
+    }
 
-#define COMPOSE_PARAM                                                    \
-    {                                                                    \
-        "compose", &pxl_choice, offsetof(struct composite_args, mode),   \
-            .keywords = modes, .initial = "Over", .setting = "-compose", \
-            .help = "The Porter-Duff operator or W3C blend mode"         \
+#define ARGUMENTS_PARAM                                                                            \
+    {                                                                                              \
+        "arguments", &pxl_string, offsetof(struct composite_args, arguments),                      \
+            .setting = "-define compose:args",                                                     \
+            .help = "For Dissolve and Blend, the percentages SOURCE[,BACKDROP]. For Mathematics, " \
+                    "A,B,C,D in "                                                                  \
+                    "A*source*backdrop + B*source + C*backdrop + D"                                \
     }
 
 #define CLAMP_PARAM                                                                            \
@@ -173,11 +196,19 @@ static const struct pxl_param composite_params[] = {
     PXL_GRAVITY_PARAM(struct composite_args),
     PXL_FILTER_PARAM(struct composite_args),
     CLAMP_PARAM,
+    {"mask", &pxl_image, offsetof(struct composite_args, mask),
+     .help = "A third image, at the top left, whose alpha or else luma says how much of the result "
+             "shows"},
+    {"tile", &pxl_boolean, offsetof(struct composite_args, tile), .initial = "false",
+     .setting = "-define compose:tile",
+     .help = "Repeat the source from the top left corner, and ignore the offset"},
+    ARGUMENTS_PARAM,
+    PXL_FUZZ_PARAM(struct composite_args),
 };
 
 static const struct pxl_step composite_steps[] = {
     {"-composite", .preset = PIXCL_NUMBER("clamp", 1), .takes = PXL_TAKES_PAIR,
-     .help = "Put the second of two images on the first",
+     .help = "Put the second of two images on the first, through a third as a mask if there is one",
      .example = "'(' +clone -resize 30% ')' -gravity SouthEast -geometry +10+10 -composite"},
 };
 
@@ -192,7 +223,8 @@ const struct pxl_op pxl_op_composite = {
         "Plus, Multiply, Screen, Darken, Lighten, Difference and Exclusion leave floats whole. An "
         "operator that makes holes gives the "
         "result alpha, and the source is transparent beyond its edges. A size in percent or of "
-        "one side is placed as it comes out. There is no third, mask image.",
+        "one side is placed as it comes out. ImageMagick's own blend modes treat partial alpha as "
+        "W3C's do. -channel is ignored.",
     PXL_PARAMS(struct composite_args, composite_params),
     .lower = lower_composite,
     .hides = true,
@@ -205,6 +237,7 @@ static const struct pxl_param flatten_params[] = {
     PXL_BACKGROUND_PARAM(struct composite_args),
     COMPOSE_PARAM,
     CLAMP_PARAM,
+    ARGUMENTS_PARAM,
 };
 
 static const struct pxl_step flatten_steps[] = {
@@ -221,6 +254,28 @@ const struct pxl_op pxl_op_flatten = {
     .lower = lower_flatten,
     .hides = true,
     PXL_STEPS(flatten_steps),
+};
+
+const struct pxl_op pxl_op_mosaic = {
+    .name = "mosaic",
+    .help = "Flatten on a page that has grown right and down to hold every image",
+    PXL_PARAMS(struct composite_args, flatten_params),
+    .lower = lower_mosaic,
+    .hides = true,
+    PXL_STEP("-mosaic", .preset = PIXCL_NUMBER("clamp", 1), .takes = PXL_TAKES_ALL,
+             .example =
+                 "'(' +clone -background navy -shadow 50x3+20+10 ')' -background white -mosaic"),
+};
+
+const struct pxl_op pxl_op_merge = {
+    .name = "merge",
+    .help = "Flatten on just the part of the page that the images cover, as -layers merge does",
+    PXL_PARAMS(struct composite_args, flatten_params),
+    .lower = lower_merge,
+    .hides = true,
+    PXL_STEP("-merge", .preset = PIXCL_NUMBER("clamp", 1), .takes = PXL_TAKES_ALL,
+             .example =
+                 "'(' +clone -background navy -shadow 50x3-20-10 ')' -background white -merge"),
 };
 
 static const struct pxl_param extent_params[] = {

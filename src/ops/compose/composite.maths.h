@@ -10,10 +10,4 @@ PXL_STAGE(saturate_masked, 2, 1, 3)
     out[0] = in[1] != 0.0f ? limited : in[0];
 }
 
-/* A value, a mask, and what replaces the value where the mask is 0. */
-PXL_STAGE(choose_masked, 3, 1, 1)
-{
-    out[0] = in[1] != 0.0f ? in[0] : in[2];
-}
-
 #endif
