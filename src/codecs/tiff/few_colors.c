@@ -50,15 +50,24 @@ static bool hold_row(struct counter *c, const uint8_t *samples)
     return fits;
 }
 
+static pixcl_status open_page(struct counter *c, pixcl_error *err)
+{
+    struct pxl_encoder *page = NULL;
+    const pixcl_status status = pxl_tiff_write_page(c->chain, &c->encoding, &page, err);
+    c->page = page;
+    return status;
+}
+
 /* Opens the page, and gives it the rows that are held as they came. */
 static pixcl_status write_pixels(struct counter *c, pixcl_error *err)
 {
     const size_t channels = (size_t)c->encoding.layout.channels, width = (size_t)c->encoding.width;
     uint8_t *row = (uint8_t *)c->row;
-    TRY(pxl_tiff_write_page(c->chain, &c->encoding, &c->page, err));
+    TRY(open_page(c, err));
     for (size_t y = 0; y < (size_t)c->rows; y++) {
         for (size_t x = 0; x < width; x++) /* the next pixel replaces any spare bytes */
-            memcpy(row + x * channels, &c->palette.colors[c->indices[y * width + x]], sizeof *c->row);
+            memcpy(row + x * channels, &c->palette.colors[c->indices[y * width + x]],
+                   sizeof *c->row);
         TRY(c->page->writer.write(&c->page->writer, row, 0, 1, err));
     }
     return PIXCL_OK;
@@ -70,7 +79,8 @@ static int fewest_bits(const struct counter *c)
     const bool is_gray = c->encoding.layout.channels == 1;
     int bits = 1;
     for (int i = 0; i < c->palette.count; i++)
-        while (is_gray ? pxl_channel(c->palette.colors[i], 0) % (UINT8_MAX / ((1 << bits) - 1)) : i >> bits)
+        while (is_gray ? pxl_channel(c->palette.colors[i], 0) % (UINT8_MAX / ((1 << bits) - 1))
+                       : i >> bits)
             bits *= 2;
     return bits;
 }
@@ -86,7 +96,7 @@ static pixcl_status write_whole(struct counter *c, pixcl_error *err)
     for (int i = 0; i < COUNT(c->triples); i++)
         c->triples[i] = pxl_channel(c->palette.colors[i / 3], i % 3);
     encoding->palette = c->triples;
-    TRY(pxl_tiff_write_page(c->chain, encoding, &c->page, err));
+    TRY(open_page(c, err));
     return c->page->writer.write(&c->page->writer, c->indices, (size_t)encoding->width, c->rows,
                                  err);
 }
@@ -124,7 +134,8 @@ pixcl_status pxl_tiff_count_colors(struct pxl_tiff_chain *chain,
     *c = (struct counter){{{write_rows}, close_counter},
                           chain,
                           *encoding,
-                          .row = calloc((size_t)encoding->width, sizeof *c->row), .indices = malloc((size_t)encoding->width * (size_t)encoding->height)};
+                          .row = calloc((size_t)encoding->width, sizeof *c->row),
+                          .indices = malloc((size_t)encoding->width * (size_t)encoding->height)};
     *encoder = &c->base;
     return c->indices && c->row ? PIXCL_OK : pxl_out_of_memory(err);
 }

@@ -22,8 +22,10 @@ static tmsize_t read_bytes(thandle_t user, void *bytes, tmsize_t size)
 static tmsize_t write_bytes(thandle_t user, void *bytes, tmsize_t size)
 {
     struct pxl_tiff *tiff = user;
-    /* Each page is the first as far as libtiff knows. chain.c writes the header and the links. */
-    const bool is_header = !tiff->handle || tiff->offset < (TIFFIsBigTIFF(tiff->handle) ? 16 : 8);
+    /* Each page is the first as far as libtiff knows. chain.c writes the header and the links.
+     * libtiff 4.5's TIFFIsBigTIFF() is wrong for a file that it writes in the other byte order. */
+    const bool is_big = (tiff->header[2] | tiff->header[3]) == TIFF_VERSION_BIG;
+    const bool is_header = tiff->offset < sizeof tiff->header >> !is_big;
     if (is_header && tiff->offset + (uint64_t)size <= sizeof tiff->header)
         memcpy(tiff->header + tiff->offset, bytes, (size_t)size);
     else if (!tiff->output || pxl_output_write_at(tiff->output, tiff->offset, bytes, (size_t)size,
