@@ -9,7 +9,7 @@
 enum { BLOCK = 8 };
 /* Without loss, a pixel that is left out by itself only spoils the prediction of the next. */
 enum { LEAST_RUN = 4 };
-enum { COLOR_BITS = 0xffffff };
+enum { MARGIN = 3, COLOR_BITS = 0xffffff };
 
 static uint32_t *row_of(const struct pxl_pixels *pixels, int y)
 {
@@ -47,6 +47,15 @@ static struct pxl_rect changes_in(const struct pxl_frames *f, struct pxl_rect ar
     return rect;
 }
 
+/* It leaves a margin, since the faint edge of what moves would otherwise leave a trail. */
+static void trim_noise(struct pxl_frames *f, int tolerance)
+{
+    const struct pxl_rect changed = changes_in(f, f->rect, tolerance);
+    f->rect = pxl_rect_empty(changed)
+                  ? changed
+                  : pxl_rect_intersect(f->rect, pxl_rect_grow(changed, MARGIN, MARGIN));
+}
+
 /* Makes clear the blocks that change too little to show, and returns whether there were any. The
  * frame is given the old pixels there, so that small changes add up until they are stored. */
 static bool drop_blocks(struct pxl_frames *f, const struct pxl_pixels *cut, int tolerance)
@@ -55,7 +64,8 @@ static bool drop_blocks(struct pxl_frames *f, const struct pxl_pixels *cut, int 
     for (int top = f->rect.y0; top < f->rect.y1; top += BLOCK) {
         for (int left = f->rect.x0; left < f->rect.x1; left += BLOCK) {
             const struct pxl_rect block = {left, top, left + BLOCK, top + BLOCK};
-            if (!pxl_rect_contains(f->rect, block) || !pxl_rect_empty(changes_in(f, block, tolerance)))
+            if (!pxl_rect_contains(f->rect, block) ||
+                !pxl_rect_empty(changes_in(f, block, tolerance)))
                 continue;
             any = true;
             pxl_pixels_copy(&f->held, &f->under, block);
@@ -66,13 +76,14 @@ static bool drop_blocks(struct pxl_frames *f, const struct pxl_pixels *cut, int 
     return any;
 }
 
-/* In a frame that blends, a pixel that is not opaque has not changed, and must not be drawn twice. */
+/* In a frame that blends, a pixel that is not opaque has not changed, and must not be drawn twice.
+ */
 static void to_argb(uint32_t *pixels, size_t count, bool blends)
 {
     for (size_t i = 0; i < count; i++) {
         const uint32_t rgba = pixels[i], alpha = pxl_alpha(rgba);
-        pixels[i] = pxl_pack(pxl_channel(rgba, PXL_B), pxl_channel(rgba, PXL_G), pxl_channel(rgba, PXL_R),
-                             blends && alpha < UINT8_MAX ? 0 : alpha);
+        pixels[i] = pxl_pack(pxl_channel(rgba, PXL_B), pxl_channel(rgba, PXL_G),
+                             pxl_channel(rgba, PXL_R), blends && alpha < UINT8_MAX ? 0 : alpha);
     }
 }
 
@@ -81,7 +92,7 @@ pixcl_status pxl_webp_cut_frame(struct pxl_frames *f, const WebPConfig *config,
 {
     const bool follows = f->stored > 0 && !f->timing.is_unoptimized;
     if (follows && !config->lossless)
-        f->rect = changes_in(f, f->rect, tolerance_of(config));
+        trim_noise(f, tolerance_of(config));
     if (pxl_rect_empty(f->rect))
         f->rect = pxl_rect_sized(1, 1);
     f->rect.x0 &= ~1; /* offsets are stored halved */
@@ -89,7 +100,8 @@ pixcl_status pxl_webp_cut_frame(struct pxl_frames *f, const WebPConfig *config,
     const int width = pxl_rect_width(f->rect), height = pxl_rect_height(f->rect);
     TRY(pxl_webp_allocate(picture, width, height, err));
     uint32_t *pixels = picture->pixels.argb;
-    const struct pxl_pixels cut = {(uint8_t *)pixels, (size_t)width * sizeof *pixels, f->held.layout, f->rect};
+    const struct pxl_pixels cut = {(uint8_t *)pixels, (size_t)width * sizeof *pixels,
+                                   f->held.layout, f->rect};
     const bool may_blend = follows && pxl_frames_cover(f);
     const int least_run = may_blend && config->lossless ? LEAST_RUN : INT32_MAX;
     *blends = pxl_frames_cut(f, least_run, pixels) > 0 ||
