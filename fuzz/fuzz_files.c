@@ -41,7 +41,11 @@ static void check_round_trip(pixcl_image *image, const char *format, const uint1
     void *bytes;
     size_t size;
     pixcl_image *copy;
-    require(pixcl_image_encode(image, format, NULL, 0, &bytes, &size, NULL) == PIXCL_OK);
+    /* Without a depth, a TIFF of one bit would stay so, and lose the greys that it has gained. */
+    const pixcl_arg depth = PIXCL_NUMBER("depth", pixcl_image_format(image) & PIXCL_U16 ? 16 : 8);
+    const bool is_exact_tiff = pixels && strcmp(format, "tif") == 0;
+    require(pixcl_image_encode(image, format, &depth, is_exact_tiff, &bytes, &size, NULL) ==
+            PIXCL_OK);
     require(pixcl_image_decode(context, bytes, size, &copy, NULL) == PIXCL_OK);
     require(read_pixels(copy, again));
     const size_t count = (size_t)pixcl_image_width(image) * (size_t)pixcl_image_height(image);
