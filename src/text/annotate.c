@@ -46,12 +46,12 @@ static int scan_offsets(const char **cursor, double *numbers, int most)
     return count;
 }
 
-/* "[A[xB]][+X+Y]". Two signed numbers are an offset, and one or three start with an angle. */
+/* "[A[xB]][+X+Y]". One signed number is an angle, but of more the first two are an offset. */
 static void parse_annotate(struct pxl_step_args *args, const char *const *words)
 {
     const char *start = pxl_skip_spaces(words[0]), *cursor = start;
     double angles[2] = {0}, offset[3] = {0};
-    if (scan_offsets(&cursor, offset, 3) != 2) {
+    if (scan_offsets(&cursor, offset, 3) < 2) {
         cursor = start;
         pxl_scan_number(&cursor, &angles[0]);
         angles[1] = angles[0];

@@ -28,12 +28,18 @@ struct artist {
     double fuzz;
 };
 
-/* With the opacities in its colours. */
+/* An opacity takes the place of a colour's own alpha, unless that is "none". */
+static void fade(struct pxl_rgba *color, double opacity)
+{
+    if (opacity < 1 && color->ch[PXL_A] > 0)
+        color->ch[PXL_A] = (float)opacity;
+}
+
 static struct pxl_text_style style_of(const struct pxl_mvg_state *state)
 {
     struct pxl_text_style style = state->style;
-    style.paint.fill.ch[PXL_A] *= (float)state->fill_opacity;
-    style.paint.stroke_color.ch[PXL_A] *= (float)state->stroke_opacity;
+    fade(&style.paint.fill, state->fill_opacity);
+    fade(&style.paint.stroke_color, state->stroke_opacity);
     return style;
 }
 
