@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "color/profile.h"
-#include "ops/core/blend.h"
+#include "ops/compose/operators.h"
 #include "ops/core/fuzz.h"
 #include "ops/core/op.h"
 #include "ops/draw/flood.h"
@@ -25,7 +25,7 @@ struct artist {
     struct pxl_fonts fonts;
     struct pxl_font_choice choice; /* the latest, */
     struct pxl_font_file file;     /* and what it led to */
-    double fuzz;
+    double fuzz; /* ImageMagick counts -fuzz for both colours here, which widens it */
 };
 
 /* An opacity takes the place of a colour's own alpha, unless that is "none". */
@@ -125,18 +125,9 @@ static void draw_text(struct artist *a)
 /* "image OPERATOR X,Y W,H FILE", where a size of 0,0 is the file's own. */
 static void draw_image(struct artist *a)
 {
-    static const struct pxl_keyword operators[] = {{"Over", PXL_BLEND_OVER},
-                                                   {"SrcOver", PXL_BLEND_OVER},
-                                                   {"DstOver", PXL_BLEND_DST_OVER},
-                                                   {"Multiply", PXL_BLEND_MULTIPLY},
-                                                   {"Screen", PXL_BLEND_SCREEN},
-                                                   {"Overlay", PXL_BLEND_OVERLAY},
-                                                   {"Darken", PXL_BLEND_DARKEN},
-                                                   {"Lighten", PXL_BLEND_LIGHTEN},
-                                                   {0}};
     struct pxl_builder *b = a->b;
     const struct pxl_mvg_state *state = &a->mvg.state;
-    const int mode = pxl_mvg_choice(&a->mvg, operators);
+    const struct pxl_operator how = {pxl_mvg_choice(&a->mvg, pxl_operators)};
     const struct pxl_spot at = read_spot(a);
     double size[2];
     pxl_mvg_numbers(b, &a->mvg.cursor, size, 2);
@@ -158,10 +149,7 @@ static void draw_image(struct artist *a)
         pxl_geometry_place(&(struct pxl_geometry){.x = nearest(at.x), .y = nearest(at.y)},
                            (enum pxl_gravity)PXL_MAX(state->style.gravity, PXL_NORTH_WEST),
                            (struct pxl_size){image.width, image.height}, below.width, below.height);
-    image.has_alpha = true;
-    pxl_clip(b, pxl_bounds(&image), image.ch, 4, image.ch);
-    pxl_move(b, rect.x0, rect.y0, image.ch, 4, image.ch);
-    a->mvg.drawing.picture = pxl_blend(b, (enum pxl_blend)mode, image, below);
+    a->mvg.drawing.picture = pxl_compose(b, how, image, below, rect.x0, rect.y0);
 }
 
 static void draw_figure(struct artist *a, const char *keyword)
@@ -196,8 +184,10 @@ static void run_keyword(struct artist *a, const char *keyword)
 static pxl_picture lower_draw(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct draw_args *args = given;
-    struct artist a = {
-        b, {{b, in}, {args->style, PXL_IN_PLACE, 1, 1, args->border}}, {b}, .fuzz = args->fuzz};
+    struct artist a = {b,
+                       {{b, in}, {args->style, PXL_IN_PLACE, 1, 1, args->border}},
+                       {b},
+                       .fuzz = args->fuzz * M_SQRT2};
     struct pxl_paint *paint = &a.mvg.state.style.paint;
     paint->antialias = args->style.antialias;
     paint->even_odd = true;
@@ -224,9 +214,9 @@ static const struct pxl_param draw_params[] = {
 const struct pxl_op pxl_op_draw = {
     .name = "draw",
     .help = "Draw shapes, text and other images on the image",
-    .departures =
-        "Gradients, patterns, masks and clipping are lacking. Text is as for -annotate, and "
-        "its outline is never dashed. Primitives that start with @ name no file.",
+    .departures = "Gradients, patterns, masks and clipping are lacking. An image gains no extra "
+                  "row and column. Text is as for -annotate, and "
+                  "its outline is never dashed. Primitives that start with @ name no file.",
     PXL_PARAMS(struct draw_args, draw_params),
     .lower = lower_draw,
     .colors = true,

@@ -4,8 +4,10 @@
 
 #include "base/cancel.h"
 #include "engine/render.h"
-#include "ops/compose/composite.maths.h"
 #include "ops/core/fuzz.h"
+#include "ops/core/quad.h"
+#include "ops/core/reuse.h"
+#include "params/geometry.h"
 
 /* What a mask holds while it is flooded. It starts as UNLIKE and LIKE. */
 enum { UNLIKE = 0, REACHED = 1, LIKE = 255 };
@@ -19,21 +21,13 @@ struct flooding {
     size_t count, room;
 };
 
-static void compute(struct pxl_builder *b, pxl_picture picture, pixcl_format format,
-                    const struct pxl_pixels *pixels)
-{
-    const struct pxl_goal goal = pxl_picture_goal(b, picture, format);
-    if (!pxl_failed(b))
-        pxl_render_into(b->context, &goal, pixels, NULL, &b->error);
-}
-
-static struct pxl_rgba color_at(struct pxl_builder *b, pxl_picture picture, int x, int y)
+static struct pxl_rgba color_at(struct pxl_builder *b, const pxl_picture *picture,
+                                struct pxl_rect pixel)
 {
     struct pxl_rgba color = {.has_alpha = true};
-    pxl_move(b, -x, -y, picture.ch, 4, picture.ch);
-    compute(b, pxl_resized(b, picture, 1, 1), PIXCL_RGBA | PIXCL_F32,
-            &(struct pxl_pixels){
-                (uint8_t *)color.ch, sizeof color.ch, {PXL_F32, 4}, pxl_rect_sized(1, 1)});
+    const float *ch = pxl_compute_now(b, picture->ch, (struct pxl_layout){PXL_F32, 4}, pixel);
+    if (ch)
+        memcpy(color.ch, ch, sizeof color.ch);
     return color;
 }
 
@@ -102,12 +96,10 @@ static pxl_value joined(struct pxl_builder *b, const pxl_picture *picture, pxl_v
     if (!source || !pxl_hold(b, release_source, source))
         return mask;
     struct flooding f = {source->pixels, open};
-    compute(b,
-            (pxl_picture){picture->width,
-                          picture->height,
-                          {matches, matches, matches, pxl_constant(1)},
-                          .depth = PXL_U8},
-            PIXCL_GRAY | PIXCL_U8, &f.mask);
+    const struct pxl_goal goal = {
+        .area = f.mask.rect, .layout = f.mask.layout, .channels = {matches}};
+    if (!pxl_failed(b))
+        pxl_render_into(b->context, &goal, &f.mask, NULL, &b->error);
     if (!pxl_failed(b))
         spread(&f, flood->x, flood->y, &b->error);
     free(f.seeds);
@@ -129,9 +121,11 @@ static pxl_value mask_of(struct pxl_builder *b, pxl_picture picture, const struc
         return mask;
     }
     const bool is_bounded = flood->method == PXL_FLOOD_BOUNDED;
-    mask = pxl_matches(b, picture,
-                       is_bounded ? flood->border : color_at(b, picture, flood->x, flood->y),
-                       flood->fuzz);
+    mask =
+        pxl_matches(b, picture,
+                    is_bounded || flood->method == PXL_FLOOD_WITHIN ? flood->target
+                                                                    : color_at(b, &picture, pixel),
+                    flood->fuzz);
     return flood->method == PXL_FLOOD_ALIKE
                ? mask
                : joined(b, &picture, mask, is_bounded ? UNLIKE : LIKE, flood);
@@ -141,16 +135,57 @@ pxl_picture pxl_flooded(struct pxl_builder *b, pxl_picture picture, const struct
 {
     picture = pxl_straight(b, picture);
     const pxl_picture paint = pxl_filled(picture, flood->color);
-    const pxl_value mask = mask_of(b, picture, flood);
+    const pxl_quad values =
+        pxl_where(b, mask_of(b, picture, flood), pxl_quad_of(&paint), pxl_quad_of(&picture));
     picture.has_alpha |= flood->only_alpha || flood->color.ch[PXL_A] < 1;
-    const int first = flood->only_alpha ? PXL_A : PXL_R;
-    pxl_value triples[4][3];
-    for (int c = PXL_R; c <= PXL_A; c++) {
-        triples[c][0] = paint.ch[c];
-        triples[c][1] = mask;
-        triples[c][2] = picture.ch[c];
-    }
-    pxl_point_each(b, PXL_PLAIN(choose_masked), (const pxl_value *)(triples + first),
-                   pxl_channel_count(&picture) - first, picture.ch + first);
-    return picture;
+    return pxl_with_quad(b, picture, values, flood->only_alpha ? 1 << PXL_A : PXL_DEFAULT_CHANNELS);
 }
+
+struct floodfill_args {
+    struct pxl_flood flood;
+    struct pxl_geometry start;
+    double fuzz;
+    bool invert;
+};
+
+static pxl_picture lower_floodfill(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    const struct floodfill_args *args = given;
+    struct pxl_flood flood = args->flood;
+    if (args->start.has_size)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "the start is an offset, as in +10+20");
+    flood.method = args->invert ? PXL_FLOOD_BOUNDED : PXL_FLOOD_WITHIN;
+    flood.fuzz = args->fuzz;
+    flood.x = args->start.x;
+    flood.y = args->start.y;
+    return pxl_flooded(b, in, &flood);
+}
+
+static const struct pxl_param floodfill_params[] = {
+    {"start", &pxl_geometry, offsetof(struct floodfill_args, start), .initial = "+0+0",
+     .help = "+X+Y of the pixel to start at"},
+    {"target", &pxl_color, offsetof(struct floodfill_args, flood.target), .initial = "white",
+     .help = "The colour to spread through"},
+    {"fill", &pxl_color, offsetof(struct floodfill_args, flood.color), .initial = "black",
+     .setting = "-fill", .help = "The colour to paint with"},
+    PXL_FUZZ_PARAM(struct floodfill_args),
+    {"invert", &pxl_boolean, offsetof(struct floodfill_args, invert), .initial = "false",
+     .help = "Spread through every colour but the target"},
+};
+
+static const struct pxl_step floodfill_steps[] = {
+    {"-floodfill", "+X+Y COLOR", .words = 2, .gives = {"start", "target"},
+     .example = "-fuzz 45% -fill teal -floodfill +0+0 black"},
+    {"+floodfill", "+X+Y COLOR", .words = 2, .gives = {"start", "target"},
+     .preset = PIXCL_NUMBER("invert", 1), .help = "The same, through every other colour",
+     .example = "-fuzz 45% -fill teal +floodfill +0+0 white"},
+};
+
+const struct pxl_op pxl_op_floodfill = {
+    .name = "floodfill",
+    .help = "Repaint the pixels of one colour that are joined to a pixel",
+    PXL_PARAMS(struct floodfill_args, floodfill_params),
+    .lower = lower_floodfill,
+    .hides = true,
+    PXL_STEPS(floodfill_steps),
+};

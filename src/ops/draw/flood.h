@@ -9,12 +9,13 @@ struct pxl_flood {
         PXL_FLOOD_POINT,   /* the pixel alone */
         PXL_FLOOD_ALIKE,   /* all that match it */
         PXL_FLOOD_JOINED,  /* those of them that can be reached from it, along rows and columns */
-        PXL_FLOOD_BOUNDED, /* all that can be reached without crossing the colour `border` */
+        PXL_FLOOD_WITHIN,  /* all that can be reached through the colour `target` */
+        PXL_FLOOD_BOUNDED, /* all that can be reached without crossing it */
         PXL_FLOOD_ALL
     } method;
     int x, y;
     double fuzz;
-    struct pxl_rgba color, border;
+    struct pxl_rgba color, target;
     bool only_alpha;
 };
 

@@ -1,8 +1,8 @@
 /* Pictures that go from one colour to another: along a line, outwards, or through clouds. */
 #include <math.h>
 
-#include "color/color.h"
 #include "ops/core/op.h"
+#include "ops/core/quad.h"
 #include "ops/draw/canvas.h"
 #include "ops/draw/gradient.maths.h"
 
@@ -87,13 +87,12 @@ static pxl_picture shaded(struct pxl_builder *b, pxl_picture canvas,
     const pxl_picture start = pxl_premultiplied(b, pxl_filled(canvas, args->start));
     const pxl_picture end = pxl_premultiplied(b, pxl_filled(canvas, args->end));
     canvas.has_alpha = canvas.premultiplied = start.has_alpha || end.has_alpha;
-    pxl_value triples[4][3];
-    for (int c = PXL_R; c <= PXL_A; c++) {
-        triples[c][0] = pxl_same_value(start.ch[c], end.ch[c]) ? pxl_constant(0) : share;
-        triples[c][1] = start.ch[c];
-        triples[c][2] = end.ch[c];
-    }
-    pxl_point_each(b, PXL_PLAIN(gradient_mix), (const pxl_value *)triples, 4, canvas.ch);
+    pxl_quad shares; /* a channel that does not change stays a constant */
+    for (int c = PXL_R; c <= PXL_A; c++)
+        shares.ch[c] = pxl_same_value(start.ch[c], end.ch[c]) ? pxl_constant(0) : share;
+    const pxl_quad mixed =
+        PXL_EACH(b, PXL_PLAIN(gradient_mix), shares, pxl_quad_of(&start), pxl_quad_of(&end));
+    memcpy(canvas.ch, mixed.ch, sizeof canvas.ch);
     return canvas;
 }
 
@@ -129,8 +128,7 @@ static pxl_picture lower_plasma(struct pxl_builder *b, pxl_picture in, const voi
                   out.ch);
         height *= 0.7f;
     }
-    pxl_point_each(b, PXL_PLAIN(plasma_limit), out.ch, 3, out.ch);
-    return out;
+    return pxl_with_quad(b, out, pxl_clamped(b, pxl_quad_of(&out)), PXL_COLOR_CHANNELS);
 }
 
 /* "START-END", where a '-' within a colour's brackets is that colour's own. */

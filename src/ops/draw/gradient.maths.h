@@ -56,9 +56,4 @@ PXL_STAGE_WITH(plasma_octave, 5, 3, 110)
     }
 }
 
-PXL_STAGE(plasma_limit, 1, 1, 2)
-{
-    out[0] = pxl_saturate(in[0]);
-}
-
 #endif
