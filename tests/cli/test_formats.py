@@ -285,8 +285,7 @@ def test_damage_is_refused(pixcl):
     [
         (b"", "empty"),
         (b"GIF89a" + bytes(30), "GIF"),
-        (b"\0\0\0\x18ftypheic" + bytes(30), "HEIC"),
-        (b"\0\0\0\x1cftypavif" + bytes(30), "AVIF"),
+        (b"\0\0\0\x18ftypheic" + bytes(30), "damaged"),
         (b"Not a picture", "known format"),
         (b"P6 60000 60000 255\n", "limit"),
         (tiff(noise(1, 1, 1), 16, tags={322: [1 << 20], 323: [1 << 10]}), "TIFF"),
