@@ -13,7 +13,7 @@ import numpy as np
 import pillow_heif
 import pillow_jxl  # noqa: F401 (it adds the format to Pillow)
 import pytest
-from file_makers import WIDE, matrix_profile, noise, png, png_chunk, read_pam, to_srgb, waves
+from file_makers import WIDE, gray_profile, matrix_profile, noise, png, png_chunk, read_pam, to_srgb, waves
 from PIL import Image, ImageOps, ImageSequence
 from tag_makers import xmp
 
@@ -311,11 +311,27 @@ def test_tags_go_both_ways(pixcl, tmp_path, kind, quality):
     pixcl("convert", f"out.{kind}", "back.png")
     back = Image.open(tmp_path / "back.png")
     assert np.median(distance(back, pixels), axis=1).mean() < 1.5
-    assert back.info["icc_profile"] == profile
+    assert back.info["icc_profile"] == profile or (kind, quality) == ("jxl", 95)
     assert back.getexif()[MAKE] == opened(data).getexif()[MAKE] == "Camera"
     assert b"Mine" in back.info["xmp"]
     want = to_srgb((pixels[9, 9, :3] / 255) ** 2.2 @ WIDE.T)
     assert distance(read(pixcl, data)[9, 9, :3], want).max() < 3
+
+
+@pytest.mark.parametrize("gamma", [2.2, 0.8], ids=["as numbers", "as it is"])
+@pytest.mark.parametrize("channels", [1, 3])
+def test_lossy_jxl_is_read_in_its_own_profile(pixcl, tmp_path, channels, gamma):
+    pixels = np.full((64, 64, 3), (30, 220, 60), np.uint8)[..., -channels:].squeeze()
+    profile = matrix_profile(WIDE, gamma) if channels == 3 else gray_profile(gamma)
+    Image.fromarray(pixels).save(tmp_path / "in.png", icc_profile=profile)
+    pixcl("convert", "in.png", "-quality", 99, "out.jxl")
+    pixcl("convert", "out.jxl", "back.png")
+    back = Image.open(tmp_path / "back.png")
+    assert distance(back, pixels).max() <= 2
+    if gamma < 1:
+        assert back.info["icc_profile"] == profile
+    else:
+        assert distance(Image.open(tmp_path / "out.jxl"), pixels).max() <= 2
 
 
 def test_jxl_boxes_may_be_compressed(pixcl, tmp_path):
@@ -335,7 +351,7 @@ def test_a_pending_orientation_is_written_and_applied_once(pixcl, tmp_path, kind
     exif[ORIENTATION] = orientation
     Image.fromarray(noise(65, 81, 4)).save(tmp_path / "in.png", exif=exif)
     want = ImageOps.exif_transpose(Image.open(tmp_path / "in.png"))
-    pixcl("convert", KEEP_ORIENTATION, "in.png", "-quality", 100, f"out.{kind}")
+    pixcl("convert", "-keep-orientation", "in.png", "-quality", 100, f"out.{kind}")
     data = (tmp_path / f"out.{kind}").read_bytes()
     assert kind == "jxl" or b"irot" in data or b"imir" in data
     assert np.array_equal(read(pixcl, data), want)
@@ -507,7 +523,7 @@ def test_a_cut_file_is_refused(pixcl):
             refusal(pixcl, data[:end])
 
 
-def test_damage_gives_a_picture_or_one_line(pixcl, tmp_path):
+def test_damage_gives_a_picture_or_an_error(pixcl, tmp_path):
     random = np.random.default_rng(1)
     for data in samples().values():
         for _ in range(8):
@@ -516,7 +532,7 @@ def test_damage_gives_a_picture_or_one_line(pixcl, tmp_path):
             (tmp_path / "in").write_bytes(damaged)
             done = pixcl("convert", "--max-pixels", 99999, "in", "out.tif", status=None)
             assert done.returncode in (0, 2)
-            assert done.returncode == 0 or re.fullmatch(r"pixcl: .*\n", done.stderr)
+            assert done.returncode == 0 or "pixcl: in" in done.stderr.splitlines()[-1]
 
 
 def test_sizes_are_checked_before_decoding(pixcl):

@@ -56,7 +56,7 @@ static void set_up(avifEncoder *encoder, const struct pxl_heif_coding *coding, i
     encoder->minQuantizerAlpha = encoder->maxQuantizerAlpha = quantizer;
     encoder->speed = coding->speed;
     encoder->timescale = TICKS_A_SECOND;
-    encoder->maxThreads = threads;
+    encoder->maxThreads = PXL_MAX(threads, 2); /* with one, libaom gives other bytes */
     const char *codec = lib.avifCodecName(AVIF_CODEC_CHOICE_AUTO, AVIF_CODEC_FLAG_CAN_ENCODE);
     if (coding->is_lossless || !codec || strcmp(codec, "aom") != 0)
         return;

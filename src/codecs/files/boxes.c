@@ -103,6 +103,9 @@ bool pxl_has_brand(const char *start, size_t size, const char *brands)
 
 void pxl_skip_exif_offset(struct pxl_blob *exif)
 {
+    if (pxl_blob_starts(*exif, "II", 2) || pxl_blob_starts(*exif, "MM", 2) ||
+        pxl_blob_starts(*exif, "Exif", 4))
+        return; /* some writers leave it out */
     struct pxl_fields fields = {*exif};
     pxl_take_bytes(&fields, pxl_take_field(&fields, 4));
     exif->size = fields.rest.size;

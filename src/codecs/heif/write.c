@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "codecs/heif/heif.h"
 #include "codecs/heif/library.h"
+#include "codecs/heif/mend.h"
 #include "codecs/heif/settings.h"
 #include "codecs/whole/write.h"
 
@@ -133,7 +134,7 @@ static struct heif_error write_bytes(struct heif_context *context, const void *b
 {
     (void)context;
     struct book *book = user;
-    pxl_output_write(book->whole.output, bytes, size, &book->error);
+    pxl_heif_write_mended(book->whole.output, bytes, size, &book->error);
     return (struct heif_error){.message = ""};
 }
 

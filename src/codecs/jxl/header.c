@@ -4,7 +4,7 @@
 
 #include "base/library.h"
 #include "codecs/files/boxes.h"
-#include "codecs/tags/code_points.h"
+#include "codecs/jxl/colors.h"
 
 #define FUNCTIONS(X)                      \
     X(JxlDecoderGetBasicInfo)             \
@@ -29,10 +29,9 @@ PXL_LIBRARY(lib, PXL_FILE_JXL, PXL_JXL_PACKAGE, FUNCTIONS);
 struct reading {
     struct pxl_jxl_stream stream;
     struct pxl_header *header;
-    struct pxl_blob *given;
     JxlBasicInfo info;
     struct pxl_blob *box; /* that the decoder is filling, or NULL */
-    bool was_jpeg;
+    bool was_jpeg, gives_linear;
 };
 
 static pixcl_status take_info(struct reading *r, pixcl_error *err)
@@ -62,9 +61,9 @@ static pixcl_status take_info(struct reading *r, pixcl_error *err)
     return PIXCL_OK;
 }
 
-static pixcl_status read_profile(const JxlDecoder *decoder, JxlColorProfileTarget target,
-                                 struct pxl_blob *icc, pixcl_error *err)
+static pixcl_status read_profile(const JxlDecoder *decoder, struct pxl_blob *icc, pixcl_error *err)
 {
+    const JxlColorProfileTarget target = JXL_COLOR_PROFILE_TARGET_ORIGINAL;
     size_t size;
     if (lib.JxlDecoderGetICCProfileSize(OF(decoder), target, &size) || size > PXL_MAX_TAG_BYTES)
         return pxl_bad_jxl(err);
@@ -76,19 +75,6 @@ static pixcl_status read_profile(const JxlDecoder *decoder, JxlColorProfileTarge
                : PIXCL_OK;
 }
 
-/* libjxl's numbers are H.273's, but for P3, whose white it gives apart. */
-static bool has_code_points(const JxlColorEncoding *colors, struct pxl_code_points *points)
-{
-    const JxlPrimaries primaries =
-        colors->color_space == JXL_COLOR_SPACE_GRAY ? JXL_PRIMARIES_SRGB : colors->primaries;
-    *points =
-        (struct pxl_code_points){primaries == JXL_PRIMARIES_P3 ? PXL_P3_PRIMARIES : (int)primaries,
-                                 (int)colors->transfer_function};
-    return colors->white_point == JXL_WHITE_POINT_D65 && primaries != JXL_PRIMARIES_CUSTOM &&
-           (points->transfer == PXL_SRGB_TRANSFER || points->transfer == PXL_LINEAR_TRANSFER ||
-            pxl_is_hdr(*points));
-}
-
 static pixcl_status take_colors(struct reading *r, pixcl_error *err)
 {
     const JxlDecoder *decoder = r->stream.decoder;
@@ -97,14 +83,12 @@ static pixcl_status take_colors(struct reading *r, pixcl_error *err)
     struct pxl_code_points points;
     const bool has_numbers = !lib.JxlDecoderGetColorAsEncodedProfile(
         OF(decoder), JXL_COLOR_PROFILE_TARGET_ORIGINAL, &colors);
-    if (has_numbers && has_code_points(&colors, &points)) {
+    if (has_numbers && pxl_jxl_to_code_points(&colors, &points)) {
         r->header->warning = pxl_take_code_points(tags, points);
         return PIXCL_OK;
     }
-    if (has_numbers || r->info.uses_original_profile)
-        return read_profile(decoder, JXL_COLOR_PROFILE_TARGET_DATA, &tags->icc, err);
-    TRY(read_profile(decoder, JXL_COLOR_PROFILE_TARGET_ORIGINAL, &tags->icc, err));
-    return read_profile(decoder, JXL_COLOR_PROFILE_TARGET_DATA, r->given, err);
+    r->gives_linear = !has_numbers && !r->info.uses_original_profile;
+    return read_profile(decoder, &tags->icc, err);
 }
 
 /* Its size becomes that of what has been filled. */
@@ -166,11 +150,12 @@ static pixcl_status read_all(struct reading *r, const struct pxl_input *input, p
 }
 
 pixcl_status pxl_jxl_read_header(const struct pxl_input *input, struct pxl_header *header,
-                                 struct pxl_blob *given, pixcl_error *err)
+                                 bool *gives_linear, pixcl_error *err)
 {
-    struct reading r = {.header = header, given};
+    struct reading r = {.header = header};
     const pixcl_status status = read_all(&r, input, err);
     pxl_jxl_close(&r.stream);
+    *gives_linear = r.gives_linear;
     return status;
 }
 

@@ -16,8 +16,8 @@ PXL_LIBRARY(lib, PXL_FILE_JXL, PXL_JXL_PACKAGE, FUNCTIONS);
 struct file {
     const struct pxl_input *input;
     const struct pxl_header *header;
-    struct pxl_blob given;   /* the profile of what libjxl gives, if that is not the header's */
-    cmsHTRANSFORM transform; /* from that one, or NULL */
+    bool gives_linear;
+    cmsHTRANSFORM transform; /* from that to the header's profile, or NULL */
     struct pxl_jxl_stream stream;
     struct pxl_jxl_threads threads;
     int next_frame;
@@ -31,7 +31,7 @@ static pixcl_status open_file(void *file, const struct pxl_decoding *decoding,
     f->input = decoding->input;
     f->header = header;
     TRY(pxl_library_load(&lib_library, err));
-    return pxl_jxl_read_header(f->input, header, &f->given, err);
+    return pxl_jxl_read_header(f->input, header, &f->gives_linear, err);
 }
 
 static cmsUInt32Number lcms_format(int channels, enum pxl_sample sample)
@@ -42,12 +42,26 @@ static cmsUInt32Number lcms_format(int channels, enum pxl_sample sample)
            FLOAT_SH((unsigned)(sample == PXL_F32));
 }
 
-/* It starts from floats, which reach past the gamut of the profile that they are given in. */
+/* libjxl has a profile for this too, but that one would clip what lies outside sRGB's gamut. */
+static cmsHPROFILE linear_srgb(bool is_gray)
+{
+    static const cmsCIExyY d65 = {0.3127, 0.329, 1};
+    static const cmsCIExyYTRIPLE primaries = {{0.64, 0.33, 1}, {0.3, 0.6, 1}, {0.15, 0.06, 1}};
+    cmsToneCurve *line = cmsBuildGamma(NULL, 1);
+    if (!line)
+        return NULL;
+    cmsHPROFILE profile =
+        is_gray ? cmsCreateGrayProfile(&d65, line)
+                : cmsCreateRGBProfile(&d65, &primaries, (cmsToneCurve *[]){line, line, line});
+    cmsFreeToneCurve(line);
+    return profile;
+}
+
 static pixcl_status make_transform(struct file *f, pixcl_error *err)
 {
     const struct pxl_blob own = f->header->tags.icc;
     const struct pxl_layout layout = f->header->layout;
-    cmsHPROFILE from = cmsOpenProfileFromMem(f->given.bytes, (cmsUInt32Number)f->given.size);
+    cmsHPROFILE from = linear_srgb(layout.channels < 3);
     cmsHPROFILE to = cmsOpenProfileFromMem(own.bytes, (cmsUInt32Number)own.size);
     if (from && to)
         f->transform = cmsCreateTransform(from, lcms_format(layout.channels, PXL_F32), to,
@@ -87,7 +101,7 @@ static pixcl_status decode(void *file, const struct pxl_whole_job *job, pixcl_er
     struct file *f = file;
     f->threads = (struct pxl_jxl_threads){job->pool, job->threads};
     f->pixels = &job->pixels;
-    TRY(f->given.size && !f->transform ? make_transform(f, err) : PIXCL_OK);
+    TRY(f->gives_linear && !f->transform ? make_transform(f, err) : PIXCL_OK);
     TRY(seek(f, job->frame, err));
     JxlPixelFormat format = pxl_jxl_format(job->pixels.layout);
     if (f->transform)
@@ -110,7 +124,6 @@ static void close_file(void *file)
 {
     struct file *f = file;
     pxl_jxl_close(&f->stream);
-    pxl_blob_clear(&f->given);
     if (f->transform)
         cmsDeleteTransform(f->transform);
 }

@@ -24,9 +24,7 @@ pixcl_status pxl_jxl_start(struct pxl_jxl_stream *stream, const struct pxl_input
 {
     TRY(pxl_library_load(&lib_library, err));
     pxl_jxl_close(stream);
-    *stream =
-        (struct pxl_jxl_stream){lib.JxlDecoderCreate(NULL), input,
-                                events & JXL_DEC_FULL_IMAGE ? PIXEL_PART_BYTES : HEADER_PART_BYTES};
+    *stream = (struct pxl_jxl_stream){lib.JxlDecoderCreate(NULL), input, events};
     if (!stream->decoder)
         return pxl_out_of_memory(err);
     lib.JxlDecoderSubscribeEvents(stream->decoder, events);
@@ -41,7 +39,8 @@ static pixcl_status feed(struct pxl_jxl_stream *stream, pixcl_error *err)
     if (!remaining)
         return pxl_truncated(err);
     const size_t left = lib.JxlDecoderReleaseInput(stream->decoder);
-    const size_t added = PXL_MIN(PXL_MAX(stream->part_size, left), remaining);
+    const size_t usual = stream->events & JXL_DEC_FULL_IMAGE ? PIXEL_PART_BYTES : HEADER_PART_BYTES;
+    const size_t added = PXL_MIN(PXL_MAX(usual, left), remaining);
     pxl_blob_clear(&stream->part);
     stream->part = (struct pxl_blob){malloc(left + added), left + added};
     if (!stream->part.bytes)
@@ -50,7 +49,7 @@ static pixcl_status feed(struct pxl_jxl_stream *stream, pixcl_error *err)
                        err));
     stream->offset += added;
     lib.JxlDecoderSetInput(stream->decoder, stream->part.bytes, stream->part.size);
-    if (added == remaining)
+    if (added == remaining && stream->events & JXL_DEC_BOX) /* of which the last may have no size */
         lib.JxlDecoderCloseInput(stream->decoder);
     return PIXCL_OK;
 }

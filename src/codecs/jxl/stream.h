@@ -11,7 +11,7 @@
 struct pxl_jxl_stream {
     JxlDecoder *decoder;
     const struct pxl_input *input;
-    size_t part_size;
+    int events;
     struct pxl_blob part;
     uint64_t offset; /* of the byte after it */
 };

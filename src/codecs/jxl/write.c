@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "base/library.h"
+#include "codecs/jxl/colors.h"
 #include "codecs/jxl/jxl.h"
 #include "codecs/jxl/threads.h"
-#include "codecs/tags/code_points.h"
 #include "codecs/whole/write.h"
 
 #define FUNCTIONS(X)                    \
@@ -16,7 +16,6 @@
     X(JxlEncoderSetParallelRunner)      \
     X(JxlEncoderInitBasicInfo)          \
     X(JxlEncoderSetBasicInfo)           \
-    X(JxlColorEncodingSetToSRGB)        \
     X(JxlEncoderSetColorEncoding)       \
     X(JxlEncoderSetICCProfile)          \
     X(JxlEncoderUseBoxes)               \
@@ -90,23 +89,16 @@ static pixcl_status put_info(struct book *book, const struct pxl_encoding *encod
     return PIXCL_OK;
 }
 
+/* A lossless file keeps its very profile. */
 static pixcl_status put_colors(struct book *book, const struct pxl_tags *tags, bool is_gray,
-                               pixcl_error *err)
+                               bool is_lossless, pixcl_error *err)
 {
-    const struct pxl_code_points points = pxl_code_points_of(tags);
-    const bool has_primaries = points.primaries == PXL_SRGB_PRIMARIES ||
-                               points.primaries == PXL_BT2020_PRIMARIES ||
-                               points.primaries == PXL_P3_PRIMARIES;
-    if (!has_primaries || !(points.transfer == PXL_SRGB_TRANSFER || pxl_is_hdr(points))) {
+    JxlColorEncoding colors;
+    if (pxl_jxl_from_code_points(pxl_code_points_of(tags), is_gray, &colors) ||
+        (!is_lossless && pxl_jxl_from_profile(tags->icc, is_gray, &colors)))
+        CHECK(lib.JxlEncoderSetColorEncoding(book->encoder, &colors));
+    else
         CHECK(lib.JxlEncoderSetICCProfile(book->encoder, tags->icc.bytes, tags->icc.size));
-        return PIXCL_OK;
-    }
-    JxlColorEncoding colors = {0};
-    lib.JxlColorEncodingSetToSRGB(&colors, is_gray);
-    colors.primaries =
-        points.primaries == PXL_P3_PRIMARIES ? JXL_PRIMARIES_P3 : (JxlPrimaries)points.primaries;
-    colors.transfer_function = (JxlTransferFunction)points.transfer;
-    CHECK(lib.JxlEncoderSetColorEncoding(book->encoder, &colors));
     return PIXCL_OK;
 }
 
@@ -138,7 +130,7 @@ static pixcl_status start(struct book *book, const struct pxl_encoding *encoding
     if (tags->exif.size || tags->xmp.size)
         CHECK(lib.JxlEncoderUseBoxes(book->encoder));
     TRY(put_info(book, encoding, layout, distance == 0, err));
-    TRY(put_colors(book, tags, layout.channels < 3, err));
+    TRY(put_colors(book, tags, layout.channels < 3, distance == 0, err));
     TRY(put_box(book, "Exif", 4, tags->exif, err));
     TRY(put_box(book, "xml ", 0, tags->xmp, err));
     book->settings = lib.JxlEncoderFrameSettingsCreate(book->encoder, NULL);
