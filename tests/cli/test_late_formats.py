@@ -378,7 +378,7 @@ def played(data):
 
 
 def test_an_avif_animation_is_read_in_any_order(pixcl):
-    data = animation("avif", quality=90)
+    data = animation("avif", quality=90, subsampling="4:4:4")
     theirs = played(data)
     for index in 3, 0, 2:
         assert distance(read(pixcl, data, page=f"[{index}]"), theirs[index][0]).max() <= 2

@@ -178,6 +178,7 @@ static pixcl_status convert(const struct file *f, const struct pxl_pixels *to, p
     lib.avifRGBImageSetDefaults(&rgb, image);
     rgb.depth = 8 * to->layout.sample;
     rgb.format = to->layout.channels == 4 ? AVIF_RGB_FORMAT_RGBA : AVIF_RGB_FORMAT_RGB;
+    rgb.chromaUpsampling = AVIF_CHROMA_UPSAMPLING_NEAREST; /* as in ImageMagick and libvips */
     rgb.alphaPremultiplied = f->is_premultiplied;
     rgb.pixels = to->data;
     rgb.rowBytes = (uint32_t)to->stride;

@@ -5,6 +5,7 @@
 #include "codecs/jxl/header.h"
 #include "codecs/jxl/threads.h"
 #include "codecs/whole/read.h"
+#include "codecs/whole/samples.h"
 
 #define FUNCTIONS(X)               \
     X(JxlDecoderSetParallelRunner) \
@@ -34,12 +35,10 @@ static pixcl_status open_file(void *file, const struct pxl_decoding *decoding,
     return pxl_jxl_read_header(f->input, header, &f->gives_linear, err);
 }
 
-static cmsUInt32Number lcms_format(int channels, enum pxl_sample sample)
+static cmsUInt32Number floats_of(int channels)
 {
-    const unsigned colors = channels < 3 ? 1 : 3;
-    return COLORSPACE_SH(colors == 1 ? PT_GRAY : PT_RGB) | CHANNELS_SH(colors) |
-           EXTRA_SH((unsigned)channels - colors) | BYTES_SH((unsigned)sample) |
-           FLOAT_SH((unsigned)(sample == PXL_F32));
+    return channels < 3 ? TYPE_GRAY_FLT | EXTRA_SH(channels - 1u)
+                        : TYPE_RGB_FLT | EXTRA_SH(channels - 3u);
 }
 
 /* libjxl has a profile for this too, but that one would clip what lies outside sRGB's gamut. */
@@ -64,8 +63,8 @@ static pixcl_status make_transform(struct file *f, pixcl_error *err)
     cmsHPROFILE from = linear_srgb(layout.channels < 3);
     cmsHPROFILE to = cmsOpenProfileFromMem(own.bytes, (cmsUInt32Number)own.size);
     if (from && to)
-        f->transform = cmsCreateTransform(from, lcms_format(layout.channels, PXL_F32), to,
-                                          lcms_format(layout.channels, layout.sample),
+        f->transform = cmsCreateTransform(from, floats_of(layout.channels), to,
+                                          floats_of(layout.channels),
                                           INTENT_RELATIVE_COLORIMETRIC,
                                           cmsFLAGS_COPY_ALPHA | cmsFLAGS_NOCACHE);
     cmsCloseProfile(from);
@@ -74,12 +73,26 @@ static pixcl_status make_transform(struct file *f, pixcl_error *err)
                         : pxl_fail(err, PIXCL_ERR_FORMAT, "its colour profile cannot be used");
 }
 
+/* Little CMS would clip before it converts, if it were to give integers. */
+static void convert_run(const struct file *f, const float *from, uint8_t *to, int count)
+{
+    enum { PART = 256 };
+    const struct pxl_layout layout = f->pixels->layout;
+    for (int x = 0; x < count; x += PART) {
+        float converted[4 * PART];
+        const int pixels = PXL_MIN(count - x, PART), first = x * layout.channels;
+        cmsDoTransform(f->transform, from + first, converted, (cmsUInt32Number)pixels);
+        for (int i = 0; i < pixels * layout.channels; i++)
+            pxl_put_share(to, first + i, layout.sample, converted[i]);
+    }
+}
+
 static void take_run(void *file, size_t x, size_t y, size_t count, const void *pixels)
 {
     const struct file *f = file;
     uint8_t *to = pxl_pixel_at(f->pixels, (int)x, (int)y);
     if (f->transform)
-        cmsDoTransform(f->transform, pixels, to, (cmsUInt32Number)count);
+        convert_run(f, pixels, to, (int)count);
     else
         memcpy(to, pixels, count * pxl_pixel_size(f->pixels->layout));
 }
