@@ -208,7 +208,12 @@ static const struct cli_guarded *find(const struct cli_guard *guard, const char 
 bool cli_guard_has(const struct cli_guard *guard, const char *path)
 {
     char real[PATH_MAX];
-    return find(guard, path, real, &(struct cli_guarded){0}) != NULL;
+    bool has = find(guard, path, real, &(struct cli_guarded){0}) != NULL;
+    /* An output is known by another identity once its folder has been made. */
+    const size_t count = !has && resolve(path, real) ? guard->count : 0;
+    for (size_t i = 0; i < count && !has; i++)
+        has = strcmp(guard->files[i].text, real) == 0;
+    return has;
 }
 
 const char *cli_guard_victim(const struct cli_guard *guard, const char *from, const char *to)

@@ -274,7 +274,8 @@ PIXCL_API pixcl_status pixcl_writer_new(const char *path, const char *format,
                                         const pixcl_arg *options, size_t option_count,
                                         pixcl_writer **out, pixcl_error *err);
 
-/* A frame keeps the delay that it was read with, or that the operation "timing" gave it. After a
+/* A frame keeps the delay that it was read with, or that the operation "timing" gave it. The
+ * image's pixels are not read after the call. After a
  * failure the writer can only be released. */
 PIXCL_API pixcl_status pixcl_writer_add(pixcl_writer *writer, pixcl_image *image, pixcl_error *err);
 

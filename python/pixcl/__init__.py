@@ -13,6 +13,7 @@ from pixcl._image import Image, from_array, open
 from pixcl._library import formats
 from pixcl._library import version as _version
 from pixcl._loader import Loader, RandomCrop
+from pixcl._pages import encode_pages, save_pages
 from pixcl._statistics import Statistics
 from pixcl._tensor import Tensor
 
@@ -33,8 +34,10 @@ __all__ = [
     "Statistics",
     "Tensor",
     "diff",
+    "encode_pages",
     "formats",
     "from_array",
     "load_batch",
     "open",
+    "save_pages",
 ]

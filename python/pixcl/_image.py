@@ -1,10 +1,11 @@
 """Images, and the ways in and out."""
 
 import ctypes
+import enum
 import json
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from ctypes import byref, c_char_p, c_size_t, c_void_p
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, overload
 
@@ -16,7 +17,8 @@ from pixcl._cancel import compute
 from pixcl._context import Context, or_default, release_with
 from pixcl._errors import ArgumentError
 from pixcl._files import File
-from pixcl._library import arguments, c, c_text, make, make_json
+from pixcl._library import arguments, c, c_text, make, make_json, taken_bytes
+from pixcl._metadata import Metadata
 from pixcl._operators import Operators
 from pixcl._signatures import Entry
 from pixcl._statistics import Statistics, statistics_of
@@ -39,7 +41,7 @@ class Step(NamedTuple):
     arguments: tuple[Any, ...]
 
 
-class Image(Operators):
+class Image(Operators, Metadata):
     """An immutable, lazy picture: a method describes a new image, and pixels are computed when
     they are read, saved, kept or compared. Make one with open() or from_array()."""
 
@@ -86,6 +88,20 @@ class Image(Operators):
             c.pixcl_image_page, self._handle, ctypes.c_int(max(min(index, 1 << 30), -1 << 30))
         )
         return Image(self._context, handle, Step("page", "page", (self, index)), [self])
+
+    def pages(self) -> Iterator["Image"]:
+        """Each of them in turn. save_pages() writes such a sequence."""
+        return map(self.page, range(self.page_count))
+
+    @property
+    def delay(self) -> float:
+        """The seconds for which it is shown as a frame. timing() changes that."""
+        return float(self._properties()["timing"][0])
+
+    @property
+    def loop(self) -> int:
+        """How often its animation is played, or 0 for ever."""
+        return int(self._properties()["timing"][1])
 
     def convert(self, steps: str | Sequence[str], /, **images: ImageLike) -> "Image":
         """Applies steps as `pixcl convert` spells them: a list of words, or text to split as a
@@ -186,17 +202,16 @@ class Image(Operators):
         compute(
             c.pixcl_image_encode, self._handle, c_text(format), *given, byref(data), byref(size)
         )
-        try:
-            return (ctypes.c_char * size.value).from_address(data.value or 0).raw
-        finally:
-            c.pixcl_free(data)
+        return taken_bytes(data, size)
 
     def _format(self, dtype: DTypeLike | None, channels: int | None) -> int:
         if self._context._refusal:
             raise ArgumentError(self._context._refusal)
         if channels not in (None, 1, 2, 3, 4):
             raise ArgumentError(f"channels must be from 1 to 4, not {channels}")
-        sample = _arrays.sample_type(self.dtype if dtype is None else np.dtype(dtype))
+        sample = _arrays.sample_type(
+            self.dtype if dtype is None else np.dtype(_tensor.type_name(dtype))
+        )
         return sample | int(channels or self.channels)
 
     def _shape(self, pixel_format: int) -> tuple[int, int, int]:
@@ -228,6 +243,8 @@ class Image(Operators):
                 height, width = np.shape(value)
                 weights = ",".join(map(repr, np.ravel(value).astype(float).tolist()))
                 named.append((entry["name"], f"{width}x{height}:{weights}"))
+            elif entry["type"] == "choice" and isinstance(value, enum.Enum):  # such as Pillow's
+                named.append((entry["name"], value.name))
             else:
                 named.append((entry["name"], value))
         handle = make(c.pixcl_apply, self._handle, c_text(name), *arguments(named))
@@ -263,14 +280,32 @@ class Image(Operators):
         return self.convert(["-resize", _PREVIEW_SIZE]).encode("png", depth=8)
 
 
-def open(file: File, *, context: Context | None = None) -> Image:
+def open(
+    file: File,
+    *,
+    density: float | None = None,
+    upright: bool = True,
+    context: Context | None = None,
+) -> Image:
     """Opens a picture from a path, a file's bytes or a binary file. The content decides the format.
-    Only the header is read now, so damage further on is reported when pixels are needed."""
+    Only the header is read now, so damage further on is reported when pixels are needed.
+
+    Args:
+        density: The pixels an inch at which an SVG file is drawn.
+        upright: If not, the pixels stay as they are stored, and their orientation is saved with
+            them until auto_orient() applies it.
+    """
     context = or_default(context)
+    options = arguments([("density", density), ("upright", upright)])
     if isinstance(file, str | os.PathLike):
-        return Image(context, make(c.pixcl_image_load, context._handle, c_text(file)))
+        return Image(
+            context, make(c.pixcl_image_load_with, context._handle, c_text(file), *options)
+        )
     data = _files.contents(file)
-    return Image(context, make(c.pixcl_image_decode, context._handle, data, c_size_t(len(data))))
+    return Image(
+        context,
+        make(c.pixcl_image_decode_with, context._handle, data, c_size_t(len(data)), *options),
+    )
 
 
 def from_array(

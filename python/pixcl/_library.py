@@ -69,6 +69,14 @@ def make_json(function: Any, *args: object) -> Any:
         c.pixcl_free(text)
 
 
+def taken_bytes(data: c_void_p, size: c_size_t) -> bytes:
+    """A copy of what the library allocated, which is then freed."""
+    try:
+        return (ctypes.c_char * size.value).from_address(data.value or 0).raw
+    finally:
+        c.pixcl_free(data)
+
+
 def c_text(text: str | os.PathLike[str]) -> bytes:
     encoded = os.fsencode(text)
     if b"\0" in encoded:

@@ -78,12 +78,9 @@ pixcl_status pixcl_image_encode(pixcl_image *image, const char *format, const pi
     *size = 0;
     if (!image || !format)
         return pxl_fail(err, PIXCL_ERR_ARGUMENT, "the image or the format is NULL");
-    pixcl_writer *writer;
-    pixcl_status status = pixcl_writer_new(NULL, format, options, option_count, &writer, err);
-    if (status == PIXCL_OK)
-        status = pixcl_writer_add(writer, image, err);
-    if (status == PIXCL_OK)
-        status = pixcl_writer_finish(writer, bytes, size, err);
-    pixcl_writer_release(writer);
+    struct pxl_blob file = {0};
+    const pixcl_status status = pxl_encode(image, format, options, option_count, &file, err);
+    *bytes = file.bytes;
+    *size = file.size;
     return status;
 }

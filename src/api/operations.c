@@ -73,7 +73,7 @@ pixcl_status pixcl_apply_steps(pixcl_context *context, pixcl_image *in, const ch
     struct pxl_builder b = pxl_context_builder(context);
     const pxl_picture picture =
         settings.count ? with_settings(&b, result->picture, &settings) : result->picture;
-    const pixcl_status status = pxl_image_finish(context, &b, picture, out, err);
+    const pixcl_status status = pxl_image_relabel(result, &b, picture, out, err);
     pxl_image_release(result);
     return status;
 }

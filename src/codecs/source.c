@@ -51,6 +51,23 @@ bool pxl_same_pixels(const struct pxl_header *a, const struct pxl_header *b)
            a->datatype.bytes == b->datatype.bytes;
 }
 
+struct inverter {
+    struct pxl_converter base;
+    size_t size;
+};
+
+static void invert(const void *converter, uint8_t *from, uint8_t *to)
+{
+    for (size_t i = 0, size = ((const struct inverter *)converter)->size; i < size; i++)
+        to[i] = (uint8_t)~from[i];
+}
+
+static pixcl_status invert_rows(const struct pxl_header *header, struct pxl_reader **reader, pixcl_error *err)
+{
+    struct inverter inverter = {{.convert = invert}, (size_t)header->width * pxl_pixel_size(header->layout)};
+    return pxl_convert_rows(reader, &inverter.base, sizeof inverter, inverter.size, err);
+}
+
 static pixcl_status open_decoder(const struct pxl_file *file,
                                  const struct pxl_port_request *request,
                                  struct pxl_reader **decoder, pixcl_error *err)
@@ -68,6 +85,8 @@ static pixcl_status open_decoder(const struct pxl_file *file,
         return pxl_overwritten(err);
     if (file->as_stored)
         return PIXCL_OK;
+    if (file->gives_inks)
+        return header.inks == PXL_INVERTED_CMYK ? invert_rows(&header, decoder, err) : PIXCL_OK;
     if (header.lab)
         return pxl_lab_to_rgb(header.layout, (size_t)header.width, decoder, err);
     if (header.datatype.bytes)
@@ -188,6 +207,16 @@ struct pxl_file *pxl_file_shrunk(struct pxl_builder *b, const struct pxl_file *f
     small->header.width = rect->x1 = pxl_ceil_div(rect->x1, shrink);
     small->header.height = rect->y1 = pxl_ceil_div(rect->y1, shrink);
     return small;
+}
+
+struct pxl_file *pxl_file_with_inks(struct pxl_builder *b, const struct pxl_file *file)
+{
+    struct pxl_file *inked = pxl_file_copy(b, file);
+    if (inked) {
+        inked->gives_inks = true;
+        inked->source.pixels.layout = file->header.layout;
+    }
+    return inked;
 }
 
 struct pxl_file *pxl_file_as_stored(struct pxl_builder *b, const struct pxl_file *file)

@@ -13,6 +13,7 @@ struct pxl_file {
     bool is_chosen; /* that page was asked for; otherwise it stands for the whole file */
     int shrink;
     double density;           /* as a decoding's */
+    bool gives_inks; /* and not RGB; 0 is no ink */
     bool as_stored;           /* its rows are the decoder's own bytes, as pairs in one channel */
     struct pxl_header header; /* without its tags */
     enum pxl_orientation orientation;
@@ -29,6 +30,7 @@ struct pxl_file {
 struct pxl_file *pxl_file_new(struct pxl_builder *b, struct pxl_input *input, const char *name);
 struct pxl_file *pxl_file_copy(struct pxl_builder *b, const struct pxl_file *file);
 struct pxl_file *pxl_file_shrunk(struct pxl_builder *b, const struct pxl_file *file, int shrink);
+struct pxl_file *pxl_file_with_inks(struct pxl_builder *b, const struct pxl_file *file);
 struct pxl_file *pxl_file_as_stored(struct pxl_builder *b, const struct pxl_file *file);
 
 /* Whether two headers describe the same rows. */

@@ -16,9 +16,18 @@ pixcl_status pxl_image_finish(pixcl_context *context, struct pxl_builder *b, pxl
     return pxl_builder_finish(b, err);
 }
 
+pixcl_status pxl_image_relabel(const pixcl_image *image, struct pxl_builder *b, pxl_picture picture, pixcl_image **out, pixcl_error *err)
+{
+    TRY(pxl_image_finish(image->context, b, picture, out, err));
+    const struct pxl_ink_planes *inks = &image->inks;
+    (*out)->inks = (struct pxl_ink_planes){pxl_image_retain(inks->cmy), pxl_image_retain(inks->black), pxl_image_retain(inks->loaded), inks->are_gone};
+    return PIXCL_OK;
+}
+
 pixcl_image *pxl_image_retain(pixcl_image *image)
 {
-    atomic_fetch_add(&image->references, 1);
+    if (image)
+        atomic_fetch_add(&image->references, 1);
     return image;
 }
 
@@ -26,6 +35,9 @@ void pxl_image_release(pixcl_image *image)
 {
     if (!image || atomic_fetch_sub(&image->references, 1) != 1)
         return;
+    pxl_image_release(image->inks.cmy);
+    pxl_image_release(image->inks.black);
+    pxl_image_release(image->inks.loaded);
     pxl_picture_release(&image->picture);
     pxl_context_release(image->context);
     pxl_arena_free(&image->arena);

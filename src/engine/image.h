@@ -15,6 +15,13 @@ struct pixcl_image {
     const uint8_t *palette;
     pxl_value palette_index;
 
+    /* If it came from a CMYK file, and no step has needed RGB: the same steps on the inks. */
+    struct pxl_ink_planes {
+        pixcl_image *cmy, *black;
+        pixcl_image *loaded; /* whose file has their profile */
+        bool are_gone;       /* even if the picture is still the file's own */
+    } inks;
+
     struct pxl_arena arena;
 };
 
@@ -22,6 +29,10 @@ struct pixcl_image {
 pixcl_status pxl_image_finish(pixcl_context *context, struct pxl_builder *b, pxl_picture picture,
                               pixcl_image **out, pixcl_error *err);
 
+/* The same for `image`'s own pixels with other tags, or on another page. */
+pixcl_status pxl_image_relabel(const pixcl_image *image, struct pxl_builder *b, pxl_picture picture, pixcl_image **out, pixcl_error *err);
+
+/* These accept NULL. */
 pixcl_image *pxl_image_retain(pixcl_image *image);
 void pxl_image_release(pixcl_image *image);
 

@@ -22,19 +22,20 @@ static pixcl_arg *args_from(struct pxl_script *s, const pixcl_arg *given, int co
     return args && count ? memcpy(args, given, (size_t)count * sizeof *args) : args;
 }
 
-void pxl_script_each(struct pxl_script *s, int first, const struct pxl_op *op,
+void pxl_script_each(struct pxl_script *s, struct pxl_range range, const struct pxl_op *op,
                      const pixcl_arg *args, int count)
 {
     struct pxl_deferred step = {NULL,  op,       args_from(s, args, count, 0),
                                 count, s->words, s->word_count};
     const struct pxl_deferred *shared = NULL;
-    for (int i = first; i < pxl_script_length(s) && !pxl_failed(&s->b); i++) {
+    for (int i = range.first; i < PXL_MIN(range.end, pxl_script_length(s)) && !pxl_failed(&s->b);
+         i++) {
         struct pxl_entry *entry = &pxl_script_list(s)[i];
         if (!entry->image)
             continue;
         /* The first gets it at once, so that a mistake in it is found before anything is written.
          */
-        const bool settles = i == first || is_settled(entry);
+        const bool settles = i == range.first || is_settled(entry);
         if (!shared || shared->earlier != entry->deferred) {
             step.earlier = entry->deferred;
             shared = kept(s, step);
@@ -66,13 +67,13 @@ static void add_parts(struct pxl_script *s, const struct pxl_op *op,
         pxl_entry_settle(s, &made->items[made->count - 1]);
 }
 
-static void spread(struct pxl_script *s, int first, const struct pxl_op *op,
+static void spread(struct pxl_script *s, struct pxl_range range, const struct pxl_op *op,
                    const struct pxl_step_args *given)
 {
     struct pxl_entries made = {0};
     for (int i = 0; i < pxl_script_length(s); i++) {
         const struct pxl_entry entry = pxl_script_list(s)[i];
-        if (i >= first && entry.image)
+        if (i >= range.first && i < range.end && entry.image)
             add_parts(s, op, given, entry, &made);
         else
             pxl_entries_add(&s->b, &made, entry);
@@ -108,8 +109,16 @@ static void combine(struct pxl_script *s, const struct pxl_op *op, const struct 
     pxl_entries_cut(&s->entries, s->levels[s->depth].start + 1);
 }
 
-static void run(struct pxl_script *s, int first, const struct pxl_op *op,
-                const struct pxl_step *step, const char *const *words)
+static const char *upper_case(struct pxl_script *s, const char *text, size_t length)
+{
+    char *copy = PXL_SCRATCH(&s->b, char, length + 1);
+    for (size_t i = 0; copy && i < length; i++)
+        copy[i] = (char)(text[i] >= 'a' && text[i] <= 'z' ? text[i] - 'a' + 'A' : text[i]);
+    return copy;
+}
+
+void pxl_script_step(struct pxl_script *s, struct pxl_range range, const struct pxl_op *op,
+                     const struct pxl_step *step, const char *const *words)
 {
     struct pxl_step_args args = {.b = &s->b};
     for (int p = 0; p < op->param_count; p++)
@@ -120,31 +129,29 @@ static void run(struct pxl_script *s, int first, const struct pxl_op *op,
         pixcl_image *image = NULL;
         if (!pxl_failed(&s->b))
             pxl_apply_op(s->context, op, NULL, args.items, (size_t)args.count, &image, &s->b.error);
-        pxl_entries_add(&s->b, &s->entries, (struct pxl_entry){image, PXL_NO_PAGE, .name = *words});
+        pxl_entries_add(
+            &s->b, &s->entries,
+            (struct pxl_entry){image, PXL_NO_PAGE, .name = *words,
+                               .kind = upper_case(s, step->name, strlen(step->name) - 1)});
         pxl_image_release(image);
     } else if (!pxl_script_has_images(s)) {
         return;
     } else if (step->takes != PXL_TAKES_EACH) {
         combine(s, op, step, &args);
     } else if (op->count_parts) {
-        spread(s, first, op, &args);
+        spread(s, range, op, &args);
     } else {
-        pxl_script_each(s, first, op, args.items, args.count);
+        pxl_script_each(s, range, op, args.items, args.count);
     }
 }
 
-void pxl_script_step(struct pxl_script *s, const struct pxl_op *op, const struct pxl_step *step,
-                     const char *const *words)
-{
-    run(s, 0, op, step, words);
-}
-
-void pxl_script_named(struct pxl_script *s, int first, const char *name, const char *word)
+void pxl_script_named(struct pxl_script *s, struct pxl_range range, const char *name,
+                      const char *word)
 {
     const struct pxl_op *op;
     const struct pxl_step *step = pxl_find_step(name, &op);
     if (step)
-        run(s, first, op, step, &word);
+        pxl_script_step(s, range, op, step, &word);
     else
         pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT, "pixcl lacks %s", name);
 }

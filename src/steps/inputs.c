@@ -8,8 +8,11 @@
 #include "codecs/source.h"
 #include "ops/files/load.h"
 #include "steps/apply.h"
+#include "steps/properties.h"
 #include "steps/selection.h"
 #include "steps/timing.h"
+
+extern const struct pxl_op pxl_op_flatten, pxl_op_tile;
 
 struct choosing {
     struct pxl_script *script;
@@ -29,13 +32,14 @@ static void add_page(void *user, int page)
 static void add_pages(struct pxl_script *s, pixcl_image *image, const char *name, const char *pages)
 {
     const struct pxl_file *file = pxl_file_behind(&image->picture);
-    struct choosing choosing = {s,
-                                {image, PXL_NO_PAGE,
-                                 .name = name   ? name
-                                         : file ? pxl_script_copy(s, file->name, strlen(file->name))
-                                                : "",
-                                 .file_size = file ? pxl_input_size(file->input) : 0,
-                                 .scene = file ? file->page : 0}};
+    struct choosing choosing = {
+        s,
+        {image, PXL_NO_PAGE,
+         .name = name   ? name
+                 : file ? pxl_script_copy(s, file->name, strlen(file->name))
+                        : "",
+         .file_size = file ? pxl_input_size(file->input) : 0, .file_width = image->picture.width,
+         .file_height = image->picture.height, .scene = file ? file->page : 0}};
     if (pages && !(file && file->is_chosen))
         pxl_select(&s->b, pages, pxl_page_count(&image->picture), add_page, &choosing);
     else
@@ -98,6 +102,14 @@ static void check_limit(struct pxl_script *s, const char *path, const char *sett
                    setting, pxl_setting(s, setting));
 }
 
+/* A background that is not opaque leaves the drawing's alpha. */
+static void put_on_background(struct pxl_script *s, int first)
+{
+    const char *color = pxl_setting(s, "-background");
+    pxl_script_each(s, PXL_FROM(first), &pxl_op_flatten,
+                    &(pixcl_arg)PIXCL_TEXT("background", color ? color : "white"), 1);
+}
+
 static void read_file(struct pxl_script *s, const char *path, const char *pages)
 {
     /* One page is opened by its number, since the first may be damaged. */
@@ -119,7 +131,7 @@ static void read_file(struct pxl_script *s, const char *path, const char *pages)
     if (was_fine && pxl_failed(&s->b))
         pxl_error_prefix(&s->b.error, "%.300s", path);
     if (is_drawing(image) && (s->steps.as_magick || pxl_setting(s, "-background")))
-        pxl_script_named(s, first, "-alpha", "Underlay");
+        put_on_background(s, first);
     pxl_image_release(image);
 }
 
@@ -200,11 +212,12 @@ static void read_word(struct pxl_script *s, const char *word)
         read_register(s, word + strlen("mpr:"), pages);
     else if (!pxl_failed(&s->b))
         read_files(s, word, pages);
-    if (is_tiled && !pxl_failed(&s->b))
-        pxl_script_named(s, first, "-tile-to",
-                         pxl_setting(s, "-size") ? pxl_setting(s, "-size") : "100%");
+    if (is_tiled && pxl_setting(s, "-size"))
+        pxl_script_each(s, PXL_FROM(first), &pxl_op_tile,
+                        &(pixcl_arg)PIXCL_TEXT("size", pxl_setting(s, "-size")), 1);
     if (geometry && !pxl_failed(&s->b))
-        pxl_script_named(s, first, strpbrk(geometry, "+-") ? "-crop" : "-resize", geometry);
+        pxl_script_named(s, PXL_FROM(first), strpbrk(geometry, "+-") ? "-crop" : "-resize",
+                         geometry);
 }
 
 void pxl_script_read(struct pxl_script *s, const char *word)
@@ -214,6 +227,8 @@ void pxl_script_read(struct pxl_script *s, const char *word)
         pxl_entries_add(&s->b, &s->entries, (struct pxl_entry){.page = PXL_NO_PAGE});
     else if (!read_named_image(s, word))
         read_word(s, word);
+    for (int i = first; i < pxl_script_length(s); i++)
+        pxl_script_list(s)[i].word = strpbrk(word, "*?") ? NULL : word;
     pxl_script_greet(s, first);
 }
 
@@ -222,5 +237,8 @@ void pxl_script_greet(struct pxl_script *s, int first)
     static const char *const timings[] = {"-delay", "-dispose", "-loop"};
     for (int i = 0; i < COUNT(timings); i++)
         if (pxl_setting(s, timings[i]))
-            pxl_script_time(s, first, timings[i], pxl_setting(s, timings[i]));
+            pxl_script_time(s, PXL_FROM(first), timings[i], pxl_setting(s, timings[i]));
+    pxl_script_set_density(s, PXL_FROM(first), pxl_setting(s, "-density"));
+    if (pxl_setting(s, "-label"))
+        pxl_script_set_property(s, PXL_FROM(first), "label", pxl_setting(s, "-label"));
 }

@@ -2,10 +2,11 @@
 
 #include <strings.h>
 
-#include "steps/apply.h"
+#include "steps/expand.h"
 #include "steps/grammar.h"
 #include "steps/inputs.h"
 #include "steps/outputs.h"
+#include "steps/properties.h"
 #include "steps/timing.h"
 #include "steps/words.h"
 
@@ -77,13 +78,17 @@ static bool has_input(const char *const *words, int count)
 static void set(struct pxl_script *s, const struct pxl_param *param, const char *text, int left)
 {
     const char *name = param->setting;
+    if (text && strstr(text, "%[") && strcmp(name, "-format") != 0 && strcmp(name, "-label") != 0)
+        text = pxl_script_expand(s, 0, pxl_expand_escapes, text);
     if (text)
         pxl_check_text(&s->b, param, text);
     pxl_note_add(&s->b, &s->settings, name, text);
     const bool is_for_inputs = strcmp(name, "-delay") == 0 || strcmp(name, "-dispose") == 0;
     if (text && (strcmp(name, "-loop") == 0 ||
                  (is_for_inputs && !s->steps.as_magick && !has_input(s->words, left))))
-        pxl_script_time(s, 0, name, text);
+        pxl_script_time(s, PXL_WHOLE_LIST, name, text);
+    if (text && (strcmp(name, "-density") == 0 || strcmp(name, "-units") == 0))
+        pxl_script_set_density(s, PXL_WHOLE_LIST, pxl_setting(s, "-density"));
 }
 
 /* -define KEY=VALUE and +define KEY are the setting "-define KEY". */
@@ -137,10 +142,11 @@ static void run_word(struct pxl_script *s, const struct meaning *m, const char *
     } else if (m->own) {
         m->own->run(s, words + 1);
     } else if (m->is_input) {
-        pxl_script_step(s, m->op, m->step, (const char *[]){*words + strlen(m->step->name)});
+        pxl_script_expanded_step(s, m->op, m->step,
+                                 (const char *[]){*words + strlen(m->step->name)});
         pxl_script_greet(s, length);
     } else {
-        pxl_script_step(s, m->op, m->step, words + 1);
+        pxl_script_expanded_step(s, m->op, m->step, words + 1);
     }
     if (pxl_failed(&s->b))
         blame(s, m->step);

@@ -4,6 +4,7 @@
 
 #include "ops/core/blend.h"
 #include "ops/files/save.h"
+#include "steps/expand.h"
 
 void pxl_script_save_options(const struct pxl_script *s, struct pxl_step_args *options)
 {
@@ -39,7 +40,7 @@ static bool put_number(const char *pattern, int number, struct pxl_text *path)
 struct output {
     struct pxl_script *script;
     const char *name;
-    bool is_pattern;
+    bool is_pattern, names_differ;
     const struct pxl_codec *codec;
     struct pxl_step_args options;
 };
@@ -52,10 +53,15 @@ static bool path_of(const struct output *o, int index, bool is_needed, struct px
     const int number = index + (scene ? (int)strtol(scene, NULL, 10) : 0);
     struct pxl_text plain = {0};
     bool is_numbered = false;
-    if (o->is_pattern)
+    if (o->is_pattern && strstr(o->name, "%[filename:")) {
+        pxl_script_describe(o->script, index, pxl_expand_file_name, o->name, &plain);
+        is_numbered = o->names_differ;
+    } else if (o->is_pattern) {
         is_numbered = put_number(o->name, number, &plain);
-    else
+    } else {
         pxl_text_printf(&plain, "%s", o->name);
+    }
+    plain.failed |= !plain.chars;
     *path = plain;
     if (is_needed && !is_numbered && !plain.failed) {
         const char *dot = strrchr(plain.chars + pxl_folder_length(plain.chars), '.');
@@ -131,6 +137,27 @@ static void put_aside(struct pxl_script *s, const char *name)
         pxl_entries_add(&s->b, &aside->entries, pxl_script_list(s)[i]);
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Otherwise one image's file would replace another's. */
+static bool has_a_name_for_each(const struct output *o)
+{
+    const int count = pxl_script_length(o->script);
+    const char **names = PXL_SCRATCH(&o->script->b, const char *, count);
+    for (int i = 0; names && i < count; i++)
+        names[i] = pxl_script_expand(o->script, i, pxl_expand_file_name, o->name);
+    if (!names)
+        return false;
+    qsort((void *)names, (size_t)count, sizeof *names, compare_names);
+    for (int i = 1; i < count; i++)
+        if (strcmp(names[i - 1], names[i]) == 0)
+            return false;
+    return true;
+}
+
 static void write_files(struct output *o)
 {
     struct pxl_script *s = o->script;
@@ -144,11 +171,14 @@ static void write_files(struct output *o)
         return;
     }
     pxl_script_save_options(s, &o->options);
+    o->names_differ = o->is_pattern && strstr(o->name, "%[filename:") && has_a_name_for_each(o);
     struct pxl_text path;
     const bool is_one_file = !path_of(o, 0, false, &path) && (count == 1 || holds_all(o, o->name));
     if (is_one_file && !pxl_failed(&s->b))
         write_file(o, path.chars, 0, count);
     free(path.chars);
+    for (int i = 1; !is_one_file && i < count; i++) /* so that most faults are found before any file is made */
+        pxl_image_release(pxl_entry_image(s, &pxl_script_list(s)[i]));
     for (int i = 0; !is_one_file && i < count && !pxl_failed(&s->b); i++) {
         path_of(o, i, strcmp(bare, "-") != 0, &path);
         if (!pxl_failed(&s->b))
@@ -163,6 +193,6 @@ void pxl_script_write(struct pxl_script *s, const char *name, bool is_pattern)
         return;
     if (is_pattern && pxl_starts_with(name, "mpr:"))
         put_aside(s, name + strlen("mpr:"));
-    else
+    else if (!is_pattern || !pxl_script_print(s, name))
         write_files(&(struct output){s, name, is_pattern});
 }

@@ -1,7 +1,7 @@
 #include "steps/registry.h"
 
 #include "color/profile.h"
-#include "engine/image.h"
+#include "ops/files/inks.h"
 
 #define OP(name) extern const struct pxl_op pxl_op_##name;
 #include "steps/registry.def"
@@ -57,7 +57,7 @@ static bool splits_colors(const struct pxl_op *op, const char *fields)
     return colors != 0 && colors != 7;
 }
 
-pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl_image *in,
+static pixcl_status apply(pixcl_context *context, const struct pxl_op *op, pixcl_image *in,
                           const pixcl_arg *args, size_t arg_count, pixcl_image **out,
                           pixcl_error *err)
 {
@@ -82,6 +82,45 @@ pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl
                                  splits_colors(op, fields) || !pxl_is_gray(&picture);
     }
     return pxl_image_finish(context, &b, picture, out, err);
+}
+
+static bool is_among(const char *name, const char *const *names, int count)
+{
+    while (count > 0 && strcmp(names[count - 1], name) != 0)
+        count--;
+    return count > 0;
+}
+
+/* Whether it does to each channel what it does to the others, and brings no colour of its own. */
+static bool suits_inks(const struct pxl_op *op, const pixcl_arg *args, size_t arg_count, const pixcl_image *in, const pixcl_image *out, bool has_profile)
+{
+    static const char *const always[] = {"resize", "adaptive_resize", "resample", "scale", "sample", "crop", "shave", "chop", "repage", "page", "roll", "flip", "flop", "transpose", "transverse", "auto_orient", "orient", "blur", "gaussian_blur", "unsharp", "sharpen", "comment", "density", "timing", "strip_location"};
+    static const char *const dropping_profiles[] = {"strip", "thumbnail", "remove_profiles"};
+    for (size_t i = 0; i < arg_count; i++)
+        if (pxl_same_keyword(args[i].name, "channels"))
+            return false;
+    const bool only_turns = strcmp(op->name, "rotate") == 0 && pxl_rect_area(pxl_bounds(&in->picture)) == pxl_rect_area(pxl_bounds(&out->picture));
+    return !out->picture.has_alpha && (only_turns || is_among(op->name, always, COUNT(always)) || (!has_profile && is_among(op->name, dropping_profiles, COUNT(dropping_profiles))));
+}
+
+pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl_image *in, const pixcl_arg *args, size_t arg_count, pixcl_image **out, pixcl_error *err)
+{
+    TRY(apply(context, op, in, args, arg_count, out, err));
+    struct pxl_ink_planes inks = {0}, *made = &(*out)->inks;
+    pixcl_status status = in ? pxl_inks_of(in, &inks, err) : PIXCL_OK;
+    made->are_gone = true;
+    if (status == PIXCL_OK && inks.cmy && suits_inks(op, args, arg_count, in, *out, pxl_inks_profile(&inks).size)) {
+        made->loaded = pxl_image_retain(inks.loaded);
+        status = apply(context, op, inks.cmy, args, arg_count, &made->cmy, err);
+        if (status == PIXCL_OK)
+            status = apply(context, op, inks.black, args, arg_count, &made->black, err);
+    }
+    pxl_inks_release(&inks);
+    if (status != PIXCL_OK) {
+        pxl_image_release(*out);
+        *out = NULL;
+    }
+    return status;
 }
 
 int pxl_count_parts(struct pxl_builder *b, const struct pxl_op *op, const pixcl_image *in,

@@ -117,7 +117,7 @@ pixcl_image *pxl_script_on_page(struct pxl_script *s, pixcl_image *image)
     picture.page_is_stored = true;
     pixcl_image *placed;
     struct pxl_builder b = pxl_context_builder(s->context);
-    pxl_image_finish(s->context, &b, picture, &placed, &s->b.error);
+    pxl_image_relabel(image, &b, picture, &placed, &s->b.error);
     pxl_image_release(image);
     return placed;
 }

@@ -32,9 +32,11 @@ struct pxl_entry {
     const struct pxl_deferred *deferred;
 
     const char *geometry; /* from -geometry, for -composite */
-    const char *name;     /* of its file */
+
+    /* As it was read: see struct pxl_subject. */
+    const char *name, *word, *kind;
     uint64_t file_size;
-    int scene;
+    int file_width, file_height, scene;
     const struct pxl_note *properties; /* from -set */
 };
 
@@ -42,6 +44,14 @@ struct pxl_entries {
     struct pxl_entry *items;
     int count, capacity;
 };
+
+/* The entries from `first` up to `end` of the current list, or up to its end. */
+struct pxl_range {
+    int first, end;
+};
+
+#define PXL_FROM(first) ((struct pxl_range){(first), INT32_MAX})
+#define PXL_WHOLE_LIST PXL_FROM(0)
 
 /* A list that -write has put aside. */
 struct pxl_register {

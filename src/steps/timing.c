@@ -8,7 +8,8 @@
 
 extern const struct pxl_op pxl_op_timing;
 
-void pxl_script_time(struct pxl_script *s, int first, const char *setting, const char *text)
+void pxl_script_time(struct pxl_script *s, struct pxl_range range, const char *setting,
+                     const char *text)
 {
     static const char *const disposals[] = {"None", "None", "Background", "Previous"};
     pixcl_arg arg = PIXCL_TEXT(setting + 1, text);
@@ -26,7 +27,7 @@ void pxl_script_time(struct pxl_script *s, int first, const char *setting, const
                       : pxl_same_keyword(text, "Undefined") ? "None"
                                                             : text;
     }
-    pxl_script_each(s, first, &pxl_op_timing, &arg, 1);
+    pxl_script_each(s, range, &pxl_op_timing, &arg, 1);
 }
 
 /* Whether the entries are frames of one file, which are whole already, and all got the same steps.
@@ -69,7 +70,7 @@ static void make_whole(struct pxl_script *s, const char *store)
         pxl_image_release(frame);
     }
     pxl_screen_free(&screen);
-    pxl_script_each(s, 0, &pxl_op_timing, &(pixcl_arg)PIXCL_TEXT("store", store), 1);
+    pxl_script_each(s, PXL_WHOLE_LIST, &pxl_op_timing, &(pixcl_arg)PIXCL_TEXT("store", store), 1);
 }
 
 void pxl_script_coalesce(struct pxl_script *s, const char *const *words)
@@ -95,7 +96,7 @@ static void composite_lists(struct pxl_script *s)
         if (over == 1 || i < over) {
             struct pxl_entry source = s->entries.items[start + under + 1 + (over == 1 ? 0 : i)];
             pxl_entries_add(&s->b, &s->entries, source);
-            pxl_script_named(s, 0, "-composite", NULL);
+            pxl_script_named(s, PXL_WHOLE_LIST, "-composite", NULL);
         }
         if (!pxl_failed(&s->b))
             pxl_entries_add(&s->b, &made, *pxl_script_list(s));
@@ -130,7 +131,7 @@ void pxl_script_layers(struct pxl_script *s, const char *const *words)
     else if (method == COMPOSITE)
         composite_lists(s);
     else
-        pxl_script_named(s, 0,
+        pxl_script_named(s, PXL_WHOLE_LIST,
                          method == MERGE     ? "-merge"
                          : method == FLATTEN ? "-flatten"
                                              : "-mosaic",

@@ -4,8 +4,9 @@
 
 #include "steps/script.h"
 
-/* Gives the entries from `first` on the text of "-delay", "-dispose" or "-loop". */
-void pxl_script_time(struct pxl_script *s, int first, const char *setting, const char *text);
+/* Gives entries the text of "-delay", "-dispose" or "-loop". */
+void pxl_script_time(struct pxl_script *s, struct pxl_range range, const char *setting,
+                     const char *text);
 
 /* -coalesce and -layers */
 void pxl_script_coalesce(struct pxl_script *s, const char *const *words);

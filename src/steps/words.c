@@ -2,9 +2,11 @@
 
 #include "params/geometry.h"
 #include "steps/apply.h"
+#include "steps/expand.h"
 #include "steps/grammar.h"
 #include "steps/order.h"
 #include "steps/outputs.h"
+#include "steps/properties.h"
 #include "steps/timing.h"
 
 static void open_list(struct pxl_script *s, const char *const *words)
@@ -34,7 +36,7 @@ static void close_list(struct pxl_script *s, const char *const *words)
 static void attach_geometry(struct pxl_script *s, const char *const *words)
 {
     if (!strpbrk(*words, "+-")) {
-        pxl_script_named(s, 0, "-resize", *words);
+        pxl_script_named(s, PXL_WHOLE_LIST, "-resize", *words);
     } else if (pxl_script_has_images(s)) {
         pxl_check_text(&s->b, &(struct pxl_param){"geometry", &pxl_geometry}, *words);
         for (int i = 0; i < pxl_script_length(s); i++)
@@ -45,6 +47,23 @@ static void attach_geometry(struct pxl_script *s, const char *const *words)
 static void write_list(struct pxl_script *s, const char *const *words)
 {
     pxl_script_write(s, *words, true);
+}
+
+static void print(struct pxl_script *s, const char *const *words)
+{
+    const char *text = pxl_script_expand(s, 0, pxl_expand_escapes, *words);
+    pxl_script_emit(s, "-", text, strlen(text));
+}
+
+static void identify(struct pxl_script *s, const char *const *words)
+{
+    (void)words;
+    pxl_script_write(s, "info:", true);
+}
+
+static void ignore(struct pxl_script *s, const char *const *words)
+{
+    (void)s, (void)words;
 }
 
 static void deconstruct(struct pxl_script *s, const char *const *words)
@@ -138,6 +157,21 @@ const struct pxl_word pxl_words[] = {
       .example = "-write mpr:first -flop mpr:first -evaluate-sequence min"},
      write_list},
     {{"+write", "OUTPUT", .help = "The same", .example = "+write null:"}, write_list},
+    {{"-set", "NAME VALUE", 2,
+      .help = "Give the images a comment, delay, dispose, density, page or profile; a property for "
+              "escapes, such as filename:base; or with option:NAME, make a setting",
+      .example = "-set comment '%wx%h'"},
+     pxl_script_set},
+    {{"+set", "NAME", .help = "Take that away", .example = "+set comment"}, pxl_script_set},
+    {{"-print", "TEXT", .help = "Print text, with percent escapes for the first image",
+      .example = "-print ''"},
+     print},
+    {{"-identify", .help = "As -write info:", .example = "-format '' -identify"}, identify},
+    {{"-debug", "EVENTS",
+      .help = "Accepted, and does nothing; --explain and --profile describe a run",
+      .example = "-debug None"},
+     ignore,
+     true},
     {{"-limit", "RESOURCE VALUE", 2,
       .help = "Refuse inputs past a width or a height. ImageMagick's other limits are accepted, "
               "and do nothing",
@@ -148,6 +182,15 @@ const struct pxl_word pxl_words[] = {
     FLAG("+adjoin", "Write each to a numbered file"),
     FLAG("-keep-orientation",
          "Leave later inputs as they are stored, and write their orientation with them"),
+    FLAG("-verbose", "Have info: describe each image at length"),
+    FLAG("+verbose", "Have it print one line"),
+    FLAG("-quiet", "Under ImageMagick's names, print no warnings"),
+    FLAG("-regard-warnings",
+         "Have identify decode every file; other commands always refuse a damaged one"),
+    FLAG("+ping", "The same"),
+    FLAG("-ping", "Accepted, since pixels are decoded only when they are needed"),
+    FLAG("-monitor", "Accepted, and does nothing"),
+    FLAG("-synchronize", "Accepted, since a file is always stored before it replaces another"),
     FLAG("-respect-parentheses", "Settings made inside parentheses end with them"),
 };
 

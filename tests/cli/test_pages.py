@@ -2,7 +2,10 @@
 
 import io
 import json
+import os
 import struct
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -26,17 +29,152 @@ def pictures(count=3):
     return [np.roll(waves(24, 32), 5 * i, axis=1) for i in range(count)]
 
 
+def all_of(pixcl, name, count):
+    pixcl("convert", name, "page-%d.pam")
+    assert not (pixcl.folder / f"page-{count}.pam").exists()
+    return np.stack(
+        [read_pam(pixcl.folder / f"page-{i}.pam")[..., :3] for i in range(count)]
+    ).astype(int)
+
+
 @pytest.mark.parametrize("kind", KINDS)
-def test_no_command_drops_a_picture_unasked(pixcl, tmp_path, kind):
-    data = several(kind, pictures())
-    (tmp_path / "in.tif").write_bytes(data)
-    for words in ["convert", "in.tif", "-negate", "in.tif"], ["batch", "in.tif", "--out", "out"]:
-        assert "in.tif[0]" in pixcl(*words, status=2).stderr
-    assert (
-        "in.tif[0]" in pixcl("convert", "xc:red", "in.tif", "-composite", "o.png", status=2).stderr
+def test_steps_apply_to_every_picture(pixcl, tmp_path, kind):
+    name = "in.jpg" if kind == "MPO" else f"in.{kind.lower()}"
+    options = {"quality": 98, "subsampling": 0} if kind == "MPO" else {}
+    (tmp_path / name).write_bytes(several(kind, pictures(), **options))
+    pixcl("batch", name, "--out", "out", "-negate")
+    pixcl("convert", name, "-negate", name)
+    for result in name, f"out/{name}":
+        error = all_of(pixcl, result, 3) - (255 - np.stack(pictures()))
+        assert np.abs(error).max() <= (8 if kind == "MPO" else 0)
+
+
+@pytest.mark.parametrize(
+    ("selection", "wanted"),
+    [
+        ("1-2", [1, 2]),
+        ("3-1", [3, 2, 1]),
+        ("0,-1,1", [0, 3, 1]),
+        ("2--1", [2, 3]),
+        ("2-99", [2, 3]),
+    ],
+)
+def test_a_selection(pixcl, tmp_path, selection, wanted):
+    (tmp_path / "in.tif").write_bytes(several("TIFF", pictures(4)))
+    assert np.array_equal(
+        all_of(pixcl, f"in.tif[{selection}]", len(wanted)), np.stack(pictures(4))[wanted]
     )
-    assert [path.name for path in tmp_path.iterdir()] == ["in.tif"]
-    assert (tmp_path / "in.tif").read_bytes() == data
+
+
+@pytest.mark.parametrize(
+    ("words", "names"),
+    [
+        ("out.jpg", "out-0.jpg out-1.jpg"),
+        ("out.png", "out-0.png out-1.png"),
+        ("out.apng", "out.apng"),
+        ("out-%02d.tif", "out-00.tif out-01.tif"),
+        ("+adjoin -scene 7 out.tif", "out-7.tif out-8.tif"),
+        ("out", "out"),
+        ("-set filename:n %p out%[filename:n].png", "out0.png out1.png"),
+        ("-set filename:n %w out%[filename:n].png", "out32-0.png out32-1.png"),
+    ],
+)
+def test_the_names_of_outputs(pixcl, tmp_path, words, names):
+    (tmp_path / "in.tif").write_bytes(several("TIFF", pictures(2)))
+    pixcl("convert", "in.tif", *words.split())
+    assert sorted(path.name for path in tmp_path.glob("out*")) == names.split()
+
+
+def test_a_batchs_numbered_output_replaces_nothing_of_anothers(pixcl, tmp_path):
+    (tmp_path / "a.tif").write_bytes(several("TIFF", pictures(2)))
+    (tmp_path / "a-1.tif").write_bytes(several("TIFF", [noise(5, 5, 3)]))
+    done = pixcl("batch", "a.tif", "a-1.tif", "--out", "out", "--format", "png", status=2)
+    assert "would replace out/a-1.png" in done.stderr
+    assert Image.open(tmp_path / "out/a-1.png").size == (5, 5)
+
+
+def played(path):
+    with Image.open(path) as file:
+        frames = [
+            (np.asarray(each.convert("RGBA")), each.info["duration"])
+            for each in ImageSequence.Iterator(file)
+        ]
+        return (
+            np.stack([frame for frame, _ in frames]),
+            [delay for _, delay in frames],
+            file.info.get("loop"),
+        )
+
+
+@pytest.mark.parametrize("source", ["GIF", "WEBP", "PNG"])
+@pytest.mark.parametrize("target", ["gif", "webp", "apng"])
+def test_an_animation_plays_as_before(pixcl, tmp_path, source, target):
+    frames = np.zeros((4, 20, 30, 4), np.uint8)
+    for i, frame in enumerate(frames):
+        frame[2 * i : 2 * i + 8, 6 * i : 6 * i + 6] = (60 * i, 200, 9, 255)
+    delays = [30, 500, 70, 120]
+    options = {"duration": delays, "loop": 0} | ({"disposal": 2} if source == "GIF" else {})
+    (tmp_path / "in").write_bytes(several(source, frames, **options))
+    pixcl(
+        "convert",
+        "in",
+        "-filter",
+        "Point",
+        "-resize",
+        "200%",
+        "-compress",
+        "Lossless",
+        f"out.{target}",
+    )
+    got, got_delays, loop = played(tmp_path / f"out.{target}")
+    assert np.array_equal(got * (got[..., 3:] > 0), frames.repeat(2, 1).repeat(2, 2))
+    assert (got_delays, loop) == (delays, 0)
+
+
+@pytest.mark.parametrize("coalesces", [[], ["-coalesce"]])
+@pytest.mark.parametrize(
+    ("disposal", "shown"), [("None", "ABC"), ("Background", "..C"), ("Previous", "AAC")]
+)
+def test_pictures_are_drawn_over_each_other(pixcl, tmp_path, disposal, shown, coalesces):
+    colors = {"A": (255, 0, 0, 255), "B": (0, 255, 0, 255), "C": (0, 0, 255, 255)}
+    layers = np.zeros((3, 1, 3, 4), np.uint8)
+    layers[0], layers[1, 0, 1], layers[2, 0, 2] = colors["A"], colors["B"], colors["C"]
+    for i, layer in enumerate(layers):
+        Image.fromarray(layer).save(tmp_path / f"{i}.png")
+    words = f"-delay 1x4 0.png -dispose {disposal} -delay 7 1.png 2.png -loop 3".split()
+    pixcl("convert", *words, *coalesces, "out.apng")
+    got, delays, loop = played(tmp_path / "out.apng")
+    assert np.array_equal(
+        got[2, 0] * (got[2, 0, :, 3:] > 0), [colors.get(c, (0,) * 4) for c in shown]
+    )
+    assert (delays, loop) == ([250, 70, 70], 3)
+
+
+@pytest.mark.skipif(
+    "address" in os.environ.get("PIXCL", ""), reason="the sanitizer holds freed memory"
+)
+def test_memory_does_not_grow_with_the_pages(pixcl, tmp_path):
+    def peak(count):
+        (tmp_path / "in.pgm").write_bytes((b"P5 3000 8 255\n" + bytes(24000)) * count)
+        program = "import os, resource, sys; os.spawnv(0, sys.argv[1], sys.argv[1:]); print(resource.getrusage(-1).ru_maxrss)"
+        words = [
+            pixcl.path,
+            "convert",
+            "--device=cpu",
+            "in.pgm",
+            "-resize",
+            "70%",
+            "-blur",
+            "0x1",
+            "out.tif",
+        ]
+        kilobytes = int(
+            subprocess.check_output([sys.executable, "-Sc", program, *words], cwd=tmp_path)
+        )
+        assert Image.open(tmp_path / "out.tif").n_frames == count
+        return kilobytes
+
+    assert peak(2000) - peak(20) < 4000
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -169,8 +307,8 @@ def test_a_stack_in_one_directory_is_refused(pixcl, tmp_path, description):
     assert "stack" in pixcl("convert", "in.tif", "in.tif", status=2).stderr
 
 
-@pytest.mark.parametrize(("width", "status"), [(8, 2), (4, 0)])
-def test_a_subdirectory_is_a_page_unless_it_is_smaller(pixcl, tmp_path, width, status):
+@pytest.mark.parametrize(("width", "count"), [(8, 2), (4, 1)])
+def test_a_subdirectory_is_a_page_unless_it_is_smaller(pixcl, tmp_path, width, count):
     def directory(side, *more):
         fields = [(256, side), (257, side), (258, 8), (262, 1), (273, 8), (279, side**2), *more]
         entries = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in fields)
@@ -179,7 +317,8 @@ def test_a_subdirectory_is_a_page_unless_it_is_smaller(pixcl, tmp_path, width, s
     below = directory(width)
     start = b"II*\0" + struct.pack("<I", 72 + len(below)) + bytes(range(64))
     (tmp_path / "in.tif").write_bytes(start + below + directory(8, (330, 72)))
-    pixcl("convert", "in.tif", "out.png", status=status)
+    pixcl("convert", "in.tif", "out.png")
+    assert len(list(tmp_path.glob("out*"))) == count
     pixcl("diff", "in.tif", "in.tif")
 
 

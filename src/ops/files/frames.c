@@ -95,9 +95,10 @@ pixcl_status pxl_screen_show(struct pxl_screen *screen, pixcl_image *frame, pixc
     TRY(pxl_image_finish(frame->context, &b, drawn(&b, screen, *picture), shown, err));
 
     /* Or each frame would compute all those before it again. */
-    if (screen->keeps && !pxl_tags_of(picture)->timing.is_whole &&
-        (picture->has_alpha ||
-         !pxl_rect_equal(place_of(picture), pxl_bounds(&(*shown)->picture)))) {
+    const bool is_layered =
+        !pxl_tags_of(picture)->timing.is_whole &&
+        (picture->has_alpha || !pxl_rect_equal(place_of(picture), pxl_bounds(&(*shown)->picture)));
+    if ((screen->keeps && is_layered) || (screen->copies && !pxl_file_behind(picture))) {
         pixcl_image *lazy = *shown;
         const pixcl_status status = pxl_keep(lazy, 0, shown, err);
         pxl_image_release(lazy);

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "codecs/source.h"
+#include "engine/keep.h"
+
 static pixcl_status check_pages_are_spared(const pixcl_image *image, const char *path,
                                            pixcl_error *err)
 {
@@ -62,6 +65,7 @@ static pixcl_status add_page(struct pxl_saver *saver, pixcl_image *image, pixcl_
     if (!saver->target.codec->animates)
         return pxl_encode_picture(image, &saver->target, err);
     pixcl_image *shown;
+    saver->screen.copies = saver->copies;
     pixcl_status status = pxl_screen_show(&saver->screen, image, &shown, err);
     saver->target.input_failed = status == PIXCL_ERR_FORMAT;
     if (status == PIXCL_OK)
@@ -73,6 +77,8 @@ static pixcl_status add_page(struct pxl_saver *saver, pixcl_image *image, pixcl_
 static pixcl_status add(struct pxl_saver *saver, pixcl_image *image, pixcl_error *err)
 {
     if (saver->count++ == 0) {
+        if (saver->copies && !pxl_file_behind(&image->picture))
+            return pxl_keep(image, 0, &saver->held, err);
         saver->held = pxl_image_retain(image);
         return PIXCL_OK;
     }
@@ -135,13 +141,27 @@ void pxl_saver_close(struct pxl_saver *saver)
     pxl_image_release(saver->held);
 }
 
+static pixcl_status save_one(struct pxl_saver *saver, pixcl_image *image, struct pxl_blob *file,
+                             pixcl_error *err)
+{
+    pixcl_status status = pxl_saver_add(saver, image, err);
+    if (status == PIXCL_OK)
+        status = pxl_saver_finish(saver, file, err);
+    pxl_saver_close(saver);
+    return status;
+}
+
 pixcl_status pxl_save(pixcl_image *image, const char *path, const pixcl_arg *options,
                       size_t option_count, pixcl_error *err)
 {
     struct pxl_saver saver = pxl_saver_begin(path, options, option_count);
-    pixcl_status status = pxl_saver_add(&saver, image, err);
-    if (status == PIXCL_OK)
-        status = pxl_saver_finish(&saver, NULL, err);
-    pxl_saver_close(&saver);
-    return status;
+    return save_one(&saver, image, NULL, err);
+}
+
+pixcl_status pxl_encode(pixcl_image *image, const char *format, const pixcl_arg *options,
+                        size_t option_count, struct pxl_blob *file, pixcl_error *err)
+{
+    struct pxl_saver saver = pxl_saver_begin(NULL, options, option_count);
+    TRY(pxl_codec_for_extension(format + (*format == '.'), &saver.target.codec, err));
+    return save_one(&saver, image, file, err);
 }

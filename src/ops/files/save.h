@@ -11,6 +11,7 @@ struct pxl_saver {
     struct pxl_target target;
     const char *path;         /* NULL for bytes */
     struct pxl_screen screen; /* which may be given a size */
+    bool copies;              /* what it holds, since the caller may go on to change its pixels */
     pixcl_image *held;        /* the first picture, until it is known to be alone or not */
     int count;
 };
@@ -31,5 +32,7 @@ void pxl_saver_close(struct pxl_saver *saver);
 /* All of those, for one picture. */
 pixcl_status pxl_save(pixcl_image *image, const char *path, const pixcl_arg *options,
                       size_t option_count, pixcl_error *err);
+pixcl_status pxl_encode(pixcl_image *image, const char *format, const pixcl_arg *options,
+                        size_t option_count, struct pxl_blob *file, pixcl_error *err);
 
 #endif
