@@ -3,7 +3,7 @@
 #include "graph/region.h"
 
 /* The lanes of the scratch ring. */
-enum { SAMPLE_NUMBER, MAP_X, MAP_Y, MAP_WEIGHT, GOING, SUMS, GATHER_PLANES = SUMS + 4 };
+enum { SAMPLE_NUMBER, MAP_X, MAP_Y, MAP_WEIGHT, TERMS, TOTALS = TERMS + PXL_MOST_TOTALS, GOING = TOTALS + PXL_MOST_TOTALS, SUMS, GATHER_PLANES = SUMS + 4 };
 
 static bool init(struct pxl_core *core)
 {
@@ -27,6 +27,9 @@ static void sum_samples(struct pxl_core *core, float *const *planes, const float
     memcpy(in + 1, controls, (size_t)(map->stage->inputs - 1) * sizeof *controls);
     for (int c = 0; c < from->layout.channels; c++)
         memset(planes[SUMS + c], 0, (size_t)padded * sizeof(float));
+    const int totals = pxl_total_count(core->pass->core);
+    for (int t = 0; t < totals; t++)
+        memset(planes[TOTALS + t], 0, (size_t)padded * sizeof(float));
     for (int i = 0; i < padded; i++)
         planes[GOING][i] = 1; /* NOLINT(clang-analyzer-core.NullDereference): all are set */
 
@@ -37,6 +40,8 @@ static void sum_samples(struct pxl_core *core, float *const *planes, const float
         if (!workspace->kernels->sample(&planes[SUMS], planes[GOING], &planes[MAP_X], from, region,
                                         count, gather->only_moves))
             break;
+        for (int t = 0; t < totals; t++)
+            workspace->kernels->add(planes[TOTALS + t], planes[TERMS + t], padded);
     }
 }
 
@@ -48,17 +53,18 @@ static bool copy_line(struct pxl_core *core, float *const *planes, const struct 
     const struct pxl_gather *g = &core->pass->core->gather;
     if (!pxl_rect_contains(region, pxl_core_reach(core->pass->core, block)))
         return false;
-    const int x = g->xx * block.x0 + g->xy * block.y0 + g->x0;
-    const int y = g->yx * block.x0 + g->yy * block.y0 + g->y0;
+    const int x = (int)(g->xx * block.x0 + g->xy * block.y0 + g->x0);
+    const int y = (int)(g->yx * block.x0 + g->yy * block.y0 + g->y0);
+    const int xx = (int)g->xx, yx = (int)g->yx, yy = (int)g->yy;
     const int last = pxl_rect_width(block) - 1;
     const uint8_t *first = pxl_pixel_at(from, x, y);
     const ptrdiff_t step =
-        g->xx * (ptrdiff_t)pxl_pixel_size(from->layout) + g->yx * (ptrdiff_t)from->stride;
-    if (pxl_pixel_at(from, x + g->xx * last, y + g->yx * last) - first != last * step)
+        xx * (ptrdiff_t)pxl_pixel_size(from->layout) + yx * (ptrdiff_t)from->stride;
+    if (pxl_pixel_at(from, x + xx * last, y + yx * last) - first != last * step)
         return false;
-    if (g->yx == 0 && y + g->yy * PXL_GROUP_ROWS >= from->rect.y0)
-        pxl_ahead_add(&core->workspace->ahead, from, PXL_MIN(x, x + g->xx * last),
-                      y + g->yy * PXL_GROUP_ROWS, last + 1);
+    if (yx == 0 && y + yy * PXL_GROUP_ROWS >= from->rect.y0)
+        pxl_ahead_add(&core->workspace->ahead, from, PXL_MIN(x, x + xx * last),
+                      y + yy * PXL_GROUP_ROWS, last + 1);
     core->workspace->kernels->stride(planes, first, step, from, region, last + 1);
     return true;
 }
@@ -77,6 +83,8 @@ static void give(struct pxl_core *core, const float *const *controls, const floa
         sum_samples(core, planes, controls, from, region, count);
     for (int lane = 0; lane < load->output_count; lane++)
         out[lane] = planes[SUMS + load->outputs[lane]];
+    for (int t = 0; t < pxl_total_count(node); t++)
+        out[load->output_count + t] = planes[TOTALS + t];
 }
 
 const struct pxl_core_functions pxl_gather_core = {init, advance, give};

@@ -61,6 +61,9 @@ typedef bool pxl_sample_fn(float *const *sums, float *going, float *const *map,
                            const struct pxl_pixels *from, struct pxl_rect region, int count,
                            bool moves);
 
+/* `count` is a multiple of PXL_PADDING. */
+typedef void pxl_add_fn(float *sums, const float *terms, int count);
+
 /* Unpacks up to a block of pixels that lie `step` bytes apart.
  * They are inside `region`, and there are always four planes. */
 typedef void pxl_stride_fn(float *const *planes, const uint8_t *first, ptrdiff_t step,
@@ -80,6 +83,7 @@ struct pxl_kernels {
     pxl_pairs_along_fn *pairs_along;
     pxl_across_fn *across;
     pxl_sample_fn *sample;
+    pxl_add_fn *add;
     pxl_stride_fn *stride;
     pxl_tally_fn *tally;
 };

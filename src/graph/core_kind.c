@@ -1,5 +1,7 @@
 #include "graph/core_kind.h"
 
+#include <math.h>
+
 /* A pixel from a computed position, in the time of so many arithmetic operations. */
 enum { SAMPLE_COST = 80 };
 
@@ -65,13 +67,13 @@ static void describe_stencil(const struct pxl_node *core, struct pxl_text *text)
 }
 
 /* The range of by_x * x + by_y * y + offset over `r`, widened by `margin`. */
-static void affine_reach(struct pxl_rect r, int64_t by_x, int64_t by_y, int offset, int margin,
+static void affine_reach(struct pxl_rect r, double by_x, double by_y, double offset, int margin,
                          int *begin, int *end)
 {
-    const int64_t left = by_x * r.x0, right = by_x * (r.x1 - 1);
-    const int64_t top = by_y * r.y0, bottom = by_y * (r.y1 - 1);
-    const int64_t low = PXL_MIN(left, right) + PXL_MIN(top, bottom) + offset - margin;
-    const int64_t high = PXL_MAX(left, right) + PXL_MAX(top, bottom) + offset + margin + 1;
+    const double left = by_x * r.x0, right = by_x * (r.x1 - 1);
+    const double top = by_y * r.y0, bottom = by_y * (r.y1 - 1);
+    const double low = floor(PXL_MIN(left, right) + PXL_MIN(top, bottom) + offset) - margin;
+    const double high = ceil(PXL_MAX(left, right) + PXL_MAX(top, bottom) + offset) + margin + 1;
     *begin = (int)PXL_CLAMP(low, -PXL_FAR, PXL_FAR - 1);
     *end = (int)PXL_CLAMP(high, 1 - PXL_FAR, PXL_FAR);
 }

@@ -19,6 +19,7 @@ struct core_request {
     bool sums;
     const pxl_value *controls;
     int control_count;
+    int total_count;
 };
 
 static struct pxl_node *add_core(struct pxl_builder *b, const struct core_request *request,
@@ -52,10 +53,15 @@ static void filter_lanes(struct pxl_builder *b, const struct core_request *reque
     pxl_distinct_find(&lanes, in, count);
     if (request->sums)
         pxl_make_finite(b, lanes.values, lanes.count, lanes.values);
+    if (request->total_count && !lanes.count) /* there must be a core to give them */
+        lanes.values[lanes.count++] = pxl_constant(1);
     for (int first = 0; first < lanes.count; first += PXL_CORE_LANES) {
         const int some = PXL_MIN(PXL_CORE_LANES, lanes.count - first);
         pxl_value *values = &lanes.values[first];
-        pxl_node_outputs(add_core(b, request, values, some, some), some, values);
+        struct pxl_node *core = add_core(b, request, values, some, some + request->total_count);
+        pxl_node_outputs(core, some, values);
+        for (int i = 0; i < request->total_count; i++)
+            out[count + i] = (pxl_value){.node = core, .lane = core ? some + i : 0};
     }
     pxl_distinct_spread(&lanes, out);
 }
@@ -253,13 +259,14 @@ static void describe_gather(struct pxl_builder *b, struct pxl_node *node, const 
 void pxl_gather(struct pxl_builder *b, struct pxl_gather gather, const pxl_value *controls,
                 struct pxl_rect domain, const pxl_value *in, int count, pxl_value *out)
 {
-    assert(gather.map.stage->outputs == 3 && !gather.map.survey);
+    const int totals = gather.map.stage->outputs - 3;
+    assert(totals >= 0 && totals <= PXL_MOST_TOTALS && !gather.map.survey);
     const struct core_request request = {.kind = PXL_NODE_GATHER,
                                          .describe = describe_gather,
                                          .filter = &gather,
                                          .border = pxl_clamped_border(domain),
                                          .sums = !gather.only_moves,
                                          .controls = controls,
-                                         .control_count = gather.map.stage->inputs - 1};
+                                         .control_count = gather.map.stage->inputs - 1, .total_count = totals};
     filter_lanes(b, &request, in, count, out);
 }

@@ -131,15 +131,21 @@ struct pxl_stencil {
 
 /* The weighted sum of up to `samples` pixels at computed positions. `map` takes the sample's number
  * and then the controls, and gives x, y and a weight. The position is rounded down and clamped to
- * the domain, and the first weight of zero ends the sum. */
+ * the domain, and the first weight of zero ends the sum.
+ *
+ * Any further outputs of the map are added up too, as the node's last lanes: its totals. They must
+ * be zero from the end of the sum on. */
 struct pxl_gather {
     struct pxl_call map;
     int samples;
     /* The pixel (x, y) reads only within `margin` of (xx x + xy y + x0, yx x + yy y + y0). A margin
      * of PXL_FAR stands for anywhere. */
-    int xx, xy, x0, yx, yy, y0, margin;
+    double xx, xy, x0, yx, yy, y0;
+    int margin;
     bool only_moves; /* the map gives that very position once, and its bits are copied */
 };
+
+enum { PXL_MOST_TOTALS = 2 };
 
 /* Whether a row of its output reads along rows, rather than across them. */
 static inline bool pxl_gather_keeps_to_rows(const struct pxl_gather *gather)
@@ -205,6 +211,12 @@ static inline bool pxl_is_core(const struct pxl_node *node)
 static inline bool pxl_is_window(const struct pxl_node *node)
 {
     return node && node->kind == PXL_NODE_WINDOW;
+}
+
+/* How many of a core's lanes are a gather's totals. */
+static inline int pxl_total_count(const struct pxl_node *node)
+{
+    return node->kind == PXL_NODE_GATHER ? node->lanes - node->filtered : 0;
 }
 
 /* The stage of a point or gather node. */

@@ -38,6 +38,7 @@ typedef struct pxl_picture {
     bool has_alpha; /* without it, alpha is the constant 1 */
     /* Its inputs and operations imply these, even if their numbers left it grey or opaque. */
     bool implies_color, implies_alpha;
+    bool was_flattened; /* ImageMagick would have left it alpha, and picks its filter by that */
     bool premultiplied, linear;
     enum pxl_sample depth;        /* of the first input, and so of the output */
     struct pxl_datatype datatype; /* likewise; with one, the depth is PXL_F32 */

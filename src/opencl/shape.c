@@ -267,6 +267,7 @@ static void shape_gather(struct pxl_cl_recipe *recipe, const struct pxl_cl_reque
     pxl_text_printf(&recipe->shape, "#define MAP %s_pixel\n", map->name);
     define_length(recipe, "SAMPLES", gather->samples, "count");
     define(recipe, "ONLY_MOVES", gather->only_moves);
+    define(recipe, "TOTALS", pxl_total_count(pass->core));
     define(recipe, "CONTROLS", map->inputs - 1);
     use_points(recipe, gather->samples > 1 ? 1 : pixels_at_once(pass->store.cost + map->cost),
                pxl_gather_keeps_to_rows(gather) ? recipe->group

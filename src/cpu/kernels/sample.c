@@ -89,6 +89,12 @@ void KERNEL(stride)(float *const *planes, const uint8_t *first, ptrdiff_t step,
         reverse(planes[c], count);
 }
 
+void KERNEL(add)(float *sums, const float *terms, int count)
+{
+    for (int i = 0; i < count; i += WIDTH)
+        *(vector *)(sums + i) += *(const vector *)(terms + i);
+}
+
 bool KERNEL(sample)(float *const *sums, float *going, float *const *map,
                     const struct pxl_pixels *from, struct pxl_rect region, int count, bool moves)
 {

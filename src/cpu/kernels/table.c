@@ -12,6 +12,7 @@ const struct pxl_kernels KERNEL(kernels) = {
     .pairs_along = KERNEL(pairs_along),
     .across = KERNEL(across),
     .sample = KERNEL(sample),
+    .add = KERNEL(add),
     .stride = KERNEL(stride),
     .tally = KERNEL(tally),
 };

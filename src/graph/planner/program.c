@@ -149,7 +149,7 @@ static int emit_group(struct writer *w, struct pxl_entry *entry, int group, stru
     default:
         instruction.opcode = PXL_DO_CORE;
         instruction.input_count = node->input_count - node->filtered;
-        instruction.outputs = live_inputs_before(entry, node->filtered) * lanes_per_input(node);
+        instruction.outputs = live_inputs_before(entry, node->filtered) * lanes_per_input(node) + pxl_total_count(node);
         return emit_with_inputs(w, instruction, &node->inputs[node->filtered], 0);
     }
 }
@@ -172,6 +172,8 @@ static int emit_value(struct writer *w, pxl_value value, struct pxl_view view)
         const int size = node->kind == PXL_NODE_POINT ? node->call.stage->outputs : 1;
         group = value.lane / size;
         member = value.lane % size;
+    } else if (pxl_total_count(node) && value.lane >= node->filtered) {
+        member = live_inputs_before(entry, node->filtered) + value.lane - node->filtered;
     } else if (pxl_is_core(node)) {
         const int size = lanes_per_input(node);
         member = live_inputs_before(entry, value.lane / size) * size + value.lane % size;

@@ -89,6 +89,8 @@ bool pxl_input_is_live(const struct pxl_entry *entry, int input)
         lanes = node->stencil.tap_count;
     } else if (pxl_is_core(node) && input >= node->filtered) {
         return entry->live != 0;
+    } else if (input == 0 && pxl_total_count(node) && entry->live >> node->filtered) {
+        return true; /* a gather reads something, even for its totals alone */
     } else if (node->kind == PXL_NODE_VIEW &&
                pxl_rect_empty(pxl_rect_intersect(entry->needed, node->view.clip))) {
         return false;

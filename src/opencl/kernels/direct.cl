@@ -102,15 +102,19 @@ PXL_INLINE void core(float *out, const float *controls, int x, int y, PARAMETERS
     PXL_UNROLL
     for (int i = 0; i < CONTROLS; i++)
         in[1 + i] = controls[i];
-    EACH_LANE
-    out[c] = 0;
+    PXL_UNROLL
+    for (int c = 0; c < LANES + TOTALS; c++)
+        out[c] = 0;
     for (int k = 0; k < SAMPLES; k++) {
-        float mapped[3], pixel[LANES];
+        float mapped[3 + TOTALS], pixel[LANES];
         in[0] = (float)k;
         MAP(in, mapped, (ARGUMENT_SPACE void *)WORDS, tables + launch->table);
         load(pixel, sample_at(mapped[0], &launch->x), sample_at(mapped[1], &launch->y), ARGUMENTS);
         EACH_LANE
         out[c] = ONLY_MOVES ? pixel[c] : fma(mapped[2], pixel[c], out[c]);
+        PXL_UNROLL
+        for (int t = 0; t < TOTALS; t++)
+            out[LANES + t] += mapped[3 + t];
         if (mapped[2] == 0)
             break;
     }
