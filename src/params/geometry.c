@@ -22,7 +22,7 @@ const struct pxl_keyword pxl_gravities[] = {
 /* Flags may stand before, between or after the numbers. */
 static const char *skip_flags(const char *text)
 {
-    return text + strspn(text, "%!^@<> \t");
+    return text + strspn(text, "%!^@<># \t");
 }
 
 /* Reads a number without a sign, if there is one. */
@@ -55,6 +55,7 @@ static bool scan_offset(const char **cursor, int *offset)
 bool pxl_geometry_parse(const char *text, struct pxl_geometry *geometry)
 {
     struct pxl_geometry g = {
+        .pad = strchr(text, '#'),
         .percent = strchr(text, '%'),
         .exact = strchr(text, '!'),
         .cover = strchr(text, '^'),
@@ -65,7 +66,9 @@ bool pxl_geometry_parse(const char *text, struct pxl_geometry *geometry)
     const char *cursor = skip_flags(text);
     g.has_size = scan_side(&cursor, &g.width);
     g.has_zero = g.has_size && g.width == 0;
-    if (*cursor == 'x' || *cursor == 'X' || *cursor == ',') {
+    g.ratio = *cursor == ':';
+    g.is_single = !g.ratio && *cursor != 'x' && *cursor != 'X' && *cursor != ',';
+    if (!g.is_single) {
         cursor = skip_flags(cursor + 1);
         const bool has_height = scan_side(&cursor, &g.height);
         g.has_size |= has_height;
@@ -74,6 +77,8 @@ bool pxl_geometry_parse(const char *text, struct pxl_geometry *geometry)
     g.has_offset = scan_offset(&cursor, &g.x);
     g.has_y = g.has_offset && scan_offset(&cursor, &g.y);
     *geometry = g;
+    if (g.ratio ? !(g.width > 0 && g.height > 0) || g.percent || g.area : g.pad)
+        return false;
     return !*cursor && (g.has_size || g.has_offset);
 }
 
@@ -93,6 +98,15 @@ static struct pxl_size by_percent(const struct pxl_geometry *g, int width, int h
     return (struct pxl_size){whole(across * width / 100), whole(down * height / 100)};
 }
 
+/* The largest size of that shape within the picture, or with # the smallest around it. */
+static struct pxl_size by_ratio(const struct pxl_geometry *g, int width, int height)
+{
+    const double ratio = g->width / g->height;
+    if ((ratio * height >= width) != g->pad)
+        return (struct pxl_size){width, whole(width / ratio)};
+    return (struct pxl_size){whole(height * ratio), height};
+}
+
 static double common_scale(const struct pxl_geometry *g, int width, int height)
 {
     if (g->area)
@@ -106,33 +120,50 @@ static double common_scale(const struct pxl_geometry *g, int width, int height)
 
 static struct pxl_size as_written(const struct pxl_geometry *geometry, int width, int height)
 {
+    if (geometry->ratio)
+        return by_ratio(geometry, width, height);
     if (geometry->percent)
         return by_percent(geometry, width, height);
     return (struct pxl_size){whole(or_else(geometry->width, width)),
                              whole(or_else(geometry->height, height))};
 }
 
-struct pxl_size pxl_geometry_region(struct pxl_builder *b, const struct pxl_geometry *geometry,
-                                    int width, int height)
+static struct pxl_size limited(const struct pxl_geometry *geometry, struct pxl_size size, int width,
+                               int height)
 {
-    if (geometry->area || geometry->cover || geometry->only_shrink || geometry->only_enlarge)
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "a region takes none of @, ^, > and <");
-    return as_written(geometry, width, height);
-}
-
-struct pxl_size pxl_geometry_fit(const struct pxl_geometry *geometry, int width, int height)
-{
-    struct pxl_size size = as_written(geometry, width, height);
-    const bool keeps_shape = geometry->area || !(geometry->exact || geometry->percent);
-    if (keeps_shape && geometry->has_size) {
-        const double scale = common_scale(geometry, width, height);
-        size = (struct pxl_size){whole(scale * width), whole(scale * height)};
-    }
     if (geometry->only_shrink && !geometry->percent)
         size = (struct pxl_size){fmin(size.width, width), fmin(size.height, height)};
     if (geometry->only_enlarge && !geometry->percent)
         size = (struct pxl_size){fmax(size.width, width), fmax(size.height, height)};
     return size;
+}
+
+struct pxl_size pxl_geometry_region(struct pxl_builder *b, const struct pxl_geometry *geometry,
+                                    int width, int height)
+{
+    if (geometry->area)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "a region takes no @");
+    return limited(geometry, as_written(geometry, width, height), width, height);
+}
+
+struct pxl_size pxl_geometry_fit(const struct pxl_geometry *geometry, int width, int height)
+{
+    struct pxl_size size = as_written(geometry, width, height);
+    const bool keeps_shape =
+        geometry->area || !(geometry->exact || geometry->percent || geometry->ratio);
+    if (keeps_shape && geometry->has_size) {
+        const double scale = common_scale(geometry, width, height);
+        size = (struct pxl_size){whole(scale * width), whole(scale * height)};
+    }
+    return limited(geometry, size, width, height);
+}
+
+struct pxl_size pxl_geometry_lengths(const struct pxl_geometry *geometry, int width, int height)
+{
+    const double across = geometry->width, down = geometry->is_single ? across : geometry->height;
+    return (struct pxl_size){
+        fmin(floor((geometry->percent ? across * width / 100 : across) + 0.5), FARTHEST),
+        fmin(floor((geometry->percent ? down * height / 100 : down) + 0.5), FARTHEST)};
 }
 
 /* `side` is 0 for the start of the axis, 1 for its middle and 2 for its end. */

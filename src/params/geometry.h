@@ -10,6 +10,9 @@ struct pxl_geometry {
     int x, y;
     bool has_size, has_offset, has_y;
     bool has_zero;     /* a side was written as 0 */
+    bool is_single;    /* its size is one number, with no x */
+    bool ratio;        /* : between the sides */
+    bool pad;          /* # */
     bool percent;      /* % */
     bool exact;        /* ! */
     bool cover;        /* ^ */
@@ -29,9 +32,12 @@ bool pxl_geometry_parse(const char *text, struct pxl_geometry *geometry);
 /* The size that -resize gives a picture. */
 struct pxl_size pxl_geometry_fit(const struct pxl_geometry *geometry, int width, int height);
 
-/* The size of a region of a picture, as for -crop. It refuses the flags that fit a size. */
+/* The size of a region of a picture, as for -crop. It refuses an area. */
 struct pxl_size pxl_geometry_region(struct pxl_builder *b, const struct pxl_geometry *geometry,
                                     int width, int height);
+
+/* The lengths across and down, as of a border, where 0 means none and one number serves both. */
+struct pxl_size pxl_geometry_lengths(const struct pxl_geometry *geometry, int width, int height);
 
 /* Each is 3 * row + column. */
 enum pxl_gravity {
@@ -69,8 +75,8 @@ extern const struct pxl_keyword pxl_gravities[];
     {                                                                                       \
         "geometry", &pxl_geometry, offsetof(type, geometry),                                \
             .required = true,                                                               \
-            .help = "A size in pixels or percent, and an offset in pixels; a side that is " \
-                    "missing or 0 is the whole"                                             \
+            .help = "A size in pixels, in percent or as a ratio, and an offset in pixels; a " \
+                    "side that is missing or 0 is the whole"                                           \
     }
 
 #endif

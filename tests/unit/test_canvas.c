@@ -112,11 +112,9 @@ static void a_canvas_is_one_color(void **state)
 static void mistakes_are_refused(void **state)
 {
     (void)state;
-    expect_refused("-crop 4x4", "the offset is missing");
     expect_refused("-crop 4x4+8+0", "outside the picture, 8x6+0+0");
     expect_refused("-crop 4x4+4+2 -crop 2x2+0+0", "+repage resets its offset");
     expect_refused("-crop 4x4-1e30+1e30", "outside the picture");
-    expect_refused("-rotate 45", "45 degrees is not a multiple of 90");
     expect_refused("-rotate left", "'left' is not a number");
     expect_refused("-alpha extract", "not one of Off, Remove");
     expect_refused("-size 50% xc:", "-size must give pixels");

@@ -396,7 +396,7 @@ static void mistakes_are_refused(void **state)
     expect_refused("-gravity Centre", "did you mean Center?");
     expect_refused("+clone -geometry +1+x -composite", "'+1+x' is not a geometry");
     expect_refused("-extent 100000x100000", "past the limit");
-    expect_refused("-extent 100@", "a region takes none of");
+    expect_refused("-extent 100@", "a region takes no @");
 }
 
 int main(void)

@@ -240,7 +240,7 @@ static void bad_geometries_are_refused(void **state)
     expect_refused("-resize ''", "is not a geometry");
     expect_refused("-resize %", "is not a geometry");
     expect_refused("-resize 10x10x10", "is not a geometry");
-    expect_refused("-resize 4:3", "is not a geometry");
+    expect_refused("-resize 4:0", "is not a geometry");
     expect_refused("-resize 1e999", "is not a geometry");
     expect_refused("-resize -50%", "has no size");
     expect_refused("-resize 0x100", "a side of 0");

@@ -1,7 +1,5 @@
 #include "ops/geometry/orient.h"
 
-#include <math.h>
-
 #include "graph/cores.h"
 #include "ops/core/op.h"
 #include "ops/geometry/orient.maths.h"
@@ -68,18 +66,16 @@ static pxl_picture lower_flop(struct pxl_builder *b, pxl_picture in, const void 
     return pxl_orient(b, in, PXL_FLOP);
 }
 
-struct rotate_args {
-    double angle;
-};
-
-static pxl_picture lower_rotate(struct pxl_builder *b, pxl_picture in, const void *given)
+static pxl_picture lower_transpose(struct pxl_builder *b, pxl_picture in, const void *given)
 {
-    static const enum pxl_orientation turns[] = {PXL_UPRIGHT, PXL_TURN_90, PXL_TURN_180,
-                                                 PXL_TURN_270};
-    const struct rotate_args *args = given;
-    if (fmod(args->angle, 90) != 0)
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%.10g degrees is not a multiple of 90", args->angle);
-    return pxl_orient(b, in, turns[((int)(args->angle / 90) % 4 + 4) % 4]);
+    (void)given;
+    return pxl_orient(b, in, PXL_TRANSPOSE);
+}
+
+static pxl_picture lower_transverse(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    (void)given;
+    return pxl_orient(b, in, PXL_TRANSVERSE);
 }
 
 #define RESETS_PAGE "A page that -crop left is reset, where ImageMagick transforms it."
@@ -100,16 +96,18 @@ const struct pxl_op pxl_op_flop = {
     PXL_STEP("-flop", .example = "-flop"),
 };
 
-static const struct pxl_param rotate_params[] = {
-    {"angle", &pxl_number, offsetof(struct rotate_args, angle), .min = -36000, .max = 36000,
-     .required = true, .help = "Degrees clockwise, in multiples of 90"},
+const struct pxl_op pxl_op_transpose = {
+    .name = "transpose",
+    .help = "Mirror in the diagonal from the top left",
+    .departures = RESETS_PAGE,
+    .lower = lower_transpose,
+    PXL_STEP("-transpose", .example = "-transpose"),
 };
 
-const struct pxl_op pxl_op_rotate = {
-    .name = "rotate",
-    .help = "Turn by right angles",
-    .departures = "Other angles are an error. " RESETS_PAGE,
-    PXL_PARAMS(struct rotate_args, rotate_params),
-    .lower = lower_rotate,
-    PXL_STEP("-rotate", "ANGLE", .gives = {"angle"}, .example = "-rotate 90"),
+const struct pxl_op pxl_op_transverse = {
+    .name = "transverse",
+    .help = "Mirror in the diagonal from the top right",
+    .departures = RESETS_PAGE,
+    .lower = lower_transverse,
+    PXL_STEP("-transverse", .example = "-transverse"),
 };

@@ -2,75 +2,21 @@
 
 #include <math.h>
 
+#include "graph/tags.h"
 #include "ops/core/op.h"
+#include "ops/geometry/page.h"
 #include "ops/geometry/shrink.h"
 
 enum { LOPSIDED = 4 };
 
-const struct pxl_keyword pxl_filters[] = {
-    {"Auto", PXL_FILTER_AUTO},
-    {"Point", PXL_FILTER_POINT},
-    {"Box", PXL_FILTER_BOX},
-    {"Triangle", PXL_FILTER_TRIANGLE},
-    {"Hermite", PXL_FILTER_HERMITE},
-    {"Catrom", PXL_FILTER_CATROM},
-    {"Mitchell", PXL_FILTER_MITCHELL},
-    {"Gaussian", PXL_FILTER_GAUSSIAN},
-    {"Lanczos", PXL_FILTER_LANCZOS},
-    {"Lanczos2", PXL_FILTER_LANCZOS2},
-    {0},
-};
-
-/* From one end of each filter to the other, in pixels of the smaller picture. */
-static const int filter_widths[] = {
-    [PXL_FILTER_POINT] = 1,    [PXL_FILTER_BOX] = 1,     [PXL_FILTER_TRIANGLE] = 2,
-    [PXL_FILTER_HERMITE] = 2,  [PXL_FILTER_CATROM] = 4,  [PXL_FILTER_MITCHELL] = 4,
-    [PXL_FILTER_GAUSSIAN] = 4, [PXL_FILTER_LANCZOS] = 6, [PXL_FILTER_LANCZOS2] = 4,
-};
-
-/* Mitchell and Netravali's family. */
-static double cubic(double t, double b, double c)
-{
-    if (t < 1)
-        return ((12 - 9 * b - 6 * c) * t + 12 * b + 6 * c - 18) * t * t + 6 - 2 * b;
-    return (((-b - 6 * c) * t + 6 * b + 30 * c) * t - 12 * b - 48 * c) * t + 8 * b + 24 * c;
-}
-
-static double sinc(double t)
-{
-    return t == floor(t) ? t == 0 : sin(M_PI * t) / (M_PI * t);
-}
-
-/* Up to a factor, at a distance within the filter's width. */
-static double filter_weight(enum pxl_filter filter, double t)
-{
-    switch (filter) {
-    case PXL_FILTER_TRIANGLE:
-        return 1 - t;
-    case PXL_FILTER_HERMITE:
-        return cubic(t, 0, 0);
-    case PXL_FILTER_CATROM:
-        return cubic(t, 0, 0.5);
-    case PXL_FILTER_MITCHELL:
-        return cubic(t, 1.0 / 3, 1.0 / 3);
-    case PXL_FILTER_GAUSSIAN:
-        return exp(-2 * t * t);
-    case PXL_FILTER_LANCZOS:
-        return sinc(t) * sinc(t / 3);
-    case PXL_FILTER_LANCZOS2:
-        return sinc(t) * sinc(t / 2);
-    default:
-        return 1;
-    }
-}
-
 /* One direction. Distances count in 1 / (2 * outputs) of an input pixel, so for a whole picture
  * they are integers under 2^53, and ties are decided exactly. */
 struct axis {
-    enum pxl_filter filter;
+    const struct pxl_curve *curve;
     int inputs, outputs, taps;
     double origin, length; /* of the span */
     double unit;           /* the distance that the filter takes as 1 */
+    double reach;          /* and that at which it ends */
 };
 
 /* The inputs from `low` up to `high` that an output takes. */
@@ -81,7 +27,7 @@ struct run {
 
 static struct run run_of(const struct axis *axis, int output)
 {
-    const double m = axis->outputs, reach = axis->unit / 2 * filter_widths[axis->filter];
+    const double m = axis->outputs, reach = axis->reach;
     const double center = (2.0 * output + 1) * axis->length + 2 * m * axis->origin;
     const double low = PXL_CLAMP(floor((center - reach + m) / (2 * m)), 0, axis->inputs - 1);
     const double high = PXL_CLAMP(floor((center + reach + m) / (2 * m)), low + 1, axis->inputs);
@@ -94,11 +40,13 @@ static void weigh(const struct axis *axis, struct run run, double *exact, float 
     double total = 0;
     for (int k = 0; k < count; k++) {
         const double offset = (2.0 * (run.low + k) + 1) * axis->outputs - run.center;
-        total += exact[k] = filter_weight(axis->filter, fabs(offset) / axis->unit);
+        total += exact[k] = pxl_curve_weight(axis->curve, fabs(offset) / axis->unit);
     }
-    /* Beyond the picture's edge, the weights that are left may sum to nothing. */
-    const int nearest = run.center < 0 ? 0 : count - 1;
-    const bool beyond = run.center < 0 || run.center > 2.0 * axis->inputs * axis->outputs;
+    /* Beyond the picture's edge, or in a narrowed filter, the weights may sum to nothing. */
+    const double pixel = floor(run.center / (2.0 * axis->outputs));
+    const int nearest = (int)PXL_CLAMP(pixel - run.low, 0, count - 1);
+    const bool beyond =
+        run.center < 0 || run.center > 2.0 * axis->inputs * axis->outputs || fabs(total) < 1e-9;
     for (int k = 0; k < count; k++)
         weights[k] = beyond || count == 1 ? (float)(k == nearest) : (float)(exact[k] / total);
 }
@@ -117,16 +65,24 @@ static int period_of(const struct axis *axis)
     return (int)(axis->outputs / a);
 }
 
+/* Whether it leaves pixels as they are at their own size. */
+static bool interpolates(const struct pxl_curve *curve)
+{
+    for (int distance = 1; distance <= curve->support * curve->blur; distance++)
+        if (fabs(pxl_curve_weight(curve, distance)) > 1e-12)
+            return false;
+    return true;
+}
+
 static struct pxl_runs runs_of(struct pxl_builder *b, struct axis axis)
 {
-    const bool copies = axis.origin == 0 && axis.length == axis.outputs &&
-                        axis.inputs == axis.outputs && axis.filter != PXL_FILTER_MITCHELL &&
-                        axis.filter != PXL_FILTER_GAUSSIAN;
-    if (copies)
+    const struct pxl_curve *curve = axis.curve;
+    if (axis.origin == 0 && axis.length == axis.outputs && axis.inputs == axis.outputs &&
+        interpolates(curve))
         return pxl_identity_runs(b, 0, axis.outputs);
-    axis.unit = 2 * fmax(axis.filter == PXL_FILTER_POINT ? 0 : axis.length, axis.outputs);
-    axis.taps =
-        (int)fmin(ceil(axis.unit * filter_widths[axis.filter] / (2 * axis.outputs)), axis.inputs);
+    axis.unit = 2 * fmax(curve->weighting == PXL_FILTER_POINT ? 0 : axis.length, axis.outputs);
+    axis.reach = fmax(axis.unit * curve->support * curve->blur, axis.outputs);
+    axis.taps = (int)fmin(ceil(axis.reach / axis.outputs), axis.inputs);
 
     const size_t taps = (size_t)axis.taps;
     int *starts = PXL_SCRATCH(b, int, axis.outputs);
@@ -149,40 +105,14 @@ static struct pxl_runs runs_of(struct pxl_builder *b, struct axis axis)
     return (struct pxl_runs){0, axis.outputs, axis.taps, starts, weights};
 }
 
-static struct pxl_rect scaled_page(const pxl_picture *in, const pxl_picture *out)
+pxl_picture pxl_filtered(struct pxl_builder *b, struct pxl_rect domain, pxl_picture out,
+                         struct pxl_resample resample)
 {
-    const double across = (double)out->width / in->width, down = (double)out->height / in->height;
-    const double numbers[] = {across * pxl_rect_width(in->page), down * pxl_rect_height(in->page),
-                              across * -in->page.x0, down * -in->page.y0};
-    int whole[4];
-    for (int i = 0; i < 4; i++)
-        whole[i] = (int)floor(PXL_CLAMP(numbers[i], i < 2 ? 1 : -PXL_MAX_SIDE, PXL_MAX_SIDE) + 0.5);
-    return pxl_rect_shift(pxl_rect_sized(whole[0], whole[1]), -whole[2], -whole[3]);
-}
-
-pxl_picture pxl_resize_span(struct pxl_builder *b, pxl_picture in, struct pxl_span span,
-                            struct pxl_size size, enum pxl_filter filter)
-{
-    pxl_picture out = pxl_resized(b, in, size.width, size.height);
-    out.reframing = in.reframing | PXL_SCALED;
-    out.page_is_stored = in.page_is_stored;
-    out.page = in.page_is_stored ? scaled_page(&in, &out) : out.page;
-    if (pxl_failed(b) || pxl_is_flat(&in))
-        return out;
-    if (filter == PXL_FILTER_AUTO)
-        filter = in.has_alpha || size.width * size.height > span.width * span.height
-                     ? PXL_FILTER_MITCHELL
-                     : PXL_FILTER_LANCZOS;
-    struct pxl_resample resample = {
-        runs_of(b, (struct axis){filter, in.width, out.width, .origin = span.x, span.width}),
-        runs_of(b, (struct axis){filter, in.height, out.height, .origin = span.y, span.height}),
-    };
     out = pxl_premultiplied(b, out);
     const int count = pxl_is_constant(out.ch[PXL_A], 1) ? 3 : 4;
-    struct pxl_rect domain = pxl_bounds(&in);
     /* The primitive filters columns first, which is wasteful if most are then merged. */
-    if (in.width > LOPSIDED * out.width && out.height > LOPSIDED * in.height) {
-        pxl_resample(b, (struct pxl_resample){resample.x, pxl_identity_runs(b, 0, in.height)},
+    if (domain.x1 > LOPSIDED * out.width && out.height > LOPSIDED * domain.y1) {
+        pxl_resample(b, (struct pxl_resample){resample.x, pxl_identity_runs(b, 0, domain.y1)},
                      pxl_clamped_border(domain), out.ch, count, out.ch);
         resample.x = pxl_identity_runs(b, 0, out.width);
         domain.x1 = out.width;
@@ -191,33 +121,79 @@ pxl_picture pxl_resize_span(struct pxl_builder *b, pxl_picture in, struct pxl_sp
     return out;
 }
 
+/* Whether ImageMagick would hold the pixels as indices into a palette. It also reads 8-bit grey PNG
+ * and JPEG so, and keeps them so while they are only moved. */
+static bool is_indexed(const pxl_picture *picture)
+{
+    const struct pxl_tags *tags = pxl_tags_of(picture);
+    const struct pxl_layout layout = pxl_format_layout(pxl_exact_format(picture));
+    const bool indexes_gray =
+        tags->format && (strcmp(tags->format, "png") == 0 || pxl_starts_with(tags->format, "jp"));
+    return layout.sample == PXL_U8 && (tags->paletted || (indexes_gray && layout.channels == 1));
+}
+
+pxl_picture pxl_resize_span_with(struct pxl_builder *b, pxl_picture in, struct pxl_span span,
+                                 struct pxl_size size, struct pxl_filter_choice filter)
+{
+    const pxl_picture out = pxl_stretched(b, in, size);
+    if (pxl_failed(b) || pxl_is_flat(&in))
+        return out;
+    const bool rings = in.has_alpha || in.was_flattened || is_indexed(&in) ||
+                       size.width * size.height > span.width * span.height;
+    const struct pxl_curve curve =
+        pxl_curve_of(&filter, rings ? PXL_FILTER_MITCHELL : PXL_FILTER_LANCZOS, false);
+    const struct pxl_resample resample = {
+        runs_of(b, (struct axis){&curve, in.width, out.width, .origin = span.x, span.width}),
+        runs_of(b, (struct axis){&curve, in.height, out.height, .origin = span.y, span.height}),
+    };
+    return pxl_filtered(b, pxl_bounds(&in), out, resample);
+}
+
+pxl_picture pxl_resize_span(struct pxl_builder *b, pxl_picture in, struct pxl_span span,
+                            struct pxl_size size, enum pxl_filter filter)
+{
+    return pxl_resize_span_with(b, in, span, size, (struct pxl_filter_choice){filter});
+}
+
+pxl_picture pxl_resize_with(struct pxl_builder *b, pxl_picture in, struct pxl_size size,
+                            struct pxl_filter_choice filter)
+{
+    if (filter.name == PXL_FILTER_AUTO && size.width == in.width && size.height == in.height)
+        return in.page_is_stored ? in : pxl_resized(b, in, in.width, in.height);
+    return pxl_resize_span_with(b, in, (struct pxl_span){0, 0, in.width, in.height}, size, filter);
+}
+
 pxl_picture pxl_resize(struct pxl_builder *b, pxl_picture in, struct pxl_size size,
                        enum pxl_filter filter)
 {
-    if (filter == PXL_FILTER_AUTO && size.width == in.width && size.height == in.height)
-        return in.page_is_stored ? in : pxl_resized(b, in, in.width, in.height);
-    return pxl_resize_span(b, in, (struct pxl_span){0, 0, in.width, in.height}, size, filter);
+    return pxl_resize_with(b, in, size, (struct pxl_filter_choice){filter});
+}
+
+struct pxl_size pxl_size_asked(struct pxl_builder *b, const pxl_picture *in,
+                               const struct pxl_geometry *geometry)
+{
+    if (!geometry->has_size)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "the geometry has no size, such as 640x480 or 50%%");
+    if (geometry->has_zero)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "a side of 0 has no pixels; leave it out, as in x480");
+    return pxl_geometry_fit(geometry, in->width, in->height);
 }
 
 pxl_picture pxl_resize_to(struct pxl_builder *b, pxl_picture in,
                           const struct pxl_geometry *geometry, enum pxl_filter filter)
 {
-    if (geometry->has_zero)
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "a side of 0 has no pixels; leave it out, as in x480");
-    return pxl_resize(b, in, pxl_geometry_fit(geometry, in.width, in.height), filter);
+    return pxl_resize(b, in, pxl_size_asked(b, &in, geometry), filter);
 }
 
 struct resize_args {
     struct pxl_geometry geometry;
-    enum pxl_filter filter;
+    struct pxl_filter_choice filter;
 };
 
 static pxl_picture lower_resize(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct resize_args *args = given;
-    if (!args->geometry.has_size)
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "the geometry has no size, such as 640x480 or 50%%");
-    return pxl_resize_to(b, in, &args->geometry, args->filter);
+    return pxl_resize_with(b, in, pxl_size_asked(b, &in, &args->geometry), args->filter);
 }
 
 static const struct pxl_param resize_params[] = {
@@ -226,15 +202,53 @@ static const struct pxl_param resize_params[] = {
              "P%[xQ%] scales and A@ gives the area. With > it only shrinks, and with < it only "
              "enlarges"},
     PXL_FILTER_PARAM(struct resize_args),
+    PXL_FILTER_DEFINES(offsetof(struct resize_args, filter)),
 };
 
 const struct pxl_op pxl_op_resize = {
     .name = "resize",
     .help = "Resample to another size",
     .departures = "A percentage that rounds to 0 gives one pixel, where ImageMagick fails, and < "
-                  "works after @. Palette and grey files get the same automatic filter as others, "
-                  "not Mitchell. A page that -crop left is reset, and -channel is ignored.",
+                  "works after @. A picture loses its palette at any step that changes its "
+                  "colours. A page that -crop left is reset, and -channel is ignored.",
     PXL_PARAMS(struct resize_args, resize_params),
     .lower = lower_resize,
-    PXL_STEP("-resize", "[W][xH][%][@][!|^][>|<]", .gives = {"geometry"}, .example = "-resize 50%"),
+    PXL_STEP("-resize", PXL_RESIZE_SYNTAX, .gives = {"geometry"}, .example = "-resize 50%"),
+};
+
+static pxl_picture lower_resample(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    const double usual_dpi = 72;
+    const struct resize_args *args = given;
+    const struct pxl_geometry *g = &args->geometry;
+    if (!(g->width > 0) || g->has_zero || g->percent || g->area || g->ratio)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "expected dots an inch, such as 300 or 300x150");
+    const double across = g->width, down = g->height > 0 ? g->height : g->width;
+
+    struct pxl_tags tags = *pxl_tags_of(&in);
+    const bool transposed = in.reframing & PXL_TRANSPOSED;
+    double *x_dpi = transposed ? &tags.y_dpi : &tags.x_dpi;
+    double *y_dpi = transposed ? &tags.x_dpi : &tags.y_dpi;
+    const struct pxl_size size = {
+        fmax(floor(in.width * across / (*x_dpi > 0 ? *x_dpi : usual_dpi) + 0.5), 1),
+        fmax(floor(in.height * down / (*y_dpi > 0 ? *y_dpi : usual_dpi) + 0.5), 1)};
+    pxl_tags_set_density(&tags, transposed ? down : across, transposed ? across : down,
+                         PXL_PER_INCH);
+    return pxl_tagged(b, pxl_resize_with(b, in, size, args->filter), &tags);
+}
+
+static const struct pxl_param resample_params[] = {
+    {"density", &pxl_geometry, offsetof(struct resize_args, geometry), .required = true,
+     .help = "Dots an inch, as X[xY]. A picture that has no density is taken to have 72"},
+    PXL_FILTER_PARAM(struct resize_args),
+    PXL_FILTER_DEFINES(offsetof(struct resize_args, filter)),
+};
+
+const struct pxl_op pxl_op_resample = {
+    .name = "resample",
+    .help = "Resize to another density, so that it prints at the same size",
+    .departures = "The density is always by the inch, whatever unit the file used.",
+    PXL_PARAMS(struct resize_args, resample_params),
+    .lower = lower_resample,
+    PXL_STEP("-resample", "X[xY]", .gives = {"density"}, .example = "-resample 48"),
 };

@@ -1,0 +1,46 @@
+#include "ops/geometry/computed.h"
+
+#include "engine/render.h"
+
+static void release_source(void *source)
+{
+    pxl_source_release(source);
+}
+
+struct pxl_source *pxl_compute_now(struct pxl_builder *b, struct pxl_goal goal)
+{
+    if (pxl_failed(b))
+        return NULL;
+    struct pxl_source *source = pxl_source_own(pxl_pixels_alloc(goal.layout, goal.area, 0));
+    if (!source)
+        pxl_refuse_memory(b);
+    else if (pxl_hold(b, release_source, source))
+        pxl_render_into(b->context, &goal, &source->pixels, NULL, &b->error);
+    return pxl_failed(b) ? NULL : source;
+}
+
+/* Whether its values are no more than views of memory. */
+static bool is_in_memory(const pxl_picture *picture)
+{
+    for (int c = PXL_R; c <= PXL_A; c++) {
+        pxl_value value = picture->ch[c];
+        while (value.node && value.node->kind == PXL_NODE_VIEW)
+            value = value.node->inputs[value.lane];
+        if (value.node && (value.node->kind != PXL_NODE_SOURCE || value.node->source->coding.speed))
+            return false;
+    }
+    return true;
+}
+
+pxl_picture pxl_computed(struct pxl_builder *b, pxl_picture picture)
+{
+    if (is_in_memory(&picture))
+        return picture;
+    pxl_picture plain = picture;
+    plain.datatype = (struct pxl_datatype){0}; /* its values are kept as they are */
+    const pixcl_format format = pxl_exact_format(&plain);
+    struct pxl_source *source = pxl_compute_now(b, pxl_picture_goal(b, plain, format));
+    if (source)
+        memcpy(picture.ch, pxl_picture_of(b, source, format).ch, sizeof picture.ch);
+    return picture;
+}

@@ -1,0 +1,180 @@
+#ifndef PXL_OPS_GEOMETRY_WARP_MATHS_H
+#define PXL_OPS_GEOMETRY_WARP_MATHS_H
+
+#include "graph/stage.maths.h"
+
+/* The filter's table has this many weights, by squared distance, and then one for the rest. */
+#define PXL_WARP_WEIGHTS 1024
+
+/* Stands for a weight of zero, which would end a gather's sum. */
+#define PXL_NO_WEIGHT 1e-20f
+
+/* One direction of what lies around a picture. */
+struct surround {
+    float low, high;      /* positions beyond these are the background's */
+    float period, mirror; /* of a repeat, or 0; and the sum of two positions that are alike */
+};
+
+PXL_INLINE bool is_within(float from, float to, ARGUMENT_SPACE struct surround *s)
+{
+    return (to >= s->low) & (from <= s->high);
+}
+
+PXL_INLINE float repeated(float v, ARGUMENT_SPACE struct surround *s)
+{
+    const float phase = pxl_fma(-pxl_floor((v + 0.5f) / pxl_max(s->period, 1.0f)), s->period, v);
+    return pxl_min(phase, s->mirror - phase);
+}
+
+struct ellipse {
+    float support;
+    float widest; /* the square of the most that a pixel is stretched */
+};
+
+/* The slopes of a map. A pixel's circle becomes an ellipse, whose axes are made at least 1. Gives
+ * half its height, half the width of its middle row, and how far each row lies right of the last.
+ */
+PXL_STAGE_WITH(ellipse, 4, 3, 70)
+{
+    const float uu = pxl_fma(in[0], in[0], in[1] * in[1]),
+                vv = pxl_fma(in[2], in[2], in[3] * in[3]);
+    const float uv = pxl_fma(in[0], in[2], in[1] * in[3]);
+    const float mean = 0.5f * (uu + vv), lean = 0.5f * (uu - vv);
+    const float spread = pxl_sqrt(pxl_fma(lean, lean, uv * uv));
+    const float major = pxl_clamp(mean + spread, 1.0f, p->widest);
+    const float minor = pxl_clamp(mean - spread, 1.0f, p->widest);
+    const float gain = 0.5f * (major - minor) * pxl_reciprocal(spread);
+    const float height = pxl_clamp(pxl_fma(gain, spread - lean, minor), minor, major);
+    const float inverse = pxl_reciprocal(height), shear = gain * uv * inverse;
+    out[0] = p->support * pxl_sqrt(height);
+    out[1] = p->support * pxl_sqrt(major * minor * inverse);
+    out[2] = gain > 0.0f ? shear : 0.0f;
+}
+
+struct footprint {
+    struct surround x, y;
+    float last_x, last_y;
+    float most; /* samples in each direction, beyond which pixels are skipped */
+};
+
+/* u, v, validity and an ellipse. Gives the rest of ellipse_sample's controls. */
+PXL_STAGE_WITH(footprint, 6, 8, 70)
+{
+    const float u = in[0], v = in[1], down = in[3], across = in[4];
+    const float reach = pxl_fma(pxl_abs(in[5]), down, across);
+    const bool shows = is_within(u - reach, u + reach, &p->x) &
+                       is_within(v - down, v + down, &p->y) & (in[2] > 0.0f);
+    /* Far outside there are only streaks of the edge, which fewer samples show as well. */
+    const bool is_streak =
+        ((p->x.period == 0.0f) & ((u + reach < 0.0f) | (u - reach > p->last_x))) |
+        ((p->y.period == 0.0f) & ((v + down < 0.0f) | (v - down > p->last_y)));
+    const float each = 2.0f * pxl_reciprocal(is_streak ? 24.0f : p->most);
+    const float step_x = pxl_floor(pxl_fma(across, each, 0.999f));
+    const float step_y = pxl_floor(pxl_fma(down, each, 0.999f));
+    const float columns = pxl_floor(pxl_fma(2.0f * across, pxl_reciprocal(step_x), 0.999f));
+    const float rows = pxl_floor(pxl_fma(2.0f * down, pxl_reciprocal(step_y), 0.999f));
+    out[0] = pxl_floor(v - down) + 1.0f;
+    out[1] = pxl_reciprocal(down);
+    out[2] = pxl_reciprocal(across);
+    out[3] = columns;
+    out[4] = pxl_reciprocal(columns);
+    out[5] = shows ? rows : 0.0f;
+    out[6] = step_x;
+    out[7] = step_y;
+}
+
+/* A gather's outputs for a sample: its position, its weight if it is in the picture, and the totals
+ * of those weights and of all. */
+PXL_INLINE void give_sample(float *out, float x, float y, float weight, bool goes_on, bool inside)
+{
+    const float counted = goes_on ? weight : 0.0f;
+    const float taken = (inside & (weight != 0.0f)) ? weight : PXL_NO_WEIGHT;
+    out[0] = x;
+    out[1] = y;
+    out[2] = out[3] = goes_on ? taken : 0.0f;
+    out[4] = counted;
+}
+
+struct ellipse_sample {
+    struct surround x, y;
+};
+
+/* A gather's map, which goes through the ellipse row by row. It takes the sample's number; u, v,
+ * half the width and the shear; and what footprint gives. */
+PXL_STAGE_WITH(ellipse_sample, 13, 5, 34)
+{
+    const float row = pxl_floor((in[0] + 0.5f) * in[9]), column = pxl_fma(-row, in[8], in[0]);
+    const float y = pxl_fma(row, in[12], in[5]), middle = pxl_fma(y - in[2], in[4], in[1]);
+    const float x = pxl_fma(column, in[11], pxl_floor(middle - in[3]) + 1.0f);
+    const float across = (x - middle) * in[7], down = (y - in[2]) * in[6];
+    const float distance = pxl_fma(across, across, down * down) * (float)PXL_WARP_WEIGHTS;
+    const float weight = table[(int)pxl_min(distance, (float)PXL_WARP_WEIGHTS)];
+    give_sample(out, x, y, weight, row < in[10], is_within(x, x, &p->x) & is_within(y, y, &p->y));
+}
+
+PXL_DEFINE_STAGE(ellipse_sample_repeated, struct ellipse_sample, sizeof(struct ellipse_sample), 13,
+                 5, 60)
+{
+    ellipse_sample_pixel(in, out, p, table);
+    out[0] = repeated(out[0], &p->x);
+    out[1] = repeated(out[1], &p->y);
+}
+
+/* A cubic in the distance, from its highest power down. */
+struct polynomial {
+    float cube, square, linear, flat;
+};
+
+PXL_INLINE float polynomial_at(float t, ARGUMENT_SPACE struct polynomial *c)
+{
+    return pxl_fma(pxl_fma(pxl_fma(c->cube, t, c->square), t, c->linear), t, c->flat);
+}
+
+struct grid_sample {
+    struct surround x, y;
+    struct polynomial inner, outer; /* the weights up to a distance of 1, and beyond */
+    float size, inverse_size;       /* of the square of samples: 1, 2 or 4 */
+    float lead;                     /* from a position back to its square */
+    float slant;
+};
+
+PXL_INLINE float grid_weight(float distance, ARGUMENT_SPACE struct grid_sample *p)
+{
+    const float t = pxl_abs(distance);
+    const float inner = polynomial_at(t, &p->inner), outer = polynomial_at(t, &p->outer);
+    return t <= 1.0f ? inner : outer;
+}
+
+/* A gather's map that interpolates: the sample's number, u and v. */
+PXL_STAGE_WITH(grid_sample, 3, 5, 60)
+{
+    const float row = pxl_floor(in[0] * p->inverse_size), column = pxl_fma(-row, p->size, in[0]);
+    const float y = pxl_floor(in[2] - p->lead) + row, middle = pxl_fma(y - in[2], p->slant, in[1]);
+    const float x = pxl_floor(middle - p->lead) + column;
+    give_sample(out, repeated(x, &p->x), repeated(y, &p->y),
+                grid_weight(x - middle, p) * grid_weight(y - in[2], p), true,
+                is_within(x, x, &p->x) & is_within(y, y, &p->y));
+}
+
+/* The two totals. Gives what scales the sums, and the share that the background has. */
+PXL_STAGE(warp_shares, 2, 2, 10)
+{
+    out[0] = pxl_reciprocal(in[1]);
+    const float missing = (in[1] - in[0]) * out[0];
+    out[1] = ((out[0] == 0.0f) | (pxl_abs(in[0]) < 1e-12f)) ? 1.0f : missing;
+}
+
+/* A sum, the two shares and the background. */
+PXL_STAGE(warp_average, 4, 1, 3)
+{
+    const float mixed = pxl_fma(in[2], in[3], in[0] * in[1]);
+    out[0] = in[2] == 1.0f ? in[3] : mixed;
+}
+
+/* The matte colour, a value and its validity. */
+PXL_STAGE(warp_sky, 3, 1, 2)
+{
+    out[0] = pxl_mix(in[0], in[1], in[2]);
+}
+
+#endif
