@@ -103,7 +103,7 @@ static void measure(struct pxl_builder *b, const struct lineup *line, const stru
     if (pxl_is_constant(picture->ch[PXL_A], 1) || pxl_failed(b))
         return;
     struct pxl_builder brief = {.context = b->context}; /* so that one alpha is held at a time */
-    const struct pxl_source *alpha = pxl_compute_now(
+    const struct pxl_source *alpha = pxl_source_now(
         &brief, (struct pxl_goal){pxl_bounds(picture), {PXL_F32, 1}, {picture->ch[PXL_A]}});
     const int offset = line->across ? piece->dy : piece->dx, last = breadth_of(line, picture) - 1;
     for (int i = 0; alpha && i < line->breadth; i++)

@@ -7,7 +7,7 @@ static void release_source(void *source)
     pxl_source_release(source);
 }
 
-struct pxl_source *pxl_compute_now(struct pxl_builder *b, struct pxl_goal goal)
+struct pxl_source *pxl_source_now(struct pxl_builder *b, struct pxl_goal goal)
 {
     if (pxl_failed(b))
         return NULL;
@@ -32,14 +32,14 @@ static bool is_in_memory(const pxl_picture *picture)
     return true;
 }
 
-pxl_picture pxl_computed(struct pxl_builder *b, pxl_picture picture)
+pxl_picture pxl_in_memory(struct pxl_builder *b, pxl_picture picture)
 {
     if (is_in_memory(&picture))
         return picture;
     pxl_picture plain = picture;
     plain.datatype = (struct pxl_datatype){0}; /* its values are kept as they are */
     const pixcl_format format = pxl_exact_format(&plain);
-    struct pxl_source *source = pxl_compute_now(b, pxl_picture_goal(b, plain, format));
+    struct pxl_source *source = pxl_source_now(b, pxl_picture_goal(b, plain, format));
     if (source)
         memcpy(picture.ch, pxl_picture_of(b, source, format).ch, sizeof picture.ch);
     return picture;

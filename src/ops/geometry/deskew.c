@@ -102,11 +102,11 @@ struct deskew_args {
 static pxl_picture lower_deskew(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct deskew_args *args = given;
-    in = pxl_computed(b, in);
+    in = pxl_in_memory(b, in);
     const pxl_picture straight = pxl_straight(b, in);
     const pxl_value is_ink = pxl_point1(b, PXL_CALL(is_ink, (float)args->threshold), straight.ch);
     const struct pxl_source *ink =
-        pxl_compute_now(b, (struct pxl_goal){pxl_bounds(&in), {PXL_U8, 1}, {is_ink}});
+        pxl_source_now(b, (struct pxl_goal){pxl_bounds(&in), {PXL_U8, 1}, {is_ink}});
     return ink ? pxl_turned(b, in, correction(b, &ink->pixels), (struct pxl_position){0},
                             args->sampling)
                : in;

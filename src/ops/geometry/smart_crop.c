@@ -97,10 +97,10 @@ static pxl_picture lower_smart_crop(struct pxl_builder *b, pxl_picture in, const
     const struct pxl_size size = pxl_geometry_region(b, g, in.width, in.height);
     const int width = (int)fmin(size.width, in.width), height = (int)fmin(size.height, in.height);
 
-    in = pxl_computed(b, in);
+    in = pxl_in_memory(b, in);
     pxl_picture copy = pxl_resize(b, in, (struct pxl_size){SIDE, SIDE}, PXL_FILTER_LANCZOS);
     copy = pxl_premultiplied(b, pxl_linear(b, copy));
-    const struct pxl_source *small = pxl_compute_now(
+    const struct pxl_source *small = pxl_source_now(
         b,
         (struct pxl_goal){pxl_bounds(&copy), {PXL_F32, 3}, {copy.ch[0], copy.ch[1], copy.ch[2]}});
     if (!small)

@@ -14,7 +14,7 @@ static pxl_value like_pixel(struct pxl_builder *b, pxl_picture picture, int x, i
 {
     struct pxl_goal goal = {{x, y, x + 1, y + 1}, {PXL_F32, 4}};
     memcpy(goal.channels, picture.ch, sizeof picture.ch);
-    const struct pxl_source *pixel = pxl_compute_now(b, goal);
+    const struct pxl_source *pixel = pxl_source_now(b, goal);
     struct pxl_rgba color = {0};
     if (pixel)
         memcpy(color.ch, pixel->pixels.data, sizeof color.ch);
@@ -34,7 +34,7 @@ static struct pxl_tally farthest(struct pxl_builder *b, pxl_value is_margin, pxl
  * right, and the bottom one that of the bottom left. */
 struct pxl_rect pxl_trim_box(struct pxl_builder *b, pxl_picture picture, double fuzz)
 {
-    picture = pxl_straight(b, pxl_computed(b, picture));
+    picture = pxl_straight(b, pxl_in_memory(b, picture));
     const int width = picture.width, height = picture.height;
     const pxl_value first = like_pixel(b, picture, 0, 0, fuzz);
     const pxl_value right = like_pixel(b, picture, width - 1, 0, fuzz);
@@ -61,7 +61,7 @@ struct trim_args {
 static pxl_picture lower_trim(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct trim_args *args = given;
-    in = pxl_computed(b, in);
+    in = pxl_in_memory(b, in);
     const struct pxl_rect box = pxl_trim_box(b, in, args->fuzz);
     if (pxl_failed(b))
         return in;
