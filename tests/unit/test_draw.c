@@ -53,9 +53,9 @@ static double turned_box(double x, double y)
         from_box(c * (x - 30) + s * (y - 25), c * (y - 25) - s * (x - 30), -20, -8, 20, 8));
 }
 
-static double thin_circle(double x, double y)
+static double thin_line(double x, double y)
 {
-    return fringe(fabs(hypot(x - 30, y - 25) - 20) - 0.25);
+    return fringe(fabs(3 * (x + 10) - 4 * (y + 5)) / 5 - 0.25);
 }
 
 static double wide_line(double x, double y)
@@ -115,7 +115,7 @@ static void shapes_cover_the_right_pixels(void **state)
         {"translate 30,25 rotate 30 scale 2,4 rectangle -10,-2 10,2", turned_box, STRAIGHT},
         {"push graphic-context fill red skewX 9 pop graphic-context circle 30,25 30,5", disc,
          CURVED},
-        {"fill none stroke #3399ff80 circle 30,25 30,5", thin_circle, CURVED},
+        {"fill none stroke #3399ff80 line -10,-5 90,70", thin_line, STRAIGHT},
         {"fill none stroke #3399ff80 stroke-width 6 line 10,20 50,20", wide_line, STRAIGHT},
         {"fill none stroke #3399ff80 stroke-width 6 stroke-linecap square line 10,20 50,20",
          square_capped, STRAIGHT},
