@@ -79,8 +79,10 @@ static double best_pointsize(struct label *label, double points)
 {
     const int sides = (label->size.width > 0) + (label->size.height > 0);
     double low = 1, high = points;
-    for (int passed; (passed = sides_passed(label, high, 0)) < sides; high *= 2)
-        low = passed == 0 && sides == 2 ? high : low;
+    for (int passed; (passed = sides_passed(label, high, 0)) < sides;) {
+ low = passed == 0 && sides == 2 ? high : low;
+ high *= 2;
+ }
     while (high - low > 0.5) {
         const double middle = (low + high) / 2;
         if (sides_passed(label, middle, label->wraps ? 0 : 1))
