@@ -64,7 +64,9 @@ def hevc(pixels, *properties, hidden=False):
     mode = ("RGB" if pixels.ndim == 3 else "L") + (";16" if pixels.dtype == np.uint16 else "")
     file = io.BytesIO()
     options = {"quality": -1, "chroma": 444, "matrix_coefficients": 0} if pixels.ndim == 3 else {}
-    pillow_heif.encode(mode, pixels.shape[1::-1], pixels.tobytes(), file, **{"quality": -1} | options)
+    pillow_heif.encode(
+        mode, pixels.shape[1::-1], pixels.tobytes(), file, **{"quality": -1} | options
+    )
     coding, data = (first_box(file.getvalue(), kind) for kind in (b"hvcC", b"mdat"))
     return Item(b"hvc1", data[8:], [coding, ispe(pixels), *properties], hidden)
 

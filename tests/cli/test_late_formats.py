@@ -13,7 +13,17 @@ import numpy as np
 import pillow_heif
 import pillow_jxl  # noqa: F401 (it adds the format to Pillow)
 import pytest
-from file_makers import WIDE, gray_profile, matrix_profile, noise, png, png_chunk, read_pam, to_srgb, waves
+from file_makers import (
+    WIDE,
+    gray_profile,
+    matrix_profile,
+    noise,
+    png,
+    png_chunk,
+    read_pam,
+    to_srgb,
+    waves,
+)
 from PIL import Image, ImageOps, ImageSequence
 from tag_makers import xmp
 
@@ -122,9 +132,7 @@ def test_defines_reach_the_encoder(pixcl, kind, setting):
     assert distance(opened(data), pixels).mean() < 3
 
 
-@pytest.mark.parametrize(
-    ("kind", "bits"), [*itertools.product(WRITTEN, [10, 12]), ("jxl", 16)]
-)
+@pytest.mark.parametrize(("kind", "bits"), [*itertools.product(WRITTEN, [10, 12]), ("jxl", 16)])
 def test_deep_samples_are_kept(pixcl, kind, bits):
     pixels, top = noise(64, 64, 4, dtype=np.uint16), 2**bits - 1
     want = np.round(np.round(pixels / 65535 * top) / top * 65535)
@@ -150,7 +158,10 @@ def test_premultiplied_alpha_is_divided_out(pixcl, kind):
     if kind == "avif":
         data = saved(pixels, kind, quality=100, alpha_premultiplied=True)
     else:
-        items = [hm.hevc(pixels[..., :3] // 2, hm.nclx()), hm.hevc(pixels[..., 3], hm.auxc(hm.ALPHA))]
+        items = [
+            hm.hevc(pixels[..., :3] // 2, hm.nclx()),
+            hm.hevc(pixels[..., 3], hm.auxc(hm.ALPHA)),
+        ]
         data = hm.heif(items, [(b"auxl", 2, [1]), (b"prem", 1, [2])])
     assert distance(read(pixcl, data), pixels).max() <= 3
 
@@ -374,7 +385,9 @@ def animation(kind, **options):
 
 def played(data):
     image = opened(data)
-    return [(np.asarray(f.convert("RGB")), f.info["duration"]) for f in ImageSequence.Iterator(image)]
+    return [
+        (np.asarray(f.convert("RGB")), f.info["duration"]) for f in ImageSequence.Iterator(image)
+    ]
 
 
 def test_an_avif_animation_is_read_in_any_order(pixcl):
@@ -490,7 +503,12 @@ def test_svg_follows_no_link(pixcl, tmp_path):
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         body = ""
-        for place in "", f"{tmp_path}/", f"file://{tmp_path}/", f"http://127.0.0.1:{server.server_port}/":
+        for place in (
+            "",
+            f"{tmp_path}/",
+            f"file://{tmp_path}/",
+            f"http://127.0.0.1:{server.server_port}/",
+        ):
             body += f'<image href="{place}red.png" width="40" height="20"/>'
             body += f'<use href="{place}red.svg#r"/>'
             body += f'<xi:include href="{place}red.svg"><xi:fallback/></xi:include>'

@@ -101,7 +101,7 @@ static pixcl_status encode_page(struct book *book, struct page *page, const stru
     book->options->output_nclx_profile = &page->nclx;
     book->options->macOS_compatibility_workaround_no_nclx_profile = false;
     book->options->save_two_colr_boxes_when_ICC_and_nclx_available = true;
-    book->options->image_orientation = tags->pending ? (int)tags->pending : PXL_UPRIGHT;
+    book->options->image_orientation = (enum heif_orientation)PXL_MAX(tags->pending, PXL_UPRIGHT);
     CHECK(lib.heif_context_encode_image(book->context, page->image, book->encoder, book->options,
                                         &page->handle));
     if (tags->exif.size)
