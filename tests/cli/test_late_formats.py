@@ -47,7 +47,7 @@ def refusal(pixcl, data, *options):
 
 def write(pixcl, pixels, kind, *steps):
     (pixcl.folder / "in.png").write_bytes(png(pixels, [0]))
-    pixcl("convert", "in.png", *steps, f"out.{kind}")
+    assert not pixcl("convert", "in.png", *steps, f"out.{kind}").stderr
     return (pixcl.folder / f"out.{kind}").read_bytes()
 
 
@@ -570,7 +570,10 @@ def test_what_heic_lacks_is_named(pixcl):
     tile = hm.hevc(noise(64, 64, 3))
     overlay = hm.Item(b"iovl", bytes(22), [hm.ispe(noise(64, 64))])
     assert "'iovl'" in refusal(pixcl, hm.heif([overlay, tile], [(b"dimg", 1, [2])]))
-    assert "sequences" in refusal(pixcl, hm.heif([tile]) + hm.box(b"moov", hm.box(b"trak")))
+    movie = hm.box(b"moov", hm.box(b"trak"))
+    assert "sequences" in refusal(pixcl, hm.box(b"ftyp", b"msf1", bytes(4)) + movie)
+    (pixcl.folder / "covered.heic").write_bytes(hm.heif([tile]) + movie)
+    assert "sequences" in pixcl("convert", "covered.heic", "cover.png").stderr
     wide = hm.grid(noise(64, 128), 1, 2)
     assert "tile is missing" in refusal(pixcl, hm.heif([wide, tile], [(b"dimg", 1, [2])]))
 

@@ -8,6 +8,12 @@
 
 enum { COLORS, ALPHA, LAYERS };
 
+/* What a file's pages share. It never changes. */
+struct contents {
+    struct pxl_heif file;
+    bool has_sequence;
+};
+
 struct held_tile {
     struct pxl_heif_tile tile;
     pixcl_error error;
@@ -196,7 +202,8 @@ static double coded_pixels(const struct pxl_heif_layer *layer)
 pixcl_status pxl_decode_heic(const struct pxl_decoding *decoding, struct pxl_header *header,
                              struct pxl_reader **reader, pixcl_error *err)
 {
-    const struct pxl_heif *file = decoding->pages->state;
+    const struct contents *contents = decoding->pages->state;
+    const struct pxl_heif *file = &contents->file;
     const struct pxl_heif_item *item =
         decoding->page ? pxl_heif_item(file, decoding->page->offset) : file->primary;
     const struct pxl_port_request *request = decoding->request;
@@ -219,29 +226,32 @@ pixcl_status pxl_decode_heic(const struct pxl_decoding *decoding, struct pxl_hea
     header->premultiplied =
         alpha->file && (item->is_premultiplied || colors->stored->is_premultiplied);
     header->coding = (struct pxl_coding){6e7, .is_parallel = colors->columns > 1};
-    return decoding->only_header ? read_tags(colors, item, header, err) : PIXCL_OK;
+    TRY(decoding->only_header ? read_tags(colors, item, header, err) : PIXCL_OK);
+    if (contents->has_sequence)
+        header->warning = "its still pictures are read, but HEIF sequences are not supported";
+    return PIXCL_OK;
 }
 
-static void release_file(void *file)
+static void release_contents(void *state)
 {
-    pxl_heif_free(file);
-    free(file);
+    struct contents *contents = state;
+    pxl_heif_free(&contents->file);
+    free(contents);
 }
 
-/* The pages keep the file's items, which never change. */
 pixcl_status pxl_list_heic(const struct pxl_input *input, struct pxl_pages *pages, pixcl_error *err)
 {
+    struct contents *contents = pages->state = calloc(1, sizeof *contents);
+    if (!contents)
+        return pxl_out_of_memory(err);
+    pages->release_state = release_contents;
     struct pxl_blob movie = {0};
-    const pixcl_status status = pxl_read_box(input, &(uint64_t){0}, "moov", &movie, err);
-    const bool has_tracks = movie.size;
+    pixcl_status status = pxl_read_box(input, &(uint64_t){0}, "moov", &movie, err);
+    contents->has_sequence = movie.size;
     pxl_blob_clear(&movie);
     TRY(status);
-    if (has_tracks)
+    status = pxl_heif_open(&contents->file, input, err);
+    if (status == PIXCL_ERR_FORMAT && contents->has_sequence)
         return pxl_fail(err, PIXCL_ERR_FORMAT, "HEIF sequences are not supported");
-    pages->state = calloc(1, sizeof(struct pxl_heif));
-    if (!pages->state)
-        return pxl_out_of_memory(err);
-    pages->release_state = release_file;
-    TRY(pxl_heif_open(pages->state, input, err));
-    return pxl_heif_list(pages->state, pages, err);
+    return status == PIXCL_OK ? pxl_heif_list(&contents->file, pages, err) : status;
 }
