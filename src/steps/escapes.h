@@ -17,7 +17,7 @@ struct pxl_subject {
     int index, count;               /* its place in the list, and the list's length */
     const pixcl_image *const *list; /* `count` images, for %[fx:] to name; or NULL */
     struct pxl_blob properties;     /* a list, from -set and -define; the last of a name counts.
- * "depth" and "units" stand for those settings. */
+ * "depth", "units" and "fuzz" stand for those settings. */
     int precision;                  /* significant digits; by default 6 */
 };
 

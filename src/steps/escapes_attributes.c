@@ -22,48 +22,24 @@ enum {
     PRINT_WIDTH,
     PRINT_HEIGHT,
     GAMMA,
-    COMPOSE,
-    MINIMUM,
-    MAXIMUM,
-    MEAN,
-    DEVIATION,
-    MEDIAN,
-    KURTOSIS,
-    SKEWNESS,
-    ENTROPY,
-    BIT_DEPTH,
-    OPAQUE,
-    TYPE,
-    CORNERS
+    COMPOSE
 };
 
 static const struct pxl_keyword long_names[] = {{"base", 't'},
                                                 {"basename", 't'},
-                                                {"bit-depth", BIT_DEPTH},
-                                                {"bounding-box", CORNERS},
                                                 {"channels", CHANNELS},
-                                                {"colors", 'k'},
                                                 {"colorspace", COLORSPACE},
                                                 {"compose", COMPOSE},
                                                 {"compression", 'C'},
                                                 {"depth", 'z'},
                                                 {"directory", 'd'},
-                                                {"entropy", ENTROPY},
                                                 {"extension", 'e'},
                                                 {"gamma", GAMMA},
                                                 {"height", 'h'},
                                                 {"input", 'i'},
                                                 {"interlace", INTERLACE},
-                                                {"kurtosis", KURTOSIS},
                                                 {"magick", 'm'},
-                                                {"max", MAXIMUM},
-                                                {"maxima", MAXIMUM},
-                                                {"mean", MEAN},
-                                                {"median", MEDIAN},
                                                 {"mime:type", MIME_TYPE},
-                                                {"min", MINIMUM},
-                                                {"minima", MINIMUM},
-                                                {"opaque", OPAQUE},
                                                 {"orientation", ORIENTATION},
                                                 {"page", 'P'},
                                                 {"printsize.x", PRINT_WIDTH},
@@ -74,11 +50,7 @@ static const struct pxl_keyword long_names[] = {{"base", 't'},
                                                 {"resolution.y", RESOLUTION_Y},
                                                 {"scene", 's'},
                                                 {"scenes", 'n'},
-                                                {"signature", '#'},
                                                 {"size", 'b'},
-                                                {"skewness", SKEWNESS},
-                                                {"standard-deviation", DEVIATION},
-                                                {"type", TYPE},
                                                 {"units", 'U'},
                                                 {"version", VERSION},
                                                 {"width", 'w'},
@@ -306,80 +278,6 @@ static bool say_of_samples(struct pxl_inquiry *q, int code)
     }
 }
 
-/* These are counted where the pixels are computed, and so are quicker than a census. */
-static bool say_statistic(struct pxl_inquiry *q, int code)
-{
-    if (code == OPAQUE && !q->has_alpha)
-        return said(q, "True");
-    if (code != OPAQUE && (code < MINIMUM || code > DEVIATION))
-        return false;
-    const pixcl_statistics *of = pxl_inquiry_statistics(q);
-    if (!of)
-        return true;
-    const double count = (double)q->picture->width * q->picture->height;
-    double least = INFINITY, most = -INFINITY, mean = 0, deviation = 0;
-    for (int c = 0; c < q->channels; c++) {
-        least = fmin(least, of[c].minimum);
-        most = fmax(most, of[c].maximum);
-        mean += of[c].mean / q->channels;
-        deviation += of[c].deviation * sqrt(count / fmax(count - 1, 1)) / q->channels;
-    }
-    if (code == OPAQUE)
-        return said(q, of[q->channels - 1].minimum >= 1 ? "True" : "False");
-    return said_number(q, UINT16_MAX * (double[]){least, most, mean, deviation}[code - MINIMUM]);
-}
-
-const char *pxl_stated_type(const struct pxl_inquiry *q)
-{
-    if (pxl_is_format(q, "JPEG") || pxl_is_format(q, "GIF"))
-        return NULL;
-    if (q->is_gray)
-        return q->depth == 1 ? "Bilevel" : q->has_alpha ? "GrayscaleAlpha" : "Grayscale";
-    if (q->palette_size)
-        return q->has_alpha ? "PaletteAlpha" : "Palette";
-    if (!pxl_is_format(q, "PNG") && !pxl_is_format(q, "TIFF"))
-        return NULL;
-    return q->has_alpha ? "TrueColorAlpha" : "TrueColor";
-}
-
-const char *pxl_found_type(struct pxl_inquiry *q)
-{
-    if (q->is_cmyk)
-        return q->has_alpha ? "ColorSeparationAlpha" : "ColorSeparation";
-    const struct pxl_census *census = pxl_inquiry_census(q, PXL_FEW_COLORS);
-    if (census->is_gray)
-        return census->channels[0].bits == 1 ? "Bilevel"
-               : q->has_alpha                ? "GrayscaleAlpha"
-                                             : "Grayscale";
-    if (census->color_count <= 256)
-        return q->has_alpha ? "PaletteAlpha" : "Palette";
-    return q->has_alpha ? "TrueColorAlpha" : "TrueColor";
-}
-
-static bool say_of_census(struct pxl_inquiry *q, int code)
-{
-    switch (code) {
-    case 'k':
-        return SAID(q, "%zu", pxl_inquiry_census(q, PXL_ALL_COLORS)->color_count);
-    case '#':
-        return said(q, pxl_inquiry_census(q, PXL_SIGNATURE)->signature);
-    case MEDIAN:
-        return said_number(q, UINT16_MAX * pxl_inquiry_census(q, 0)->overall.median);
-    case KURTOSIS:
-        return said_number(q, pxl_inquiry_census(q, 0)->overall.kurtosis);
-    case SKEWNESS:
-        return said_number(q, pxl_inquiry_census(q, 0)->overall.skewness);
-    case ENTROPY:
-        return said_number(q, pxl_inquiry_census(q, 0)->overall.entropy);
-    case BIT_DEPTH:
-        return SAID(q, "%d", pxl_inquiry_census(q, 0)->overall.bits);
-    case TYPE:
-        return said(q, pxl_found_type(q));
-    default:
-        return false;
-    }
-}
-
 bool pxl_say_attribute(struct pxl_inquiry *q, const char *name)
 {
     int code = *name && !name[1] ? *name : 0;
@@ -388,6 +286,5 @@ bool pxl_say_attribute(struct pxl_inquiry *q, const char *name)
     /* These name ImageMagick's password, and its output's and temporary files. */
     const bool is_empty = code == 'a' || code == 'o' || code == 'u' || code == 'Z';
     return is_empty || say_of_file(q, code) || say_of_geometry(q, code) ||
-           say_of_density(q, code) || say_of_tags(q, code) || say_of_samples(q, code) ||
-           say_statistic(q, code) || say_of_census(q, code);
+           say_of_density(q, code) || say_of_tags(q, code) || say_of_samples(q, code);
 }

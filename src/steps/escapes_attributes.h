@@ -1,4 +1,4 @@
-/* The escapes that every image has a value for, such as %w and %[colorspace]. */
+/* The escapes that need no pixel, such as %w and %[colorspace]. */
 #ifndef PXL_STEPS_ESCAPES_ATTRIBUTES_H
 #define PXL_STEPS_ESCAPES_ATTRIBUTES_H
 
@@ -9,9 +9,5 @@ bool pxl_say_attribute(struct pxl_inquiry *q, const char *name);
 
 /* As in "79972B", "7.2MB" or, in powers of 1024, "6.87MiB". */
 void pxl_say_size(struct pxl_inquiry *q, double count, bool is_binary, const char *unit);
-
-/* What the pixels turn out to be, such as "Palette"; and what their file says, or NULL. */
-const char *pxl_found_type(struct pxl_inquiry *q);
-const char *pxl_stated_type(const struct pxl_inquiry *q);
 
 #endif

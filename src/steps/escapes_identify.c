@@ -6,6 +6,7 @@
 #include "steps/escapes_attributes.h"
 #include "steps/escapes_colors.h"
 #include "steps/escapes_expand.h"
+#include "steps/escapes_measures.h"
 #include "steps/escapes_properties.h"
 
 static void say_name(struct pxl_inquiry *q)
@@ -201,18 +202,25 @@ static void say_profiles(struct pxl_inquiry *q)
 }
 
 /* Those fields that have lines of their own are left out. */
+static void say_property(struct pxl_inquiry *q, struct pxl_item property)
+{
+    const char *name = property.name;
+    if (!pxl_same_name(name, "exif:Orientation") && !pxl_same_name(name, "signature") &&
+        !pxl_name_matches("exif:[xy]resolution", name) && !pxl_same_name(name, "exif:ResolutionUnit"))
+        pxl_say(q, "    %s: %s\n", name, property.value);
+}
+
 static void say_properties(struct pxl_inquiry *q)
 {
     const struct pxl_items found = pxl_find_properties(q, "*");
+    size_t i = 0;
     pxl_say(q, "  Properties:\n");
-    for (size_t i = 0; i < found.count; i++) {
-        const char *name = found.items[i].name;
-        if (!pxl_same_name(name, "exif:Orientation") && !pxl_same_name(name, "signature") &&
-            !pxl_name_matches("exif:[xy]resolution", name) &&
-            !pxl_same_name(name, "exif:ResolutionUnit"))
-            pxl_say(q, "    %s: %s\n", name, found.items[i].value);
-    }
-    pxl_say(q, "    signature: %s\n  Artifacts:\n    verbose: true\n", q->census.signature);
+    while (i < found.count && pxl_compare_names(found.items[i].name, "signature") < 0)
+        say_property(q, found.items[i++]);
+    pxl_say_expanded(q, "    signature: %#\n");
+    while (i < found.count)
+        say_property(q, found.items[i++]);
+    pxl_say(q, "  Artifacts:\n    verbose: true\n");
 }
 
 pixcl_status pxl_identify_verbosely(const struct pxl_subject *subject, struct pxl_text *text,

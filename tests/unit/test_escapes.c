@@ -174,6 +174,13 @@ static void lists_pixels_and_colors(void **state)
     expect(&(struct pxl_subject){image}, "%k %[type] %[opaque] %A", "3 PaletteAlpha False Blend");
     pixcl_image_release(image);
 
+    static const uint8_t spot[12] = {[1] = 5, [5] = 255, [6] = 255};
+    static char fuzz[] = "fuzz\0" "10%";
+    image = wrapped(spot, 4, 3, PIXCL_GRAY | PIXCL_U8);
+    expect(&(struct pxl_subject){image}, "%@", "2x2+1+0");
+    expect(&(struct pxl_subject){image, .properties = {(uint8_t *)fuzz, sizeof fuzz}}, "%@ %[bounding-box]", "2x1+1+1 1,1 3,2");
+    pixcl_image_release(image);
+
     image = wrapped(&(uint16_t){0x4000}, 1, 1, PIXCL_GRAY | PIXCL_U16);
     expect_ok(pxl_list_pixels(&(struct pxl_subject){image}, 0, &text, &err));
     expect_text(&text, "# ImageMagick pixel enumeration: 1,1,0,65535,gray\n"

@@ -1,4 +1,4 @@
-#include "steps/escapes.h"
+#include "steps/escapes_expand.h"
 
 #include "base/cancel.h"
 #include "codecs/tags/texts.h"
@@ -6,7 +6,7 @@
 #include "ops/fx/fx.h"
 #include "steps/escapes_attributes.h"
 #include "steps/escapes_colors.h"
-#include "steps/escapes_expand.h"
+#include "steps/escapes_measures.h"
 #include "steps/escapes_properties.h"
 
 static struct pxl_fx_scene scene_of(struct pxl_inquiry *q)
@@ -58,7 +58,7 @@ static const char *plain_name(const char *name)
 
 static void say_escape(struct pxl_inquiry *q, const char *name)
 {
-    if (say_expression(q, name) || pxl_say_attribute(q, name))
+    if (say_expression(q, name) || pxl_say_attribute(q, name) || pxl_say_measure(q, name))
         return;
     if (strpbrk(name, "*?")) {
         say_matches(q, plain_name(name));
