@@ -29,6 +29,18 @@ extern const struct pxl_keyword pxl_interlacings[];
      .setting = "-interlace", .help = (meaning)}
 /* clang-format on */
 
+/* What a picture is asked to be stored as, where its encoder would otherwise choose. A codec's
+ * setting "color_type" is an int of these, and decides whether the picture comes as grey. */
+enum pxl_storage {
+    PXL_STORE_GRAY = 1,
+    PXL_STORE_RGB = 2,
+    PXL_STORE_PALETTE = 4,
+    PXL_STORE_ALPHA = 8,      /* a channel of it */
+    PXL_STORE_CUT_ALPHA = 16, /* each pixel is opaque or clear */
+    PXL_STORE_8_BITS = 32,
+    PXL_STORE_16_BITS = 64
+};
+
 struct pxl_encoding {
     struct pxl_output *output;
     int width, height;
@@ -45,6 +57,7 @@ struct pxl_encoding {
     struct pxl_pool *pool;
     int threads; /* of those, that it should take memory for */
     enum pxl_isa isa;
+    bool true_color; /* it is not to be stored as grey or with a palette */
 };
 
 /* A writer that completes its file when it has been given the last row. */

@@ -99,11 +99,9 @@ static void convert_deep_row(const struct pxl_frames *f, uint8_t *to, const uint
 
 static void cut_alpha(struct pxl_frames *f, uint32_t *row)
 {
-    const uint32_t opaque = pxl_pack(0, 0, 0, UINT8_MAX);
     for (int x = 0; x < f->encoding->width; x++) {
-        const bool shows = pxl_alpha(row[x]) > UINT8_MAX / 2;
-        f->hidden_color = shows ? f->hidden_color : row[x] & ~opaque;
-        row[x] = shows ? row[x] | opaque : 0;
+        f->hidden_color = pxl_alpha(row[x]) ? f->hidden_color : row[x];
+        row[x] = pxl_with_cut_alpha(row[x]);
     }
 }
 

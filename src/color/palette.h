@@ -24,6 +24,12 @@ static inline uint8_t pxl_alpha(uint32_t color)
     return pxl_channel(color, 3);
 }
 
+/* Opaque, or else 0. */
+static inline uint32_t pxl_with_cut_alpha(uint32_t color)
+{
+    return pxl_alpha(color) > UINT8_MAX / 2 ? color | pxl_pack(0, 0, 0, UINT8_MAX) : 0;
+}
+
 /* A number of `bits` bits that depends on all of the colour's. */
 static inline uint32_t pxl_color_hash(uint32_t color, int bits)
 {
@@ -56,6 +62,12 @@ void pxl_palette_sort(struct pxl_palette *palette);
 
 /* The bits that an index among `count` colours takes: at least 1. */
 int pxl_index_bits(int count);
+
+/* The same among 1, 2, 4 and 8. */
+static inline int pxl_packed_index_bits(int count)
+{
+    return count <= 2 ? 1 : count <= 4 ? 2 : count <= 16 ? 4 : 8;
+}
 
 /* Numbers of 1, 2, 4 or 8 bits, with the first in a byte's highest. The first may work in place. */
 void pxl_pack_bits(uint8_t *packed, const uint8_t *numbers, int count, int bits);

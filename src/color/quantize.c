@@ -202,3 +202,12 @@ pixcl_status pxl_choose_palette(const uint32_t *pixels, size_t count, int most,
     free(q);
     return status;
 }
+
+pixcl_status pxl_quantize_pixels(const uint32_t *pixels, int width, int height, int most,
+                                 enum pxl_dither dither, struct pxl_palette *palette,
+                                 uint8_t *indexes, pixcl_error *err)
+{
+    TRY(pxl_choose_palette(pixels, (size_t)width * (size_t)height, most, palette, err));
+    pxl_palette_sort(palette);
+    return pxl_map_to_palette(pixels, width, height, palette, dither, indexes, err);
+}

@@ -26,9 +26,17 @@ extern const struct pxl_keyword pxl_dithers[];
      .help = "How the error of a palette is spread to neighbouring pixels. +dither is None"}
 /* clang-format on */
 
+#define PXL_DITHER_DEPARTURES \
+    "Riemersma, the default, is Floyd and Steinberg's method at half its strength."
+
 /* Gives each pixel the index of a colour. The rows of both are packed. */
 pixcl_status pxl_map_to_palette(const uint32_t *pixels, int width, int height,
                                 const struct pxl_palette *palette, enum pxl_dither dither,
                                 uint8_t *indexes, pixcl_error *err);
+
+/* Both of those. */
+pixcl_status pxl_quantize_pixels(const uint32_t *pixels, int width, int height, int most,
+                                 enum pxl_dither dither, struct pxl_palette *palette,
+                                 uint8_t *indexes, pixcl_error *err);
 
 #endif

@@ -83,7 +83,7 @@ def test_written_png_is_small_and_the_same_on_any_threads(pixcl, tmp_path, kind)
         pixcl("convert", "--threads", n, "in.tif", "png:-", text=False).stdout for n in (1, 3)
     )
     assert one == many
-    assert np.array_equal(np.asarray(Image.open(io.BytesIO(one))), pixels)
+    assert np.array_equal(by_pillow(one, "RGBA"[: pixels.shape[2]]), pixels)
     assert len(one) <= 1.15 * len(png(pixels, [4])) + 1000
 
 
@@ -284,7 +284,7 @@ def test_damage_is_refused(pixcl):
     ("data", "cause"),
     [
         (b"", "empty"),
-        (b"GIF89a" + bytes(30), "GIF"),
+        (b"8BPS" + bytes(30), "Photoshop"),
         (b"\0\0\0\x18ftypheic" + bytes(30), "damaged"),
         (b"Not a picture", "known format"),
         (b"P6 60000 60000 255\n", "limit"),

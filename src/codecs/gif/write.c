@@ -95,7 +95,7 @@ static bool place(const struct pxl_palette *palette, bool wants_clear, struct ta
     image->bits = pxl_index_bits(PXL_MAX(highest, image->clear) + 1);
     if (own_clear >= 0)
         image->stored_as[own_clear] = (uint8_t)spare;
-    return own_clear < 0 || spare < room;
+    return spare < room || (own_clear < 0 && (!wants_clear || palette->count == PXL_MAX_COLORS));
 }
 
 /* Some decoders clear to the background's colour, unless these frames name a clear one. */
@@ -135,6 +135,20 @@ static pixcl_status attempt(const struct book *b, const struct pxl_palette *pale
     return status;
 }
 
+/* For a small change, a whole palette would take more room than the pixels, and hardly show. */
+static int colors_worth_having(const struct book *b)
+{
+    enum { PIXELS_A_COLOR = 16, FEWEST = 32 };
+    int64_t drawn = 0;
+    for (int64_t i = 0; i < pxl_rect_area(b->frames.rect); i++)
+        drawn += b->pixels[i] != 0;
+    const bool is_small = b->frames.stored > 0 && 4 * drawn < pxl_rect_area(b->frames.held.rect);
+    int count = PXL_MAX_COLORS;
+    while (is_small && count > FEWEST && drawn < (int64_t)count / 2 * PIXELS_A_COLOR)
+        count /= 2;
+    return count - is_clear_wanted(b);
+}
+
 /* Leaving out the pixels that are shown already may break up patterns, and leaving them in may take
  * too many colours. So both are tried, and a way between. */
 static pixcl_status find_best(struct book *b, struct attempt *best, pixcl_error *err)
@@ -156,9 +170,8 @@ static pixcl_status find_best(struct book *b, struct attempt *best, pixcl_error 
         return PIXCL_OK;
     struct pxl_palette palette;
     pxl_frames_cut(&b->frames, 1, b->pixels);
-    TRY(pxl_choose_palette(b->pixels, count, PXL_MAX_COLORS - is_clear_wanted(b), &palette, err));
-    TRY(pxl_map_to_palette(b->pixels, pxl_rect_width(rect), pxl_rect_height(rect), &palette,
-                           b->settings.dither, b->indexes, err));
+    TRY(pxl_quantize_pixels(b->pixels, pxl_rect_width(rect), pxl_rect_height(rect),
+                            colors_worth_having(b), b->settings.dither, &palette, b->indexes, err));
     return attempt(b, &palette, best, err);
 }
 

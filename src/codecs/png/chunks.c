@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "codecs/png/format.h"
 
-enum { SEQUENCE_BYTES = 4, FRAME_CONTROL_BYTES = 26, SIZE_BYTES = 8 };
+enum { SIZE_BYTES = 8 };
 
 static bool is(const struct pxl_png_chunk *chunk, const char *type)
 {
@@ -39,17 +39,32 @@ static pixcl_status read_frame_control(const struct pxl_input *input,
                                        const struct pxl_png_chunk *chunk, struct pxl_page *frame,
                                        pixcl_error *err)
 {
-    uint8_t data[FRAME_CONTROL_BYTES];
+    uint8_t data[PXL_PNG_FRAME_CONTROL_BYTES];
     TRY(pxl_input_read(input, chunk->offset, data, sizeof data, err));
     int fields[4]; /* width, height, x and y */
     for (size_t i = 0; i < 4; i++)
-        fields[i] = (int)PXL_MIN(pxl_get_be32(data + SEQUENCE_BYTES + 4 * i), 2u * PXL_MAX_SIDE);
+        fields[i] =
+            (int)PXL_MIN(pxl_get_be32(data + PXL_PNG_SEQUENCE_BYTES + 4 * i), 2u * PXL_MAX_SIDE);
     *frame = (struct pxl_page){
         chunk->offset, chunk->size,
         pxl_rect_shift(pxl_rect_sized(fields[0], fields[1]), fields[2], fields[3]), data[25] == 1,
         data[24] == 0   ? PXL_LEAVE
         : data[24] == 1 ? PXL_CLEAR
                         : PXL_RESTORE};
+    const double per_second = pxl_get_number(data + 22, 2, true);
+    frame->delay = pxl_get_number(data + 20, 2, true) / (per_second ? per_second : 100);
+    return PIXCL_OK;
+}
+
+static pixcl_status read_plays(const struct pxl_input *input, const struct pxl_png_chunk *chunk,
+                               struct pxl_pages *pages, pixcl_error *err)
+{
+    uint8_t data[8]; /* the number of frames comes first */
+    pages->animated = true;
+    if (chunk->size != sizeof data)
+        return PIXCL_OK;
+    TRY(pxl_input_read(input, chunk->offset, data, sizeof data, err));
+    pages->plays = (int)PXL_MIN(pxl_get_be32(data + 4), INT32_MAX);
     return PIXCL_OK;
 }
 
@@ -65,8 +80,9 @@ pixcl_status pxl_list_png(const struct pxl_input *input, struct pxl_pages *pages
                                             (int)PXL_MIN(pxl_get_be32(size + 4), PXL_FAR)),
                              .disposal = PXL_CLEAR};
     while (*chunk.type && (pages->animated || !is(&chunk, "IDAT"))) {
-        pages->animated |= is(&chunk, "acTL");
-        const bool starts_frame = is(&chunk, "fcTL") && chunk.size == FRAME_CONTROL_BYTES;
+        if (is(&chunk, "acTL"))
+            TRY(read_plays(input, &chunk, pages, err));
+        const bool starts_frame = is(&chunk, "fcTL") && chunk.size == PXL_PNG_FRAME_CONTROL_BYTES;
         if (starts_frame)
             TRY(read_frame_control(input, &chunk, &frame, err));
         if (starts_frame || (is(&chunk, "IDAT") && pages->count == 0))
@@ -95,9 +111,9 @@ static pixcl_status copy_chunk(const struct pxl_input *input, const struct pxl_p
     if (is(chunk, "IHDR") && size >= SIZE_BYTES) {
         pxl_put_be32(head + PXL_PNG_HEAD_BYTES, (uint32_t)pxl_rect_width(rect));
         pxl_put_be32(head + PXL_PNG_HEAD_BYTES + 4, (uint32_t)pxl_rect_height(rect));
-    } else if (is(chunk, "fdAT") && size >= SEQUENCE_BYTES) {
-        head += SEQUENCE_BYTES;
-        size -= SEQUENCE_BYTES;
+    } else if (is(chunk, "fdAT") && size >= PXL_PNG_SEQUENCE_BYTES) {
+        head += PXL_PNG_SEQUENCE_BYTES;
+        size -= PXL_PNG_SEQUENCE_BYTES;
         pxl_put_be32(head, (uint32_t)size);
         pxl_put_be32(head + 4, pxl_get_be32((const uint8_t *)"IDAT"));
     }

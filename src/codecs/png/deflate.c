@@ -149,3 +149,9 @@ size_t pxl_deflate(struct pxl_deflater *deflater, const uint8_t *piece, size_t s
         level < 0 ? 0 : deflate_thoroughly(deflater, level, piece, size, packed);
     return last || packed_size == 0 ? packed_size : reopen(deflater, packed, packed_size);
 }
+
+size_t pxl_deflate_trial(struct pxl_deflater *deflater, const uint8_t *piece, size_t size,
+                         uint8_t *scratch)
+{
+    return deflate_quickly(deflater, piece, size, true, scratch);
+}

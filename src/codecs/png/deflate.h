@@ -21,4 +21,8 @@ static inline size_t pxl_deflate_bound(size_t size)
 size_t pxl_deflate(struct pxl_deflater *deflater, const uint8_t *piece, size_t size, bool last,
                    uint8_t *packed);
 
+/* A quick measure of how well a piece compresses, for which `scratch` has the room of `packed`. */
+size_t pxl_deflate_trial(struct pxl_deflater *deflater, const uint8_t *piece, size_t size,
+                         uint8_t *scratch);
+
 #endif

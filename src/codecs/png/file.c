@@ -6,7 +6,7 @@
 #include <zlib.h>
 
 #include "base/bytes.h"
-#include "codecs/png/format.h"
+#include "codecs/png/write.h"
 #include "codecs/tags/photoshop.h"
 
 enum { LONGEST_PLAIN_TEXT = 1024, DIGITS_A_LINE = 72 };
@@ -15,6 +15,7 @@ struct pxl_png_file {
     png_structp png;
     png_infop info;
     struct pxl_output *output;
+    const struct pxl_png_settings *settings; /* while the header is written */
     struct pxl_arena arena;
     pixcl_error error;
 };
@@ -48,6 +49,26 @@ static void *allocate(struct pxl_png_file *file, size_t size)
     return memory;
 }
 
+/* What a list of chunks' names says of one, unless it says nothing. */
+static bool is_listed(const char *list, const char *type, bool otherwise)
+{
+    bool listed = otherwise;
+    for (size_t length; list && *list; list += length + (list[length] != '\0')) {
+        length = strcspn(list, ", ");
+        if (pxl_starts_with(list, "all") || pxl_starts_with(list, type))
+            listed = true;
+        else if (pxl_starts_with(list, "none"))
+            listed = false;
+    }
+    return listed;
+}
+
+static bool is_wanted(const struct pxl_png_file *file, const char *type)
+{
+    const struct pxl_png_settings *settings = file->settings;
+    return is_listed(settings->included, type, !is_listed(settings->excluded, type, false));
+}
+
 static bool is_ascii(const char *text)
 {
     while (*text && !(*text & 0x80))
@@ -69,8 +90,12 @@ static bool is_utf8(struct pxl_png_file *file, const char *text)
 
 static void add_text(struct pxl_png_file *file, const char *keyword, const char *text, int kind)
 {
-    png_set_text(file->png, file->info,
-                 &(png_text){.compression = kind, .key = (char *)keyword, .text = (char *)text}, 1);
+    if (is_wanted(file, kind == PNG_TEXT_COMPRESSION_NONE   ? "tEXt"
+                        : kind == PNG_TEXT_COMPRESSION_zTXt ? "zTXt"
+                                                            : "iTXt"))
+        png_set_text(file->png, file->info,
+                     &(png_text){.compression = kind, .key = (char *)keyword, .text = (char *)text},
+                     1);
 }
 
 /* What is not UTF-8 is taken for Latin-1. A keyword that libpng would refuse is left out. */
@@ -102,7 +127,7 @@ static void add_tags(struct pxl_png_file *file, const struct pxl_tags *tags)
 {
     enum { RESOURCE_HEAD_BYTES = 12 };
     const struct pxl_blob iptc = pxl_photoshop_iptc(tags->photoshop);
-    if (tags->x_dpi > 0)
+    if (tags->x_dpi > 0 && is_wanted(file, "pHYs"))
         png_set_pHYs(file->png, file->info, (png_uint_32)lround(tags->x_dpi / 0.0254),
                      (png_uint_32)lround(tags->y_dpi / 0.0254), PNG_RESOLUTION_METER);
     if (tags->xmp.size)
@@ -142,7 +167,33 @@ static void write_page(const struct pxl_png_file *file, struct pxl_rect page)
     write_chunk(file, "caNv", data, sizeof data);
 }
 
-static void write_header(struct pxl_png_file *file, const struct pxl_encoding *encoding)
+/* Readers take the picture to have alpha if there is a tRNS, so that has at least one entry. */
+static void add_palette(const struct pxl_png_file *file, const struct pxl_png_form *form)
+{
+    png_color colors[PXL_MAX_COLORS];
+    uint8_t alphas[PXL_MAX_COLORS];
+    int alpha_count = form->has_alpha;
+    for (int i = 0; i < form->palette->count; i++) {
+        memcpy(&colors[i], &form->palette->colors[i], sizeof *colors);
+        alphas[i] = pxl_alpha(form->palette->colors[i]);
+        alpha_count = alphas[i] < UINT8_MAX ? i + 1 : alpha_count;
+    }
+    png_set_PLTE(file->png, file->info, colors, form->palette->count);
+    if (alpha_count)
+        png_set_tRNS(file->png, file->info, alphas, alpha_count, NULL);
+}
+
+static void add_key(const struct pxl_png_file *file, const struct pxl_png_form *form)
+{
+    uint16_t key[3];
+    for (int c = 0; c < 3; c++)
+        key[c] = (uint16_t)(pxl_channel(form->key, c) * ((1 << form->bits) - 1) / UINT8_MAX);
+    png_set_tRNS(file->png, file->info, NULL, 0,
+                 &(png_color_16){0, key[0], key[1], key[2], key[0]});
+}
+
+static void write_header(struct pxl_png_file *file, const struct pxl_encoding *encoding,
+                         const struct pxl_png_form *form)
 {
     static const int types[] = {
         [1] = PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
@@ -150,40 +201,42 @@ static void write_header(struct pxl_png_file *file, const struct pxl_encoding *e
     png_set_write_fn(file->png, file, write_bytes, NULL);
     png_set_user_limits(file->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_IHDR(file->png, file->info, (png_uint_32)encoding->width, (png_uint_32)encoding->height,
-                 8 * (int)encoding->layout.sample,
-                 encoding->palette ? PNG_COLOR_TYPE_PALETTE : types[encoding->layout.channels],
-                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
-    if (encoding->palette)
-        png_set_PLTE(file->png, file->info, (png_const_colorp)encoding->palette,
-                     PNG_MAX_PALETTE_LENGTH);
+                 form->bits, form->palette ? PNG_COLOR_TYPE_PALETTE : types[form->channels],
+                 form->is_interlaced ? PNG_INTERLACE_ADAM7 : PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+    if (form->palette)
+        add_palette(file, form);
+    else if (form->has_alpha && form->channels % 2)
+        add_key(file, form);
     add_tags(file, tags);
     png_write_info_before_PLTE(file->png, file->info);
-    if (tags->icc.size && tags->cicp[0])
+    if (tags->icc.size && tags->cicp[0] && is_wanted(file, "cICP"))
         write_chunk(file, "cICP", tags->cicp, sizeof tags->cicp);
-    if (tags->icc.size)
+    if (tags->icc.size && is_wanted(file, "iCCP"))
         write_profile(file, tags->icc);
     png_write_info(file->png, file->info);
-    if (tags->exif.size)
+    if (tags->exif.size && is_wanted(file, "eXIf"))
         write_chunk(file, "eXIf", tags->exif.bytes, tags->exif.size);
-    if (!pxl_rect_empty(encoding->page))
+    if (!pxl_rect_empty(encoding->page) && is_wanted(file, "caNv"))
         write_page(file, encoding->page);
 }
 
-pixcl_status pxl_png_file_open(const struct pxl_encoding *encoding, struct pxl_png_file **out,
-                               pixcl_error *err)
+pixcl_status pxl_png_file_open(const struct pxl_encoding *encoding, const struct pxl_png_form *form,
+                               struct pxl_png_file **out, pixcl_error *err)
 {
     struct pxl_png_file *const file = *out = calloc(1, sizeof *file);
     if (!file)
         return pxl_out_of_memory(err);
     errno = 0;
     file->output = encoding->output;
+    file->settings = encoding->settings;
     file->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, file, on_error, on_warning);
     file->info = png_create_info_struct(file->png);
     if (!file->info)
         return pxl_out_of_memory(err);
     if (setjmp(png_jmpbuf(file->png)))
         return pxl_error_copy(err, &file->error);
-    write_header(file, encoding);
+    write_header(file, encoding, form);
     return PIXCL_OK;
 }
 

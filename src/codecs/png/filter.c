@@ -8,8 +8,6 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum filter { NONE, SUB, UP, AVERAGE, PAETH };
-
 /* Filtering reads only the original rows, so plain loops over bytes vectorise. */
 
 INLINE uint8_t distance(uint8_t x, uint8_t y)
@@ -26,7 +24,8 @@ INLINE uint8_t paeth(uint8_t a, uint8_t b, uint8_t c)
     return to_a <= to_other ? a : other;
 }
 
-INLINE uint8_t residual(enum filter filter, const uint8_t *at, const uint8_t *above, size_t pixel)
+INLINE uint8_t residual(enum pxl_png_filter filter, const uint8_t *at, const uint8_t *above,
+                        size_t pixel)
 {
     const uint8_t a = *(at - pixel), b = *above, c = *(above - pixel);
     const uint8_t predictions[] = {0, a, b, (uint8_t)(((a + b + 1) >> 1) - ((a ^ b) & 1)),
@@ -35,8 +34,8 @@ INLINE uint8_t residual(enum filter filter, const uint8_t *at, const uint8_t *ab
 }
 
 /* The sum of the residuals' magnitudes, which is how libpng too judges a filter. */
-INLINE unsigned cost(enum filter filter, const uint8_t *row, const uint8_t *above, size_t size,
-                     size_t pixel)
+INLINE unsigned cost(enum pxl_png_filter filter, const uint8_t *row, const uint8_t *above,
+                     size_t size, size_t pixel)
 {
     unsigned sum = 0;
     for (size_t i = 0; i < size; i++)
@@ -44,7 +43,7 @@ INLINE unsigned cost(enum filter filter, const uint8_t *row, const uint8_t *abov
     return sum;
 }
 
-INLINE void apply(enum filter filter, uint8_t *restrict filtered, const uint8_t *row,
+INLINE void apply(enum pxl_png_filter filter, uint8_t *restrict filtered, const uint8_t *row,
                   const uint8_t *above, size_t size, size_t pixel)
 {
     for (size_t i = 0; i < size; i++)
@@ -52,28 +51,27 @@ INLINE void apply(enum filter filter, uint8_t *restrict filtered, const uint8_t 
 }
 
 INLINE void filter_row(uint8_t *filtered, const uint8_t *row, const uint8_t *above, size_t size,
-                       size_t pixel)
+                       size_t pixel, enum pxl_png_filter best)
 {
     unsigned costs[PXL_PNG_FILTER_COUNT] = {0};
-    enum filter best = UP;
-    if (memcmp(row, above, size) != 0) {
+    if (best == PXL_PNG_ANY) {
 #pragma GCC unroll 5
-        for (enum filter filter = NONE; filter <= PAETH; filter++)
+        for (enum pxl_png_filter filter = PXL_PNG_NONE; filter <= PXL_PNG_PAETH; filter++)
             costs[filter] = cost(filter, row, above, size, pixel);
-        best = NONE;
-        for (enum filter filter = SUB; filter <= PAETH; filter++)
+        best = PXL_PNG_NONE;
+        for (enum pxl_png_filter filter = PXL_PNG_SUB; filter <= PXL_PNG_PAETH; filter++)
             best = costs[filter] < costs[best] ? filter : best;
     }
     filtered[0] = (uint8_t)best;
     /* Each call has a constant filter, for which its loop is specialised. */
-    if (best == PAETH)
-        apply(PAETH, filtered + 1, row, above, size, pixel);
-    else if (best == UP)
-        apply(UP, filtered + 1, row, above, size, pixel);
-    else if (best == SUB)
-        apply(SUB, filtered + 1, row, above, size, pixel);
-    else if (best == AVERAGE)
-        apply(AVERAGE, filtered + 1, row, above, size, pixel);
+    if (best == PXL_PNG_PAETH)
+        apply(PXL_PNG_PAETH, filtered + 1, row, above, size, pixel);
+    else if (best == PXL_PNG_UP)
+        apply(PXL_PNG_UP, filtered + 1, row, above, size, pixel);
+    else if (best == PXL_PNG_SUB)
+        apply(PXL_PNG_SUB, filtered + 1, row, above, size, pixel);
+    else if (best == PXL_PNG_AVERAGE)
+        apply(PXL_PNG_AVERAGE, filtered + 1, row, above, size, pixel);
     else
         memcpy(filtered + 1, row, size);
 }
@@ -113,18 +111,18 @@ INLINE lanes choose(lanes mask, lanes if_set, lanes if_clear)
     return (mask & if_set) | (~mask & if_clear);
 }
 
-INLINE lanes predict(enum filter filter, lanes a, lanes b, lanes c)
+INLINE lanes predict(enum pxl_png_filter filter, lanes a, lanes b, lanes c)
 {
-    if (filter != PAETH)
-        return filter == SUB ? a : (a + b) >> 1;
+    if (filter != PXL_PNG_PAETH)
+        return filter == PXL_PNG_SUB ? a : (a + b) >> 1;
     /* The three distances, compared with fewer steps that wait on `a`. */
     const lanes threshold = 3 * c - b - a, a_is_higher = a > b;
     const lanes low = choose(a_is_higher, b, a), high = choose(a_is_higher, a, b);
     return choose(threshold > low, choose(high > threshold, c, low), high);
 }
 
-INLINE void undo(enum filter filter, uint8_t *row, const uint8_t *filtered, const uint8_t *above,
-                 size_t size, size_t pixel)
+INLINE void undo(enum pxl_png_filter filter, uint8_t *row, const uint8_t *filtered,
+                 const uint8_t *above, size_t size, size_t pixel)
 {
     const halves first_bytes = {pixel < 8 ? ((uint64_t)1 << 8 * pixel) - 1 : UINT64_MAX};
     const halves used = (halves)load((const uint8_t *)&first_bytes);
@@ -133,8 +131,8 @@ INLINE void undo(enum filter filter, uint8_t *row, const uint8_t *filtered, cons
         /* Most of a drawing or screenshot repeats the row above, which Paeth's filter then keeps
          * predicting for as long as the residuals are zero. */
         const halves differs = (halves)(a ^ c) & used;
-        if (filter == PAETH && !(word_at(filtered + run) | word_at(filtered + run + 8) |
-                                 word_at(filtered + run + 16) | differs[0] | differs[1])) {
+        if (filter == PXL_PNG_PAETH && !(word_at(filtered + run) | word_at(filtered + run + 8) |
+                                         word_at(filtered + run + 16) | differs[0] | differs[1])) {
             memcpy(row + run, above + run, RUN_BYTES);
             a = c = load(above + run + RUN_BYTES - pixel);
             continue;
@@ -152,21 +150,21 @@ INLINE void unfilter_row(uint8_t *restrict row, const uint8_t *filtered, const u
                          size_t size, size_t pixel)
 {
     switch (*filtered++) {
-    case NONE:
+    case PXL_PNG_NONE:
         memcpy(row, filtered, size);
         break;
-    case SUB:
-        undo(SUB, row, filtered, above, size, pixel);
+    case PXL_PNG_SUB:
+        undo(PXL_PNG_SUB, row, filtered, above, size, pixel);
         break;
-    case UP:
+    case PXL_PNG_UP:
         for (size_t i = 0; i < size; i++)
             row[i] = (uint8_t)(filtered[i] + above[i]);
         break;
-    case AVERAGE:
-        undo(AVERAGE, row, filtered, above, size, pixel);
+    case PXL_PNG_AVERAGE:
+        undo(PXL_PNG_AVERAGE, row, filtered, above, size, pixel);
         break;
-    case PAETH:
-        undo(PAETH, row, filtered, above, size, pixel);
+    case PXL_PNG_PAETH:
+        undo(PXL_PNG_PAETH, row, filtered, above, size, pixel);
         break;
     }
 }
@@ -177,20 +175,34 @@ INLINE void unfilter_row(uint8_t *restrict row, const uint8_t *filtered, const u
 #define WIDE
 #endif
 
-/* Defines `name` to run `body`, built for the widest instructions that it gains from. */
-#define DISPATCH(name, body)                                                                     \
-    WIDE static void body##_wide(uint8_t *to, const uint8_t *from, const uint8_t *above,         \
-                                 size_t size, size_t pixel)                                      \
-    {                                                                                            \
-        body(to, from, above, size, pixel);                                                      \
-    }                                                                                            \
-    void name(uint8_t *to, const uint8_t *from, const uint8_t *above, size_t size, size_t pixel) \
-    {                                                                                            \
-        if (pxl_best_isa() >= PXL_ISA_AVX2)                                                      \
-            body##_wide(to, from, above, size, pixel);                                           \
-        else                                                                                     \
-            body(to, from, above, size, pixel);                                                  \
-    }
+/* Each is built again for the widest instructions that it gains from. */
 
-DISPATCH(pxl_png_filter, filter_row)
-DISPATCH(pxl_png_unfilter, unfilter_row)
+WIDE static void filter_wide(uint8_t *filtered, const uint8_t *row, const uint8_t *above,
+                             size_t size, size_t pixel, enum pxl_png_filter filter)
+{
+    filter_row(filtered, row, above, size, pixel, filter);
+}
+
+void pxl_png_filter(uint8_t *filtered, const uint8_t *row, const uint8_t *above, size_t size,
+                    size_t pixel, enum pxl_png_filter filter)
+{
+    if (pxl_best_isa() >= PXL_ISA_AVX2)
+        filter_wide(filtered, row, above, size, pixel, filter);
+    else
+        filter_row(filtered, row, above, size, pixel, filter);
+}
+
+WIDE static void unfilter_wide(uint8_t *row, const uint8_t *filtered, const uint8_t *above,
+                               size_t size, size_t pixel)
+{
+    unfilter_row(row, filtered, above, size, pixel);
+}
+
+void pxl_png_unfilter(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size,
+                      size_t pixel)
+{
+    if (pxl_best_isa() >= PXL_ISA_AVX2)
+        unfilter_wide(row, filtered, above, size, pixel);
+    else
+        unfilter_row(row, filtered, above, size, pixel);
+}

@@ -6,6 +6,7 @@
 #include "codecs/png/png.h"
 
 enum { PXL_PNG_SIGNATURE_BYTES = 8, PXL_PNG_HEAD_BYTES = 8, PXL_PNG_CRC_BYTES = 4 };
+enum { PXL_PNG_SEQUENCE_BYTES = 4, PXL_PNG_FRAME_CONTROL_BYTES = 26 };
 
 /* chunks.c */
 
@@ -27,17 +28,6 @@ pixcl_status pxl_png_frame_file(const struct pxl_input *input, const struct pxl_
 pixcl_status pxl_png_read_tags(const struct pxl_input *input, struct pxl_header *header,
                                pixcl_error *err);
 
-/* file.c: the chunks of a file that is being written */
-
-struct pxl_png_file;
-
-/* Writes all that comes before the pixels. Close the file even after a failure. */
-pixcl_status pxl_png_file_open(const struct pxl_encoding *encoding, struct pxl_png_file **out,
-                               pixcl_error *err);
-pixcl_status pxl_png_write_chunk(struct pxl_png_file *file, const char *type, const void *data,
-                                 size_t size, pixcl_error *err);
-void pxl_png_file_close(struct pxl_png_file *file);
-
 /* rows.c: reads 8- or 16-bit rows that are not interlaced, from the IDAT chunk at `offset`. */
 pixcl_status pxl_png_open_rows(const struct pxl_input *input, uint64_t offset,
                                const struct pxl_header *header, struct pxl_reader **reader,
@@ -48,9 +38,18 @@ pixcl_status pxl_png_open_rows(const struct pxl_input *input, uint64_t offset,
 
 enum { PXL_PNG_MARGIN = 32, PXL_PNG_FILTER_COUNT = 5 };
 
-/* `filtered` starts with the number of its filter. Any row that equals `above` gives the same. */
+enum pxl_png_filter {
+    PXL_PNG_NONE,
+    PXL_PNG_SUB,
+    PXL_PNG_UP,
+    PXL_PNG_AVERAGE,
+    PXL_PNG_PAETH,
+    PXL_PNG_ANY
+};
+
+/* `filtered` starts with the number of its filter. */
 void pxl_png_filter(uint8_t *filtered, const uint8_t *row, const uint8_t *above, size_t size,
-                    size_t pixel);
+                    size_t pixel, enum pxl_png_filter filter);
 void pxl_png_unfilter(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size,
                       size_t pixel);
 

@@ -157,10 +157,12 @@ pixcl_status pxl_decode_png(const struct pxl_decoding *decoding, struct pxl_head
         (type & PNG_COLOR_MASK_COLOR ? 3 : 1) + (keyed || type & PNG_COLOR_MASK_ALPHA);
     d->whole.layout = header->layout;
     d->whole.rect = pxl_rect_sized((int)header->width, (int)header->height);
+    header->tags.bits = bits < 8 ? bits : 0;
+    header->tags.paletted = type == PNG_COLOR_TYPE_PALETTE;
+    header->tags.interlaced = png_get_interlace_type(d->png, d->info) != PNG_INTERLACE_NONE;
     if (decoding->only_header)
         return pxl_png_read_tags(decoding->input, header, err);
-    if (d->frame || keyed || bits < 8 || type == PNG_COLOR_TYPE_PALETTE ||
-        png_get_interlace_type(d->png, d->info) != PNG_INTERLACE_NONE)
+    if (d->frame || keyed || bits < 8 || header->tags.paletted || header->tags.interlaced)
         return PIXCL_OK;
 
     const uint64_t first_idat = d->cursor.offset - PXL_PNG_HEAD_BYTES;

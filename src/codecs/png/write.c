@@ -1,252 +1,259 @@
-/* Writing PNG on all threads. The rows are cut into pieces of a fixed size, each filtered and
- * compressed alone, so the bytes do not depend on the number of threads. */
-#include <libdeflate.h>
-#include <stdatomic.h>
+/* Writing a still PNG. The header says how the pixels are stored, so rows are put aside for as long
+ * as a smaller form may turn out to hold them. For a photograph, that is a row or two. */
+#include "codecs/png/write.h"
+
 #include <stdlib.h>
-#include <zlib.h>
 
-#include "base/bytes.h"
-#include "codecs/png/deflate.h"
-#include "codecs/png/format.h"
-
-enum { PIECE_BYTES = 1 << 19, PIECES_A_THREAD = 4, ZLIB_HEADER_BYTES = 2, ADLER_BYTES = 4 };
-
-/* A gap of repeated rows this long empties deflate's window, so a stream may as well restart. */
-enum { GAP_BYTES = 1 << 15, REMEMBERED_GAPS = 64 };
-
-/* Compressed rows. */
-struct piece {
-    uint8_t *bytes;
-    size_t size, filtered_size;
-    uint32_t adler;
-};
-
-/* What a thread works with. Gaps are much of a screenshot, and each length is compressed once. */
-struct workspace {
-    struct pxl_deflater *deflater;
-    uint8_t *filtered;
-    struct piece gaps[REMEMBERED_GAPS];
+enum {
+    /* A small picture may be smaller still without a palette, so both are tried. */
+    MOST_BYTES_TO_TRY = 1 << 18,
+    /* Leaving out alpha gains too little to hold up a larger one. */
+    MOST_BYTES_FOR_KEY = 16 << 20
 };
 
 struct encoder {
     struct pxl_encoder base;
     const struct pxl_encoding *encoding;
-    struct pxl_png_file *file;
-    struct pxl_arena arena;
-    size_t row_size;
-    int piece_rows, piece_count, workspace_count, level;
+    int storage, next_row;
+    struct pxl_census census;
+    struct pxl_palette palette; /* if it is not the census's */
+    uint8_t *indexes;           /* of a picture that was quantised, or NULL */
 
-    /* The rows that wait to be compressed, which follow the last of those that were. */
-    uint8_t *memory;
-    int waiting, rows_done;
-    struct piece written; /* without its bytes */
-
-    struct piece *pieces; /* with room for the zlib header before each, and the checksum after */
-    struct workspace *workspaces;
-    atomic_int next_piece, next_workspace;
-    atomic_bool out_of_memory;
+    struct pxl_png_form form;
+    struct pxl_png_stream stream;
+    struct pxl_png_pass *pass;
 };
 
-static uint8_t *waiting_row(const struct encoder *e, int index)
+/* The pixels of one pass: where the first is, and how far apart they are. */
+struct grid {
+    int x, y, across, down;
+};
+
+static uint64_t byte_count(const struct pxl_encoding *encoding)
 {
-    return e->memory + PXL_PNG_MARGIN + (size_t)(index + 1) * (e->row_size + PXL_PNG_MARGIN);
+    return (uint64_t)encoding->width * (uint64_t)encoding->height *
+           pxl_pixel_size(encoding->layout);
 }
 
-static void extend(struct piece *piece, const struct piece *more)
+static void close_file(struct encoder *e)
 {
-    piece->size += more->size;
-    piece->filtered_size += more->filtered_size;
-    piece->adler =
-        (uint32_t)adler32_combine(piece->adler, more->adler, (z_off_t)more->filtered_size);
+    pxl_png_pass_close(e->pass);
+    pxl_png_file_close(e->stream.file);
+    e->pass = NULL;
+    e->stream.file = NULL;
 }
 
-/* Compresses the rows from `first` up to `end` into `part->bytes`. */
-static bool compress_rows(const struct encoder *e, struct workspace *workspace, int first, int end,
-                          struct piece *part)
+static pixcl_status open_file(struct encoder *e, struct pxl_output *output, pixcl_error *err)
 {
-    const size_t line = e->row_size + 1;
-    for (int y = first; y < end; y++)
-        pxl_png_filter(workspace->filtered + (size_t)(y - first) * line, waiting_row(e, y),
-                       waiting_row(e, y - 1), e->row_size, pxl_pixel_size(e->encoding->layout));
-    part->filtered_size = (size_t)(end - first) * line;
-    part->adler = libdeflate_adler32(1, workspace->filtered, part->filtered_size);
-    part->size = pxl_deflate(workspace->deflater, workspace->filtered, part->filtered_size,
-                             e->rows_done + end == e->encoding->height, part->bytes);
-    return part->size > 0;
+    struct pxl_encoding encoding = *e->encoding;
+    encoding.output = output;
+    close_file(e);
+    e->stream = pxl_png_stream_of(&encoding, &e->form);
+    return pxl_png_file_open(&encoding, &e->form, &e->stream.file, err);
 }
 
-static bool add_rows(const struct encoder *e, struct workspace *workspace, int first, int end,
-                     struct piece *piece)
+static int width_of(const struct encoder *e, struct grid grid)
 {
-    struct piece part = {piece->bytes + piece->size, .adler = 1};
-    if (first < end && !compress_rows(e, workspace, first, end, &part))
-        return false;
-    extend(piece, &part);
-    return true;
+    return pxl_ceil_div(e->encoding->width - grid.x, grid.across);
 }
 
-static bool add_gap(const struct encoder *e, struct workspace *workspace, int first, int end,
-                    struct piece *piece)
+static int height_of(const struct encoder *e, struct grid grid)
 {
-    struct piece *gap = &workspace->gaps[(end - first) % REMEMBERED_GAPS];
-    if (gap->filtered_size == (size_t)(end - first) * (e->row_size + 1)) {
-        memcpy(piece->bytes + piece->size, gap->bytes, gap->size);
-    } else {
-        struct piece part = {piece->bytes + piece->size};
-        uint8_t *copy = compress_rows(e, workspace, first, end, &part) ? malloc(part.size) : NULL;
-        if (!copy)
-            return false;
-        free(gap->bytes);
-        *gap = part;
-        gap->bytes = memcpy(copy, part.bytes, part.size);
+    return pxl_ceil_div(e->encoding->height - grid.y, grid.down);
+}
+
+static pixcl_status put_row(struct encoder *e, struct grid grid, const uint8_t *row,
+                            pixcl_error *err)
+{
+    const struct pxl_layout layout =
+        e->indexes ? (struct pxl_layout){PXL_U8, 1} : e->encoding->layout;
+    pxl_png_pack(&e->form, pxl_png_pass_row(e->pass), row + (size_t)grid.x * pxl_pixel_size(layout),
+                 layout, grid.across, width_of(e, grid));
+    return pxl_png_pass_advance(e->pass, err);
+}
+
+/* Opens a pass, and gives it those of its rows that were put aside. */
+static pixcl_status start_pass(struct encoder *e, struct grid grid, bool is_last, pixcl_error *err)
+{
+    pxl_png_pass_close(e->pass);
+    TRY(pxl_png_pass_open(&e->stream, pxl_png_row_size(&e->form, width_of(e, grid)),
+                          height_of(e, grid), is_last, &e->pass, err));
+    for (int y = grid.y; y < e->census.row_count; y += grid.down) {
+        const uint8_t *row =
+            e->indexes ? e->indexes + (size_t)y * (size_t)e->encoding->width : NULL;
+        if (!row)
+            TRY(pxl_census_row(&e->census, y, &row, err));
+        TRY(put_row(e, grid, row, err));
     }
-    extend(piece, gap);
-    return true;
+    return PIXCL_OK;
 }
 
-/* The picture's last row ends the stream, and so belongs to no gap. */
-static int end_of_gap(const struct encoder *e, int y, int end)
-{
-    end = PXL_MIN(end, e->encoding->height - 1 - e->rows_done);
-    while (y < end && memcmp(waiting_row(e, y), waiting_row(e, y - 1), e->row_size) == 0)
-        y++;
-    return y;
-}
+static const struct grid all_pixels = {0, 0, 1, 1};
 
-static bool allocate(const struct encoder *e, struct workspace *workspace, struct piece *piece)
+static pixcl_status write_whole(struct encoder *e, struct pxl_output *output, pixcl_error *err)
 {
-    const size_t most = (size_t)e->piece_rows * (e->row_size + 1);
-    if (!workspace->deflater)
-        workspace->deflater = pxl_deflater_new(e->level);
-    if (!workspace->filtered)
-        workspace->filtered = malloc(most);
-    if (!piece->bytes)
-        piece->bytes = malloc(ZLIB_HEADER_BYTES + pxl_deflate_bound(most) + ADLER_BYTES);
-    *piece = (struct piece){piece->bytes, ZLIB_HEADER_BYTES, .adler = 1};
-    return workspace->deflater && workspace->filtered && piece->bytes;
-}
-
-static bool compress_piece(const struct encoder *e, struct workspace *workspace, int index)
-{
-    struct piece *piece = &e->pieces[index];
-    int first = index * e->piece_rows;
-    const int end = PXL_MIN(first + e->piece_rows, e->waiting);
-    if (!allocate(e, workspace, piece))
-        return false;
-    for (int y = first; e->level != 0 && y < end; y++) {
-        const int gap_end = end_of_gap(e, y, end);
-        if ((size_t)(gap_end - y) * e->row_size >= GAP_BYTES) {
-            if (!add_rows(e, workspace, first, y, piece) ||
-                !add_gap(e, workspace, y, gap_end, piece))
-                return false;
-            first = gap_end;
-        }
-        y = gap_end;
-    }
-    return add_rows(e, workspace, first, end, piece);
-}
-
-static void compress_pieces(void *user)
-{
-    struct encoder *e = user;
-    struct workspace *workspace = &e->workspaces[atomic_fetch_add(&e->next_workspace, 1)];
-    for (int index; (index = atomic_fetch_add(&e->next_piece, 1)) * e->piece_rows < e->waiting;)
-        if (!compress_piece(e, workspace, index))
-            e->out_of_memory = true;
-}
-
-static pixcl_status write_piece(struct encoder *e, const struct piece *piece, bool first, bool last,
-                                pixcl_error *err)
-{
-    const size_t start = first ? 0 : ZLIB_HEADER_BYTES,
-                 end = piece->size + (last ? ADLER_BYTES : 0);
-    extend(&e->written, piece);
-    pxl_put_number(piece->bytes, ZLIB_HEADER_BYTES, true, 0x789c);
-    pxl_put_be32(piece->bytes + piece->size, e->written.adler);
-    return pxl_png_write_chunk(e->file, "IDAT", piece->bytes + start, end - start, err);
-}
-
-static pixcl_status write_waiting(struct encoder *e, pixcl_error *err)
-{
-    const int count = pxl_ceil_div(e->waiting, e->piece_rows);
-    const bool ends = e->rows_done + e->waiting == e->encoding->height;
-    e->next_piece = e->next_workspace = 0;
-    pxl_pool_share(e->encoding->pool, PXL_MIN(count, e->workspace_count), compress_pieces, e);
-    if (e->out_of_memory)
-        return pxl_out_of_memory(err);
+    static const struct grid adam7[] = {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
+                                        {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
+    struct grid grids[COUNT(adam7)] = {all_pixels};
+    int count = !e->form.is_interlaced;
+    for (int i = 0; e->form.is_interlaced && i < COUNT(adam7); i++)
+        if (width_of(e, adam7[i]) > 0 && height_of(e, adam7[i]) > 0)
+            grids[count++] = adam7[i];
+    TRY(open_file(e, output, err));
     for (int i = 0; i < count; i++)
-        TRY(write_piece(e, &e->pieces[i], e->rows_done == 0 && i == 0, ends && i == count - 1,
-                        err));
-    memcpy(waiting_row(e, -1), waiting_row(e, e->waiting - 1), e->row_size);
-    e->rows_done += e->waiting;
-    e->waiting = 0;
-    return ends ? pxl_png_write_chunk(e->file, "IEND", "", 0, err) : PIXCL_OK;
+        TRY(start_pass(e, grids[i], i == count - 1, err));
+    return pxl_png_write_chunk(e->stream.file, "IEND", "", 0, err);
+}
+
+/* The plain form is kept unless the encoder's saves a twentieth, since it asks less of readers. */
+static pixcl_status write_smaller(struct encoder *e, struct pxl_png_form plain, pixcl_error *err)
+{
+    struct pxl_output files[2] = {PXL_OUTPUT_TO_MEMORY, PXL_OUTPUT_TO_MEMORY};
+    pixcl_status status = write_whole(e, &files[0], err);
+    e->form = plain;
+    if (status == PIXCL_OK)
+        status = write_whole(e, &files[1], err);
+    const struct pxl_output *best =
+        &files[files[0].length > files[1].length - files[1].length / 20];
+    if (status == PIXCL_OK)
+        status = pxl_output_write(e->encoding->output, best->bytes, best->length, err);
+    pxl_output_close(&files[0]);
+    pxl_output_close(&files[1]);
+    return status;
+}
+
+static pixcl_status gather(struct encoder *e, uint32_t *pixels, pixcl_error *err)
+{
+    for (int y = 0; y < e->encoding->height; y++) {
+        const uint32_t *colors;
+        TRY(pxl_census_colors(&e->census, y, &colors, err));
+        for (int x = 0; x < e->encoding->width; x++)
+            *pixels++ =
+                e->storage & PXL_STORE_CUT_ALPHA ? pxl_with_cut_alpha(colors[x]) : colors[x];
+    }
+    return PIXCL_OK;
+}
+
+static pixcl_status quantize(struct encoder *e, pixcl_error *err)
+{
+    const struct pxl_encoding *encoding = e->encoding;
+    const struct pxl_png_settings *settings = encoding->settings;
+    const int bits = e->storage & PXL_STORE_8_BITS ? 8 : PXL_MIN(settings->bits, 8);
+    const size_t count = (size_t)encoding->width * (size_t)encoding->height;
+    uint32_t *pixels = malloc(count * sizeof *pixels);
+    e->indexes = malloc(count);
+    pixcl_status status = pixels && e->indexes ? gather(e, pixels, err) : pxl_out_of_memory(err);
+    if (status == PIXCL_OK)
+        status = pxl_quantize_pixels(pixels, encoding->width, encoding->height,
+                                     bits ? 1 << bits : PXL_MAX_COLORS, settings->dither,
+                                     &e->palette, e->indexes, err);
+    free(pixels);
+    e->form = (struct pxl_png_form){1, bits ? bits : pxl_packed_index_bits(e->palette.count),
+                                    &e->palette, .is_interlaced = e->form.is_interlaced};
+    return status;
+}
+
+/* Once every row has been put aside. */
+static pixcl_status finish(struct encoder *e, pixcl_error *err)
+{
+    const struct pxl_png_settings *settings = e->encoding->settings;
+    const struct pxl_png_form plain = e->form;
+    if (e->storage & PXL_STORE_PALETTE)
+        TRY(quantize(e, err));
+    else if (!plain.palette)
+        TRY(pxl_png_reduce_form(&e->census, &e->form, err));
+    if (settings->bits && !e->indexes)
+        e->form.bits = PXL_MAX(e->form.bits, settings->bits);
+    const bool has_choice = !e->storage && !settings->bits && e->form.channels < plain.channels;
+    return has_choice && byte_count(e->encoding) <= MOST_BYTES_TO_TRY
+               ? write_smaller(e, plain, err)
+               : write_whole(e, e->encoding->output, err);
+}
+
+static pixcl_status write_row(struct encoder *e, const uint8_t *row, pixcl_error *err)
+{
+    const bool is_last = ++e->next_row == e->encoding->height;
+    if (!e->pass && (e->census.most_colors || e->census.may_have_key || e->form.is_interlaced ||
+                     e->storage & PXL_STORE_PALETTE)) {
+        TRY(pxl_census_add(&e->census, row, err));
+        return is_last ? finish(e, err) : PIXCL_OK;
+    }
+    if (!e->pass) {
+        TRY(open_file(e, e->encoding->output, err));
+        TRY(start_pass(e, all_pixels, true, err));
+        pxl_census_free(&e->census);
+    }
+    TRY(put_row(e, all_pixels, row, err));
+    return is_last ? pxl_png_write_chunk(e->stream.file, "IEND", "", 0, err) : PIXCL_OK;
 }
 
 static pixcl_status write_rows(struct pxl_writer *writer, const uint8_t *rows, size_t stride,
                                int count, pixcl_error *err)
 {
-    struct encoder *e = (struct encoder *)writer;
-    for (int y = 0; y < count; y++, rows += stride) {
-        pxl_copy_big_endian(waiting_row(e, e->waiting++), rows, e->row_size,
-                            e->encoding->layout.sample);
-        if (e->waiting == e->piece_count * e->piece_rows ||
-            e->rows_done + e->waiting == e->encoding->height)
-            TRY(write_waiting(e, err));
-    }
+    for (int y = 0; y < count; y++, rows += stride)
+        TRY(write_row((struct encoder *)writer, rows, err));
     return PIXCL_OK;
 }
 
 static void close_encoder(struct pxl_encoder *encoder)
 {
     struct encoder *e = (struct encoder *)encoder;
-    for (int i = 0; e->pieces && i < e->piece_count; i++)
-        free(e->pieces[i].bytes);
-    for (int i = 0; e->workspaces && i < e->workspace_count; i++) {
-        pxl_deflater_free(e->workspaces[i].deflater);
-        free(e->workspaces[i].filtered);
-        for (int g = 0; g < REMEMBERED_GAPS; g++)
-            free(e->workspaces[i].gaps[g].bytes);
-    }
-    pxl_png_file_close(e->file);
-    pxl_arena_free(&e->arena);
-    free(e->memory);
+    close_file(e);
+    pxl_census_free(&e->census);
+    free(e->indexes);
     free(e);
 }
 
-static int level_of(const struct pxl_encoding *encoding)
+/* Says what the census is to look for. */
+static void plan_census(struct encoder *e)
 {
+    const struct pxl_encoding *encoding = e->encoding;
     const struct pxl_png_settings *settings = encoding->settings;
-    if (settings->compress == PXL_COMPRESS_NONE)
-        return 0;
-    if (settings->quality)
-        return PXL_CLAMP(settings->quality / 10, 1, 9);
-    /* Indexes at the quickest level already take less room than their colours at the default. */
-    return encoding->palette ? 1 : -1;
+    const int channels = encoding->layout.channels;
+    if (e->form.bits != 8 || e->storage & (PXL_STORE_ALPHA | PXL_STORE_PALETTE) ||
+        (encoding->true_color && !e->storage))
+        return;
+    /* Where no alpha channel is wanted, a key is the only way to keep any alpha. */
+    e->census.may_have_key =
+        channels % 2 == 0 && (e->storage || byte_count(encoding) <= MOST_BYTES_FOR_KEY);
+    if (channels == 1)
+        e->census.most_colors = settings->bits ? 0 : 1 << 4;
+    else if (channels == 2 ? e->census.may_have_key : !e->storage)
+        e->census.most_colors = PXL_MAX_COLORS;
 }
 
-pixcl_status pxl_encode_png(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
-                            pixcl_error *err)
+static void take_palette(struct encoder *e, const uint8_t *triples)
 {
+    for (int i = 0; i < PXL_MAX_COLORS; i++, triples += 3)
+        e->palette.colors[e->palette.count++] =
+            pxl_pack(triples[0], triples[1], triples[2], UINT8_MAX);
+    e->form = (struct pxl_png_form){1, 8, &e->palette, .is_interlaced = e->form.is_interlaced};
+}
+
+pixcl_status pxl_encode_png(const struct pxl_encoding *encoding, int storage,
+                            struct pxl_encoder **encoder, pixcl_error *err)
+{
+    const struct pxl_png_settings *settings = encoding->settings;
     struct encoder *e = malloc(sizeof *e);
     if (!e)
         return pxl_out_of_memory(err);
-    *e = (struct encoder){
-        .base = {{write_rows}, close_encoder},
-        .encoding = encoding,
-        .row_size = (size_t)encoding->width * pxl_pixel_size(encoding->layout),
-        .workspace_count = encoding->threads,
-        .level = level_of(encoding),
-        .written = {.adler = 1},
-    };
+    *e = (struct encoder){{{write_rows}, close_encoder},
+                          encoding,
+                          storage,
+                          .census = {encoding->layout, encoding->width, encoding->height},
+                          .form = pxl_png_plain_form(encoding, storage)};
     *encoder = &e->base;
-    e->piece_rows = PXL_MIN((int)(PIECE_BYTES / e->row_size) + 1, encoding->height);
-    e->piece_count = PXL_MIN(e->workspace_count == 1 ? 1 : e->workspace_count * PIECES_A_THREAD,
-                             pxl_ceil_div(encoding->height, e->piece_rows));
-    e->memory = calloc((size_t)e->piece_count * (size_t)e->piece_rows + 1,
-                       e->row_size + 2 * (size_t)PXL_PNG_MARGIN);
-    e->pieces = PXL_NEW(&e->arena, struct piece, e->piece_count);
-    e->workspaces = PXL_NEW(&e->arena, struct workspace, e->workspace_count);
-    return e->memory && e->pieces && e->workspaces ? pxl_png_file_open(encoding, &e->file, err)
-                                                   : pxl_out_of_memory(err);
+    if (encoding->palette) {
+        take_palette(e, encoding->palette);
+        return PIXCL_OK;
+    }
+    /* Only grey and a palette can have so few bits. */
+    if (settings->bits && settings->bits < 8 && e->form.channels > 1) {
+        if (storage && !(storage & PXL_STORE_PALETTE))
+            return pxl_fail(err, PIXCL_ERR_ARGUMENT, "that colour type cannot have %d-bit samples",
+                            settings->bits);
+        e->storage |= PXL_STORE_PALETTE;
+    }
+    plan_census(e);
+    return PIXCL_OK;
 }

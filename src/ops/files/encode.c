@@ -10,11 +10,13 @@
 #include "ops/core/blend.h"
 #include "ops/core/op.h"
 #include "ops/files/encode.maths.h"
+#include "ops/geometry/resize.h"
 
 struct save_args {
     int quality, depth;
     enum pxl_compression compress;
     struct pxl_rgba background;
+    bool true_color;
 };
 
 static const struct pxl_param save_params[] = {
@@ -25,6 +27,8 @@ static const struct pxl_param save_params[] = {
      .help = "Bits a sample, where 32 is floating point; by default the input's"},
     {"background", &pxl_color, offsetof(struct save_args, background), .initial = "white",
      .setting = "-background", .help = "What shows through, in a format without alpha"},
+    {"true_color", &pxl_boolean, offsetof(struct save_args, true_color),
+     .help = "Stores red, green and blue samples, even where grey or a palette would lose nothing"},
 };
 
 const struct pxl_param *pxl_save_param(int index)
@@ -96,6 +100,23 @@ static pxl_picture with_depth(struct pxl_builder *b, pxl_picture picture, int bi
     return pxl_map_channels(b, picture, PXL_CALL(reduce_depth, top, 1 / top), PXL_DEFAULT_CHANNELS);
 }
 
+/* One of the codec's settings that bear on more than its encoder, or NULL if it lacks that. */
+static const void *setting_of(const struct pxl_codec *codec, const void *settings, const char *name)
+{
+    const struct pxl_param *param = pxl_param_find(codec->params, codec->param_count, name);
+    return param ? (const char *)settings + param->offset : NULL;
+}
+
+static bool is_stored_as_gray(const pxl_picture *picture, const struct pxl_codec *codec,
+                              const struct save_args *args, const void *settings)
+{
+    const int *storage = setting_of(codec, settings, "color_type");
+    if (!codec->gray || !codec->color)
+        return codec->gray;
+    return storage && *storage ? *storage & PXL_STORE_GRAY
+                               : pxl_is_gray(picture) && !args->true_color;
+}
+
 /* The picture as the format can hold it, in `*layout`. */
 static pxl_picture fitted(struct pxl_builder *b, pxl_picture picture, const struct pxl_codec *codec,
                           const struct save_args *args, const void *settings,
@@ -103,7 +124,7 @@ static pxl_picture fitted(struct pxl_builder *b, pxl_picture picture, const stru
 {
     if (picture.has_alpha && !codec->alpha)
         picture = flattened(b, picture, args->background);
-    const int colors = codec->gray && (pxl_is_gray(&picture) || !codec->color) ? 1 : 3;
+    const int colors = is_stored_as_gray(&picture, codec, args, settings) ? 1 : 3;
     /* A grey file cannot hold an RGB profile, nor the other way round. */
     if (!codec->profile || pxl_profile_channels(pxl_tags_of(&picture)->icc) != colors)
         picture = pxl_without_profile(b, picture);
@@ -177,10 +198,12 @@ static pixcl_status prepare(struct saving *saving)
         .pool = image->context->cpu.pool,
         .threads = pxl_context_share(image->context),
         .isa = image->context->cpu.isa,
+        .true_color = args.true_color,
     };
     if (copied && saving->encoding.datatype.bytes > 2)
         copy_stored_rows(saving, copied);
-    if (image->palette && codec->palette && !args.depth) {
+    if (image->palette && codec->palette && !saving->target->option_count &&
+        !saving->target->book) {
         saving->goal.layout = saving->encoding.layout = (struct pxl_layout){PXL_U8, 1};
         saving->goal.channels[0] = image->palette_index;
         saving->encoding.palette = image->palette;
@@ -207,12 +230,61 @@ static pixcl_status encode(struct saving *saving)
     return status;
 }
 
-pixcl_status pxl_encode_picture(const pixcl_image *image, struct pxl_target *target,
-                                pixcl_error *err)
+static pixcl_status encode_as_it_is(const pixcl_image *image, struct pxl_target *target,
+                                    pixcl_error *err)
 {
     struct saving saving = {pxl_context_builder(image->context), image, target};
     if (prepare(&saving) == PIXCL_OK)
         encode(&saving);
     pxl_tags_free(&saving.tags);
+    return pxl_builder_finish(&saving.b, err);
+}
+
+static pixcl_status encode_square(const pixcl_image *image, int side, struct pxl_target *target,
+                                  pixcl_error *err)
+{
+    struct pxl_builder b = pxl_context_builder(image->context);
+    const pxl_picture square =
+        pxl_resize(&b, image->picture, (struct pxl_size){side, side}, PXL_FILTER_AUTO);
+    pixcl_image *resized;
+    TRY(pxl_image_finish(image->context, &b, square, &resized, err));
+    const pixcl_status status = encode_as_it_is(resized, target, err);
+    pxl_image_release(resized);
+    return status;
+}
+
+/* They are pages of the target's book, or else of one of their own. */
+static pixcl_status encode_squares(const pixcl_image *image, struct pxl_numbers sides,
+                                   struct pxl_target *target, pixcl_error *err)
+{
+    struct pxl_book *given = target->book;
+    pixcl_status status =
+        given ? PIXCL_OK : target->codec->open_book(&target->output, &target->book, err);
+    for (int i = 0; status == PIXCL_OK && i < sides.count; i++)
+        status = encode_square(image, (int)sides.values[i], target, err);
+    if (status == PIXCL_OK && !given)
+        status = target->book->finish(target->book, err);
+    if (target->book != given)
+        target->book->close(target->book);
+    target->book = given;
+    return status;
+}
+
+pixcl_status pxl_encode_picture(const pixcl_image *image, struct pxl_target *target,
+                                pixcl_error *err)
+{
+    const struct pxl_codec *codec = target->codec;
+    if (!pxl_param_find(codec->params, codec->param_count, "auto_resize"))
+        return encode_as_it_is(image, target, err);
+    struct saving saving = {pxl_context_builder(image->context), image, target};
+    void *settings = pxl_scratch(&saving.b, 1, codec->args_size);
+    bind_options(&saving, codec->params, codec->param_count, settings);
+    if (!pxl_failed(&saving.b)) {
+        const struct pxl_numbers *sides = setting_of(codec, settings, "auto_resize");
+        if (sides->count)
+            encode_squares(image, *sides, target, &saving.b.error);
+        else
+            encode_as_it_is(image, target, &saving.b.error);
+    }
     return pxl_builder_finish(&saving.b, err);
 }
