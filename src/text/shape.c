@@ -14,16 +14,18 @@
     X(FcPatternDestroy)                                                                        \
     X(g_object_unref)                                                                          \
     X(g_unichar_get_script)                                                                    \
-    X(g_unichar_ismark) X(g_unichar_isspace) X(g_unichar_iswide) X(g_unichar_iszerowidth)      \
-        X(g_unichar_to_utf8) X(g_utf8_get_char) X(g_utf8_validate) X(pango_cairo_font_map_new) \
+    X(g_unichar_ismark)                                                                        \
+    X(g_unichar_isspace) X(g_unichar_iswide) X(g_unichar_iszerowidth) X(g_unichar_to_utf8)     \
+        X(g_utf8_get_char) X(g_utf8_validate) X(pango_cairo_font_map_new)                      \
             X(pango_context_set_language) X(pango_fc_font_description_from_pattern)            \
                 X(pango_fc_font_get_pattern) X(pango_fc_font_map_set_config)                   \
                     X(pango_font_description_free) X(pango_font_description_set_absolute_size) \
-                        X(pango_font_map_create_context) X(pango_language_from_string)         \
-                            X(pango_layout_get_line_readonly) X(pango_layout_new)              \
-                                X(pango_layout_set_font_description)                           \
-                                    X(pango_layout_set_single_paragraph_mode)                  \
-                                        X(pango_layout_set_text)
+                        X(pango_font_map_create_context) X(pango_context_get_font_map)         \
+                            X(pango_layout_get_context) X(pango_language_from_string)          \
+                                X(pango_layout_get_line_readonly) X(pango_layout_new)          \
+                                    X(pango_layout_set_font_description)                       \
+                                        X(pango_layout_set_single_paragraph_mode)              \
+                                            X(pango_layout_set_text)
 PXL_LIBRARY(pango, PXL_FILE_PANGOCAIRO, PXL_PANGO_PACKAGE, FUNCTIONS);
 
 enum { LONGEST_TEXT = 1 << 16 };
@@ -139,6 +141,14 @@ static PangoLayout *new_layout(FcConfig *config, FcPattern *pattern)
     return layout;
 }
 
+/* Pango 1.50 does not release a font map's configuration with it. */
+static void close_layout(void *layout)
+{
+    PangoFontMap *map = pango.pango_context_get_font_map(pango.pango_layout_get_context(layout));
+    pango.pango_fc_font_map_set_config((PangoFcFontMap *)map, NULL);
+    pango.g_object_unref(layout);
+}
+
 static PangoLayout *layout_of(struct pxl_font *font)
 {
     if (font->layout)
@@ -149,7 +159,7 @@ static PangoLayout *layout_of(struct pxl_font *font)
     FcPattern *pattern = pango.FcFreeTypeQuery(path, (unsigned)font->file.index, NULL, &(int){0});
     if (config && pattern && pango.FcConfigAppFontAddFile(config, path)) {
         PangoLayout *layout = new_layout(config, pattern);
-        font->layout = pxl_hold(b, pango.g_object_unref, layout) ? layout : NULL;
+        font->layout = pxl_hold(b, close_layout, layout) ? layout : NULL;
     } else {
         pxl_refuse(b, PIXCL_ERR_FORMAT, "%.300s: Fontconfig cannot read the font", font->file.path);
     }

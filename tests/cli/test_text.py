@@ -185,3 +185,12 @@ def test_a_drawing_streams(pixcl):
 
     # The extra rows of the layer alone would take 125,000 kB.
     assert peak(10000) - peak(2000) < 40000
+
+
+def test_shaping_keeps_no_memory(pixcl):
+    def peak(count):
+        steps = ["-annotate", "+1+12", "\u05d0"] * count
+        return peak_kilobytes([pixcl.path, "convert", "xc:", *steps, "png:out"], pixcl)
+
+    # Each step's list of fonts takes over 200 kB.
+    assert peak(170) - peak(20) < 15000
