@@ -40,13 +40,7 @@ static const struct lacking {
      "3fr arw cr2 cr3 crw dng nef nrw orf pef raf rw2 srw x3f",
      {PXL_STARTS("II*\0????CR\2"), PXL_STARTS("????ftypcrx"), PXL_STARTS("IIRO"),
       PXL_STARTS("IIU\0"), PXL_STARTS("FUJIFILMCCD-RAW")}},
-    {"GIF", "gif", {PXL_STARTS("GIF8")}},
     {"JPEG XR", "jxr wdp", {PXL_STARTS("II\xbc\1")}},
-    {"BMP", "bmp dib", {PXL_STARTS("BM????\0\0\0\0")}},
-    {"ICO",
-     "ico",
-     {PXL_STARTS("\0\0\1\0?\0??"
-                 "?\0")}},
     {"FITS", "fits", {PXL_STARTS("SIMPLE  = ")}},
     {"Photoshop", "psd psb", {PXL_STARTS("8BPS")}},
     {"XCF", "xcf", {PXL_STARTS("gimp xcf")}},
@@ -67,7 +61,7 @@ static const struct lacking {
      {PXL_STARTS("??NG\r\n\x1a\n"
                  "????MHDR"),
       PXL_STARTS("\x8bJNG")}},
-    {"Other", "apng cur dcm icns ktx ktx2 mpo pcx pict tga wbmp xbm xwd"},
+    {"Other", "dcm icns ktx ktx2 pcx pict tga wbmp xbm xwd"},
     {"MP4 or QuickTime video", NULL, {PXL_STARTS("????ftyp")}},
     {"PDF", NULL, {PXL_STARTS("%PDF")}},
     {"PostScript", NULL, {PXL_STARTS("%!PS")}},
@@ -75,28 +69,28 @@ static const struct lacking {
     {"Git LFS pointer", NULL, {PXL_STARTS("version https://git-lfs")}},
 };
 
-/* Adds "; pixcl VERB JPEG, PNG and so on" to a failure. */
-static pixcl_status list_formats(pixcl_status status, const char *verb, pixcl_error *err)
+/* Adds "; pixcl reads JPEG, PNG and so on" to a failure. A codec that no content picks is only a
+ * variant of another. */
+static pixcl_status list_formats(pixcl_status status, bool writes, pixcl_error *err)
 {
+    const char *before = writes ? "; pixcl writes" : "; pixcl reads";
     for (const struct pxl_codec *const *codec = pxl_codecs; err && *codec; codec++) {
+        if ((!(*codec)->signatures->size && !(*codec)->recognizes) || (writes && !(*codec)->encode))
+            continue;
         const size_t length = strlen(err->message);
-        pxl_format(err->message + length, sizeof err->message - length, "%s %s",
-                   codec == pxl_codecs ? verb
-                   : codec[1]          ? ","
-                                       : " and",
-                   (*codec)->name);
+        pxl_format(err->message + length, sizeof err->message - length, "%s %s", before, (*codec)->name);
+        before = ",";
     }
     return status;
 }
 
 #define cannot_read(err, ...) \
-    list_formats(pxl_fail(err, PIXCL_ERR_FORMAT, __VA_ARGS__), "; pixcl reads", err)
+    list_formats(pxl_fail(err, PIXCL_ERR_FORMAT, __VA_ARGS__), false, err)
 
 static pixcl_status cannot_write(const char *format, pixcl_error *err)
 {
     return list_formats(
-        pxl_fail(err, PIXCL_ERR_ARGUMENT, "cannot write the format '%.40s'", format),
-        "; pixcl writes", err);
+        pxl_fail(err, PIXCL_ERR_ARGUMENT, "cannot write the format '%.40s'", format), true, err);
 }
 
 static bool starts_as_any(const struct pxl_signature *signatures, int count, struct pxl_blob start)
