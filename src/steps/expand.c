@@ -59,6 +59,10 @@ void pxl_script_describe(struct pxl_script *s, int index, pxl_describe_fn *descr
                                   length,
                                   has_list ? list : NULL,
                                   .precision = number_of(s, "-precision")};
+    static const char *const settings[] = {"-fuzz", "-depth", "-units"};
+    for (int i = 0; i < COUNT(settings); i++)
+        add_notes(s, &(struct pxl_note){NULL, settings[i], pxl_setting(s, settings[i])}, "-",
+                  &subject.properties);
     add_notes(s, s->settings, "-define ", &subject.properties);
     add_notes(s, entry.properties, "", &subject.properties);
     if (!pxl_failed(&s->b))
