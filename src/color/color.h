@@ -35,6 +35,13 @@ extern const struct pxl_type pxl_color;
             .initial = "white", .setting = "-background", .help = "The colour behind the picture" \
     }
 
+/* The same for -fill, and a field `struct pxl_rgba fill`. */
+#define PXL_FILL_PARAM(type)                                                              \
+    {                                                                                     \
+        "fill", &pxl_color, offsetof(type, fill), .initial = "black", .setting = "-fill", \
+                                                  .help = "The colour to paint with"      \
+    }
+
 /* `picture` with every pixel `color`. It has alpha if the colour does.
  *
  * Every colour enters the graph here, and each channel is clipped to 0..1, as browsers do. */

@@ -44,18 +44,20 @@ static pxl_picture placed(struct pxl_builder *b, pxl_picture backdrop, pxl_pictu
     return args->clamp && !pxl_is_data(&source, &backdrop) ? clamped_inside(b, out, rect) : out;
 }
 
-/* `after` as far as the mask lets it through, over `before`. */
+/* `after` as far as the mask lets it through, and else `before`. Beyond its edges it lets all
+ * through. */
 static pxl_picture masked(struct pxl_builder *b, pxl_picture before, pxl_picture after,
                           pxl_picture mask)
 {
     mask = pxl_straight(b, mask);
     pxl_value share = mask.has_alpha ? mask.ch[PXL_A] : pxl_luma(b, &mask);
     pxl_clip(b, pxl_bounds(&mask), &share, 1, &share);
-    if (!mask.has_alpha)
-        share = pxl_where(b, pxl_mask_of(b, pxl_bounds(&mask), &before), pxl_all(share),
-                          pxl_quad_of(&after))
-                    .ch[PXL_A];
-    return pxl_blend(b, PXL_BLEND_OVER, pxl_with_alpha(b, after, share), before);
+    share =
+        pxl_where(b, pxl_mask_of(b, pxl_bounds(&mask), &before), pxl_all(share), pxl_flat(1)).ch[0];
+    before = pxl_premultiplied(b, before);
+    after = pxl_premultiplied(b, after);
+    const pxl_quad mixed = pxl_mixed(b, pxl_quad_of(&before), pxl_quad_of(&after), pxl_all(share));
+    return pxl_with_quad(b, after, mixed, PXL_DEFAULT_CHANNELS);
 }
 
 static pxl_picture lower_composite(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -224,7 +226,8 @@ const struct pxl_op pxl_op_composite = {
         "operator that makes holes gives the "
         "result alpha, and the source is transparent beyond its edges. A size in percent or of "
         "one side is placed as it comes out. ImageMagick's own blend modes treat partial alpha as "
-        "W3C's do. -channel is ignored.",
+        "W3C's do. Divide, PegtopLight and DarkenIntensity are as ImageMagick documents them, "
+        "which 7.1.2 does not follow. -channel is ignored.",
     PXL_PARAMS(struct composite_args, composite_params),
     .lower = lower_composite,
     .hides = true,

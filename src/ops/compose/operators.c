@@ -35,7 +35,6 @@ enum {
     COPY_BLUE,
     COPY,
     COPY_ALPHA,
-    INTENSITY,
     CHANGE_MASK
 };
 
@@ -103,7 +102,7 @@ const struct pxl_keyword pxl_operators[] = {
     {"Replace", COPY},
     {"CopyAlpha", COPY_ALPHA},
     {"CopyOpacity", COPY_ALPHA},
-    {"Intensity", INTENSITY},
+
     {"ChangeMask", CHANGE_MASK},
     {0},
 };
@@ -196,16 +195,6 @@ static pxl_picture blended(struct pxl_builder *b, struct pxl_operator how, pxl_p
                      backdrop);
 }
 
-static pxl_picture faded(struct pxl_builder *b, pxl_picture picture, double share)
-{
-    if (share == 1)
-        return picture;
-    picture = pxl_straight(b, picture);
-    const pxl_value alpha = pxl_point1(b, PXL_PLAIN(blend_multiply),
-                                       PXL_VALUES(picture.ch[PXL_A], pxl_constant((float)share)));
-    return pxl_with_alpha(b, picture, alpha);
-}
-
 /* The arguments are the percentages of the source and of the backdrop. */
 static pxl_picture weighed(struct pxl_builder *b, struct pxl_operator how, pxl_picture source,
                            pxl_picture backdrop, pxl_value inside)
@@ -215,23 +204,26 @@ static pxl_picture weighed(struct pxl_builder *b, struct pxl_operator how, pxl_p
     double over = isnan(percent[0]) ? 1 : percent[0] / 100, under = percent[1] / 100;
     if (isnan(under))
         under = isnan(percent[0]) ? 1 : (how.mode == BLEND ? 1 : 2) - over;
-    if (how.mode == DISSOLVE)
-        return pxl_blend(b, PXL_BLEND_OVER, faded(b, source, PXL_CLAMP(over, 0, 1)),
-                         faded(b, backdrop, PXL_CLAMP(under, 0, 1)));
-
+    if (how.mode == DISSOLVE) {
+        over = PXL_CLAMP(over, 0, 1);
+        under = PXL_CLAMP(under, 0, 1);
+    }
     source = pxl_premultiplied(b, source);
     pxl_picture sum = pxl_premultiplied(b, backdrop);
-    const struct pxl_call call = PXL_CALL(blend_polynomial, 0, (float)over, (float)under, 0);
-    pxl_quad both = PXL_EACH(b, call, pxl_quad_of(&source), pxl_quad_of(&sum));
+    const pxl_quad old = pxl_quad_of(&sum);
+    /* In Dissolve the source also covers the backdrop. */
+    const struct pxl_call weigh = PXL_CALL(
+        blend_polynomial, how.mode == DISSOLVE ? (float)(-over * under) : 0, 0, (float)under, 0);
+    pxl_quad both = pxl_multiply_add(b, pxl_quad_of(&source), pxl_flat(over),
+                                     PXL_EACH(b, weigh, pxl_all(source.ch[PXL_A]), old));
     both.ch[PXL_A] = pxl_clamped(b, both).ch[PXL_A];
-    if (!backdrop.has_alpha)
-        both = pxl_where(b, inside, both, pxl_quad_of(&sum));
+    both = pxl_where(b, inside, both, old);
     memcpy(sum.ch, both.ch, sizeof sum.ch);
     sum.premultiplied = true;
     return backdrop.has_alpha ? sum : pxl_without_alpha(b, sum);
 }
 
-/* Opaque where the backdrop shows, and differs from the source. */
+/* The backdrop's alpha where it differs from the source, and else 0. */
 static pxl_value changed(struct pxl_builder *b, pxl_picture source, const pxl_picture *backdrop,
                          double fuzz)
 {
@@ -239,9 +231,7 @@ static pxl_value changed(struct pxl_builder *b, pxl_picture source, const pxl_pi
         PXL_EACH(b, PXL_PLAIN(blend_difference), pxl_quad_of(&source), pxl_quad_of(backdrop));
     source = pxl_with_quad(b, pxl_without_alpha(b, source), difference, PXL_COLOR_CHANNELS);
     const pxl_value same = pxl_matches(b, source, (struct pxl_rgba){{0, 0, 0, 1}}, fuzz);
-    return pxl_where_above(b, pxl_all(backdrop->ch[PXL_A]), pxl_flat(0.5),
-                           pxl_where(b, same, pxl_flat(0), pxl_flat(1)), pxl_flat(0))
-        .ch[PXL_A];
+    return pxl_where(b, same, pxl_flat(0), pxl_quad_of(backdrop)).ch[PXL_A];
 }
 
 static pxl_picture copied(struct pxl_builder *b, struct pxl_operator how, pxl_picture source,
@@ -255,9 +245,9 @@ static pxl_picture copied(struct pxl_builder *b, struct pxl_operator how, pxl_pi
                              how.mode == COPY ? PXL_DEFAULT_CHANNELS : 1u << (how.mode - COPY_RED));
     if (how.mode == CHANGE_MASK)
         new = pxl_all(changed(b, source, &backdrop, how.fuzz));
-    else if (how.mode == INTENSITY || !source.has_alpha)
+    else if (!source.has_alpha)
         new = pxl_all(pxl_luma(b, &source));
-    if (source.has_alpha && how.mode != INTENSITY)
+    if (source.has_alpha)
         old = pxl_flat(0);
     return pxl_with_alpha(b, backdrop, pxl_where(b, inside, new, old).ch[PXL_A]);
 }

@@ -46,6 +46,18 @@ pxl_quad pxl_where(struct pxl_builder *b, pxl_value mask, pxl_quad inside, pxl_q
 pxl_picture pxl_with_quad(struct pxl_builder *b, pxl_picture picture, pxl_quad values,
                           unsigned channels);
 
+/* For a step that would make nonsense of alpha: only the colour, unless channels were named. */
+static inline unsigned pxl_sparing_alpha(unsigned channels)
+{
+    return channels == PXL_DEFAULT_CHANNELS ? PXL_COLOR_CHANNELS : channels;
+}
+
+/* What a level in a step's words is out of. */
+static inline double pxl_full_scale(bool percent)
+{
+    return percent ? 100 : 65535;
+}
+
 /* The straight picture with this alpha. */
 pxl_picture pxl_with_alpha(struct pxl_builder *b, pxl_picture picture, pxl_value alpha);
 

@@ -1,8 +1,9 @@
 /* Tone curves that are read off the picture's own histogram. */
+#include "ops/photo/histogram.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-#include "ops/core/op.h"
 #include "ops/photo/histogram.maths.h"
 
 #define HISTOGRAM_DEPARTURES                                                                       \
@@ -182,7 +183,7 @@ static pxl_picture lower_contrast_stretch(struct pxl_builder *b, pxl_picture in,
     return changed_picture(b, &subjects);
 }
 
-static void parse_contrast_stretch(struct pxl_step_args *args, const char *const *words)
+void pxl_parse_stretch(struct pxl_step_args *args, const char *const *words)
 {
     double numbers[2];
     bool percent;
@@ -194,12 +195,7 @@ static void parse_contrast_stretch(struct pxl_step_args *args, const char *const
 }
 
 static const struct pxl_param contrast_stretch_params[] = {
-    {"black", &pxl_number, offsetof(struct histogram_args, black), .max = 1e15, .initial = "0",
-     .help = "How many of the darkest pixels may become black"},
-    {"white", &pxl_number, offsetof(struct histogram_args, white), .max = 1e15, .initial = "0",
-     .help = "How many of the lightest pixels may become white"},
-    {"percent", &pxl_boolean, offsetof(struct histogram_args, percent), .initial = "false",
-     .help = "Whether black and white are percentages of all the pixels"},
+    PXL_STRETCH_PARAMS(struct histogram_args),
     HISTOGRAM_CHANNELS_PARAM,
 };
 
@@ -210,7 +206,7 @@ const struct pxl_op pxl_op_contrast_stretch = {
                                        "ImageMagick thresholds.",
     PXL_PARAMS(struct histogram_args, contrast_stretch_params),
     .lower = lower_contrast_stretch,
-    PXL_STEP("-contrast-stretch", "BLACK[xWHITE][%]", .parse = parse_contrast_stretch,
+    PXL_STEP("-contrast-stretch", "BLACK[xWHITE][%]", .parse = pxl_parse_stretch,
              .help =
                  "Stretch the values to the full range, giving up some pixels at each end. WHITE "
                  "defaults to BLACK",

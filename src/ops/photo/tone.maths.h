@@ -8,6 +8,11 @@ PXL_STAGE(negate, 1, 1, 1)
     out[0] = 1.0f - in[0];
 }
 
+PXL_STAGE(is_gray, 3, 1, 6)
+{
+    out[0] = pxl_max3(in[0], in[1], in[2]) - pxl_min3(in[0], in[1], in[2]) < 1.5e-6f ? 1.0f : 0.0f;
+}
+
 struct signed_power {
     float exponent;
 };
