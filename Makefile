@@ -5,10 +5,12 @@
 #   make demo      the main job on a photograph
 #   make test      every test
 #   make install   into PREFIX
+#   make links     ImageMagick's names for the installed pixcl, in LINKS; `make unlink` undoes it
 #   make deb       a Debian package, in build/
 #   make deps      only the packages that a build needs, as before `pip install .`
 
 PREFIX ?= /usr/local
+LINKS ?= $(PREFIX)/bin
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 
@@ -16,7 +18,7 @@ VENV := build/venv
 CONFIGURE := cmake -S . -B build -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 BUILD := cmake --build build --parallel $(JOBS)
 
-.PHONY: all deps demo test test-deps install deb clean
+.PHONY: all deps demo test test-deps install links unlink deb clean
 .NOTPARALLEL:
 # Only the few modules that the tests import are compiled, and those once.
 unexport PYTHONDONTWRITEBYTECODE
@@ -52,6 +54,12 @@ test: $(VENV)/ready
 
 install: all
 	cmake --install build --strip
+
+links: install
+	$(PREFIX)/bin/pixcl link $(LINKS)
+
+unlink:
+	$(PREFIX)/bin/pixcl link --remove $(LINKS)
 
 deb: all
 	@scripts/install-packages package

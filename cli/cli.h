@@ -10,7 +10,8 @@
 
 enum { EXIT_DONE = 0, EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 
-/* An option has two dashes and may stand anywhere, as "--name VALUE" or "--name=VALUE". */
+/* An option has two dashes and may stand anywhere, as "--name VALUE" or "--name=VALUE". Those of
+ * ImageMagick's tools have one, and come before any step of the same name. */
 struct cli_option {
     const char *name;  /* such as "--json" */
     const char *value; /* such as "FILE"; NULL if it takes none, and in [] if it needs the "=" */
@@ -26,6 +27,8 @@ struct cli_given {
 };
 
 struct cli {
+    const struct cli_command *command;
+    const char *program; /* as it was called */
     const char **words; /* the arguments that are not options */
     int word_count;
     struct cli_given *given;
@@ -38,6 +41,8 @@ struct cli_command {
     const struct cli_option *options; /* besides the common ones */
     int option_count;
     int (*run)(const struct cli *cli); /* returns the exit status */
+    bool as_magick;                    /* it is one of ImageMagick's, and has its ways */
+    int trouble;                       /* the process's status for EXIT_TROUBLE, if it differs */
 };
 
 /* main.c. The list ends with NULL. */
@@ -45,6 +50,9 @@ extern const struct cli_command *const cli_commands[];
 
 /* process.c */
 void cli_set_up_process(void);
+
+/* The status that the process ends with after trouble. */
+extern int cli_trouble_status;
 
 /* The command's own allocations are small, so one that fails ends it, with a message. The same goes
  * for cJSON's. The caller frees what these return. */
@@ -60,6 +68,9 @@ bool cli_parse(struct cli *cli, const struct cli_command *command, int argc, cha
 
 /* The last value given to an option, or NULL if it was not given. */
 const char *cli_value(const struct cli *cli, const char *name);
+
+/* Whether a step or a setting is among the words, other than as an argument. */
+bool cli_has_step(const struct cli *cli, const char *name);
 
 /* The given options that `reader` takes, with room for one more, which the caller frees. */
 pixcl_arg *cli_arguments(const struct cli *cli, enum cli_reader reader, size_t *count);

@@ -121,7 +121,8 @@ static void print_overview(const cJSON *catalog)
     cJSON_ArrayForEach (item, member(catalog, "formats"))
         add_words(&p, cli_json_text(item, "name"), item->next ? "," : "");
     puts("\n\n'pixcl help NAME' describes a command, step, setting, operation or format.\n"
-         "Exit status: 0 done, 1 images differ or the self-test failed, 2 any trouble.");
+         "Exit status: 0 done, 1 images differ or the self-test failed, 2 any trouble.\n"
+         "ImageMagick's tools, but for compare, give 1 for trouble.");
 }
 
 /* Steps, settings and operations */

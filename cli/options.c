@@ -1,6 +1,8 @@
 #include <string.h>
+#include <strings.h>
 
 #include "cli.h"
+#include "steps/interpreter.h"
 
 const struct cli_option cli_common_options[] = {
     {"--device", "DEVICE", "auto, cpu, gpu, opencl or opencl:N; by default $PIXCL_DEVICE, or auto",
@@ -13,6 +15,11 @@ const struct cli_option cli_common_options[] = {
     {"--profile", "[FILE.json]", "Print or save the time that each phase took"},
     {"--help", NULL, "Describe the command"},
     {0},
+};
+
+/* Those that all of ImageMagick's tools have */
+static const struct cli_option magick_options[] = {
+    {"-version"}, {"--version"}, {"-list", "KIND"}, {"-help"},
 };
 
 enum { COMMON_COUNT = COUNT(cli_common_options) - 1 };
@@ -34,37 +41,78 @@ static const struct cli_option *find_option(const struct cli_command *command, c
     return NULL;
 }
 
+static const struct cli_option *find_tool_option(const struct cli_command *command, const char *word)
+{
+    for (int i = 0; i < command->option_count; i++)
+        if (strcasecmp(word, command->options[i].name) == 0)
+            return &command->options[i];
+    for (int i = 0; i < COUNT(magick_options); i++)
+        if (strcasecmp(word, magick_options[i].name) == 0)
+            return &magick_options[i];
+    return NULL;
+}
+
+/* How many of the words after `step` are its arguments, whatever they look like. In pixcl's own
+ * commands an option may stand even there, unless the step takes free text. */
+static int count_literal(const struct cli_command *command, const char *step)
+{
+    static const char *const take_text[] = {"-annotate", "-comment", "-draw", "-format",
+                                            "-label",    "-print",   "-set"};
+    bool is_literal = command->as_magick, is_input;
+    for (int i = 0; i < COUNT(take_text); i++)
+        is_literal |= strcasecmp(step, take_text[i]) == 0;
+    return is_literal ? pxl_word_length(step, &is_input) - 1 : 0;
+}
+
+/* Takes the option at argv[*at], and moves on to its value if that is the next word. */
+static bool take_option(struct cli *cli, const struct cli_option *option, int argc, char **argv,
+                        int *at)
+{
+    const char *equals = strchr(argv[*at], '=');
+    const bool takes_next = !equals && option->value && *option->value != '[';
+    if (equals && !option->value)
+        return cli_fail("%s takes no value", option->name);
+    if (takes_next && *at + 1 == argc)
+        return cli_fail("%s needs %s", option->name, option->value);
+    const char *value = equals          ? equals + 1
+                        : takes_next    ? argv[++*at]
+                        : option->value ? ""
+                                        : "true";
+    cli->given[cli->given_count++] =
+        (struct cli_given){option->name, value, option->reader, cli->word_count};
+    return true;
+}
+
 bool cli_parse(struct cli *cli, const struct cli_command *command, int argc, char **argv)
 {
+    cli->command = command;
     cli->words = CLI_NEW(const char *, argc);
     cli->given = CLI_NEW(struct cli_given, argc);
-    bool options_ended = false;
-    for (int i = 0; i < argc; i++) {
+    for (int i = 0, literal = 0; i < argc; i++) {
         const char *word = argv[i];
-        if (options_ended || strncmp(word, "--", 2) != 0) {
+        const struct cli_option *option =
+            command->as_magick && !literal ? find_tool_option(command, word) : NULL;
+        if (!option && (literal || strncmp(word, "--", 2) != 0)) {
             cli->words[cli->word_count++] = word;
-            continue;
+            literal = literal ? literal - 1 : count_literal(command, word);
+        } else if (!word[2]) {
+            literal = argc;
+        } else {
+            option = option ? option : find_option(command, word);
+            if (!option || !take_option(cli, option, argc, argv, &i))
+                return false;
         }
-        options_ended = !word[2];
-        if (options_ended)
-            continue;
-        const struct cli_option *option = find_option(command, word);
-        if (!option)
-            return false;
-        const char *equals = strchr(word, '=');
-        const bool takes_next = !equals && option->value && *option->value != '[';
-        if (equals && !option->value)
-            return cli_fail("%s takes no value", option->name);
-        if (takes_next && i + 1 == argc)
-            return cli_fail("%s needs %s", option->name, option->value);
-        const char *value = equals          ? equals + 1
-                            : takes_next    ? argv[++i]
-                            : option->value ? ""
-                                            : "true";
-        cli->given[cli->given_count++] =
-            (struct cli_given){option->name, value, option->reader, cli->word_count};
     }
     return true;
+}
+
+bool cli_has_step(const struct cli *cli, const char *name)
+{
+    bool is_input;
+    for (int at = 0; at < cli->word_count; at += pxl_word_length(cli->words[at], &is_input))
+        if (strcasecmp(cli->words[at], name) == 0)
+            return true;
+    return false;
 }
 
 const char *cli_value(const struct cli *cli, const char *name)
@@ -96,7 +144,7 @@ pixcl_context *cli_new_context(const struct cli *cli, int threads)
     if (pixcl_context_new(options, count, &context, &err) != PIXCL_OK)
         cli_fail("%s", err.message);
     free(options);
-    const unsigned topics = PIXCL_LOG_WARNING |
+    const unsigned topics = (cli_has_step(cli, "-quiet") ? 0 : PIXCL_LOG_WARNING) |
                             (cli_value(cli, "--explain") ? PIXCL_LOG_EXPLAIN : 0) |
                             (cli_value(cli, "--profile") ? PIXCL_LOG_PROFILE : 0);
     if (context)

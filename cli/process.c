@@ -10,6 +10,8 @@
 #include "codecs/files/descriptor.h"
 #include "codecs/files/new_file.h"
 
+int cli_trouble_status = EXIT_TROUBLE;
+
 static int descriptors[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
 
 /* Node.js and ssh make the pipes that they share non-blocking, and stdio would give up on those. */
@@ -41,7 +43,7 @@ void *cli_must(void *allocated)
         return allocated;
     cli_fail("out of memory");
     pxl_abandon_files();
-    _exit(EXIT_TROUBLE);
+    _exit(cli_trouble_status);
 }
 
 char *cli_format(const char *format, ...)

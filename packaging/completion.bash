@@ -22,8 +22,11 @@ _pixcl() {
         choices=$(_pixcl_labels "$program" Options "$command")
     elif [[ $command == help ]]; then
         choices=$(_pixcl_labels "$program" 'Commands|Steps|Settings')
-    elif [[ $word == [-+]* && $command =~ ^(convert|batch)$ ]]; then
-        choices=$(_pixcl_labels "$program" 'Steps|Settings')
+    elif [[ $word == [-+]* && $command =~ ^(convert|batch|magick|identify|mogrify|composite|montage|compare)$ ]]; then
+        choices=$({
+            _pixcl_labels "$program" Options: "$command" | grep -v '^--'
+            _pixcl_labels "$program" 'Steps|Settings'
+        } | awk '!seen[$0]++')
     elif [[ $previous == --device ]]; then
         choices="auto cpu gpu opencl"
     elif [[ $previous == [-+][a-z]* ]]; then
