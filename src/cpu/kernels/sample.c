@@ -4,15 +4,28 @@
 
 enum { BATCH = 128, LARGEST_PIXEL = 16 };
 
+/* Pixel i is at offsets[i] + rows[i] * step. Without rows it is at offsets[i], and without either
+ * at i * step. */
+struct places {
+    const uint8_t *origin;
+    uint32_t *offsets, *rows;
+    ptrdiff_t step;
+};
+
+static int rows_held(const struct pxl_pixels *pixels)
+{
+    return pixels->ring_rows ? pixels->ring_rows : pxl_rect_height(pixels->rect);
+}
+
 /* Finds each sample's pixel, and ends the sums whose weight is zero. Returns whether any goes on.
  */
-PXL_INLINE bool locate(ptrdiff_t *offsets, float *going, float *const *map, int at,
+PXL_INLINE bool locate(struct places places, float *going, float *const *map, int at,
                        const struct pxl_pixels *from, struct pxl_rect region, int count)
 {
-    const int rows = from->ring_rows ? from->ring_rows : pxl_rect_height(from->rect);
+    const int rows = rows_held(from);
     const int to_row = (region.y0 - from->rect.y0) % rows - region.y0, to_column = -from->rect.x0;
     const int size = (int)pxl_pixel_size(from->layout);
-    const uint64_t stride = (uint32_t)from->stride; /* so that one multiplication will do */
+    const uint32_t stride = places.rows ? 0 : (uint32_t)from->stride;
     const float left = (float)region.x0, right = (float)(region.x1 - 1);
     const float top = (float)region.y0, bottom = (float)(region.y1 - 1);
     const float *xs = map[0] + at, *ys = map[1] + at, *weights = map[2] + at;
@@ -24,25 +37,22 @@ PXL_INLINE bool locate(ptrdiff_t *offsets, float *going, float *const *map, int 
         live |= going[i] != 0;
         const int column = (int)pxl_floor(pxl_clamp(xs[i], left, right)) + to_column;
         const int row = (int)pxl_floor(pxl_clamp(ys[i], top, bottom)) + to_row;
-        offsets[i] = (ptrdiff_t)((uint32_t)(row < rows ? row : row - rows) * stride +
-                                 (uint32_t)(column * size));
+        const uint32_t held = (uint32_t)(row < rows ? row : row - rows);
+        places.offsets[i] = held * stride + (uint32_t)(column * size);
+        if (places.rows)
+            places.rows[i] = held;
     }
     return live;
 }
 
-/* Pixel i is at offsets[i], or without those at i * step. */
-struct places {
-    const uint8_t *origin;
-    const ptrdiff_t *offsets;
-    ptrdiff_t step;
-};
-
 PXL_INLINE void copy_pixels(uint8_t *to, struct places from, size_t size, int count)
 {
 #pragma GCC unroll 4
-    for (ptrdiff_t i = 0; i < count; i++)
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const ptrdiff_t steps = from.rows ? from.rows[i] : from.offsets ? 0 : i;
         memcpy(to + (size_t)i * size,
-               from.origin + (from.offsets ? from.offsets[i] : i * from.step), size);
+               from.origin + steps * from.step + (from.offsets ? from.offsets[i] : 0), size);
+    }
 }
 
 PXL_INLINE void collect(uint8_t *to, struct places from, struct pxl_layout layout, int count)
@@ -95,20 +105,35 @@ void KERNEL(add)(float *sums, const float *terms, int count)
         *(vector *)(sums + i) += *(const vector *)(terms + i);
 }
 
+/* Copies a batch's pixels side by side, if any sum goes on. Offsets of 32 bits are quicker to find,
+ * and serve unless the pixels `are_many`. */
+PXL_INLINE bool fetch(uint8_t *pixels, float *going, float *const *map, int at,
+                      const struct pxl_pixels *from, struct pxl_rect region, int count,
+                      bool are_many)
+{
+    uint32_t offsets[BATCH], rows[BATCH];
+    const struct places places = {from->data, offsets, are_many ? rows : NULL,
+                                  (ptrdiff_t)from->stride};
+    if (!locate(places, going, map, at, from, region, count))
+        return false;
+    collect(pixels, places, as_copied(from, region), pxl_round_up(count, PXL_PADDING));
+    return true;
+}
+
 bool KERNEL(sample)(float *const *sums, float *going, float *const *map,
                     const struct pxl_pixels *from, struct pxl_rect region, int count, bool moves)
 {
     const struct pxl_layout layout = as_copied(from, region);
+    const bool are_many = from->stride > UINT32_MAX / (size_t)rows_held(from);
     bool any = false;
     for (int at = 0; at < count; at += BATCH) {
         const int some = PXL_MIN(BATCH, count - at), padded = pxl_round_up(some, PXL_PADDING);
-        ptrdiff_t offsets[BATCH];
-        if (!locate(offsets, going + at, map, at, from, region, some))
+        _Alignas(PXL_CACHE_LINE) uint8_t pixels[BATCH * LARGEST_PIXEL];
+        if (are_many ? !fetch(pixels, going + at, map, at, from, region, some, true)
+                     : !fetch(pixels, going + at, map, at, from, region, some, false))
             continue;
         any = true;
-        _Alignas(PXL_CACHE_LINE) uint8_t pixels[BATCH * LARGEST_PIXEL];
         _Alignas(PXL_CACHE_LINE) float planes[4][BATCH];
-        collect(pixels, (struct places){from->data, offsets}, layout, padded);
         KERNEL(unpack)
         ((float *const[]){planes[0], planes[1], planes[2], planes[3]}, pixels, layout, padded);
         for (int c = 0; c < from->layout.channels; c++) {

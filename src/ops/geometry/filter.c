@@ -49,7 +49,8 @@ static double cubic(const struct pxl_curve *curve, double t)
     const double b = curve->b, c = curve->c;
     if (t < 1)
         return ((12 - 9 * b - 6 * c) * t + 12 * b + 6 * c - 18) * t * t + 6 - 2 * b;
-    return t > 2 ? 0 : (((-b - 6 * c) * t + 6 * b + 30 * c) * t - 12 * b - 48 * c) * t + 8 * b + 24 * c;
+    return t > 2 ? 0
+                 : (((-b - 6 * c) * t + 6 * b + 30 * c) * t - 12 * b - 48 * c) * t + 8 * b + 24 * c;
 }
 
 static double sinc(double t)
@@ -170,6 +171,11 @@ static double window_function(enum pxl_filter function, double t)
 static bool is_cubic(enum pxl_filter function)
 {
     return descriptions[function].kind == CUBIC || function == PXL_FILTER_PARZEN;
+}
+
+bool pxl_curve_is_cubic(const struct pxl_curve *curve)
+{
+    return is_cubic(curve->weighting) && curve->window == PXL_FILTER_BOX && curve->support == 2;
 }
 
 static double value_of(const struct pxl_curve *curve, enum pxl_filter function, double t)

@@ -94,6 +94,9 @@ struct pxl_curve {
 struct pxl_curve pxl_curve_of(const struct pxl_filter_choice *choice, enum pxl_filter automatic,
                               bool radial);
 
+/* Whether it is all of a cubic with its `b` and `c`, and no more. */
+bool pxl_curve_is_cubic(const struct pxl_curve *curve);
+
 /* Up to a factor, at a distance within its reach. */
 double pxl_curve_weight(const struct pxl_curve *curve, double distance);
 

@@ -184,35 +184,53 @@ static void gather_sums(struct pxl_builder *b, const struct sampler *s, struct p
     sums[PXL_A] = opaque ? sums[4] : sums[PXL_A];
 }
 
-static void average_ellipses(struct pxl_builder *b, const struct sampler *s,
-                             const struct pxl_filter_choice *filter, pxl_value *sums)
+/* Sets the controls of ellipse_sample, and returns the most samples that a pixel takes. */
+static int lay_ellipses(struct pxl_builder *b, const struct sampler *s, double support,
+                        pxl_value controls[12])
 {
-    const struct pxl_curve curve = pxl_curve_of(filter, PXL_FILTER_ROBIDOUX, true);
-    const double support = curve.support * curve.blur, stretch = s->survey.stretch;
-    if (support < M_SQRT1_2)
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT,
-                   "the filter is too narrow to reach a pixel from everywhere");
-    float weights[PXL_WARP_WEIGHTS + 1] = {0};
-    for (int i = 0; i < PXL_WARP_WEIGHTS; i++)
-        weights[i] = (float)pxl_curve_weight(&curve, support * sqrt((double)i / PXL_WARP_WEIGHTS));
+    const double stretch = s->survey.stretch;
     const int most = stretch == MOST_STRETCH ? MOST_ACROSS_IF_SINGULAR : MOST_ACROSS;
-    const int across = (int)fmin(2 * support * stretch + 0.9995, most + 1);
-
     const pxl_value u = s->mapped[PXL_WARP_U], v = s->mapped[PXL_WARP_V];
     pxl_value shape[3];
     pxl_point(b, PXL_CALL(ellipse, (float)support, (float)(stretch * stretch)),
               s->mapped + PXL_WARP_SLOPES, shape);
-    pxl_value controls[12] = {u, v, shape[1], shape[2]};
+    memcpy(controls, PXL_VALUES(u, v, shape[1], shape[2]), 4 * sizeof *controls);
     pxl_point(b,
               PXL_CALL(footprint, s->x, s->y, (float)(s->in->width - 1), (float)(s->in->height - 1),
                        (float)most),
               PXL_VALUES(u, v, s->mapped[PXL_WARP_VALIDITY], shape[0], shape[1], shape[2]),
               controls + 4);
-    const struct pxl_call map = {s->x.period || s->y.period ? &stage_ellipse_sample_repeated
-                                                            : &stage_ellipse_sample,
-                                 &(struct ellipse_sample){s->x, s->y}, weights, COUNT(weights)};
-    /* Its samples fill the parallelogram around the ellipse. */
-    gather_sums(b, s, map, across * across, 2 * support * stretch, controls, sums);
+    const int across = (int)fmin(2 * support * stretch + 0.9995, most + 1);
+    return across * across;
+}
+
+static void average_ellipses(struct pxl_builder *b, const struct sampler *s,
+                             const struct pxl_filter_choice *filter, pxl_value *sums)
+{
+    const struct pxl_curve curve = pxl_curve_of(filter, PXL_FILTER_ROBIDOUX, true);
+    const double support = curve.support * curve.blur;
+    if (support < M_SQRT1_2)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT,
+                   "the filter is too narrow to reach a pixel from everywhere");
+    const bool is_usual = pxl_curve_is_cubic(&curve) && !s->x.period && !s->y.period;
+    const float blur = (float)curve.b, ring = (float)curve.c;
+    const struct cubic_sample cubic = {s->x,      s->y,          blur + 6 * ring,
+                                       -6 * ring, 8 * blur - 12, 18 - 18 * blur - 24 * ring};
+    if (is_usual && support == 2 && s->survey.stretch < 1.0001) {
+        gather_sums(b, s, (struct pxl_call){&stage_circle_sample, &cubic}, 16, support, s->mapped,
+                    sums);
+        return;
+    }
+    float weights[PXL_WARP_WEIGHTS + 1] = {0};
+    for (int i = 0; i < PXL_WARP_WEIGHTS && !is_usual; i++)
+        weights[i] = (float)pxl_curve_weight(&curve, support * sqrt(i) / PXL_WARP_ROOT);
+    const struct pxl_call any = {&stage_ellipse_sample, &(struct ellipse_sample){s->x, s->y},
+                                 weights, COUNT(weights)};
+    pxl_value controls[12];
+    const int samples = lay_ellipses(b, s, support, controls);
+    /* They fill the parallelogram around an ellipse. */
+    gather_sums(b, s, is_usual ? (struct pxl_call){&stage_cubic_sample, &cubic} : any, samples,
+                2 * support * s->survey.stretch, controls, sums);
 }
 
 static void interpolate(struct pxl_builder *b, const struct sampler *s,

@@ -5,6 +5,7 @@
 
 /* The filter's table has this many weights, by squared distance, and then one for the rest. */
 #define PXL_WARP_WEIGHTS 1024
+#define PXL_WARP_ROOT 32.0f /* its square root */
 
 /* Stands for a weight of zero, which would end a gather's sum. */
 #define PXL_NO_WEIGHT 1e-20f
@@ -87,37 +88,78 @@ PXL_STAGE_WITH(footprint, 6, 8, 70)
  * of those weights and of all. */
 PXL_INLINE void give_sample(float *out, float x, float y, float weight, bool goes_on, bool inside)
 {
-    const float counted = goes_on ? weight : 0.0f;
-    const float taken = (inside & (weight != 0.0f)) ? weight : PXL_NO_WEIGHT;
+    const float counts = goes_on ? 1.0f : 0.0f, is_taken = inside ? counts : 0.0f;
     out[0] = x;
     out[1] = y;
-    out[2] = out[3] = goes_on ? taken : 0.0f;
-    out[4] = counted;
+    out[2] = out[3] = pxl_fma(weight, is_taken, counts * PXL_NO_WEIGHT);
+    out[4] = weight * counts;
+}
+
+/* Goes through an ellipse row by row. `in` holds the sample's number; u, v, half the width and the
+ * shear; and what footprint gives. Sets the position, and returns its index in the filter's table.
+ */
+PXL_INLINE float place_sample(const float *in, float *x, float *y, bool *goes_on)
+{
+    const float row = pxl_floor((in[0] + 0.5f) * in[9]), column = pxl_fma(-row, in[8], in[0]);
+    *y = pxl_fma(row, in[12], in[5]);
+    const float middle = pxl_fma(*y - in[2], in[4], in[1]);
+    *x = pxl_fma(column, in[11], pxl_floor(middle - in[3]) + 1.0f);
+    *goes_on = row < in[10];
+    const float across = (*x - middle) * in[7], down = (*y - in[2]) * in[6];
+    return pxl_min(pxl_fma(across, across, down * down), 1.0f) * (float)PXL_WARP_WEIGHTS;
 }
 
 struct ellipse_sample {
     struct surround x, y;
 };
 
-/* A gather's map, which goes through the ellipse row by row. It takes the sample's number; u, v,
- * half the width and the shear; and what footprint gives. */
-PXL_STAGE_WITH(ellipse_sample, 13, 5, 34)
+/* A gather's map, for any filter and any surroundings. */
+PXL_STAGE_WITH(ellipse_sample, 13, 5, 70)
 {
-    const float row = pxl_floor((in[0] + 0.5f) * in[9]), column = pxl_fma(-row, in[8], in[0]);
-    const float y = pxl_fma(row, in[12], in[5]), middle = pxl_fma(y - in[2], in[4], in[1]);
-    const float x = pxl_fma(column, in[11], pxl_floor(middle - in[3]) + 1.0f);
-    const float across = (x - middle) * in[7], down = (y - in[2]) * in[6];
-    const float distance = pxl_fma(across, across, down * down) * (float)PXL_WARP_WEIGHTS;
-    const float weight = table[(int)pxl_min(distance, (float)PXL_WARP_WEIGHTS)];
-    give_sample(out, x, y, weight, row < in[10], is_within(x, x, &p->x) & is_within(y, y, &p->y));
+    float x, y;
+    bool goes_on;
+    const float weight = table[(int)place_sample(in, &x, &y, &goes_on)];
+    give_sample(out, repeated(x, &p->x), repeated(y, &p->y), weight, goes_on,
+                is_within(x, x, &p->x) & is_within(y, y, &p->y));
 }
 
-PXL_DEFINE_STAGE(ellipse_sample_repeated, struct ellipse_sample, sizeof(struct ellipse_sample), 13,
-                 5, 60)
+struct cubic_sample {
+    struct surround x, y;
+    /* Of how far a sample lies inside a distance of 2, and of 1 */
+    float outer_cube, outer_square, inner_cube, inner_square;
+};
+
+PXL_INLINE void give_cubic_sample(float *out, float x, float y, float index, bool goes_on,
+                                  ARGUMENT_SPACE struct cubic_sample *p)
 {
-    ellipse_sample_pixel(in, out, p, table);
-    out[0] = repeated(out[0], &p->x);
-    out[1] = repeated(out[1], &p->y);
+    const float outer = pxl_fma(pxl_sqrt(pxl_floor(index)), -2.0f / PXL_WARP_ROOT, 2.0f);
+    const float inner = pxl_max(outer - 1.0f, 0.0f);
+    const float weight = pxl_fma(outer * outer, pxl_fma(outer, p->outer_cube, p->outer_square),
+                                 inner * inner * pxl_fma(inner, p->inner_cube, p->inner_square));
+    give_sample(out, x, y, weight, goes_on, is_within(x, x, &p->x) & is_within(y, y, &p->y));
+}
+
+/* The usual case, with a cubic filter and no repeats. Computing its weights is faster than looking
+ * them up. */
+PXL_STAGE_WITH(cubic_sample, 13, 5, 40)
+{
+    float x, y;
+    bool goes_on;
+    const float index = place_sample(in, &x, &y, &goes_on);
+    give_cubic_sample(out, x, y, index, goes_on, p);
+}
+
+/* The same where nothing shrinks, so that each ellipse is a circle in a square of 4 by 4. It takes
+ * the sample's number, u and v. */
+PXL_DEFINE_STAGE(circle_sample, struct cubic_sample, sizeof(struct cubic_sample), 3, 5, 30)
+{
+    const float row = pxl_floor(in[0] * 0.25f), left = pxl_floor(in[1]), top = pxl_floor(in[2]);
+    const float x = left + pxl_fma(row, -4.0f, in[0] - 1.0f), y = top + (row - 1.0f);
+    const float across = x - in[1], down = y - in[2];
+    const float square = pxl_min(pxl_fma(across, across, down * down), 4.0f);
+    const bool shows =
+        is_within(left - 1.0f, left + 2.0f, &p->x) & is_within(top - 1.0f, top + 2.0f, &p->y);
+    give_cubic_sample(out, x, y, square * (0.25f * (float)PXL_WARP_WEIGHTS), shows, p);
 }
 
 /* A cubic in the distance, from its highest power down. */
