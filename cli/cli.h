@@ -29,7 +29,7 @@ struct cli_given {
 struct cli {
     const struct cli_command *command;
     const char *program; /* as it was called */
-    const char **words; /* the arguments that are not options */
+    const char **words;  /* the arguments that are not options */
     int word_count;
     struct cli_given *given;
     int given_count;
@@ -78,6 +78,10 @@ pixcl_arg *cli_arguments(const struct cli *cli, enum cli_reader reader, size_t *
 /* The context that the common options describe, but for `threads` unless that is 0; NULL after
  * reporting why not. */
 pixcl_context *cli_new_context(const struct cli *cli, int threads);
+
+/* about.c: -version and -list. They return the exit status. */
+int cli_print_magick_version(void);
+int cli_print_magick_list(const char *kind);
 
 /* messages.c */
 

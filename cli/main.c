@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "magick/about.h"
 #include "walk.h"
 
 extern const struct cli_command cli_convert;
@@ -18,7 +17,9 @@ extern const struct cli_command cli_magick, cli_identify, cli_mogrify, cli_compo
     cli_compare, cli_link;
 
 const struct cli_command *const cli_commands[] = {
-    &cli_convert, &cli_batch, &cli_diff, &cli_devices, &cli_selftest, &cli_help, &cli_magick, &cli_identify, &cli_mogrify, &cli_composite, &cli_montage, &cli_compare, &cli_link, NULL,
+    &cli_convert, &cli_batch,   &cli_diff,     &cli_devices, &cli_selftest,
+    &cli_help,    &cli_magick,  &cli_identify, &cli_mogrify, &cli_composite,
+    &cli_montage, &cli_compare, &cli_link,     NULL,
 };
 
 static const struct cli_command *find_command(const char *name)
@@ -54,9 +55,9 @@ static int run_command(struct cli *cli, const struct cli_command *command, int a
     if (!command || !cli_parse(cli, command, argc, argv))
         return EXIT_TROUBLE;
     if (cli_value(cli, "-version") || cli_value(cli, "--version"))
-        return magick_print_version();
+        return cli_print_magick_version();
     if (cli_value(cli, "-list"))
-        return magick_print_list(cli_value(cli, "-list"));
+        return cli_print_magick_list(cli_value(cli, "-list"));
     if ((cli_value(cli, "--help") || cli_value(cli, "-help")) && command != &cli_help) {
         cli->words[0] = command->name;
         cli->word_count = 1;

@@ -1,5 +1,4 @@
-#include "about.h"
-
+/* What programs ask ImageMagick about itself. */
 #include <ctype.h>
 #include <stdio.h>
 
@@ -16,7 +15,7 @@ static void print_in_case(const char *text, int (*convert)(int))
             putchar(convert((unsigned char)*text));
 }
 
-int magick_print_version(void)
+int cli_print_magick_version(void)
 {
     printf("Version: " MODEL " Q16-HDRI compatible: this is pixcl %s\n"
            "Features: HDRI OpenCL\n"
@@ -46,7 +45,7 @@ static void print_formats(void)
     puts("\n* native blob support\nr read support\nw write support\n+ support for multiple images");
 }
 
-int magick_print_list(const char *kind)
+int cli_print_magick_list(const char *kind)
 {
     if (!pxl_same_keyword(kind, "format"))
         return cli_trouble("-list %s: only formats are listed; try 'pixcl help'", kind);
