@@ -77,6 +77,8 @@ def run(chosen: list[tuple[Table, list[Row]]], session: Session, saved: Path | N
             print(report.as_text(result, result.rows[-1]), flush=True)
             if saved:
                 results.save(done, saved)
+        if mean := report.mean_text(result):
+            print(" ", mean.replace("**", ""))
     return not any(row.failed for table in done for row in table.rows)
 
 

@@ -1,6 +1,7 @@
 """Results as lines for a terminal and as the tables of docs/performance.md."""
 
 import re
+import statistics
 from pathlib import Path
 
 from bench import chart
@@ -64,6 +65,16 @@ def as_text(table: TableResult, row: RowResult) -> str:
     return f"  {row.name:<17}" + f"\n{'':19}".join([" | ".join(parts), *details])
 
 
+def mean_text(table: TableResult) -> str:
+    """The geometric mean of the ratios, for a table that has a bar for it."""
+    ratios = [row.ratio for row in table.rows if row.ratio]
+    if "mean" not in table.layout or not ratios:
+        return ""
+    mean, bar = statistics.geometric_mean(ratios), table.layout["mean"]
+    verdict = VERDICTS[mean >= bar]
+    return f"The geometric mean of {len(ratios)} ratios is {figure(mean)}x. Bar: {bar}x: {verdict}."
+
+
 def caption(table: TableResult) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in table.versions.items())
     return f"{table.hardware}. {versions}. Command: `python3 -m bench {table.name}`"
@@ -71,7 +82,7 @@ def caption(table: TableResult) -> str:
 
 def as_markdown(table: TableResult, tables: list[TableResult]) -> str:
     rows = [cells(table, row) for row in table.rows]
-    captions = [caption(table)]
+    captions = list(filter(None, [mean_text(table), caption(table)]))
     if beside := next((t for t in tables if t.name == table.layout.get("beside")), None):
         on_gpu = {row.name: cells(beside, row) for row in beside.rows}
         for row, shown in zip(table.rows, rows, strict=True):
