@@ -88,12 +88,12 @@ def test_every_example_runs(pixcl, catalog):
         assert (pixcl.folder / f"{number}.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("name", ["steps", "formats"])
+@pytest.mark.parametrize("name", ["steps", "formats", "imagemagick"])
 def test_the_reference_page_is_current(pixcl, name):
-    script = ROOT / "scripts" / f"{name}_page.py"
+    script = ROOT / "scripts" / f"{name.removeprefix('image')}_page.py"
     page = subprocess.check_output([sys.executable, script, pixcl.path], encoding="utf-8")
     current = page == (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
-    assert current, f"run: scripts/{name}_page.py build/pixcl > docs/{name}.md"
+    assert current, f"run: scripts/{script.name} build/pixcl > docs/{name}.md"
 
 
 def test_a_format_is_a_topic(pixcl):
