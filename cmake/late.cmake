@@ -1,8 +1,8 @@
 # The libraries that are loaded on first use. The build takes only their headers and their files'
 # names, so a cross build may set these two variables from a native one.
 if(NOT DEFINED PIXCL_LATE_FILES)
-  pkg_check_modules(late REQUIRED libheif libavif libjxl libjxl_threads libopenjp2 librsvg-2.0 pangocairo)
-  foreach(name heif avif jxl jxl_threads openjp2 rsvg-2 pangocairo-1.0)
+  pkg_check_modules(late REQUIRED libheif libavif libjxl libopenjp2 librsvg-2.0 pangocairo)
+  foreach(name heif avif jxl openjp2 rsvg-2 pangocairo-1.0)
     execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${pkgcfg_lib_late_${name}} OUTPUT_VARIABLE headers
                     COMMAND_ERROR_IS_FATAL ANY)
     string(REGEX MATCH "SONAME +([^\n]+)" _ "${headers}")

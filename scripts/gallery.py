@@ -18,7 +18,7 @@ COLUMNS = 3
 INTRODUCTION = f"""\
 # Gallery
 
-Each picture is the result of this command, with transparency shown as white. [Steps](steps.md) has
+Each picture is the first result of this command, with transparency shown as white. [Steps](steps.md) has
 the arguments, and `scripts/gallery.py` writes this page.
 
     pixcl convert {PHOTOGRAPH} STEPS out.jpg
@@ -50,8 +50,16 @@ def file_name(step: str) -> str:
 
 def list_exhibits(pixcl: Path) -> Iterator[Exhibit]:
     yield Exhibit("original", "")
-    for step in json.loads(run(pixcl, "help", "--json"))["steps"]:
-        if not step["operation"] or not step["example"]:
+    catalog = json.loads(run(pixcl, "help", "--json"))
+    shown = {each["name"] for each in catalog["operations"] if not each["uses_fonts"]}
+    original = run(pixcl, "convert", *shlex.split(PHOTOGRAPH), "pam:-")
+    for step in catalog["steps"]:
+        if step["operation"] not in shown or not step["example"]:
+            continue
+        if (
+            run(pixcl, "convert", *shlex.split(f"{PHOTOGRAPH} {step['example']}"), "pam:-")
+            == original
+        ):
             continue
         name, flaw = file_name(step["name"]), FLAWS.get(step["name"])
         if flaw:
@@ -85,7 +93,7 @@ def main() -> None:
     exhibits = list(dict.fromkeys(list_exhibits(pixcl)))
     (out / "gallery").mkdir(parents=True, exist_ok=True)
     for exhibit in exhibits:
-        words = shlex.split(f"{PHOTOGRAPH} {exhibit.steps} {FINISH}")
+        words = shlex.split(f"{PHOTOGRAPH} {exhibit.steps} -delete 1--1 {FINISH}")
         run(pixcl, "convert", *words, str(out / exhibit.file))
     (out / "gallery.md").write_text(page(exhibits), encoding="utf-8")
 

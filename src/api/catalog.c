@@ -70,6 +70,7 @@ pixcl_status pixcl_list_operations(char **text, pixcl_error *err)
         pxl_json_text(&json, entry, "name", op->name);
         pxl_json_text(&json, entry, "help", op->help);
         pxl_json_text(&json, entry, "departures", op->departures);
+        pxl_json_bool(&json, entry, "uses_fonts", op->uses_fonts);
         cJSON *params = pxl_json_array(&json, entry, "parameters");
         for (const struct pxl_param *param = op->params; param < op->params + op->param_count;
              param++)

@@ -124,6 +124,8 @@ void pxl_script_step(struct pxl_script *s, struct pxl_range range, const struct 
     for (int p = 0; p < op->param_count; p++)
         if (pxl_setting(s, op->params[p].setting))
             pxl_step_text(&args, op->params[p].name, pxl_setting(s, op->params[p].setting));
+    if (pxl_setting(s, "+antialias") && pxl_param_find(op->params, op->param_count, "antialias"))
+        pxl_step_number(&args, "antialias", 0);
     pxl_step_parse(&args, step, words);
     if (pxl_step_is_input(step)) {
         pixcl_image *image = NULL;

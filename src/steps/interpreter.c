@@ -22,8 +22,20 @@ struct meaning {
     int length; /* in words, with itself */
 };
 
-static struct meaning meaning_of(const char *word)
+/* ImageMagick's older spellings */
+static const char *usual_name(const char *word)
 {
+    static const char *const names[][2] = {{"-box", "-undercolor"},
+                                           {"-respect-parenthesis", "-respect-parentheses"}};
+    for (int i = 0; i < COUNT(names); i++)
+        if (strcasecmp(word, names[i][0]) == 0)
+            return names[i][1];
+    return word;
+}
+
+static struct meaning meaning_of(const char *given)
+{
+    const char *word = usual_name(given);
     const bool has_sign = (*word == '-' || *word == '+') && word[1] && word[1] != '[';
     if (has_sign && strcasecmp(word + 1, "define") == 0)
         return (struct meaning){.is_define = true, .length = 2};
@@ -140,6 +152,7 @@ static void run_word(struct pxl_script *s, const struct meaning *m, const char *
     } else if (m->setting) {
         set(s, m->setting, m->length > 1 ? words[1] : NULL, left);
     } else if (m->own) {
+        s->word = m->own->step.name;
         m->own->run(s, words + 1);
     } else if (m->is_input) {
         pxl_script_expanded_step(s, m->op, m->step,

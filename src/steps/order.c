@@ -7,7 +7,7 @@
 static const char *argument(const struct pxl_script *s, const char *const *words,
                             const char *otherwise)
 {
-    return **s->words == '+' ? otherwise : *words;
+    return *s->word == '+' ? otherwise : *words;
 }
 
 struct copying {

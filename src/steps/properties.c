@@ -85,7 +85,7 @@ static void set_option(struct pxl_script *s, const char *key, const char *text)
 
 void pxl_script_set(struct pxl_script *s, const char *const *words)
 {
-    const char *text = **s->words == '-' ? words[1] : NULL;
+    const char *text = *s->word == '-' ? words[1] : NULL;
     if (pxl_starts_with(*words, "option:"))
         set_option(s, *words + strlen("option:"), text);
     else if (is(*words, "units"))

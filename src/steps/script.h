@@ -81,6 +81,7 @@ struct pxl_script {
     struct pxl_steps steps;
     const char *const *words; /* of the step that is running */
     int word_count;
+    const char *word; /* the first, in its usual spelling, if it is the script's own */
 
     /* The lists lie one after another, and the current one starts at levels[depth].start. */
     struct pxl_entries entries;

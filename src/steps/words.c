@@ -76,11 +76,11 @@ static void deconstruct(struct pxl_script *s, const char *const *words)
 static void set_flag(struct pxl_script *s, const char *const *words)
 {
     (void)words;
-    char *opposite = (char *)pxl_script_copy(s, *s->words, strlen(*s->words));
+    char *opposite = (char *)pxl_script_copy(s, s->word, strlen(s->word));
     if (*opposite)
         *opposite = *opposite == '-' ? '+' : '-';
     pxl_note_add(&s->b, &s->settings, opposite, NULL);
-    pxl_note_add(&s->b, &s->settings, *s->words, "true");
+    pxl_note_add(&s->b, &s->settings, s->word, "true");
 }
 
 static void set_limit(struct pxl_script *s, const char *const *words)
@@ -182,6 +182,8 @@ const struct pxl_word pxl_words[] = {
     FLAG("+adjoin", "Write each to a numbered file"),
     FLAG("-keep-orientation",
          "Leave later inputs as they are stored, and write their orientation with them"),
+    FLAG("-antialias", "Smooth the edges of text and shapes, as by default"),
+    FLAG("+antialias", "Do not"),
     FLAG("-verbose", "Have info: describe each image at length"),
     FLAG("+verbose", "Have it print one line"),
     FLAG("-quiet", "Under ImageMagick's names, print no warnings"),

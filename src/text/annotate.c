@@ -90,6 +90,7 @@ static const struct pxl_param annotate_params[] = {
 
 const struct pxl_op pxl_op_annotate = {
     .name = "annotate",
+    .uses_fonts = true,
     .help = "Write text on the image",
     .departures = "A font that is not installed is an error. A character that the font lacks comes "
                   "from another. Text that starts with @ names no file. The image gains no alpha, "

@@ -80,9 +80,9 @@ static double best_pointsize(struct label *label, double points)
     const int sides = (label->size.width > 0) + (label->size.height > 0);
     double low = 1, high = points;
     for (int passed; (passed = sides_passed(label, high, 0)) < sides;) {
- low = passed == 0 && sides == 2 ? high : low;
- high *= 2;
- }
+        low = passed == 0 && sides == 2 ? high : low;
+        high *= 2;
+    }
     while (high - low > 0.5) {
         const double middle = (low + high) / 2;
         if (sides_passed(label, middle, label->wraps ? 0 : 1))
@@ -182,6 +182,7 @@ static const struct pxl_param label_params[] = {
 
 const struct pxl_op pxl_op_label = {
     .name = "label",
+    .uses_fonts = true,
     .help = "Replace the image with a new one of text, as large as that is or scaled to a size",
     .departures = DEPARTURES,
     PXL_PARAMS(struct label_args, label_params),
@@ -193,6 +194,7 @@ const struct pxl_op pxl_op_label = {
 
 const struct pxl_op pxl_op_caption = {
     .name = "caption",
+    .uses_fonts = true,
     .help = "Replace the image with a new one of text that is wrapped to a width",
     .departures = DEPARTURES,
     PXL_PARAMS(struct label_args, label_params),

@@ -22,6 +22,9 @@ SVG = """<filter><feOffset dx="3"/><feBlend in2="SourceGraphic" mode="screen"/><
 # For the operations that no step's example reaches without a file.
 ARGUMENTS = {
     "place": {"width": 150, "height": 120, "x": -9, "y": 7},
+    "timing": {"delay": 1},
+    "density": {"x": 300},
+    "tile": {"size": "200x150"},
     "svg_filter": {"text": SVG},
     "fe_blend": {"mode": "soft-light"},
     "fe_color_matrix": {"type": "hueRotate", "values": 40},
@@ -41,7 +44,10 @@ ARGUMENTS = {
     "fe_tile": {"tile": "11,7,40,30"},
     "fe_turbulence": {"base_frequency": 0.05, "num_octaves": 2},
 }
-STEPS = [s for s in CATALOG["steps"] if s["example"] and s["operation"] not in ARGUMENTS]
+PORTABLE = {each["name"] for each in CATALOG["operations"] if not each["uses_fonts"]}
+STEPS = [
+    s for s in CATALOG["steps"] if s["example"] and s["operation"] in PORTABLE - set(ARGUMENTS)
+]
 CASES = [step["example"] for step in STEPS] + list(ARGUMENTS) + METRICS
 
 
@@ -67,7 +73,7 @@ def result(case, pixels):
         }
         image = getattr(image, case)(**ARGUMENTS[case], **images)
     else:
-        image = image.convert(f"-seed 1 {case}")
+        image = image.convert(f"-seed 1 {case} -delete 1--1")
     arrays = image.to_array(), image.to_array(np.float32)
     return b"".join(repr(array.shape).encode() + array.tobytes() for array in arrays)
 
@@ -87,7 +93,7 @@ def test_no_byte_has_changed(case):
 
 def test_every_operation_is_pinned():
     pinned = {step["operation"] for step in STEPS} | set(ARGUMENTS)
-    assert {operation["name"] for operation in CATALOG["operations"]} <= pinned
+    assert pinned >= PORTABLE
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ const struct pxl_codec pxl_codec_avif = {
     .writes = "Lossy or lossless, in 8, 10 or 12 bits, and animations",
     .carries = "ICC profile or code points, EXIF and XMP",
     .list = pxl_list_avif,
+    .is_shown_upright = true,
     .decode = pxl_decode_avif,
     .is_shown_upright = true,
     .encode = pxl_encode_avif,

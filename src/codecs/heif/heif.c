@@ -19,6 +19,7 @@ const struct pxl_codec pxl_codec_heic = {
     .writes = "Lossy or lossless, in 8, 10 or 12 bits, if libheif has an encoder",
     .carries = "ICC profile or code points, EXIF and XMP",
     .list = pxl_list_heic,
+    .is_shown_upright = true,
     .decode = pxl_decode_heic,
     .is_shown_upright = true,
     .encode = pxl_encode_heic,

@@ -1,27 +1,8 @@
-/* JPEG: its settings, and the functions of its codec. */
+/* The functions of JPEG's codec. */
 #ifndef PXL_CODECS_JPEG_JPEG_H
 #define PXL_CODECS_JPEG_JPEG_H
 
-#include "codecs/codec.h"
-
-/* Each component's samples in an MCU; 0 unless they are given. */
-struct pxl_jpeg_sampling {
-    int across[4], down[4];
-};
-
-struct pxl_jpeg_settings {
-    int quality;
-    bool optimize;
-    int interlace;
-    struct pxl_jpeg_sampling sampling, defined_sampling;
-    double extent; /* the most bytes that the file may have, or 0 */
-    enum pxl_switch arithmetic;
-    int restart_interval;
-
-    /* Hints, which nothing reads */
-    const char *decoded_size;
-    int hint;
-};
+#include "codecs/jpeg/settings.h"
 
 extern const struct pxl_codec pxl_codec_jpeg;
 

@@ -21,6 +21,7 @@ const struct pxl_codec pxl_codec_jxl = {
     .writes = "Lossy or lossless, and animations",
     .carries = "ICC profile, which a lossy file gives as numbers if it can, EXIF and XMP",
     .list = pxl_list_jxl,
+    .is_shown_upright = true,
     .decode = pxl_decode_jxl,
     .is_shown_upright = true,
     .encode = pxl_encode_jxl,

@@ -63,8 +63,9 @@ struct pxl_op {
     /* If it cuts a picture into several, as into tiles: how many. Its parameter "part" picks one,
      * and its steps give them all. */
     int (*count_parts)(struct pxl_builder *b, pxl_picture in, const void *args);
-    bool colors; /* some of its arguments can give a grey picture colour, so all are said to */
-    bool hides;  /* it can make a part of the scene unrecognisable */
+    bool colors;     /* some of its arguments can give a grey picture colour, so all are said to */
+    bool hides;      /* it can make a part of the scene unrecognisable */
+    bool uses_fonts; /* so that its pixels differ between machines */
     const struct pxl_step *steps;
     int step_count;
 };
