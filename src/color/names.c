@@ -6,17 +6,20 @@
 static const struct named_color {
     const char *name;
     uint32_t rgb;
-} named_colors[] = {
+} named_colors[] =
+    {
 #define COLOR(name, rgb) {#name, rgb},
 #include "color/names.def"
+},
+  x11_colors[] = {
+#include "color/x11_names.def"
 #undef COLOR
 };
 
 bool pxl_color_from_hex(const char *digits, struct pxl_rgba *color)
 {
     const size_t length = strlen(digits), channels = length % 3 ? 4 : 3, each = length / channels;
-    if (strspn(digits, "0123456789abcdef") != length || length % channels ||
-        (each != 1 && each != 2 && each != 4))
+    if (strspn(digits, "0123456789abcdef") != length || length % channels || each < 1 || each > 4)
         return false;
     double v[4] = {0, 0, 0, 1};
     for (size_t c = 0; c < channels; c++) {
@@ -51,6 +54,8 @@ bool pxl_color_from_name(const char *word, struct pxl_rgba *color)
 {
     const struct named_color *named =
         bsearch(word, named_colors, COUNT(named_colors), sizeof *named, by_name);
+    if (!named)
+        named = bsearch(word, x11_colors, COUNT(x11_colors), sizeof *named, by_name);
     if (named)
         *color =
             pxl_rgba_of((double[]){(named->rgb >> 16) / 255.0, (named->rgb >> 8 & 0xff) / 255.0,

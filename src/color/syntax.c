@@ -4,7 +4,7 @@
 #include "color/names.h"
 #include "color/space.h"
 
-enum { WORD_SIZE = 24 };
+enum { WORD_SIZE = 24, ALPHA = 4 /* after the most components */ };
 
 /* Far beyond every gamut, and small enough that every conversion of it is a float. */
 #define LARGEST_COMPONENT 1e6
@@ -26,7 +26,7 @@ struct notation {
     void (*to_srgb)(double v[3]);
     bool is_legacy; /* it takes commas, and a hue as a percentage, as ImageMagick does */
     int count;
-    struct component components[3];
+    struct component components[4];
 };
 
 static void from_rgb(double v[3])
@@ -40,12 +40,29 @@ static void from_gray(double v[3])
     v[0] = v[1] = v[2] = PXL_CLAMP(v[0], 0, 1);
 }
 
+static void from_hsb(double v[3])
+{
+    const double saturation = PXL_CLAMP(v[1], 0, 1), brightness = PXL_CLAMP(v[2], 0, 1);
+    v[1] = (1 - saturation) * brightness;
+    v[2] = 1 - brightness;
+    pxl_srgb_from_hwb(v);
+}
+
+static void from_cmyk(double v[])
+{
+    for (int c = 0; c < 3; c++)
+        v[c] = (1 - PXL_CLAMP(v[c], 0, 1)) * (1 - PXL_CLAMP(v[3], 0, 1));
+}
+
 /* clang-format off */
 static const struct notation notations[] = {
     {{"rgb", "rgba", "srgb", "srgba"},
                         from_rgb,            true,  3, {SHARE_OF(255), SHARE_OF(255), SHARE_OF(255)}},
     {{"gray", "graya"}, from_gray,           true,  1, {SHARE_OF(255)}},
     {{"hsl", "hsla"},   pxl_srgb_from_hsl,   true,  3, {HUE, SHARE_OF(100), SHARE_OF(100)}},
+    {{"hsb", "hsba", "hsv", "hsva"},
+                        from_hsb,            true,  3, {HUE, SHARE_OF(255), SHARE_OF(255)}},
+    {{"cmyk", "cmyka"}, from_cmyk,           true,  4, {SHARE_OF(255), SHARE_OF(255), SHARE_OF(255), SHARE_OF(255)}},
     {{"hwb"},           pxl_srgb_from_hwb,   false, 3, {HUE, SHARE_OF(100), SHARE_OF(100)}},
     {{"lab"},           pxl_srgb_from_lab,   false, 3, {NUMBER(100), NUMBER(125), NUMBER(125)}},
     {{"lch"},           pxl_srgb_from_lch,   false, 3, {NUMBER(100), NUMBER(150), HUE}},
@@ -107,7 +124,7 @@ static bool scan_component(const char **cursor, struct component component, bool
 }
 
 /* Reads the components and any alpha into `v`, up to after the closing parenthesis. */
-static bool scan_arguments(const char **cursor, const struct notation *notation, double v[4],
+static bool scan_arguments(const char **cursor, const struct notation *notation, double v[5],
                            bool *has_alpha)
 {
     const bool is_legacy = notation->is_legacy;
@@ -118,13 +135,13 @@ static bool scan_arguments(const char **cursor, const struct notation *notation,
             return false;
         at = pxl_skip_spaces(at);
     }
-    v[PXL_A] = 1;
+    v[ALPHA] = 1;
     *has_alpha = *at == '/' || (is_legacy && *at == ',');
     if (*has_alpha) {
         at = pxl_skip_spaces(at + 1);
-        if (!scan_component(&at, (struct component)NUMBER(1), is_legacy, &v[PXL_A]))
+        if (!scan_component(&at, (struct component)NUMBER(1), is_legacy, &v[ALPHA]))
             return false;
-        v[PXL_A] = PXL_CLAMP(v[PXL_A], 0, 1);
+        v[ALPHA] = PXL_CLAMP(v[ALPHA], 0, 1);
         at = pxl_skip_spaces(at);
     }
     *cursor = at + (*at == ')');
@@ -139,12 +156,12 @@ static bool scan_in_space(const char **cursor, struct pxl_rgba *color)
     char name[WORD_SIZE];
     *cursor = scan_word(pxl_skip_spaces(*cursor), name);
     const struct pxl_color_space *space = pxl_color_space_named(name);
-    double v[4];
+    double v[5];
     bool has_alpha;
     if (!space || !scan_arguments(cursor, &plain, v, &has_alpha))
         return false;
     pxl_srgb_from_space(space, v);
-    *color = pxl_rgba_of(v, has_alpha);
+    *color = pxl_rgba_of((double[]){v[0], v[1], v[2], v[ALPHA]}, has_alpha);
     return true;
 }
 
@@ -163,12 +180,12 @@ static bool scan_function(const char **cursor, const char *name, struct pxl_rgba
     if (strcmp(name, "color") == 0)
         return scan_in_space(cursor, color);
     const struct notation *notation = notation_named(name);
-    double v[4];
+    double v[5];
     bool has_alpha;
     if (!notation || !scan_arguments(cursor, notation, v, &has_alpha))
         return false;
     notation->to_srgb(v);
-    *color = pxl_rgba_of(v, has_alpha);
+    *color = pxl_rgba_of((double[]){v[0], v[1], v[2], v[ALPHA]}, has_alpha);
     return true;
 }
 

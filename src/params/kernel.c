@@ -7,7 +7,7 @@
 #define LARGEST_WEIGHT 1e9
 #define SEPARATORS " \t\n\r\f,"
 
-static bool within_limit(struct pxl_builder *b, double count)
+bool pxl_check_weights(struct pxl_builder *b, double count)
 {
     if (count > PXL_MAX_KERNEL_WEIGHTS)
         pxl_refuse(b, PIXCL_ERR_LIMIT, "%.10g weights are past the limit of %d", count,
@@ -29,14 +29,12 @@ static struct pxl_kernel read_shape(struct pxl_builder *b, const char *text, siz
     memcpy(shape, text, length);
     struct pxl_geometry g;
     if (strpbrk(shape, "%!^@<>.") || !pxl_geometry_parse(shape, &g) || !g.has_size || g.has_zero) {
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT,
-                   "'%.40s' is not a size such as 3x3 or 3x3+0+0; there are no named kernels",
-                   shape);
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "'%.40s' is not a size such as 3x3 or 3x3+0+0", shape);
         return centered(1, 1);
     }
     const double width = ceil(g.width > 0 ? g.width : g.height);
     const double height = ceil(g.height > 0 ? g.height : g.width);
-    if (!within_limit(b, width * height))
+    if (!pxl_check_weights(b, width * height))
         return centered(1, 1);
 
     struct pxl_kernel kernel = centered((int)width, (int)height);
@@ -80,6 +78,14 @@ static struct pxl_numbers read_weights(struct pxl_builder *b, const char *text)
     return (struct pxl_numbers){weights, count};
 }
 
+void pxl_check_kernel(struct pxl_builder *b, const struct pxl_kernel *kernel)
+{
+    for (int i = 0; !pxl_failed(b) && kernel->weights && i < kernel->width * kernel->height; i++)
+        if (!(fabs(kernel->weights[i]) <= LARGEST_WEIGHT))
+            pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%g is outside the limits of -1e9 to 1e9",
+                       kernel->weights[i]);
+}
+
 static void convert_kernel(struct pxl_builder *b, const struct pxl_param *param,
                            const pixcl_arg *arg, void *field)
 {
@@ -92,7 +98,7 @@ static void convert_kernel(struct pxl_builder *b, const struct pxl_param *param,
         weights = read_weights(b, colon ? colon + 1 : text);
     else if (arg->type != PIXCL_ARG_NUMBERS || !arg->pointer)
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "expected text or a list of numbers");
-    else if (within_limit(b, (double)arg->count))
+    else if (pxl_check_weights(b, (double)arg->count))
         weights = (struct pxl_numbers){arg->pointer, (int)arg->count};
 
     if (!colon)
@@ -100,11 +106,8 @@ static void convert_kernel(struct pxl_builder *b, const struct pxl_param *param,
     else if (weights.count != kernel.width * kernel.height)
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%dx%d needs %d values, not %d", kernel.width,
                    kernel.height, kernel.width * kernel.height, weights.count);
-    for (int i = 0; i < weights.count; i++)
-        if (!(fabs(weights.values[i]) <= LARGEST_WEIGHT))
-            pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%g is outside the limits of -1e9 to 1e9",
-                       weights.values[i]);
     kernel.weights = weights.values;
+    pxl_check_kernel(b, &kernel);
     *(struct pxl_kernel *)field = kernel;
 }
 

@@ -15,6 +15,12 @@ struct pxl_kernel {
 /* The parameter type of a struct pxl_kernel: text, or numbers whose count is a square. */
 extern const struct pxl_type pxl_kernel;
 
+/* Refuses too many weights, and returns whether all is well. */
+bool pxl_check_weights(struct pxl_builder *b, double count);
+
+/* Refuses weights that are too large. */
+void pxl_check_kernel(struct pxl_builder *b, const struct pxl_kernel *kernel);
+
 #define PXL_KERNEL_SYNTAX "'[W[xH][+X+Y]:] VALUES'"
 
 #endif

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <math.h>
 
+#include "color/model.h"
 #include "color/profile.h"
 
 static void add(struct pxl_step_args *args, pixcl_arg arg)
@@ -53,6 +54,8 @@ bool pxl_step_scan(struct pxl_step_args *args, const char *text, double *numbers
 pxl_picture pxl_keep_channels(struct pxl_builder *b, pxl_picture before, pxl_picture after,
                               unsigned channels)
 {
+    if (pxl_model_of(&before) == PXL_MODEL_CMYK)
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "a picture in CMYK can only be separated, or converted");
     const unsigned all = before.has_alpha ? 0xf : 0x7;
     if ((channels & all) == all)
         return after;

@@ -15,7 +15,6 @@ extern const struct pxl_op pxl_op_fx;
     X(Cosine, "0.5 * cos(2 * pi * value * u) + 0.5")                       \
     X(Divide, "u * (value ? 1 / value : 1)")                               \
     X(Exponential, "exp(value * u)")                                       \
-    X(InverseLog, "((value + 1) ^ u - 1) / value")                         \
     X(LeftShift, "u * 2 ^ trunc(value)")                                   \
     X(Log, "ln(value * max(u, 0) + 1) / ln(value + 1)")                    \
     X(Max, "max(u, share)")                                                \
@@ -101,7 +100,7 @@ static const struct pxl_param evaluate_params[] = {
 const struct pxl_op pxl_op_evaluate = {
     .name = "evaluate",
     .help = "Do one sum on each value",
-    .departures = "Median and RMS, which only make sense for several images, are errors.",
+    .departures = "There is no InverseLog, Median or RMS.",
     PXL_PARAMS(struct evaluate_args, evaluate_params),
     .lower = lower_evaluate,
     .hides = true,

@@ -2,19 +2,12 @@
 
 #include <math.h>
 
-#include "engine/render.h"
 #include "graph/cores.h"
 #include "graph/tags.h"
+#include "ops/core/reuse.h"
 #include "ops/fx/fx.maths.h"
 #include "ops/fx/words.h"
 #include "ops/photo/statistics.h"
-
-static bool can_compute(struct pxl_builder *b)
-{
-    if (!b->context)
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "the expression needs pixels, and there are none here");
-    return !pxl_failed(b);
-}
 
 static double of_channel(const pixcl_statistics *statistics, enum pxl_fx_property property,
                          double pixels)
@@ -34,7 +27,7 @@ static double of_channel(const pixcl_statistics *statistics, enum pxl_fx_propert
 static double statistic(struct pxl_builder *b, struct pxl_fx_picture *of,
                         enum pxl_fx_property property, int lane)
 {
-    if (!of->statistics && can_compute(b) && (of->statistics = PXL_SCRATCH(b, pixcl_statistics, 4)))
+    if (!of->statistics && (of->statistics = PXL_SCRATCH(b, pixcl_statistics, 4)))
         pxl_take_statistics(b->context, &of->picture, of->statistics, &b->error);
     if (!of->statistics || pxl_failed(b))
         return 0;
@@ -103,18 +96,19 @@ void pxl_fx_pixel_now(struct pxl_builder *b, const pxl_picture *picture, double 
     struct pxl_tap corners[4];
     corners_of(limited(x, 0, picture->width - 1), limited(y, 0, picture->height - 1), corners);
     const struct pxl_rect around = pxl_rect_shift(pxl_rect_sized(2, 2), corners->dx, corners->dy);
-    struct pxl_goal goal = {pxl_rect_intersect(around, pxl_bounds(picture)), {PXL_F32, 4}};
-    memcpy(goal.channels, picture->ch, sizeof goal.channels);
-    float samples[2][2][4] = {{{0}}};
-    const struct pxl_pixels pixels = {(uint8_t *)samples, sizeof *samples, goal.layout, goal.area};
-    if (can_compute(b))
-        pxl_render_into(b->context, &goal, &pixels, NULL, &b->error);
-    for (int c = PXL_R; c <= PXL_A; c++) {
-        out[c] = 0;
-        for (int k = 0; k < 4; k++)
-            out[c] +=
-                corners[k].weight ? corners[k].weight * pxl_fx_exact(samples[k / 2][k % 2][c]) : 0;
+    const struct pxl_rect area = pxl_rect_intersect(around, pxl_bounds(picture));
+    const float *samples = pxl_compute_now(b, picture->ch, (struct pxl_layout){PXL_F32, 4}, area);
+    memset(out, 0, 4 * sizeof *out);
+    for (int k = 0; samples && k < 4; k++) {
+        if (corners[k].weight == 0)
+            continue;
+        const float *pixel = samples + 4 * (k / 2 * pxl_rect_width(area) + k % 2);
+        const double weight = corners[k].weight * pxl_fx_exact(pixel[PXL_A]);
+        for (int c = PXL_R; c <= PXL_A; c++)
+            out[c] += weight * (c == PXL_A ? 1 : pxl_fx_exact(pixel[c]));
     }
+    for (int c = PXL_R; c <= PXL_B; c++)
+        out[c] /= out[PXL_A] != 0 ? out[PXL_A] : 1;
 }
 
 void pxl_fx_pixel_at(struct pxl_builder *b, const pxl_picture *picture, pxl_value x, pxl_value y,

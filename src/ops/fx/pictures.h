@@ -18,7 +18,8 @@ struct pxl_fx_picture {
 double pxl_fx_property(struct pxl_builder *b, struct pxl_fx_picture *of,
                        enum pxl_fx_property property, int lane);
 
-/* These interpolate between pixels, and repeat the edge. The first computes its result now. */
+/* These interpolate between pixels, and repeat the edge. The first computes its result now, and
+ * weights colour by alpha. */
 void pxl_fx_pixel_now(struct pxl_builder *b, const pxl_picture *picture, double x, double y,
                       double out[4]);
 void pxl_fx_pixel_at(struct pxl_builder *b, const pxl_picture *picture, pxl_value x, pxl_value y,

@@ -22,17 +22,19 @@ static void apply(struct pxl_builder *b, const struct pxl_stage *stage,
                    values);
 }
 
-/* By default the colour channels share a curve. Each one that -channel names has its own. */
+/* By default all the channels share a curve. Each one that -channel names has its own. */
 static pxl_picture curved(struct pxl_builder *b, pxl_picture in, unsigned channels, curve_fn *curve)
 {
     in = pxl_straight(b, in);
     pxl_quad out = pxl_quad_of(&in);
-    const bool together = channels == PXL_DEFAULT_CHANNELS || pxl_is_gray(&in);
+    const int together = channels == PXL_DEFAULT_CHANNELS ? pxl_channel_count(&in)
+                         : pxl_is_gray(&in)               ? 3
+                                                          : 0;
     if (together)
-        curve(b, pxl_bounds(&in), out.ch, 3);
-    for (int c = together ? PXL_A : PXL_R; c <= PXL_A; c++)
+        curve(b, pxl_bounds(&in), out.ch, together);
+    for (int c = together; c < pxl_channel_count(&in); c++)
         curve(b, pxl_bounds(&in), &out.ch[c], 1);
-    return pxl_with_quad(b, in, out, pxl_sparing_alpha(channels));
+    return pxl_with_quad(b, in, out, channels);
 }
 
 static double value_of_key(int64_t key)
@@ -58,7 +60,8 @@ static void fill_extremes(const struct pxl_survey *survey, const int64_t *totals
 static void stretch_extremes(struct pxl_builder *b, struct pxl_rect area, pxl_value *values,
                              int count)
 {
-    const pxl_value *four = PXL_VALUES(values[0], values[1 % count], values[2 % count], values[0]);
+    const pxl_value *four =
+        PXL_VALUES(values[0], values[1 % count], values[2 % count], values[3 % count]);
     const struct pxl_survey survey = {area,
                                       {{PXL_TALLY_MAX, pxl_point1(b, PXL_CALL(to_key, -1), four)},
                                        {PXL_TALLY_MAX, pxl_point1(b, PXL_CALL(to_key, 1), four)}},
@@ -76,15 +79,12 @@ static const struct pxl_param channels_only_params[] = {
     PXL_CHANNELS_PARAM(struct automatic_args),
 };
 
-#define SPARES_ALPHA "Alpha is counted and changed only when -channel names it."
-
 const struct pxl_op pxl_op_auto_level = {
     .name = "auto_level",
     .help = "Stretch the least value to black and the greatest to white; with -channel, each apart",
-    .departures = SPARES_ALPHA,
     PXL_PARAMS(struct automatic_args, channels_only_params),
     .lower = lower_auto_level,
-    PXL_STEP("-auto-level", .example = "+level 30%,60% -auto-level"),
+    PXL_STEP("-auto-level", .example = "-channel RGB +level 30%,60% -auto-level"),
 };
 
 static void fill_gamma(const struct pxl_survey *survey, const int64_t *totals, float *table)
@@ -113,7 +113,6 @@ static pxl_picture lower_auto_gamma(struct pxl_builder *b, pxl_picture in, const
 const struct pxl_op pxl_op_auto_gamma = {
     .name = "auto_gamma",
     .help = "Apply the gamma that takes the mean to the middle; with -channel, each apart",
-    .departures = SPARES_ALPHA,
     PXL_PARAMS(struct automatic_args, channels_only_params),
     .lower = lower_auto_gamma,
     PXL_STEP("-auto-gamma", .example = "-auto-gamma"),

@@ -2,15 +2,17 @@
 #include <math.h>
 
 #include "ops/core/gaussian.h"
+#include "ops/core/quad.h"
 #include "ops/core/smooth.h"
 #include "ops/photo/blur.maths.h"
-#include "params/kernel.h"
-
-enum method { CORRELATE, CONVOLVE };
+#include "ops/photo/morphology.h"
+#include "ops/photo/named_kernel.h"
 
 struct convolve_args {
-    enum method method;
+    enum pxl_morphology method;
     struct pxl_kernel kernel;
+    int iterations;
+    const char *scale, *bias;
     unsigned channels;
 };
 
@@ -105,6 +107,57 @@ static pxl_picture correlated(struct pxl_builder *b, pxl_picture in,
     return pxl_keep_channels(b, in, out, channels);
 }
 
+/* "FACTOR[!^][,CENTRE][%]": ! divides by the sum, and ^ balances the two signs. */
+static struct pxl_kernel scaled(struct pxl_builder *b, struct pxl_kernel kernel, const char *scale)
+{
+    const int count = kernel.width * kernel.height;
+    double *weights = PXL_SCRATCH(b, double, count), numbers[2] = {NAN, NAN};
+    char *digits = PXL_SCRATCH(b, char, strlen(scale) + 1);
+    if (!weights || !digits || !kernel.weights)
+        return kernel;
+    for (size_t from = 0, to = 0; scale[from]; from++)
+        if (!strchr("!^", scale[from]))
+            digits[to++] = scale[from];
+    bool percent = false;
+    if (*digits &&
+        !pxl_step_scan(&(struct pxl_step_args){b}, digits, numbers, COUNT(numbers), &percent))
+        pxl_error_prefix(&b->error, "convolve:scale");
+
+    memcpy(weights, kernel.weights, (size_t)count * sizeof *weights);
+    double total = total_of(&kernel), positive = 0;
+    for (int i = 0; i < count; i++)
+        positive += fmax(weights[i], 0);
+    total = !strchr(scale, '!') ? 1 : fabs(total) > 1e-12 ? fabs(total) : fmax(positive, 1e-12);
+    if (strchr(scale, '^'))
+        pxl_balance_weights(weights, count);
+    const double unit = percent ? 0.01 : 1;
+    for (int i = 0; i < count; i++)
+        weights[i] *= (isnan(numbers[0]) ? 1 : numbers[0] * unit) / total;
+    weights[kernel.y * kernel.width + kernel.x] += isnan(numbers[1]) ? 0 : numbers[1] * unit;
+    kernel.weights = weights;
+    pxl_check_kernel(b, &kernel);
+    return kernel;
+}
+
+/* As the settings convolve:scale and convolve:bias have it. */
+static pxl_picture convolved(struct pxl_builder *b, pxl_picture in, struct pxl_kernel kernel,
+                             const struct convolve_args *args)
+{
+    double bias = 0;
+    bool percent = false;
+    if (args->bias && !pxl_step_scan(&(struct pxl_step_args){b}, args->bias, &bias, 1, &percent))
+        pxl_error_prefix(&b->error, "convolve:bias");
+    kernel = args->scale ? scaled(b, kernel, args->scale) : kernel;
+    in = correlated(b, in, &kernel, args->channels);
+    if (bias == 0)
+        return in;
+    in = pxl_straight(b, in);
+    const pxl_quad lifted =
+        pxl_multiply_add(b, pxl_quad_of(&in), pxl_flat(1),
+                         pxl_flat(PXL_CLAMP(bias / pxl_full_scale(percent), -1e9, 1e9)));
+    return pxl_with_quad(b, in, lifted, args->channels & PXL_COLOR_CHANNELS);
+}
+
 static pxl_picture lower_convolve(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct convolve_args *args = given;
@@ -115,7 +168,7 @@ static pxl_picture lower_convolve(struct pxl_builder *b, pxl_picture in, const v
     for (int i = 0; weights && i < count; i++)
         weights[i] = kernel.weights[i] / (fabs(total) > 1e-12 ? total : 1);
     kernel.weights = weights;
-    return correlated(b, in, &kernel, args->channels);
+    return convolved(b, in, kernel, args);
 }
 
 static struct pxl_kernel half_turned(struct pxl_builder *b, struct pxl_kernel kernel)
@@ -131,9 +184,26 @@ static struct pxl_kernel half_turned(struct pxl_builder *b, struct pxl_kernel ke
 static pxl_picture lower_morphology(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct convolve_args *args = given;
+    if (args->iterations == 0)
+        return in;
+    if (args->method > PXL_CONVOLVE)
+        return pxl_morphed(b, in, args->method, &args->kernel, args->iterations, args->channels);
     const struct pxl_kernel kernel =
-        args->method == CONVOLVE ? half_turned(b, args->kernel) : args->kernel;
-    return correlated(b, in, &kernel, args->channels);
+        args->method == PXL_CONVOLVE ? half_turned(b, args->kernel) : args->kernel;
+    for (int i = 0; i < args->iterations; i++)
+        in = convolved(b, in, kernel, args);
+    return in;
+}
+
+static void parse_morphology(struct pxl_step_args *args, const char *const *words)
+{
+    const size_t length = strcspn(words[0], ":");
+    char *method = PXL_SCRATCH(args->b, char, length + 1);
+    if (method)
+        pxl_step_text(args, "method", memcpy(method, words[0], length));
+    if (words[0][length])
+        pxl_step_text(args, "iterations", words[0] + length + 1);
+    pxl_step_text(args, "kernel", words[1]);
 }
 
 struct sharpen_args {
@@ -172,22 +242,36 @@ static pxl_picture lower_sharpen(struct pxl_builder *b, pxl_picture in, const vo
     return pxl_keep_channels(b, in, out, args->channels);
 }
 
-#define KERNEL_PARAM                                                                            \
-    {                                                                                           \
-        "kernel", &pxl_kernel, offsetof(struct convolve_args, kernel),                          \
-            .required = true,                                                                   \
-            .help = "At most 65536 weights, row by row; - and nan are 0. Without a size their " \
-                    "count must be a square. The origin +X+Y is by default the centre"          \
+#define KERNEL_PARAM                                                                               \
+    {                                                                                              \
+        "kernel", &pxl_named_kernel, offsetof(struct convolve_args, kernel),                       \
+            .required = true,                                                                      \
+            .help = "At most 65536 weights, row by row; - and nan are 0. Without a size their "    \
+                    "count must be a square. The origin +X+Y is by default the centre. Or a "      \
+                    "name: Disk, Ring, Diamond, Square, "                                          \
+                    "Octagon, Plus, Cross, Rectangle, Unity, Gaussian, Blur, DoG, LoG, Binomial, " \
+                    "Laplacian, Sobel, Roberts, Prewitt, Compass or Kirsch"                        \
     }
 
-#define KERNEL_DEPARTURES                                                                          \
-    "Weights that do not sum to 1 filter the straight colour and leave alpha alone, where "        \
-    "ImageMagick makes an edge detector's result transparent. There are no named kernels, kernel " \
-    "lists or iteration counts."
+#define SCALE_PARAMS                                                                              \
+    {"scale", &pxl_string, offsetof(struct convolve_args, scale),                                 \
+     .setting = "-define convolve:scale",                                                         \
+     .help = "FACTOR[!^][,CENTRE][%]: multiply the weights, after ! has normalised their sum or " \
+             "^ each sign's, and add to the origin's"},                                           \
+    {                                                                                             \
+        "bias", &pxl_string, offsetof(struct convolve_args, bias),                                \
+            .setting = "-define convolve:bias",                                                   \
+            .help = "What to add to each sum: a percentage, or out of 65535"                      \
+    }
+
+#define KERNEL_DEPARTURES                                                                   \
+    "Weights that do not sum to 1 filter the straight colour and leave alpha alone, where " \
+    "ImageMagick makes an edge detector's result transparent. There are no kernel lists."
 
 static const struct pxl_param convolve_params[] = {
     KERNEL_PARAM,
     PXL_CHANNELS_PARAM(struct convolve_args),
+    SCALE_PARAMS,
 };
 
 const struct pxl_op pxl_op_convolve = {
@@ -201,23 +285,42 @@ const struct pxl_op pxl_op_convolve = {
              .example = "-convolve '3x3: 0,-1,0 -1,5,-1 0,-1,0'"),
 };
 
-static const struct pxl_keyword methods[] = {{"Convolve", CONVOLVE}, {"Correlate", CORRELATE}, {0}};
+static const struct pxl_keyword methods[] = {{"Convolve", PXL_CONVOLVE},
+                                             {"Correlate", PXL_CORRELATE},
+                                             {"Erode", PXL_ERODE},
+                                             {"Dilate", PXL_DILATE},
+                                             {"Open", PXL_OPENING},
+                                             {"Close", PXL_CLOSING},
+                                             {"Smooth", PXL_SMOOTHING},
+                                             {"EdgeIn", PXL_EDGE_IN},
+                                             {"EdgeOut", PXL_EDGE_OUT},
+                                             {"Edge", PXL_EDGES},
+                                             {"TopHat", PXL_TOP_HAT},
+                                             {"BottomHat", PXL_BOTTOM_HAT},
+                                             {0}};
 
 static const struct pxl_param morphology_params[] = {
     {"method", &pxl_choice, offsetof(struct convolve_args, method), .keywords = methods,
-     .required = true, .help = "Convolve turns the kernel half round, and Correlate does not"},
+     .required = true,
+     .help = "Convolve turns the kernel half round, and Correlate does not. The others take its "
+             "weights above a half as a shape"},
     KERNEL_PARAM,
     PXL_CHANNELS_PARAM(struct convolve_args),
+    {"iterations", &pxl_integer, offsetof(struct convolve_args, iterations), .max = 256,
+     .initial = "1", .help = "How often each erosion, dilation or sum is done"},
+    SCALE_PARAMS,
 };
 
 const struct pxl_op pxl_op_morphology = {
     .name = "morphology",
-    .help = "Convolve or correlate with a kernel's weights as they are",
-    .departures = KERNEL_DEPARTURES,
+    .help = "Convolve with a kernel's weights as they are, or erode and dilate with its shape",
+    .departures = KERNEL_DEPARTURES " The edges and hats change alpha only when -channel names it. "
+                                    "There are no hit-and-miss, distance or intensity methods.",
     PXL_PARAMS(struct convolve_args, morphology_params),
     .lower = lower_morphology,
-    PXL_STEP("-morphology", "Convolve|Correlate " PXL_KERNEL_SYNTAX, .words = 2,
-             .gives = {"method", "kernel"},
+    .hides = true,
+    PXL_STEP("-morphology", "METHOD[:ITERATIONS] " PXL_KERNEL_SYNTAX "|NAME[:NUMBERS]", .words = 2,
+             .parse = parse_morphology,
              .example = "-morphology Convolve '3x3: -2,-1,0 -1,1,1 0,1,2'"),
 };
 

@@ -1,4 +1,5 @@
 /* The ways to turn a colour into one value. */
+#include "color/model.h"
 #include "ops/core/op.h"
 #include "ops/photo/grayscale.maths.h"
 
@@ -37,7 +38,8 @@ static pxl_picture lower_grayscale(struct pxl_builder *b, pxl_picture in, const 
 {
     const struct grayscale_args *args = given;
     const struct pxl_stage *stage = recipes[args->method].stage;
-    pxl_picture out = recipes[args->method].prepare(b, pxl_straight(b, in));
+    pxl_picture out =
+        recipes[args->method].prepare(b, pxl_straight(b, pxl_in_model(b, in, PXL_MODEL_RGB)));
     const pxl_value gray =
         stage ? pxl_point1(b, (struct pxl_call){.stage = stage}, out.ch) : pxl_luma(b, &out);
     out.ch[PXL_R] = out.ch[PXL_G] = out.ch[PXL_B] = gray;

@@ -1,4 +1,4 @@
-/* The colour matrix, and the changes of colour space. */
+/* The colour matrix. */
 #include "ops/core/op.h"
 #include "ops/photo/matrix.maths.h"
 #include "params/kernel.h"
@@ -97,35 +97,4 @@ const struct pxl_op pxl_op_color_matrix = {
     .colors = true,
     PXL_STEP("-color-matrix", "'[W[xH]:] VALUES'", .gives = {"matrix"},
              .example = "-color-matrix '0.393 0.769 0.189  0.349 0.686 0.168  0.272 0.534 0.131'"),
-};
-
-struct colorspace_args {
-    enum space { SRGB, LINEAR_RGB, GRAY } space;
-};
-
-static pxl_picture lower_colorspace(struct pxl_builder *b, pxl_picture in, const void *given)
-{
-    const struct colorspace_args *args = given;
-    pxl_picture out = args->space == LINEAR_RGB ? pxl_linear(b, in) : pxl_srgb(b, in);
-    if (args->space == GRAY)
-        out.ch[PXL_R] = out.ch[PXL_G] = out.ch[PXL_B] = pxl_luma(b, &out);
-    out.implies_color &= args->space != GRAY;
-    return out;
-}
-
-static const struct pxl_keyword spaces[] = {
-    {"sRGB", SRGB}, {"RGB", LINEAR_RGB}, {"Gray", GRAY}, {0}};
-
-static const struct pxl_param colorspace_params[] = {
-    {"space", &pxl_choice, offsetof(struct colorspace_args, space), .keywords = spaces,
-     .required = true,
-     .help = "RGB is linear light, which is saved as it is; Gray is the Rec. 709 luma of sRGB"},
-};
-
-const struct pxl_op pxl_op_colorspace = {
-    .name = "colorspace",
-    .help = "Convert to sRGB, linear light or grey",
-    PXL_PARAMS(struct colorspace_args, colorspace_params),
-    .lower = lower_colorspace,
-    PXL_STEP("-colorspace", "sRGB|RGB|Gray", .gives = {"space"}, .example = "-colorspace Gray"),
 };

@@ -1,7 +1,7 @@
 #ifndef PXL_OPS_PHOTO_MODULATE_MATHS_H
 #define PXL_OPS_PHOTO_MODULATE_MATHS_H
 
-#include "graph/stage.maths.h"
+#include "color/model.maths.h"
 
 struct turn_hsl_hue {
     float sixths;
@@ -11,19 +11,8 @@ struct turn_hsl_hue {
  * saturation. */
 PXL_STAGE_WITH(turn_hsl_hue, 3, 3, 48)
 {
-    const float r = in[0], g = in[1], b = in[2];
-    const float most = pxl_max3(r, g, b), least = pxl_min3(r, g, b);
-    const float chroma = most - least;
-    const float from_red = g - b, from_green = b - r, from_blue = r - g;
-    const float offset = most == r ? from_red : most == g ? from_green : from_blue;
-    const float primary = most == r ? 0.0f : most == g ? 2.0f : 4.0f;
-    const float hue = pxl_fma(offset, pxl_reciprocal(chroma), primary + p->sixths);
-    PXL_UNROLL
-    for (int c = 0; c < 3; c++) {
-        const float away = hue - (float)(2 * c);
-        const float distance = pxl_abs(pxl_fma(-6.0f, pxl_rint(away * (1.0f / 6.0f)), away));
-        out[c] = pxl_fma(chroma, pxl_saturate(2.0f - distance), least);
-    }
+    const float most = pxl_max3(in[0], in[1], in[2]), least = pxl_min3(in[0], in[1], in[2]);
+    pxl_from_hue(pxl_hue_of(in[0], in[1], in[2], p->sixths), most - least, least, out);
 }
 
 struct scale_hsl {

@@ -1,0 +1,98 @@
+/* Effects that draw a picture's edges: -edge, -emboss and -charcoal. */
+#include <math.h>
+
+#include "ops/core/blend.h"
+#include "ops/core/gaussian.h"
+#include "ops/core/reuse.h"
+#include "ops/photo/rank.h"
+#include "params/kernel.h"
+
+extern const struct pxl_op pxl_op_blur, pxl_op_convolve, pxl_op_equalize, pxl_op_grayscale,
+    pxl_op_negate, pxl_op_normalize;
+
+struct relief_args {
+    double radius, sigma;
+    unsigned channels;
+};
+
+static int side_of(double radius, double sigma)
+{
+    return 2 * (radius > 0 ? (int)ceil(radius) : pxl_gaussian_radius(fmax(sigma, 1e-6), 1)) + 1;
+}
+
+/* The kernel is -1 but for its centre, and sums to 0: a multiple of the difference from the mean.
+ */
+static pxl_quad edges_of(struct pxl_builder *b, const pxl_picture *in, double radius)
+{
+    const int side = side_of(radius, 0.5);
+    const pxl_quad mean = pxl_fold_window(b, in, pxl_centered_window(side, side), PXL_FOLD_SUM);
+    return pxl_multiply_add(b, pxl_multiply_add(b, mean, pxl_flat(-1), pxl_quad_of(in)),
+                            pxl_flat(side * side), pxl_flat(0));
+}
+
+static pxl_picture lower_edge(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    const struct relief_args *args = given;
+    in = pxl_straight(b, in);
+    return pxl_with_quad(b, in, edges_of(b, &in, args->radius), pxl_sparing_alpha(args->channels));
+}
+
+static const struct pxl_param edge_params[] = {
+    {"radius", &pxl_number, offsetof(struct relief_args, radius), .max = 1000, .initial = "1",
+     .help = "Pixels to each side; 0 chooses 2"},
+    PXL_CHANNELS_PARAM(struct relief_args),
+};
+
+const struct pxl_op pxl_op_edge = {
+    .name = "edge",
+    .help = "Show edges, by how far each value exceeds those around it",
+    .departures = "Alpha changes only when -channel names it.",
+    PXL_PARAMS(struct relief_args, edge_params),
+    .lower = lower_edge,
+    PXL_STEP("-edge", "RADIUS", .gives = {"radius"}, .example = "-edge 1"),
+};
+
+/* A Gaussian along the rising diagonal, negative but for its centre. */
+static pxl_picture lower_emboss(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    const struct relief_args *args = given;
+    const int side = side_of(args->radius, args->sigma), count = side * side;
+    double *weights = pxl_check_weights(b, count) ? PXL_SCRATCH(b, double, count) : NULL;
+    for (int y = 0; weights && y < side; y++) {
+        const int away = y - side / 2;
+        weights[y * side + side - 1 - y] =
+            away ? -pxl_gaussian(M_SQRT2 * away, fmax(args->sigma, 1e-6)) : 1;
+    }
+    in = PXL_LOWER(b, pxl_op_convolve, in, PIXCL_NUMBERS("kernel", weights, (size_t)count));
+    return pxl_lower(b, &pxl_op_equalize, in, NULL, 0);
+}
+
+static const struct pxl_param relief_params[] = {PXL_GAUSSIAN_PARAMS(struct relief_args)};
+
+const struct pxl_op pxl_op_emboss = {
+    .name = "emboss",
+    .help = "Raise the edges along one diagonal, and equalise the result",
+    .departures = "Alpha is not equalised.",
+    PXL_PARAMS(struct relief_args, relief_params),
+    .lower = lower_emboss,
+    PXL_STEP("-emboss", "RADIUS[xSIGMA]", .gives = {"radius", "sigma"}, .example = "-emboss 0x1"),
+};
+
+static pxl_picture lower_charcoal(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    const struct relief_args *args = given;
+    in = pxl_without_alpha(b, in);
+    in = pxl_with_quad(b, in, pxl_clamped(b, edges_of(b, &in, args->radius)), PXL_COLOR_CHANNELS);
+    in = PXL_LOWER(b, pxl_op_blur, in, PIXCL_NUMBER("radius", args->radius),
+                   PIXCL_NUMBER("sigma", args->sigma));
+    in = pxl_lower(b, &pxl_op_negate, pxl_lower(b, &pxl_op_normalize, in, NULL, 0), NULL, 0);
+    return pxl_lower(b, &pxl_op_grayscale, in, NULL, 0);
+}
+
+const struct pxl_op pxl_op_charcoal = {
+    .name = "charcoal",
+    .help = "Draw the edges in soft black on white",
+    PXL_PARAMS(struct relief_args, relief_params),
+    .lower = lower_charcoal,
+    PXL_STEP("-charcoal", "RADIUS[xSIGMA]", .gives = {"radius", "sigma"}, .example = "-charcoal 1"),
+};
