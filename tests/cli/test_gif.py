@@ -205,3 +205,24 @@ def test_an_animated_png_keeps_16_bits_and_partial_alpha(pixcl):
     for i, pixels in enumerate(frames):
         pixcl("convert", f"out.apng[{i}]", "read.pam")
         assert_array_equal(read_pam(pixcl.folder / "read.pam"), pixels)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_animations_are_copied(pixcl, seed):
+    random = np.random.default_rng(seed)
+    frames = [
+        {
+            "indexes": random.integers(0, random.integers(1, 5), random.integers(1, 7, 2)),
+            "x": random.integers(4),
+            "y": random.integers(4),
+            "disposal": random.choice([LEAVE, CLEAR, RESTORE]),
+            **({"clear": random.integers(4)} if random.integers(2) else {}),
+            **({"colors": noise(4, 3, seed=i)} if random.integers(2) else {}),
+        }
+        for i in range(20)
+    ]
+    (pixcl.folder / "in.gif").write_bytes(screen(9, 9) + b"".join(frame(**f) for f in frames))
+    pixcl("convert", "in.gif", *["-flip"] * (seed % 2), "out.gif")
+    pixcl("convert", "out.gif", *["-flip"] * (seed % 2), "%d.pam")
+    got = [visible(read_pam(pixcl.folder / f"{i}.pam")) for i in range(len(frames))]
+    assert_array_equal(got, played(9, 9, frames))

@@ -269,7 +269,7 @@ static void close_decoder(struct pxl_reader *reader)
 /* Comments may come after any frame. */
 static pixcl_status read_tags(struct decoder *d, pixcl_error *err)
 {
-    d->tags->bits = color_map(d) ? color_map(d)->BitsPerPixel : 0;
+    d->tags->bits = color_map(d) ? color_map(d)->BitsPerPixel % 8 : 0;
     d->tags->paletted = true;
     d->tags->interlaced = d->gif->Image.Interlace;
     while (!d->has_ended) {

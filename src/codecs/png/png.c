@@ -88,6 +88,8 @@ static pixcl_status encode(const struct pxl_encoding *encoding, struct pxl_encod
     .decode = pxl_decode_png, PXL_PARAMS(struct pxl_png_settings, params), .color = true,     \
     .alpha = true, .profile = true
 
+#define ANY_FORM .encode = encode, .open_book = pxl_open_png_book, .animates = true, .deepest = PXL_U16, .deepest_with = deepest_with
+
 const struct pxl_codec pxl_codec_png = {
     .name = "PNG",
     .extensions = {"png", "png00"},
@@ -95,11 +97,7 @@ const struct pxl_codec pxl_codec_png = {
     .reads = "Every kind, and animations. tRNS becomes alpha; sBIT and bKGD are ignored",
     .writes = "With a palette, fewer bits or tRNS wherever that loses nothing; and animations",
     SHARED,
-    .encode = encode,
-    .open_book = pxl_open_png_book,
-    .animates = true,
-    .deepest = PXL_U16,
-    .deepest_with = deepest_with,
+    ANY_FORM,
     .gray = true,
     .palette = true,
 };
@@ -110,11 +108,7 @@ const struct pxl_codec pxl_codec_apng = {
     .reads = "As PNG",
     .writes = "Animations, as RGBA",
     SHARED,
-    .encode = encode,
-    .open_book = pxl_open_png_book,
-    .animates = true,
-    .deepest = PXL_U16,
-    .deepest_with = deepest_with,
+    ANY_FORM,
 };
 
 /* The prefixes that name one form. */

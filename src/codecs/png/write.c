@@ -94,8 +94,10 @@ static pixcl_status write_whole(struct encoder *e, struct pxl_output *output, pi
 {
     static const struct grid adam7[] = {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
                                         {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
-    struct grid grids[COUNT(adam7)] = {all_pixels};
-    int count = !e->form.is_interlaced;
+    struct grid grids[COUNT(adam7)];
+    int count = 0;
+    if (!e->form.is_interlaced)
+        grids[count++] = all_pixels;
     for (int i = 0; e->form.is_interlaced && i < COUNT(adam7); i++)
         if (width_of(e, adam7[i]) > 0 && height_of(e, adam7[i]) > 0)
             grids[count++] = adam7[i];

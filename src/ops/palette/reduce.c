@@ -50,7 +50,7 @@ static pxl_picture mapped(struct pxl_builder *b, pxl_picture picture, struct pxl
                           const struct pxl_palette *palette, enum pxl_dither dither)
 {
     uint32_t *colors = colors_of(source);
-    const size_t count = count_of(source);
+    const size_t count = (size_t)picture.width * (size_t)picture.height;
     uint8_t *indexes = malloc(count);
     if (!indexes)
         pxl_refuse_memory(b);
