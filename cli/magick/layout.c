@@ -4,12 +4,12 @@
 
 void montage_choose_grid(struct montage_grid *grid, int count)
 {
-    if (!grid->columns && !grid->rows)
-        grid->rows = (int)sqrt(count);
-    if (!grid->rows)
+    if (grid->columns && !grid->rows) {
         grid->rows = (count - 1) / grid->columns + 1;
-    if (!grid->columns)
+    } else if (!grid->columns) {
+        grid->rows = PXL_MAX(grid->rows ? grid->rows : (int)sqrt(count), 1);
         grid->columns = (count - 1) / grid->rows + 1;
+    }
 }
 
 struct pxl_size montage_lay_out(const struct montage_grid *grid, struct montage_cell *cells,
