@@ -1,6 +1,7 @@
-/* Removing noise: by shrinking wavelet details, and by Crimmins's speckle filter. */
+/* Removing noise: by shrinking wavelet details, by Crimmins's speckle filter, and by averaging the neighbours that are alike. */
 #include "graph/cores.h"
 #include "ops/core/op.h"
+#include "ops/core/quad.h"
 #include "ops/photo/denoise.maths.h"
 
 struct wavelet_args {
@@ -120,4 +121,28 @@ const struct pxl_op pxl_op_despeckle = {
     PXL_PARAMS(struct despeckle_args, despeckle_params),
     .lower = lower_despeckle,
     PXL_STEP("-despeckle", .example = "-despeckle"),
+};
+
+static pxl_picture lower_enhance(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    static const struct add_similar rows[] = {{{10, 40, 80, 40, 10}}, {{8, 20, 40, 20, 8}}, {{5, 8, 10, 8, 5}}};
+    (void)given;
+    in = pxl_straight(b, in);
+    pxl_value extras[9] = {{0}}, *sums = extras + 4;
+    pxl_make_finite(b, in.ch, 4, extras);
+    for (int dy = -2; dy <= 2; dy++) {
+        const struct pxl_tap row[] = {{-2, dy}, {-1, dy}, {0, dy}, {1, dy}, {2, dy}};
+        const struct pxl_window window = {{&stage_add_similar, &rows[PXL_MAX(dy, -dy)]}, row, COUNT(row), extras, COUNT(extras)};
+        pxl_window(b, window, pxl_clamped_border(pxl_bounds(&in)), extras, 4, sums);
+    }
+    const bool gray = pxl_is_gray(&in);
+    const pxl_quad totals = {{sums[PXL_R], sums[gray ? PXL_R : PXL_G], sums[gray ? PXL_R : PXL_B], sums[PXL_A]}};
+    return pxl_with_quad(b, in, PXL_EACH(b, PXL_PLAIN(mean_of_similar), totals, pxl_all(sums[4])), PXL_DEFAULT_CHANNELS);
+}
+
+const struct pxl_op pxl_op_enhance = {
+    .name = "enhance",
+    .help = "Reduce noise by averaging each pixel with those of its 5x5 neighbours that are like it",
+    .lower = lower_enhance,
+    PXL_STEP("-enhance", .example = "-enhance"),
 };

@@ -10,6 +10,7 @@ enum { MOST_RECTANGLES = 512 }; /* in all the iterations, as each is a pass */
 struct shape {
     struct pxl_rect rects[MOST_RECTANGLES]; /* from the origin */
     int count, iterations;
+    bool lacks_origin; /* which ImageMagick counts in an erosion all the same */
 };
 
 static bool has_run(const struct pxl_kernel *kernel, int x0, int x1, int y)
@@ -66,7 +67,8 @@ static pxl_picture folded(struct pxl_builder *b, pxl_picture in, const struct sh
             const pxl_quad one = pxl_fold_window(
                 b, &in, turned ? (struct pxl_rect){1 - r.x1, 1 - r.y1, 1 - r.x0, 1 - r.y0} : r,
                 fold);
-            all = k ? PXL_EACH(b, join, all, one) : one;
+            all = k || (fold == PXL_FOLD_MIN && shape->lacks_origin) ? PXL_EACH(b, join, all, one)
+                                                                     : one;
         }
         in = pxl_with_quad(b, in, all, PXL_DEFAULT_CHANNELS);
     }
@@ -96,7 +98,8 @@ static pxl_picture morphed(struct pxl_builder *b, pxl_picture in, enum pxl_morph
 pxl_picture pxl_morphed(struct pxl_builder *b, pxl_picture in, enum pxl_morphology method,
                         const struct pxl_kernel *kernel, int iterations, unsigned channels)
 {
-    struct shape shape = {.iterations = iterations};
+    struct shape shape = {.iterations = iterations,
+                          .lacks_origin = !has_run(kernel, kernel->x, kernel->x + 1, kernel->y)};
     find_shape(b, kernel, &shape);
     in = pxl_straight(b, in);
     const pxl_picture out = morphed(b, in, method, &shape);

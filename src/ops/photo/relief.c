@@ -92,6 +92,7 @@ static pxl_picture lower_charcoal(struct pxl_builder *b, pxl_picture in, const v
 const struct pxl_op pxl_op_charcoal = {
     .name = "charcoal",
     .help = "Draw the edges in soft black on white",
+    .departures = "Alpha is dropped before the edges are found.",
     PXL_PARAMS(struct relief_args, relief_params),
     .lower = lower_charcoal,
     PXL_STEP("-charcoal", "RADIUS[xSIGMA]", .gives = {"radius", "sigma"}, .example = "-charcoal 1"),

@@ -119,12 +119,16 @@ static pxl_picture lower_separate(struct pxl_builder *b, pxl_picture in, const v
 static const struct pxl_param separate_params[] = {
     {"part", &pxl_integer, offsetof(struct space_args, part), .max = 4, .initial = "0",
      .help = "Which of the chosen channels, from 0"},
-    PXL_CHANNELS_PARAM(struct space_args),
+    {"channel", &pxl_channels, offsetof(struct space_args, channels), .initial = "default",
+     .setting = "-channel",
+     .help = "The channels to choose from: letters from RGBA, or in CMYK from CMYKA"},
 };
 
 const struct pxl_op pxl_op_separate = {
     .name = "separate",
     .help = "Take a channel as a grey image; the step gives one image for each",
+    .departures = "A picture without alpha gives white for it. A CMYK file is RGB until "
+                  "-colorspace CMYK, which ignores its profile.",
     PXL_PARAMS(struct space_args, separate_params),
     .lower = lower_separate,
     .count_parts = count_separate,
