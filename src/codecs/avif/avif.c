@@ -18,7 +18,6 @@ const struct pxl_codec pxl_codec_avif = {
     .list = pxl_list_avif,
     .is_shown_upright = true,
     .decode = pxl_decode_avif,
-    .is_shown_upright = true,
     .encode = pxl_encode_avif,
     .open_book = pxl_open_avif_book,
     .animates = true,

@@ -21,7 +21,6 @@ const struct pxl_codec pxl_codec_heic = {
     .list = pxl_list_heic,
     .is_shown_upright = true,
     .decode = pxl_decode_heic,
-    .is_shown_upright = true,
     .encode = pxl_encode_heic,
     .open_book = pxl_open_heic_book,
     PXL_PARAMS(struct pxl_heif_settings, pxl_heif_params),

@@ -23,7 +23,6 @@ const struct pxl_codec pxl_codec_jxl = {
     .list = pxl_list_jxl,
     .is_shown_upright = true,
     .decode = pxl_decode_jxl,
-    .is_shown_upright = true,
     .encode = pxl_encode_jxl,
     .open_book = pxl_open_jxl_book,
     .animates = true,
