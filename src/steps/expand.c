@@ -4,6 +4,7 @@
 
 #include "codecs/files/output.h"
 #include "steps/apply.h"
+#include "steps/escapes_json.h"
 #include "steps/grammar.h"
 
 enum { MOST_NAMED_IMAGES = 64 }; /* that an expression can reach, since they are all held at once */
@@ -161,6 +162,7 @@ bool pxl_script_print(struct pxl_script *s, const char *name)
     } printers[] =
         {
             {"txt:", list_pixels, pxl_setting(s, "-depth")},
+            {"json:", pxl_identify_as_json},
             {"histogram:info:", list_colors, pxl_setting(s, "-depth")},
             {"info:", format ? pxl_expand_escapes : identify,
              format ? format : pxl_setting(s, "-verbose")},

@@ -9,6 +9,7 @@
 #include "ops/files/load.h"
 #include "steps/apply.h"
 #include "steps/properties.h"
+#include "steps/raw.h"
 #include "steps/selection.h"
 #include "steps/timing.h"
 
@@ -210,7 +211,7 @@ static void read_word(struct pxl_script *s, const char *word)
     word += is_tiled ? strlen("tile:") : 0;
     if (pxl_starts_with(word, "mpr:"))
         read_register(s, word + strlen("mpr:"), pages);
-    else if (!pxl_failed(&s->b))
+    else if (!pxl_script_read_raw(s, word, pages) && !pxl_failed(&s->b))
         read_files(s, word, pages);
     if (is_tiled && pxl_setting(s, "-size"))
         pxl_script_each(s, PXL_FROM(first), &pxl_op_tile,

@@ -5,6 +5,7 @@
 #include "ops/core/blend.h"
 #include "ops/files/save.h"
 #include "steps/expand.h"
+#include "steps/raw.h"
 
 void pxl_script_save_options(const struct pxl_script *s, struct pxl_step_args *options)
 {
@@ -177,7 +178,8 @@ static void write_files(struct output *o)
     if (is_one_file && !pxl_failed(&s->b))
         write_file(o, path.chars, 0, count);
     free(path.chars);
-    for (int i = 1; !is_one_file && i < count; i++) /* so that most faults are found before any file is made */
+    for (int i = 1; !is_one_file && i < count;
+         i++) /* so that most faults are found before any file is made */
         pxl_image_release(pxl_entry_image(s, &pxl_script_list(s)[i]));
     for (int i = 0; !is_one_file && i < count && !pxl_failed(&s->b); i++) {
         path_of(o, i, strcmp(bare, "-") != 0, &path);
@@ -193,6 +195,6 @@ void pxl_script_write(struct pxl_script *s, const char *name, bool is_pattern)
         return;
     if (is_pattern && pxl_starts_with(name, "mpr:"))
         put_aside(s, name + strlen("mpr:"));
-    else if (!is_pattern || !pxl_script_print(s, name))
+    else if (!is_pattern || !(pxl_script_print(s, name) || pxl_script_write_raw(s, name)))
         write_files(&(struct output){s, name, is_pattern});
 }
