@@ -188,19 +188,21 @@ static pixcl_status run_stream(struct run *run, int root, int64_t *totals, pixcl
         .isa = run->cpu->isa,
         .plan = plan,
         .buffers = run->buffers,
-        .passes = run->members,
-        .pass_count = run->placements[root].length,
         .area = run->regions[root],
         .totals = last && plan->goal.tally_count ? totals : NULL,
         .watch = {run->is_watched ? stream_goes_on : NULL, run},
     };
     run->stream_work = 0;
-    for (int i = root, left = stream.pass_count; left > 0; i--) {
-        if (run->placements[i].root == root) {
-            run->members[--left] = i;
+    int first = LONGEST_STREAM;
+    for (int i = root, left = run->placements[root].length; left > 0; i--) {
+        left -= run->placements[i].root == root;
+        if (run->placements[i].root == root && !pxl_rect_empty(run->regions[i])) {
+            run->members[--first] = i;
             run->stream_work += pxl_pass_work(&plan->passes[i], run->regions[i]);
         }
     }
+    stream.passes = run->members + first;
+    stream.pass_count = LONGEST_STREAM - first;
     if (!last) {
         run->buffers[root] = pxl_pixels_alloc(plan->buffers[root].layout, stream.area, 0);
         if (!run->buffers[root].data)

@@ -1,5 +1,7 @@
 #include "cpu/machine.h"
 
+#include <limits.h>
+
 enum { SLOT_SIZE = PXL_BLOCK + PXL_SLACK + PXL_PADDING };
 
 /* About as many as a core can wait for at once. They arrive while the stage computes. */
@@ -57,15 +59,18 @@ bool pxl_machine_init(struct pxl_machine *machine, const struct pxl_program *pro
         return false;
     program = &folded->program;
     const int registers = program->register_count;
-    *machine = (struct pxl_machine){.program = program,
-                                    .folded = folded,
-                                    .workspace = workspace,
-                                    .values = PXL_NEW(arena, const float *, registers),
-                                    .homes = PXL_NEW(arena, float *, registers),
-                                    .slots = PXL_NEW(arena, float *, registers)};
+    *machine = (struct pxl_machine){
+        .program = program,
+        .folded = folded,
+        .workspace = workspace,
+        .values = PXL_NEW(arena, const float *, registers),
+        .homes = PXL_NEW(arena, float *, registers),
+        .slots = PXL_NEW(arena, float *, registers),
+        .active = PXL_NEW(arena, const struct pxl_instruction *, program->length)};
     struct slot_stack idle = {PXL_NEW(arena, float *, registers), 0};
     int *last_use = find_last_uses(program, arena);
-    if (!machine->values || !machine->homes || !machine->slots || !idle.slots || !last_use)
+    if (!machine->values || !machine->homes || !machine->slots || !machine->active || !idle.slots ||
+        !last_use)
         return false;
 
     for (int i = 0; i < program->length; i++) {
@@ -160,11 +165,8 @@ static void execute(struct pxl_machine *machine, const struct pxl_instruction *i
 {
     const struct pxl_rect clip = instruction->view.clip;
     const struct block block = {x, y, count, PXL_MAX(clip.x0 - x, 0), PXL_MIN(clip.x1 - x, count)};
-    const bool outside = block.begin >= block.end || block.y < clip.y0 || block.y >= clip.y1;
+    const bool outside = block.begin >= block.end;
 
-    const float *in[PXL_MAX_LANES];
-    for (int k = 0; k < instruction->input_count; k++)
-        in[k] = machine->values[instruction->inputs[k]];
     float *const *out = &machine->homes[instruction->first_output];
     const float **values = &machine->values[instruction->first_output];
     for (int k = 0; k < instruction->outputs; k++)
@@ -172,6 +174,9 @@ static void execute(struct pxl_machine *machine, const struct pxl_instruction *i
     if (outside)
         return;
 
+    const float *in[PXL_MAX_LANES];
+    for (int k = 0; k < instruction->input_count; k++)
+        in[k] = machine->values[instruction->inputs[k]];
     const int padded = (block.count + PXL_PADDING - 1) & -PXL_PADDING;
     switch (instruction->opcode) {
     case PXL_DO_STAGE: {
@@ -196,12 +201,39 @@ static void execute(struct pxl_machine *machine, const struct pxl_instruction *i
     }
 }
 
+/* Lists the instructions that row `y` needs, and makes the others' results zero. In a tall stack of
+ * pictures they are few. */
+static void select_active(struct pxl_machine *machine, int y)
+{
+    const struct pxl_program *program = machine->program;
+    machine->active_count = 0;
+    machine->top = INT_MIN;
+    machine->bottom = INT_MAX;
+    for (int i = 0; i < program->length; i++) {
+        const struct pxl_instruction *instruction = &program->code[i];
+        if (instruction->opcode == PXL_DO_SET)
+            continue;
+        const int edges[] = {instruction->view.clip.y0, instruction->view.clip.y1};
+        for (int e = 0; e < COUNT(edges); e++) {
+            if (edges[e] <= y)
+                machine->top = PXL_MAX(machine->top, edges[e]);
+            else
+                machine->bottom = PXL_MIN(machine->bottom, edges[e]);
+        }
+        if (edges[0] <= y && y < edges[1])
+            machine->active[machine->active_count++] = instruction;
+        for (int k = 0; k < instruction->outputs; k++)
+            machine->values[instruction->first_output + k] = zeros;
+    }
+}
+
 void pxl_machine_run(struct pxl_machine *machine, int x, int y, int count, const float **results)
 {
     const struct pxl_program *program = machine->program;
-    for (int i = 0; i < program->length; i++)
-        if (program->code[i].opcode != PXL_DO_SET)
-            execute(machine, &program->code[i], x, y, count);
+    if (y < machine->top || y >= machine->bottom)
+        select_active(machine, y);
+    for (int i = 0; i < machine->active_count; i++)
+        execute(machine, machine->active[i], x, y, count);
     for (int i = 0; i < program->output_count; i++)
         results[i] = machine->values[program->outputs[i]];
 }

@@ -27,6 +27,10 @@ struct pxl_machine {
     int rows_ahead;       /* that it runs on before the next sums */
     float **slots;        /* its home, unless it is written straight to the caller's plane */
 
+    /* The instructions that are not clipped away, on the rows from `top` up to `bottom` */
+    const struct pxl_instruction **active;
+    int active_count, top, bottom;
+
     /* Points `out` at the core's results for a block, given its controls. */
     void (*core)(void *user, const float *const *controls, const float **out, int x, int y,
                  int count);
