@@ -1,6 +1,5 @@
 /* Setting pictures in a column or a row. */
-#include "ops/core/op.h"
-#include "ops/geometry/computed.h"
+#include "ops/core/reuse.h"
 #include "ops/geometry/pieces.h"
 #include "params/geometry.h"
 
@@ -81,11 +80,8 @@ struct clearance {
     int start, end;
 };
 
-static struct clearance clearance_at(const struct pxl_pixels *alpha, bool across, int at,
-                                     int length)
+static struct clearance clearance_of(const float *first, ptrdiff_t step, int length)
 {
-    const float *first = (const float *)pxl_pixel_at(alpha, across ? 0 : at, across ? at : 0);
-    const ptrdiff_t step = across ? 1 : (ptrdiff_t)(alpha->stride / sizeof(float));
     struct clearance clear = {0};
     while (clear.start < length && first[clear.start * step] == 0)
         clear.start++;
@@ -103,14 +99,13 @@ static void measure(struct pxl_builder *b, const struct lineup *line, const stru
     if (pxl_is_constant(picture->ch[PXL_A], 1) || pxl_failed(b))
         return;
     struct pxl_builder brief = {.context = b->context}; /* so that one alpha is held at a time */
-    const struct pxl_source *alpha = pxl_source_now(
-        &brief, (struct pxl_goal){pxl_bounds(picture), {PXL_F32, 1}, {picture->ch[PXL_A]}});
+    const float *alpha = pxl_compute_now(&brief, &picture->ch[PXL_A], (struct pxl_layout){PXL_F32, 1}, pxl_bounds(picture));
+    const ptrdiff_t along = line->across ? 1 : picture->width, aside = line->across ? picture->width : 1;
     const int offset = line->across ? piece->dy : piece->dx, last = breadth_of(line, picture) - 1;
     for (int i = 0; alpha && i < line->breadth; i++)
         clearances[i] = i > 0 && (i <= offset || i > offset + last)
                             ? clearances[i - 1]
-                            : clearance_at(&alpha->pixels, line->across, PXL_MAX(i - offset, 0),
-                                           length_of(line, picture));
+                            : clearance_of(alpha + PXL_MAX(i - offset, 0) * aside, along, length_of(line, picture));
     pxl_builder_finish(&brief, &b->error);
 }
 

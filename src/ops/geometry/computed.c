@@ -7,7 +7,8 @@ static void release_source(void *source)
     pxl_source_release(source);
 }
 
-struct pxl_source *pxl_source_now(struct pxl_builder *b, struct pxl_goal goal)
+/* The goal's pixels, which the builder holds; NULL after a failure. */
+static struct pxl_source *source_of(struct pxl_builder *b, struct pxl_goal goal)
 {
     if (pxl_failed(b))
         return NULL;
@@ -39,7 +40,7 @@ pxl_picture pxl_in_memory(struct pxl_builder *b, pxl_picture picture)
     pxl_picture plain = picture;
     plain.datatype = (struct pxl_datatype){0}; /* its values are kept as they are */
     const pixcl_format format = pxl_exact_format(&plain);
-    struct pxl_source *source = pxl_source_now(b, pxl_picture_goal(b, plain, format));
+    struct pxl_source *source = source_of(b, pxl_picture_goal(b, plain, format));
     if (source)
         memcpy(picture.ch, pxl_picture_of(b, source, format).ch, sizeof picture.ch);
     return picture;

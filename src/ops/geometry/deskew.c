@@ -4,7 +4,7 @@
 
 #include "base/cancel.h"
 #include "ops/core/fuzz.h"
-#include "ops/core/op.h"
+#include "ops/core/reuse.h"
 #include "ops/geometry/computed.h"
 #include "ops/geometry/deskew.maths.h"
 #include "ops/geometry/distort.h"
@@ -17,12 +17,12 @@ struct radon {
     ptrdiff_t columns, rows;
 };
 
-static void count_ink(const struct radon *r, const struct pxl_pixels *ink, bool mirrored)
+static void count_ink(const struct radon *r, const uint8_t *ink, int width, bool mirrored)
 {
-    const int width = ink->rect.x1, used = pxl_ceil_div(width, CELL);
+    const int used = pxl_ceil_div(width, CELL);
     memset(r->cells, 0, (size_t)(r->columns * r->rows) * sizeof *r->cells);
     for (int y = 0; y < r->rows; y++) {
-        const uint8_t *row = pxl_pixel_at(ink, 0, y);
+        const uint8_t *row = ink + (ptrdiff_t)y * width;
         for (int cell = 0, x = 0; cell < used; cell++, x += CELL) {
             uint64_t bytes = 0;
             if (x + CELL <= width)
@@ -71,16 +71,16 @@ static double contrast_of(const uint32_t *sums, ptrdiff_t rows)
 }
 
 /* Degrees clockwise. Of equal slopes, the one that rises most is taken. */
-static double correction(struct pxl_builder *b, const struct pxl_pixels *ink)
+static double correction(struct pxl_builder *b, const uint8_t *ink, int width, int height)
 {
-    struct radon r = {.columns = 1, .rows = ink->rect.y1};
-    while (r.columns * CELL < ink->rect.x1)
+    struct radon r = {.columns = 1, .rows = height};
+    while (r.columns * CELL < width)
         r.columns *= 2;
     r.cells = PXL_SCRATCH(b, uint32_t, r.columns * r.rows);
     r.spare = PXL_SCRATCH(b, uint32_t, r.columns * r.rows);
     double most = 0, slope = 0;
     for (int sign = -1; r.spare && sign <= 1; sign += 2) {
-        count_ink(&r, ink, sign < 0);
+        count_ink(&r, ink, width, sign < 0);
         transform(&r);
         for (ptrdiff_t i = 0; i < r.columns; i++) {
             const ptrdiff_t drop = sign < 0 ? r.columns - 1 - i : i;
@@ -105,11 +105,10 @@ static pxl_picture lower_deskew(struct pxl_builder *b, pxl_picture in, const voi
     in = pxl_in_memory(b, in);
     const pxl_picture straight = pxl_straight(b, in);
     const pxl_value is_ink = pxl_point1(b, PXL_CALL(is_ink, (float)args->threshold), straight.ch);
-    const struct pxl_source *ink =
-        pxl_source_now(b, (struct pxl_goal){pxl_bounds(&in), {PXL_U8, 1}, {is_ink}});
-    return ink ? pxl_turned(b, in, correction(b, &ink->pixels), (struct pxl_position){0},
-                            args->sampling)
-               : in;
+    const uint8_t *ink = pxl_compute_now(b, &is_ink, (struct pxl_layout){PXL_U8, 1}, pxl_bounds(&in));
+    if (!ink)
+        return in;
+    return pxl_turned(b, in, correction(b, ink, in.width, in.height), (struct pxl_position){0}, args->sampling);
 }
 
 static const struct pxl_param deskew_params[] = {

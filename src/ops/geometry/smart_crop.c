@@ -2,7 +2,7 @@
  * skin, and redness. They are taken on a small copy. */
 #include <math.h>
 
-#include "ops/core/op.h"
+#include "ops/core/reuse.h"
 #include "ops/geometry/computed.h"
 #include "ops/geometry/page.h"
 #include "ops/geometry/resize.h"
@@ -41,13 +41,12 @@ static double color_score(struct xyz c)
     return skin + 500 * (lab_curve(c.x / 95.047) - lab_curve(c.y / 100));
 }
 
-static struct xyz color_at(const struct pxl_pixels *small, int x, int y)
+static struct xyz color_at(const float *small, int x, int y)
 {
-    return xyz_of(
-        (const float *)pxl_pixel_at(small, PXL_CLAMP(x, 0, SIDE - 1), PXL_CLAMP(y, 0, SIDE - 1)));
+    return xyz_of(small + 3 * (ptrdiff_t)(PXL_CLAMP(y, 0, SIDE - 1) * SIDE + PXL_CLAMP(x, 0, SIDE - 1)));
 }
 
-static double score_at(const struct pxl_pixels *small, int x, int y)
+static double score_at(const float *small, int x, int y)
 {
     const struct xyz own = color_at(small, x, y);
     const double around = color_at(small, x - 1, y).y + color_at(small, x + 1, y).y +
@@ -69,7 +68,7 @@ static void blur_rows(double from[SIDE][SIDE], double sigma, double to[SIDE][SID
 }
 
 /* The index of the small copy's pixel with the best surroundings. */
-static int most_striking(const struct pxl_pixels *small, double sigma)
+static int most_striking(const float *small, double sigma)
 {
     double scores[SIDE][SIDE], blurred[SIDE][SIDE];
     for (int y = 0; y < SIDE; y++)
@@ -100,13 +99,11 @@ static pxl_picture lower_smart_crop(struct pxl_builder *b, pxl_picture in, const
     in = pxl_in_memory(b, in);
     pxl_picture copy = pxl_resize(b, in, (struct pxl_size){SIDE, SIDE}, PXL_FILTER_LANCZOS);
     copy = pxl_premultiplied(b, pxl_linear(b, copy));
-    const struct pxl_source *small = pxl_source_now(
-        b,
-        (struct pxl_goal){pxl_bounds(&copy), {PXL_F32, 3}, {copy.ch[0], copy.ch[1], copy.ch[2]}});
+    const float *small = pxl_compute_now(b, copy.ch, (struct pxl_layout){PXL_F32, 3}, pxl_bounds(&copy));
     if (!small)
         return in;
     const double diagonal = SIDE * hypot((double)width / in.width, (double)height / in.height);
-    const int best = most_striking(&small->pixels, fmax(diagonal / 10, 1));
+    const int best = most_striking(small, fmax(diagonal / 10, 1));
     const int x = start_around(best % SIDE, width, in.width);
     const int y = start_around(best / SIDE, height, in.height);
     return pxl_cut(b, in, (struct pxl_rect){x, y, x + width, y + height});

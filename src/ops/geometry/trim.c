@@ -4,7 +4,7 @@
 
 #include "engine/render.h"
 #include "ops/core/fuzz.h"
-#include "ops/core/op.h"
+#include "ops/core/reuse.h"
 #include "ops/geometry/computed.h"
 #include "ops/geometry/page.h"
 #include "ops/geometry/trim.maths.h"
@@ -12,12 +12,10 @@
 /* 1 where a straight picture is like its pixel (x, y). */
 static pxl_value like_pixel(struct pxl_builder *b, pxl_picture picture, int x, int y, double fuzz)
 {
-    struct pxl_goal goal = {{x, y, x + 1, y + 1}, {PXL_F32, 4}};
-    memcpy(goal.channels, picture.ch, sizeof picture.ch);
-    const struct pxl_source *pixel = pxl_source_now(b, goal);
+    const float *pixel = pxl_compute_now(b, picture.ch, (struct pxl_layout){PXL_F32, 4}, (struct pxl_rect){x, y, x + 1, y + 1});
     struct pxl_rgba color = {0};
     if (pixel)
-        memcpy(color.ch, pixel->pixels.data, sizeof color.ch);
+        memcpy(color.ch, pixel, sizeof color.ch);
     /* ImageMagick gives both colours the tolerance, and adds their squares. */
     return pxl_matches(b, picture, color, M_SQRT2 * fuzz);
 }
