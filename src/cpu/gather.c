@@ -3,7 +3,17 @@
 #include "graph/region.h"
 
 /* The lanes of the scratch ring. */
-enum { SAMPLE_NUMBER, MAP_X, MAP_Y, MAP_WEIGHT, TERMS, TOTALS = TERMS + PXL_MOST_TOTALS, GOING = TOTALS + PXL_MOST_TOTALS, SUMS, GATHER_PLANES = SUMS + 4 };
+enum {
+    SAMPLE_NUMBER,
+    MAP_X,
+    MAP_Y,
+    MAP_WEIGHT,
+    TERMS,
+    TOTALS = TERMS + PXL_MOST_TOTALS,
+    GOING = TOTALS + PXL_MOST_TOTALS,
+    SUMS,
+    GATHER_PLANES = SUMS + 4
+};
 
 static bool init(struct pxl_core *core)
 {

@@ -56,7 +56,7 @@ static pxl_picture spread(struct pxl_builder *b, const struct lineup *line, cons
     for (int i = 0; i < line->count; i++) {
         struct pxl_piece *piece = &line->pieces[i];
         end += gaps ? gaps[i] : 0;
-        const int start = (int)PXL_CLAMP(end, -PXL_FAR / 2, PXL_FAR / 2);
+        const int start = (int)PXL_CLAMP(end, -0.5 * PXL_FAR, 0.5 * PXL_FAR);
         *piece = pxl_piece_at(piece->picture, line->across ? start : piece->dx,
                               line->across ? piece->dy : start);
         end += length_of(line, &piece->picture);
@@ -99,13 +99,16 @@ static void measure(struct pxl_builder *b, const struct lineup *line, const stru
     if (pxl_is_constant(picture->ch[PXL_A], 1) || pxl_failed(b))
         return;
     struct pxl_builder brief = {.context = b->context}; /* so that one alpha is held at a time */
-    const float *alpha = pxl_compute_now(&brief, &picture->ch[PXL_A], (struct pxl_layout){PXL_F32, 1}, pxl_bounds(picture));
-    const ptrdiff_t along = line->across ? 1 : picture->width, aside = line->across ? picture->width : 1;
+    const float *alpha = pxl_compute_now(&brief, &picture->ch[PXL_A],
+                                         (struct pxl_layout){PXL_F32, 1}, pxl_bounds(picture));
+    const ptrdiff_t along = line->across ? 1 : picture->width,
+                    aside = line->across ? picture->width : 1;
     const int offset = line->across ? piece->dy : piece->dx, last = breadth_of(line, picture) - 1;
     for (int i = 0; alpha && i < line->breadth; i++)
         clearances[i] = i > 0 && (i <= offset || i > offset + last)
                             ? clearances[i - 1]
-                            : clearance_of(alpha + PXL_MAX(i - offset, 0) * aside, along, length_of(line, picture));
+                            : clearance_of(alpha + PXL_MAX(i - offset, 0) * aside, along,
+                                           length_of(line, picture));
     pxl_builder_finish(&brief, &b->error);
 }
 

@@ -43,7 +43,8 @@ static struct tiling divided(int length, double count, int offset, bool exact)
     count = span > 0 ? PXL_CLAMP(floor(count), 1, span) : 0;
     if (exact)
         return (struct tiling){0, span / count, count, -PXL_MAX(offset, 0), PXL_MIN(offset, 0)};
-    return (struct tiling){0, span / fmax(count, 1), count, -PXL_MIN(offset, 0), PXL_MAX(offset, 0)};
+    return (struct tiling){0, span / fmax(count, 1), count, -PXL_MIN(offset, 0),
+                           PXL_MAX(offset, 0)};
 }
 
 /* Returns how many tiles there are. */

@@ -105,10 +105,12 @@ static pxl_picture lower_deskew(struct pxl_builder *b, pxl_picture in, const voi
     in = pxl_in_memory(b, in);
     const pxl_picture straight = pxl_straight(b, in);
     const pxl_value is_ink = pxl_point1(b, PXL_CALL(is_ink, (float)args->threshold), straight.ch);
-    const uint8_t *ink = pxl_compute_now(b, &is_ink, (struct pxl_layout){PXL_U8, 1}, pxl_bounds(&in));
+    const uint8_t *ink =
+        pxl_compute_now(b, &is_ink, (struct pxl_layout){PXL_U8, 1}, pxl_bounds(&in));
     if (!ink)
         return in;
-    return pxl_turned(b, in, correction(b, ink, in.width, in.height), (struct pxl_position){0}, args->sampling);
+    return pxl_turned(b, in, correction(b, ink, in.width, in.height), (struct pxl_position){0},
+                      args->sampling);
 }
 
 static const struct pxl_param deskew_params[] = {

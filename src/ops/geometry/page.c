@@ -48,7 +48,8 @@ pxl_picture pxl_cut(struct pxl_builder *b, pxl_picture in, struct pxl_rect kept)
 pxl_picture pxl_nothing_left(struct pxl_builder *b, pxl_picture in)
 {
     pxl_log(&b->log, PIXCL_LOG_WARNING, "nothing is left of the picture but a transparent pixel");
-    const pxl_picture out = pxl_filled(pxl_resized(b, in, 1, 1), (struct pxl_rgba){{1, 1, 1}, true});
+    const pxl_picture out =
+        pxl_filled(pxl_resized(b, in, 1, 1), (struct pxl_rgba){{1, 1, 1}, true});
     return pxl_on_page(out, pxl_rect_shift(in.page, 1 - in.page.x0, 1 - in.page.y0));
 }
 
@@ -67,10 +68,10 @@ static pxl_picture lower_repage(struct pxl_builder *b, pxl_picture in, const voi
     const int y = (g->has_y ? g->y : 0) - (!g->has_y || g->exact ? in.page.y0 : 0);
     const struct pxl_size asked = pxl_geometry_lengths(g, in.width, in.height);
     /* A side of 0 makes the page just hold the picture. */
-    const double width = !g->has_size ? pxl_rect_width(in.page)
+    const double width = !g->has_size  ? pxl_rect_width(in.page)
                          : asked.width ? asked.width
                                        : in.width + PXL_MAX(x, 0);
-    const double height = !g->has_size ? pxl_rect_height(in.page)
+    const double height = !g->has_size   ? pxl_rect_height(in.page)
                           : asked.height ? asked.height
                                          : in.height + PXL_MAX(y, 0);
     const struct pxl_rect page =

@@ -6,6 +6,7 @@
 #include "ops/geometry/distort.h"
 #include "ops/geometry/orient.h"
 #include "ops/geometry/page.h"
+#include "ops/geometry/viewport.h"
 
 struct rotate_args {
     double angle;
@@ -23,8 +24,7 @@ static pxl_picture lower_rotate(struct pxl_builder *b, pxl_picture in, const voi
         return in;
     if (fmod(args->angle, 90) == 0)
         return pxl_orient(b, in, turns[pxl_floor_mod((int)(args->angle / 90), 4)]);
-    const struct pxl_position centre = {in.width / 2.0 - in.page.x0, in.height / 2.0 - in.page.y0};
-    return pxl_turned(b, in, args->angle, centre, args->sampling);
+    return pxl_turned(b, in, args->angle, pxl_centre_on_page(&in), args->sampling);
 }
 
 static void parse_rotate(struct pxl_step_args *args, const char *const *words)

@@ -114,8 +114,8 @@ static pxl_picture lower_adaptive_resize(struct pxl_builder *b, pxl_picture in, 
             terms[c][i] = corners[i].ch[c];
         memcpy(&terms[c][4], weights, sizeof weights);
     }
-    pxl_point_each(b, PXL_PLAIN(weighted_four), (const pxl_value *)terms,
-                   in.ch[PXL_A].node ? 4 : 3, out.ch);
+    pxl_point_each(b, PXL_PLAIN(weighted_four), (const pxl_value *)terms, in.ch[PXL_A].node ? 4 : 3,
+                   out.ch);
     return out;
 }
 

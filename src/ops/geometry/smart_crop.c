@@ -43,7 +43,8 @@ static double color_score(struct xyz c)
 
 static struct xyz color_at(const float *small, int x, int y)
 {
-    return xyz_of(small + 3 * (ptrdiff_t)(PXL_CLAMP(y, 0, SIDE - 1) * SIDE + PXL_CLAMP(x, 0, SIDE - 1)));
+    return xyz_of(small +
+                  3 * (ptrdiff_t)(PXL_CLAMP(y, 0, SIDE - 1) * SIDE + PXL_CLAMP(x, 0, SIDE - 1)));
 }
 
 static double score_at(const float *small, int x, int y)
@@ -99,7 +100,8 @@ static pxl_picture lower_smart_crop(struct pxl_builder *b, pxl_picture in, const
     in = pxl_in_memory(b, in);
     pxl_picture copy = pxl_resize(b, in, (struct pxl_size){SIDE, SIDE}, PXL_FILTER_LANCZOS);
     copy = pxl_premultiplied(b, pxl_linear(b, copy));
-    const float *small = pxl_compute_now(b, copy.ch, (struct pxl_layout){PXL_F32, 3}, pxl_bounds(&copy));
+    const float *small =
+        pxl_compute_now(b, copy.ch, (struct pxl_layout){PXL_F32, 3}, pxl_bounds(&copy));
     if (!small)
         return in;
     const double diagonal = SIDE * hypot((double)width / in.width, (double)height / in.height);

@@ -12,7 +12,8 @@
 /* 1 where a straight picture is like its pixel (x, y). */
 static pxl_value like_pixel(struct pxl_builder *b, pxl_picture picture, int x, int y, double fuzz)
 {
-    const float *pixel = pxl_compute_now(b, picture.ch, (struct pxl_layout){PXL_F32, 4}, (struct pxl_rect){x, y, x + 1, y + 1});
+    const float *pixel = pxl_compute_now(b, picture.ch, (struct pxl_layout){PXL_F32, 4},
+                                         (struct pxl_rect){x, y, x + 1, y + 1});
     struct pxl_rgba color = {0};
     if (pixel)
         memcpy(color.ch, pixel, sizeof color.ch);

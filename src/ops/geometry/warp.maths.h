@@ -16,7 +16,7 @@ struct surround {
     float period, mirror; /* of a repeat, or 0; and the sum of two positions that are alike */
 };
 
-PXL_INLINE bool is_within(float from, float to, ARGUMENT_SPACE struct surround *s)
+PXL_INLINE int is_within(float from, float to, ARGUMENT_SPACE struct surround *s)
 {
     return (to >= s->low) & (from <= s->high);
 }
