@@ -245,9 +245,10 @@ def test_a_thumbnail_is_close_to_a_resize(pixcl, tmp_path, size, orientation):
 
 
 def test_only_a_thumbnail_of_the_whole_file_shrinks_while_decoding(pixcl, tmp_path):
-    Image.fromarray(noise(320, 320, 3)).save(tmp_path / "in.jpg")
+    Image.fromarray(noise(1040, 1040, 3)).save(tmp_path / "in.jpg")
+    stages = ["-sample", "80", "-scale", "40", "-filter", "LanczosSharp", "-resize"]
     for steps in [], ["-flip"], ["-negate"], ["-crop", "300x300+0+0"], ["-flip", "-flop"]:
         quick, exact = (
-            converted(pixcl, "in.jpg", *steps, step, "20x20") for step in ("-thumbnail", "-resize")
+            converted(pixcl, "in.jpg", *steps, *way, "20x20") for way in (["-thumbnail"], stages)
         )
         assert np.array_equal(quick, exact) == bool(steps)
