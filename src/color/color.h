@@ -16,7 +16,7 @@ static inline struct pxl_rgba pxl_rgba_of(const double v[4], bool has_alpha)
 
 /* Reads a colour at `*cursor` and moves past it, or returns false and leaves both alone. It takes
  * the names, hex and functions of CSS Color 4, and ImageMagick's none, gray[a](), srgb[a](),
- * hsb[a](), cmyk[a](), X11's names and hex of up to 16 bits. */
+ * hsb[a](), cmyk[a](), X11's names and 16-bit hex. */
 bool pxl_color_scan(const char **cursor, struct pxl_rgba *color);
 
 /* The same for a text that holds nothing else but spaces. */

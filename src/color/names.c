@@ -19,7 +19,8 @@ static const struct named_color {
 bool pxl_color_from_hex(const char *digits, struct pxl_rgba *color)
 {
     const size_t length = strlen(digits), channels = length % 3 ? 4 : 3, each = length / channels;
-    if (strspn(digits, "0123456789abcdef") != length || length % channels || each < 1 || each > 4)
+    if (strspn(digits, "0123456789abcdef") != length || length % channels ||
+        (each != 1 && each != 2 && each != 4))
         return false;
     double v[4] = {0, 0, 0, 1};
     for (size_t c = 0; c < channels; c++) {

@@ -146,8 +146,8 @@ static void bad_kernels_are_refused(void **state)
     expect_refused("-convolve 1,2,inf,4", "'inf' is not a number");
     expect_refused("-convolve 1e10", "outside the limits");
     expect_refused("-convolve '257x256: 1'", "65792 weights are past the limit of 65536");
-    expect_refused("-morphology Convolve Gaussian:0x2", "there are no named kernels");
-    expect_refused("-morphology Erode 1", "not one of Convolve, Correlate");
+    expect_refused("-morphology Convolve Comet:0x2", "not one of Disk");
+    expect_refused("-morphology Thinning 1", "not one of Convolve, Correlate");
     expect_refused("-color-matrix '7x1: 1,2,3,4,5,6,7'", "larger than 6x6");
 }
 

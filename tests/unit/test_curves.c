@@ -156,7 +156,7 @@ static void known_colors_have_their_numbers(void **state)
         {"xc:snow4", {139 / 255.0, 137 / 255.0, 137 / 255.0}},
         {"xc:hsb(140,75%,80%)", {0.2, 0.8, 0.4}},
         {"xc:cmyk(0,51,100%,50%)", {0.5, 0.4, 0}},
-        {"xc:#fff000333", {1, 0, 0.2}},
+        {"xc:#ffff00003333", {1, 0, 0.2}},
     };
     for (int k = 0; k < COUNT(cases); k++) {
         const struct picture got = run_steps_on_cpu(NULL, 0, cases[k].steps);

@@ -51,7 +51,9 @@ static double enhanced(struct place p)
     for (int i = 0; i < 25; i++) {
         const int dx = i % 5 - 2, dy = i / 5 - 2;
         const double *other = pixel_at(p.in, p.x + dx, p.y + dy);
-        const double distance = (4 + (own[0] + other[0]) / 2) * pow(own[0] - other[0], 2) + (7 - (own[1] + other[1]) / 2) * pow(own[1] - other[1], 2) + (5 - (own[2] + other[2]) / 2) * pow(own[2] - other[2], 2);
+        const double distance = (4 + (own[0] + other[0]) / 2) * pow(own[0] - other[0], 2) +
+                                (7 - (own[1] + other[1]) / 2) * pow(own[1] - other[1], 2) +
+                                (5 - (own[2] + other[2]) / 2) * pow(own[2] - other[2], 2);
         const double weight = distance < 0.069 ? weights[abs(dy)][abs(dx)] : 0;
         sum += weight * other[p.c];
         total += weight;
@@ -97,7 +99,8 @@ static void windows_match_their_formulas(void **state)
         {"-statistic Gradient 3x4", range_3x4},
         {"-statistic Mean 4", mean_4},
         {"-lat 5x3-5.01%", above_mean},
-        {"-edge 1", edges}, {"-enhance", enhanced},
+        {"-edge 1", edges},
+        {"-enhance", enhanced},
         {"-morphology Erode Disk:2.5", eroded},
         {"-morphology TopHat Disk:2.5", top_hat},
         {"-morphology Close Octagon", closed},
@@ -114,6 +117,37 @@ static void windows_match_their_formulas(void **state)
         const struct picture one = random_picture(sizes[s].width, sizes[s].height, false, 1);
         expect_formulas((struct picture[]){one, one}, 1, false, formulas, COUNT(formulas), 5e-6);
     }
+}
+
+static struct picture edginess;
+
+/* With a radius of 2 and a sigma of 1. */
+static double adapted(struct place p, bool sharpens)
+{
+    const int cut = (int)ceil(5 * (1 - luma_of(pixel_at(&edginess, p.x, p.y))) - 0.5);
+    const int radius = 2 - PXL_MIN(cut, 5) / 2;
+    double sum = 0, total = 0;
+    for (int dy = -radius; dy <= radius; dy++) {
+        for (int dx = -radius; dx <= radius; dx++) {
+            const double weight = exp(-(dx * dx + dy * dy) / 2.0) / (2 * M_PI);
+            sum += weight * (near(p, dx, dy) - near(p, 0, 0));
+            total += weight;
+        }
+    }
+    return near(p, 0, 0) + (sharpens ? -sum / (total + 1 / (2 * M_PI)) : sum);
+}
+
+FORMULA(adaptive_blur, adapted(p, false))
+FORMULA(adaptive_sharpen, adapted(p, true))
+
+static void adaptive_filters_follow_the_edges(void **state)
+{
+    (void)state;
+    static const struct formula formulas[] = {{"-adaptive-blur 2x1", adaptive_blur},
+                                              {"-adaptive-sharpen 2x1", adaptive_sharpen}};
+    const struct picture one = random_picture(37, 13, false, 3);
+    edginess = run_steps_on_cpu(&one, 1, "-edge 2 -auto-level -blur 2x1 -auto-level");
+    expect_formulas((struct picture[]){one, one}, 1, false, formulas, COUNT(formulas), 5e-6);
 }
 
 static void effects_are_their_recipes(void **state)
@@ -150,6 +184,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(windows_match_their_formulas),
+        cmocka_unit_test(adaptive_filters_follow_the_edges),
         cmocka_unit_test(effects_are_their_recipes),
         cmocka_unit_test(mistakes_are_named),
     };

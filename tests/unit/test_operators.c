@@ -22,6 +22,10 @@ FORMULA(darker, luma_of(V) < luma_of(U) ? v : u)
 FORMULA(mixed, 0.3 * v + 0.7 * u)
 FORMULA(green_copied, p.c == 1 && p.x >= 5 ? pixel_at(p.in + 1, p.x - 5, p.y)[1] : u)
 FORMULA(tiled, pixel_at(p.in + 1, p.x % 7, p.y % 5)[p.c])
+FORMULA(least, fmin(u, v))
+FORMULA(most, fmax(u, v))
+FORMULA(product, u *v)
+FORMULA(middle, fmin(fmax(u, v), fmax(fmin(u, v), 1 - u)))
 FORMULA(masked, u + (v - u) * U[0])
 
 static void operators_match_their_formulas(void **state)
@@ -44,6 +48,10 @@ static void operators_match_their_formulas(void **state)
         {"-geometry +5+0 -compose CopyGreen -composite", green_copied},
         {"( +clone -crop 7x5+0+0 ) -delete 1 -define compose:tile=true -composite", tiled},
         {"( -clone 0 -fx r ) -composite", masked},
+        {"-evaluate-sequence Min", least},
+        {"-evaluate-sequence Max", most},
+        {"-evaluate-sequence Multiply", product},
+        {"( -clone 0 -negate ) -evaluate-sequence Median", middle},
     };
     const struct picture in[] = {random_picture(WIDTH, HEIGHT, false, 1),
                                  random_picture(WIDTH, HEIGHT, false, 2)};

@@ -3,7 +3,6 @@
 #include "ops/fx/code.h"
 
 #include "color/names.h"
-#include "ops/fx/words.h"
 
 enum { MOST_CHARACTERS = 32768, MOST_INSTRUCTIONS = 4096, MOST_VARIABLES = 128, DEEPEST = 200 };
 enum { NAME_SIZE = 48, ZERO = 0, ONE = 1 };

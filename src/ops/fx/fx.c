@@ -5,8 +5,8 @@
 #include <math.h>
 
 #include "ops/core/op.h"
+#include "ops/fx/code.h"
 #include "ops/fx/pictures.h"
-#include "ops/fx/words.h"
 #include "ops/photo/noise.h"
 
 enum { MOST_LOOKUPS = 256 }; /* each is a pass over the picture */

@@ -6,7 +6,6 @@
 #include "graph/tags.h"
 #include "ops/core/reuse.h"
 #include "ops/fx/fx.maths.h"
-#include "ops/fx/words.h"
 #include "ops/photo/statistics.h"
 
 static double of_channel(const pixcl_statistics *statistics, enum pxl_fx_property property,

@@ -3,7 +3,7 @@
 #define PXL_OPS_FX_PICTURES_H
 
 #include "graph/picture.h"
-#include "ops/fx/code.h"
+#include "ops/fx/words.h"
 
 /* An expression is evaluated for each channel, and for all of them as one. */
 enum { PXL_FX_OVERALL = PXL_A + 1, PXL_FX_LANES };

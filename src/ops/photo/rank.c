@@ -39,27 +39,49 @@ pxl_quad pxl_fold_window(struct pxl_builder *b, const pxl_picture *picture, stru
     return out;
 }
 
-/* A window is padded to the size of a stage with values at both extremes. Of an even count, that
- * leaves the upper of the middle two. */
-static pxl_quad median(struct pxl_builder *b, const pxl_picture *in, struct pxl_rect window)
+/* The stage for the median of `count` values, and the values at both extremes that fill its other
+ * inputs. Of an even count, that leaves the upper of the middle two. NULL after a refusal. */
+static const struct pxl_stage *median_stage(struct pxl_builder *b, int count,
+                                            pxl_value padding[PXL_MAX_LANES])
 {
-    const int width = pxl_rect_width(window), count = width * pxl_rect_height(window);
     const struct pxl_stage *stage = count <= 9    ? &stage_median_of_9
                                     : count <= 25 ? &stage_median_of_25
                                                   : &stage_median_of_49;
-    pxl_quad out = pxl_quad_of(in);
-    if (count > stage->inputs) {
-        pxl_refuse(b, PIXCL_ERR_LIMIT,
-                   "a median of %d pixels is past the limit of %d, which is 7x7", count,
+    if (count > stage->inputs)
+        pxl_refuse(b, PIXCL_ERR_LIMIT, "a median of %d values is past the limit of %d", count,
                    stage->inputs);
-        return out;
-    }
-    struct pxl_tap taps[PXL_MAX_LANES];
-    pxl_value padding[PXL_MAX_LANES];
-    for (int i = 0; i < stage->inputs; i++) {
-        taps[i] = (struct pxl_tap){window.x0 + i % width, window.y0 + i / width};
+    for (int i = 0; i < stage->inputs - count; i++)
         padding[i] = pxl_constant(i % 2 ? -1e30f : 1e30f);
+    return pxl_failed(b) ? NULL : stage;
+}
+
+pxl_quad pxl_median_of(struct pxl_builder *b, const pxl_quad *quads, int count)
+{
+    pxl_value inputs[PXL_MAX_LANES];
+    const struct pxl_stage *stage = median_stage(b, count, inputs);
+    pxl_quad out = quads[0];
+    for (int c = PXL_R; stage && c <= PXL_A; c++) {
+        bool as_red = c != PXL_R;
+        for (int i = 0; i < count; i++) {
+            inputs[stage->inputs - count + i] = quads[i].ch[c];
+            as_red &= pxl_same_value(quads[i].ch[c], quads[i].ch[PXL_R]);
+        }
+        out.ch[c] = as_red ? out.ch[PXL_R] : pxl_point1(b, (struct pxl_call){stage}, inputs);
     }
+    return out;
+}
+
+static pxl_quad median(struct pxl_builder *b, const pxl_picture *in, struct pxl_rect window)
+{
+    const int width = pxl_rect_width(window), count = width * pxl_rect_height(window);
+    pxl_value padding[PXL_MAX_LANES];
+    const struct pxl_stage *stage = median_stage(b, count, padding);
+    pxl_quad out = pxl_quad_of(in);
+    if (!stage)
+        return out;
+    struct pxl_tap taps[PXL_MAX_LANES];
+    for (int i = 0; i < count; i++)
+        taps[i] = (struct pxl_tap){window.x0 + i % width, window.y0 + i / width};
     const struct pxl_window filter = {{stage}, taps, count, padding, stage->inputs - count};
     struct pxl_distinct lanes;
     pxl_distinct_find(&lanes, out.ch, out.ch[PXL_A].node ? 4 : 3);

@@ -1,4 +1,4 @@
-/* The mean and the extremes of a rectangle around each pixel. */
+/* The mean and the extremes of a rectangle around each pixel, and medians. */
 #ifndef PXL_OPS_PHOTO_RANK_H
 #define PXL_OPS_PHOTO_RANK_H
 
@@ -19,5 +19,8 @@ struct pxl_rect pxl_centered_window(int width, int height);
 /* Of each channel by itself, with the picture's edge repeated. PXL_FOLD_SUM gives the mean. */
 pxl_quad pxl_fold_window(struct pxl_builder *b, const pxl_picture *picture, struct pxl_rect window,
                          enum pxl_fold fold);
+
+/* Of each channel, among at most 49 pictures. */
+pxl_quad pxl_median_of(struct pxl_builder *b, const pxl_quad *quads, int count);
 
 #endif
