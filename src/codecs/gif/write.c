@@ -135,10 +135,13 @@ static pixcl_status attempt(const struct book *b, const struct pxl_palette *pale
     return status;
 }
 
-/* For a small change, a whole palette would take more room than the pixels, and hardly show. */
+/* In motion, the last few colours cost more room than they show. For a small change, a whole
+ * palette would take more than the pixels. */
 static int colors_worth_having(const struct book *b)
 {
-    enum { PIXELS_A_COLOR = 16, FEWEST = 32 };
+    enum { MOST_IN_MOTION = 208, PIXELS_A_COLOR = 16, FEWEST = 32 };
+    if (b->frames.is_still)
+        return PXL_MAX_COLORS;
     int64_t drawn = 0;
     for (int64_t i = 0; i < pxl_rect_area(b->frames.rect); i++)
         drawn += b->pixels[i] != 0;
@@ -146,7 +149,7 @@ static int colors_worth_having(const struct book *b)
     int count = PXL_MAX_COLORS;
     while (is_small && count > FEWEST && drawn < (int64_t)count / 2 * PIXELS_A_COLOR)
         count /= 2;
-    return count - is_clear_wanted(b);
+    return PXL_MIN(count - is_clear_wanted(b), MOST_IN_MOTION);
 }
 
 /* Leaving out the pixels that are shown already may break up patterns, and leaving them in may take
