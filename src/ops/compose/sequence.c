@@ -94,7 +94,8 @@ const struct pxl_op pxl_op_evaluate_sequence = {
     .name = "evaluate_sequence",
     .help = "Add, average, multiply or rank the straight channels of several images",
     .departures = "An image without alpha counts as opaque, where ImageMagick reads 0. Unequal "
-                  "sizes are an error, and -channel is ignored.",
+                  "sizes are an error, and -channel is ignored. Median takes at most 49 images and "
+                  "ranks each channel apart, where ImageMagick ranks whole pixels.",
     PXL_PARAMS(struct sequence_args, sequence_params),
     .lower = lower_evaluate_sequence,
     .hides = true,
