@@ -87,7 +87,7 @@ const char *pxl_script_expand(struct pxl_script *s, int index, pxl_describe_fn *
 /* Text has all the escapes. Elsewhere a percent sign is more often a percentage. */
 static bool has_escapes(const struct pxl_step *step, const char *const *words, int index)
 {
-    static const char *const takes_text[] = {"-annotate", "-comment", "-draw",
+    static const char *const takes_text[] = {"-annotate", "-comment",
                                              "label:", "caption:"};
     bool is_text = false;
     for (int i = 0; i < COUNT(takes_text); i++)
