@@ -293,8 +293,8 @@ typedef struct pixcl_statistics {
                                go to the ends */
 } pixcl_statistics;
 
-/* Computes the image in pixcl_image_format(), and describes each of that format's channels. What
- * has no value, as for the channels that it lacks, is NaN. */
+/* Computes the image in pixcl_image_format(), or after "arithmetic" as floats, and describes each
+ * of that format's channels. What has no value, as for the channels that it lacks, is NaN. */
 PIXCL_API pixcl_status pixcl_image_statistics(pixcl_image *image, pixcl_statistics statistics[4],
                                               pixcl_error *err);
 

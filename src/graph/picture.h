@@ -40,6 +40,7 @@ typedef struct pxl_picture {
     bool implies_color, implies_alpha;
     bool was_flattened; /* ImageMagick would have left it alpha, and picks its filter by that */
     bool premultiplied, linear;
+    bool is_calculated;           /* by arithmetic, so that its values are numbers and not codes */
     enum pxl_sample depth;        /* of the first input, and so of the output */
     struct pxl_datatype datatype; /* likewise; with one, the depth is PXL_F32 */
     struct pxl_rect page;         /* the canvas that a crop was cut from, in its own coordinates */

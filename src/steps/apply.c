@@ -1,5 +1,6 @@
 #include "steps/apply.h"
 
+#include "engine/keep.h"
 #include "steps/grammar.h"
 
 static bool is_settled(const struct pxl_entry *entry)
@@ -53,6 +54,11 @@ static void add_parts(struct pxl_script *s, const struct pxl_op *op,
     pixcl_image *image = pxl_entry_image(s, &entry);
     const int count =
         image ? pxl_count_parts(&s->b, op, image, given->items, (size_t)given->count) : 0;
+    /* Or each part would compute it again. Many pages are not all held, though. */
+    pixcl_image *held = NULL;
+    if (count > 2 && is_settled(&entry) && !pxl_failed(&s->b) &&
+        pxl_keep(image, 0, &held, &s->b.error) == PIXCL_OK)
+        entry.image = held;
     pxl_image_release(image);
     const struct pxl_deferred *earlier = entry.deferred;
     for (int part = 0; part < count && !pxl_failed(&s->b); part++) {
@@ -63,6 +69,7 @@ static void add_parts(struct pxl_script *s, const struct pxl_op *op,
             s, (struct pxl_deferred){earlier, op, args, given->count + 1, s->words, s->word_count});
         pxl_entries_add(&s->b, made, entry);
     }
+    pxl_image_release(held);
     if (count == 1 && !earlier && entry.page == PXL_NO_PAGE && !pxl_failed(&s->b))
         pxl_entry_settle(s, &made->items[made->count - 1]);
 }
@@ -126,6 +133,8 @@ void pxl_script_step(struct pxl_script *s, struct pxl_range range, const struct 
             pxl_step_text(&args, op->params[p].name, pxl_setting(s, op->params[p].setting));
     if (pxl_setting(s, "+antialias") && pxl_param_find(op->params, op->param_count, "antialias"))
         pxl_step_number(&args, "antialias", 0);
+    if (s->steps.as_magick && pxl_param_find(op->params, op->param_count, "store_page"))
+        pxl_step_number(&args, "store_page", 1);
     pxl_step_parse(&args, step, words);
     if (pxl_step_is_input(step)) {
         pixcl_image *image = NULL;

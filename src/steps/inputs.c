@@ -239,6 +239,8 @@ void pxl_script_greet(struct pxl_script *s, int first)
     for (int i = 0; i < COUNT(timings); i++)
         if (pxl_setting(s, timings[i]))
             pxl_script_time(s, PXL_FROM(first), timings[i], pxl_setting(s, timings[i]));
+    if (pxl_setting(s, "-page") && first < pxl_script_length(s))
+        pxl_script_named(s, PXL_FROM(first), "-repage", pxl_setting(s, "-page"));
     pxl_script_set_density(s, PXL_FROM(first), pxl_setting(s, "-density"));
     if (pxl_setting(s, "-label"))
         pxl_script_set_property(s, PXL_FROM(first), "label", pxl_setting(s, "-label"));

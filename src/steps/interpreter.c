@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "steps/apply.h"
 #include "steps/expand.h"
 #include "steps/grammar.h"
 #include "steps/inputs.h"
@@ -99,6 +100,8 @@ static void set(struct pxl_script *s, const struct pxl_param *param, const char 
     if (text && (strcmp(name, "-loop") == 0 ||
                  (is_for_inputs && !s->steps.as_magick && !has_input(s->words, left))))
         pxl_script_time(s, PXL_WHOLE_LIST, name, text);
+    if (strcmp(name, "-page") == 0 && pxl_script_length(s) && !has_input(s->words, left))
+        pxl_script_named(s, PXL_WHOLE_LIST, text ? "-repage" : "+repage", text);
     if (text && (strcmp(name, "-density") == 0 || strcmp(name, "-units") == 0))
         pxl_script_set_density(s, PXL_WHOLE_LIST, pxl_setting(s, "-density"));
 }

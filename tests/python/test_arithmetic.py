@@ -68,3 +68,9 @@ def test_statistics_leave_out_what_is_not_finite(context):
     assert (found.minimum, found.maximum) == ((np.float32(-1e30),), (np.float32(1e30),))
     assert_allclose(found.mean, 1)
     assert found.histogram.sum() == 3
+
+
+def test_statistics_of_arithmetic_are_not_clamped(rgba):
+    moved = pixcl.from_array(rgba[..., :3]) - 0.5
+    for image in moved, moved.keep():
+        assert_allclose(image.statistics().mean, rgba[..., :3].mean((0, 1)) / 255 - 0.5, atol=1e-6)

@@ -73,6 +73,7 @@ static pxl_picture lower_arithmetic(struct pxl_builder *b, pxl_picture in, const
         pairs[2 * c + args->reverse] = out.ch[c];
         pairs[2 * c + !args->reverse] = other[c];
     }
+    out.is_calculated = true;
     if (!pxl_failed(b))
         pxl_point_each(b, (struct pxl_call){stages[args->method]}, pairs, count, out.ch);
     return out;

@@ -98,7 +98,8 @@ pixcl_status pxl_take_statistics(pixcl_context *context, const pxl_picture *pict
     struct pxl_builder b = pxl_context_builder(context);
     pxl_picture scaled = *picture;
     scaled.datatype = (struct pxl_datatype){0}; /* so that full scale is 1 here too */
-    const struct pxl_goal goal = pxl_picture_goal(&b, scaled, pxl_natural_format(picture));
+    scaled.depth = picture->is_calculated ? PXL_F32 : picture->depth;
+    const struct pxl_goal goal = pxl_picture_goal(&b, scaled, pxl_natural_format(&scaled));
     struct gathering g = {{gather_rows}, picture->width, goal.layout.channels, statistics};
     for (int c = 0; c < 4; c++)
         statistics[c] = (pixcl_statistics){NAN, NAN, NAN, NAN};
