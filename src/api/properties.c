@@ -58,6 +58,7 @@ static void describe(struct pxl_json *json, const pxl_picture *picture, const st
     ADD(json, "dpi", tags->x_dpi, tags->y_dpi);
     ADD(json, "coding", tags->jpeg_quality, tags->chroma_x, tags->chroma_y, tags->lossless);
     ADD(json, "origin", (double)tags->origin_size, tags->origin_pages);
+    ADD(json, "model", tags->model);
     ADD(json, "unitless", tags->unitless[0], tags->unitless[1]);
     ADD(json, "cicp", tags->cicp[0], tags->cicp[1], tags->cicp[2], tags->cicp[3]);
     describe_storage(json, tags);

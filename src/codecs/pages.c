@@ -23,6 +23,7 @@ pixcl_status pxl_pages_add(struct pxl_pages *pages, struct pxl_page page, pixcl_
     if (!items)
         return pxl_out_of_memory(err);
     pages->items = items;
+    pages->may_be_clear |= page.disposal != PXL_LEAVE || (pages->count > 0 && !page.blends);
     pages->items[pages->count++] = page;
     return PIXCL_OK;
 }

@@ -24,9 +24,10 @@ struct pxl_pages {
     atomic_int references;
     struct pxl_page *items;
     int count;
-    bool animated;    /* they are frames that are drawn over each other */
-    bool is_sequence; /* or frames that the decoder gives whole, as it does pages */
-    int plays;        /* of either; 0 for ever */
+    bool animated;     /* they are frames that are drawn over each other */
+    bool is_sequence;  /* or frames that the decoder gives whole, as it does pages */
+    bool may_be_clear; /* somewhere, in one of the frames that are drawn */
+    int plays;         /* of either; 0 for ever */
 
     /* Where an animation was last played to, so that going through its frames is linear. */
     pthread_mutex_t lock;

@@ -1,13 +1,7 @@
-/* The model travels among a picture's settings for the encoder, so one that was never converted
- * back cannot be saved as if it were RGB. */
 #include "color/model.h"
 
 #include "color/model.maths.h"
 #include "graph/tags.h"
-
-#define SETTING "colorspace"
-
-static const char *const names[] = {"RGB", "HSL", "HSB", "Lab", "YCbCr", "CMY", "CMYK"};
 
 /* clang-format off */
 static const struct model_matrix
@@ -36,19 +30,7 @@ static const struct model_matrix
 
 enum pxl_model pxl_model_of(const pxl_picture *picture)
 {
-    struct pxl_blob rest = pxl_tags_of(picture)->settings;
-    for (struct pxl_item item; pxl_list_next(&rest, &item);)
-        for (int i = 0; i < COUNT(names) && strcmp(item.name, SETTING) == 0; i++)
-            if (strcmp(item.value, names[i]) == 0)
-                return (enum pxl_model)i;
-    return PXL_MODEL_RGB;
-}
-
-static void add_setting(struct pxl_builder *b, struct pxl_blob *list, struct pxl_item item)
-{
-    if (!pxl_failed(b))
-        pxl_list_add(list, item.name, (struct pxl_blob){(uint8_t *)item.value, strlen(item.value)},
-                     &b->error);
+    return (enum pxl_model)pxl_tags_of(picture)->model;
 }
 
 pxl_picture pxl_with_model(struct pxl_builder *b, pxl_picture picture, enum pxl_model model)
@@ -56,16 +38,9 @@ pxl_picture pxl_with_model(struct pxl_builder *b, pxl_picture picture, enum pxl_
     if (pxl_model_of(&picture) == model)
         return picture;
     struct pxl_tags tags = *pxl_tags_of(&picture);
-    struct pxl_blob rest = tags.settings;
-    tags.settings = (struct pxl_blob){0};
-    for (struct pxl_item item; pxl_list_next(&rest, &item);)
-        if (strcmp(item.name, SETTING) != 0)
-            add_setting(b, &tags.settings, item);
-    if (model != PXL_MODEL_RGB)
-        add_setting(b, &tags.settings, (struct pxl_item){SETTING, names[model]});
+    tags.model = (int)model;
     picture = pxl_tagged(b, picture, &tags);
     picture.linear = false;
-    pxl_blob_clear(&tags.settings);
     return picture;
 }
 

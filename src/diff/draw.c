@@ -2,6 +2,7 @@
 
 #include "diff/draw.maths.h"
 #include "engine/image.h"
+#include "graph/tags.h"
 
 enum { PALETTE_BYTES = 3 * 256 };
 
@@ -42,6 +43,11 @@ pixcl_status pxl_draw_changes(pixcl_context *context, const pxl_picture *baselin
     pxl_picture mask = mark_canvas(&b, marks, canvas, ignored);
     mask.ch[PXL_R] = mask.ch[PXL_G] = mask.ch[PXL_B] =
         pxl_point1(&b, PXL_PLAIN(diff_mask), mask.ch);
+    /* Scripts compare its samples with 255, so a PNG does not pack them into one bit. */
+    static const char settings[] = "bit_depth\0"
+                                   "8";
+    mask = pxl_tagged(&b, mask,
+                      &(struct pxl_tags){.settings = {(uint8_t *)settings, sizeof settings}});
     TRY(pxl_image_finish(context, &b, mask, &result->mask, err));
 
     b = pxl_context_builder(context);

@@ -78,6 +78,7 @@ struct pxl_tags {
     /* If it was left as stored: what would put it upright, which is written with it. Else 0. */
     enum pxl_orientation pending;
     struct pxl_timing timing;
+    int model; /* of its channels: see color/model.h */
 
     /* A file of which this is only the first picture, though no one picture was asked for. It is
      * known by its size, which also holds for its bytes and in another process. */

@@ -153,7 +153,9 @@ static void run_word(struct pxl_script *s, const struct meaning *m, const char *
     } else if (m->is_define) {
         define(s, words);
     } else if (m->setting) {
-        set(s, m->setting, m->length > 1 ? words[1] : NULL, left);
+        /* Elsewhere a plus restores the default, which here is to dither. */
+        const char *unset = strcmp(m->setting->setting, "-dither") == 0 ? "None" : NULL;
+        set(s, m->setting, m->length > 1 ? words[1] : unset, left);
     } else if (m->own) {
         s->word = m->own->step.name;
         m->own->run(s, words + 1);

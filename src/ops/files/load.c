@@ -108,7 +108,13 @@ static pxl_picture picture_of(struct pxl_builder *b, struct pxl_file *file, stru
         header->coding.speed ? header->coding : (struct pxl_coding){PXL_CODING_SPEED};
     file->source.pixels.layout = pxl_delivered_layout(header);
     file->source.pixels.rect = pxl_rect_sized((int)header->width, (int)header->height);
-    file->loaded = pxl_orient(b, on_canvas(pxl_file_picture(b, file), header), file->orientation);
+    pxl_picture stored = pxl_file_picture(b, file);
+    /* A frame is played as RGBA, but steps must treat it as they do the first. */
+    if (pxl_file_is_played(file) && !file->pages->may_be_clear) {
+        stored.ch[PXL_A] = pxl_constant(1);
+        stored.has_alpha = stored.implies_alpha = false;
+    }
+    file->loaded = pxl_orient(b, on_canvas(stored, header), file->orientation);
     const struct pxl_page *page = &file->pages->items[file->page];
     if (file->pages->animated || file->pages->is_sequence)
         tags.timing =
@@ -134,6 +140,8 @@ static pixcl_status understand(struct pxl_builder *b, struct pxl_file *file,
     if (!header->inks && !header->lab)
         TRY(pxl_describe_colors(&header->tags, &header->colors, header->layout.channels < 3,
                                 &b->error));
+    if (file->pages->animated)
+        file->pages->may_be_clear |= header->layout.channels % 2 == 0;
     file->header = *header;
     file->header.tags = (struct pxl_tags){0};
     return PIXCL_OK;

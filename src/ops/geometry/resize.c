@@ -129,7 +129,8 @@ static bool is_indexed(const pxl_picture *picture)
     const struct pxl_layout layout = pxl_format_layout(pxl_exact_format(picture));
     const bool indexes_gray =
         tags->format && (strcmp(tags->format, "png") == 0 || pxl_starts_with(tags->format, "jp"));
-    return layout.sample == PXL_U8 && (tags->paletted || (indexes_gray && layout.channels == 1));
+    return !tags->timing.is_whole && layout.sample == PXL_U8 &&
+           (tags->paletted || (indexes_gray && layout.channels == 1));
 }
 
 pxl_picture pxl_resize_span_with(struct pxl_builder *b, pxl_picture in, struct pxl_span span,
