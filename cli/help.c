@@ -311,16 +311,42 @@ static int suggest_topic(const cJSON *catalog, const char *word)
     return EXIT_TROUBLE;
 }
 
-static int print_topic(const cJSON *catalog, const char *word)
+static const cJSON *item_named(const cJSON *catalog, const char *list, const char *name)
 {
-    for (const struct cli_command *const *command = cli_commands; *command; command++) {
-        if (strcmp((*command)->name, word) == 0) {
-            print_command(*command);
-            return EXIT_DONE;
+    const cJSON *item;
+    cJSON_ArrayForEach (item, member(catalog, list))
+        if (strcmp(cli_json_text(item, "name"), name) == 0)
+            return item;
+    return NULL;
+}
+
+/* An operation comes before what only looks like it, and is shown as its step if it has one of that name. */
+static bool print_by_operation(const cJSON *catalog, const char *name, bool follows)
+{
+    const cJSON *operation = item_named(catalog, "operations", name), *step;
+    if (!operation)
+        return false;
+    if (follows)
+        putchar('\n');
+    cJSON_ArrayForEach (step, member(catalog, "steps")) {
+        if (same_topic(cli_json_text(step, "name"), name) && member(step, "operation")->valuestring && strcmp(cli_json_text(step, "operation"), name) == 0) {
+            print_step(catalog, step);
+            return true;
         }
     }
+    print_operation(catalog, operation);
+    return true;
+}
+
+static int print_topic(const cJSON *catalog, const char *word)
+{
+    const struct cli_command *const *command = cli_commands;
+    while (*command && strcmp((*command)->name, word) != 0)
+        command++;
+    if (*command)
+        print_command(*command);
     const bool has_sign = *word == '-' || *word == '+';
-    if ((has_sign && print_item(catalog, word, true)) || print_item(catalog, word, false))
+    if (print_by_operation(catalog, word, *command != NULL) || *command || (has_sign && print_item(catalog, word, true)) || print_item(catalog, word, false))
         return EXIT_DONE;
     return suggest_topic(catalog, word);
 }

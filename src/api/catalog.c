@@ -44,6 +44,7 @@ static void add_format(struct pxl_json *json, cJSON *entry, const struct pxl_cod
         pxl_json_text(json, extensions, NULL, *extension);
     pxl_json_text(json, entry, "reads", codec->reads);
     pxl_json_text(json, entry, "writes", codec->writes);
+    pxl_json_bool(json, entry, "writable", codec->encode != NULL);
     pxl_json_text(json, entry, "tags", codec->carries);
     pxl_json_number(json, entry, "bits", 8 * codec->deepest);
     pxl_json_bool(json, entry, "gray", codec->gray);

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "codecs/codec.h"
 #include "codecs/tags/refresh.h"
+#include "color/model.h"
 #include "color/profile.h"
 #include "engine/image.h"
 
@@ -124,6 +125,7 @@ static void read_colors(struct reading *r, bool gray, struct pxl_tags *tags)
         colors.xy[i / 2][i % 2] = number(r, "chromaticity", i, 0, 0, 1e5);
     for (int i = 0; i < PXL_CICP_BYTES; i++)
         tags->cicp[i] = (uint8_t)number(r, "cicp", i, 0, 0, UINT8_MAX);
+    tags->model = (int)number(r, "model", 0, 0, 0, PXL_MODEL_CMYK);
     if (pxl_profile_channels(tags->icc) % 2 == 0)
         pxl_blob_clear(&tags->icc);
     struct pxl_exif exif = {0};

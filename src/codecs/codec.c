@@ -61,7 +61,7 @@ static const struct lacking {
      {PXL_STARTS("??NG\r\n\x1a\n"
                  "????MHDR"),
       PXL_STARTS("\x8bJNG")}},
-    {"Other", "dcm icns ktx ktx2 pcx pict tga wbmp xbm xwd"},
+    {"Other", "dcm dib icns ktx ktx2 pcx pict tga wbmp xbm xwd"},
     {"MP4 or QuickTime video", NULL, {PXL_STARTS("????ftyp")}},
     {"PDF", NULL, {PXL_STARTS("%PDF")}},
     {"PostScript", NULL, {PXL_STARTS("%!PS")}},
@@ -78,14 +78,14 @@ static pixcl_status list_formats(pixcl_status status, bool writes, pixcl_error *
         if ((!(*codec)->signatures->size && !(*codec)->recognizes) || (writes && !(*codec)->encode))
             continue;
         const size_t length = strlen(err->message);
-        pxl_format(err->message + length, sizeof err->message - length, "%s %s", before, (*codec)->name);
+        pxl_format(err->message + length, sizeof err->message - length, "%s %s", before,
+                   (*codec)->name);
         before = ",";
     }
     return status;
 }
 
-#define cannot_read(err, ...) \
-    list_formats(pxl_fail(err, PIXCL_ERR_FORMAT, __VA_ARGS__), false, err)
+#define cannot_read(err, ...) list_formats(pxl_fail(err, PIXCL_ERR_FORMAT, __VA_ARGS__), false, err)
 
 static pixcl_status cannot_write(const char *format, pixcl_error *err)
 {
@@ -212,7 +212,7 @@ pixcl_status pxl_codec_for_extension(const char *extension, const struct pxl_cod
 
 /* What else ImageMagick writes */
 static const char others[] =
-    "png00 ptif pdf ps eps rgb rgba gray yuv txt json html hdr mp4 mov webm avi mpg histogram";
+    "ptif pdf ps eps rgb rgba gray yuv txt json html hdr mp4 mov webm avi mpg histogram";
 
 bool pxl_names_format(const char *extension)
 {

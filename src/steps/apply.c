@@ -151,6 +151,9 @@ void pxl_script_step(struct pxl_script *s, struct pxl_range range, const struct 
         combine(s, op, step, &args);
     } else if (op->count_parts) {
         spread(s, range, op, &args);
+        if (strcmp(op->name, "separate") ==
+            0) /* whose parts are grey, and have none of those channels */
+            pxl_note_add(&s->b, &s->settings, "-channel", NULL);
     } else {
         pxl_script_each(s, range, op, args.items, args.count);
     }

@@ -27,6 +27,7 @@ struct meaning {
 static const char *usual_name(const char *word)
 {
     static const char *const names[][2] = {{"-box", "-undercolor"},
+                                           {"-recolor", "-color-matrix"},
                                            {"-respect-parenthesis", "-respect-parentheses"}};
     for (int i = 0; i < COUNT(names); i++)
         if (strcasecmp(word, names[i][0]) == 0)

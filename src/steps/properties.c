@@ -43,9 +43,8 @@ static void act(struct pxl_script *s, struct pxl_range range, const char *name, 
         pxl_script_named(s, range, "-profile", text);
     else if (text && is(name, "orientation"))
         pxl_script_named(s, range, "-orient", text);
-    else if (text && is(name, "colorspace") && !is(text, "sRGB"))
-        pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT,
-                   "a picture's numbers can be declared only as sRGB; -colorspace converts them");
+    else if (text && is(name, "colorspace"))
+        pxl_script_named(s, range, "-set-colorspace", text);
 }
 
 void pxl_script_set_property(struct pxl_script *s, struct pxl_range range, const char *name,

@@ -66,6 +66,12 @@ static void ignore(struct pxl_script *s, const char *const *words)
     (void)s, (void)words;
 }
 
+static void average(struct pxl_script *s, const char *const *words)
+{
+    (void)words;
+    pxl_script_named(s, PXL_WHOLE_LIST, "-evaluate-sequence", "Mean");
+}
+
 static void deconstruct(struct pxl_script *s, const char *const *words)
 {
     (void)words;
@@ -152,6 +158,8 @@ const struct pxl_word pxl_words[] = {
       .example = "-layers Optimize"},
      pxl_script_layers},
     {{"-deconstruct", .help = "As -layers Optimize", .example = "-deconstruct"}, deconstruct},
+    {{"-average", .help = "As -evaluate-sequence Mean", .example = "'(' +clone -flop ')' -average"},
+     average},
     {{"-write", "OUTPUT",
       .help = "Write the list now, and go on. mpr:NAME keeps it, for an input of that name",
       .example = "-write mpr:first -flop mpr:first -evaluate-sequence min"},

@@ -54,7 +54,7 @@ def test_ranges_defaults_and_readers_are_shown(pixcl):
     assert "From 0 to 2000. Default: 1." in flowed(pixcl("help", "blur").stdout)
     gravity = flowed(pixcl("help", "+gravity").stdout)
     assert "One of NorthWest, North," in gravity
-    assert "Read by: -crop -extent -composite" in gravity
+    assert {"-crop", "-extent", "-composite"} <= set(gravity.split("Read by: ")[1].split())
 
 
 @pytest.mark.parametrize("name", ["color-matrix", "color_matrix", "-Color-Matrix"])

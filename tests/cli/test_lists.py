@@ -131,3 +131,11 @@ def test_cmyk_stays_cmyk_until_a_step_needs_rgb(pixcl, tmp_path, kind):
     for words in "-colorspace sRGB", "-modulate 90 -flip", "-channel R -blur 0x1":
         pixcl("convert", f"copy.{kind}", *words.split(), f"out.{kind}")
         assert Image.open(tmp_path / f"out.{kind}").mode == "RGB"
+
+
+def test_sampling_a_tall_picture_takes_its_very_pixels(pixcl, tmp_path):
+    pixels = np.random.default_rng(0).integers(0, 256, (5003, 9, 3), np.uint8)
+    Image.fromarray(pixels).save(tmp_path / "in.ppm")
+    pixcl("convert", "in.ppm", "-sample", "9x7!", "out.pam")
+    rows = np.ceil((np.arange(7) + 0.5) * 5003 / 7).astype(int) - 1
+    assert np.array_equal(read_pam(tmp_path / "out.pam"), pixels[rows])

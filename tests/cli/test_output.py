@@ -74,8 +74,7 @@ def test_a_full_disk_spares_the_old_output(pixcl, tmp_path, kind):
     ("output", "cause"),
     [
         ("absent/out.png", "No such file"),
-        ("out.gif", "'gif'"),
-        ("out", "no format"),
+        ("out.psd", "'psd'"),
         ("png:.", "directory"),
     ],
 )
@@ -109,7 +108,13 @@ def test_a_killed_job_leaves_nothing(pixcl, tmp_path, number):
 
 
 @pytest.mark.parametrize(
-    "steps", [["-resize", "90%", "-unsharp", "0x1"], ["-resize", "8x8!"], ["-thumbnail", "1x1"]]
+    "steps",
+    [
+        ["-resize", "90%", "-unsharp", "0x1"],
+        ["-resize", "8x8!"],
+        ["-thumbnail", "1x1"],
+        ["-sample", "3x3!"],
+    ],
 )
 def test_memory_does_not_follow_the_height(pixcl, tmp_path, steps):
     # AddressSanitizer holds on to freed memory, which would count as growth.
@@ -164,7 +169,7 @@ print(os.wait4(child, 0)[2].ru_maxrss)"""
     return int(done.stdout)
 
 
-@pytest.mark.parametrize("prefix", ["PNG32:", "gif:"])
+@pytest.mark.parametrize("prefix", ["PTIF:", "psd:"])
 def test_a_prefix_that_pixcl_lacks_is_not_taken_for_a_name(pixcl, tmp_path, prefix):
     done = pixcl("convert", "xc:red", f"{prefix}out.png", status=2)
     assert f"cannot write the format '{prefix}'" in done.stderr

@@ -46,7 +46,9 @@ ARGUMENTS = {
 }
 PORTABLE = {each["name"] for each in CATALOG["operations"] if not each["uses_fonts"]}
 STEPS = [
-    s for s in CATALOG["steps"] if s["example"] and s["operation"] in PORTABLE - set(ARGUMENTS)
+    s
+    for s in CATALOG["steps"]
+    if s["example"] and s["operation"] in {None} | PORTABLE - set(ARGUMENTS)
 ]
 CASES = [step["example"] for step in STEPS] + list(ARGUMENTS) + METRICS
 

@@ -116,7 +116,7 @@ static void mistakes_are_refused(void **state)
     expect_refused("-crop 4x4+4+2 -crop 2x2+0+0", "+repage resets its offset");
     expect_refused("-crop 4x4-1e30+1e30", "outside the picture");
     expect_refused("-rotate left", "'left' is not a number");
-    expect_refused("-alpha extract", "not one of Off, Remove");
+    expect_refused("-alpha invert", "not one of Off, Remove");
     expect_refused("-size 50% xc:", "-size must give pixels");
     expect_refused("-size 0x5 xc:", "-size must give pixels");
     expect_refused("-size 99999x99999 xc:", "past the limit");

@@ -114,7 +114,7 @@ static void sequences_of_every_length_are_summed(void **state)
         expect_close(&got, &sum, 5e-7 * count * count, "the sum");
     }
     expect_refused("xc: -evaluate-sequence add", "image 2 is 1x1, and the first is 8x6");
-    expect_refused("-evaluate-sequence median", "not one of Add, Mean");
+    expect_refused("-evaluate-sequence mode", "not one of Add, Mean");
 }
 
 static pixcl_image *after_words(pixcl_image *in, const char *const *words)

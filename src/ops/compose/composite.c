@@ -100,6 +100,7 @@ static pxl_picture layered(struct pxl_builder *b, pxl_picture in, struct pxl_rec
         const pxl_picture *layer = i < 0 ? &in : &args->images.items[i];
         out = placed(b, out, *layer, -layer->page.x0 - area.x0, -layer->page.y0 - area.y0, args);
     }
+    out.was_flattened = true;
     return out;
 }
 

@@ -171,6 +171,6 @@ pxl_picture pxl_without_alpha(struct pxl_builder *b, pxl_picture picture)
 {
     picture = pxl_straight(b, picture);
     picture.ch[PXL_A] = pxl_constant(1);
-    picture.has_alpha = picture.implies_alpha = false;
+    picture.has_alpha = picture.implies_alpha = picture.was_flattened = false;
     return picture;
 }

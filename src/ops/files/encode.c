@@ -4,12 +4,14 @@
 
 #include "codecs/source.h"
 #include "codecs/tags/refresh.h"
+#include "color/model.h"
 #include "color/profile.h"
 #include "engine/image.h"
 #include "engine/render.h"
 #include "ops/core/blend.h"
 #include "ops/core/op.h"
 #include "ops/files/encode.maths.h"
+#include "ops/files/inks.h"
 #include "ops/geometry/resize.h"
 
 struct save_args {
@@ -45,7 +47,7 @@ const struct pxl_param *pxl_save_param(int index)
 
 struct saving {
     struct pxl_builder b;
-    const pixcl_image *image;
+    pixcl_image *image;
     struct pxl_target *target;
     struct pxl_goal goal;
     struct pxl_tags tags;
@@ -117,22 +119,40 @@ static bool is_stored_as_gray(const pxl_picture *picture, const struct pxl_codec
                                : pxl_is_gray(picture) && !args->true_color;
 }
 
-/* The picture as the format can hold it, in `*layout`. */
-static pxl_picture fitted(struct pxl_builder *b, pxl_picture picture, const struct pxl_codec *codec,
-                          const struct save_args *args, const void *settings,
-                          struct pxl_layout *layout)
+static pxl_picture in_colors(struct pxl_builder *b, pxl_picture picture,
+                             const struct pxl_codec *codec, const struct save_args *args,
+                             const void *settings, int *channels)
 {
+    picture = pxl_in_model(b, picture, PXL_MODEL_RGB);
     if (picture.has_alpha && !codec->alpha)
         picture = flattened(b, picture, args->background);
     const int colors = is_stored_as_gray(&picture, codec, args, settings) ? 1 : 3;
+    *channels = colors + picture.has_alpha;
     /* A grey file cannot hold an RGB profile, nor the other way round. */
-    if (!codec->profile || pxl_profile_channels(pxl_tags_of(&picture)->icc) != colors)
-        picture = pxl_without_profile(b, picture);
+    return codec->profile && pxl_profile_channels(pxl_tags_of(&picture)->icc) == colors
+               ? picture
+               : pxl_without_profile(b, picture);
+}
+
+/* The picture as the format can hold it, in `*layout`. */
+static pxl_picture fitted(struct saving *saving, const struct save_args *args, const void *settings,
+                          struct pxl_layout *layout, bool *inks)
+{
+    struct pxl_builder *b = &saving->b;
+    const struct pxl_codec *codec = saving->target->codec;
+    pxl_picture picture = saving->image->picture;
+    const bool needs_rgb = args->true_color || args->compress == PXL_COMPRESS_FAX ||
+                           args->compress == PXL_COMPRESS_GROUP4 ||
+                           args->compress == PXL_COMPRESS_WEBP;
+    int channels = 4;
+    *inks = codec->inks && !needs_rgb && pxl_take_inks(b, saving->image, &picture);
+    if (!*inks)
+        picture = in_colors(b, picture, codec, args, settings, &channels);
     if (args->depth)
         picture = with_depth(b, picture, args->depth);
     const enum pxl_sample deepest =
         codec->deepest_with ? codec->deepest_with(settings) : codec->deepest;
-    *layout = (struct pxl_layout){PXL_MIN(picture.depth, deepest), colors + picture.has_alpha};
+    *layout = (struct pxl_layout){PXL_MIN(picture.depth, deepest), channels};
     return picture;
 }
 
@@ -162,7 +182,7 @@ static pixcl_status prepare(struct saving *saving)
 {
     struct pxl_builder *b = &saving->b;
     const struct pxl_codec *codec = saving->target->codec;
-    const pixcl_image *image = saving->image;
+    pixcl_image *image = saving->image;
     struct save_args args = {0};
     void *settings = pxl_scratch(b, 1, codec->args_size);
     bind_options(saving, save_params, COUNT(save_params), &args);
@@ -174,7 +194,8 @@ static pixcl_status prepare(struct saving *saving)
     TRY(b->error.status);
 
     struct pxl_layout layout;
-    picture = fitted(b, picture, codec, &args, settings, &layout);
+    bool inks;
+    picture = fitted(saving, &args, settings, &layout, &inks);
     const struct pxl_tags *tags = pxl_tags_of(&picture);
     const struct pxl_file *copied = copied_file(&picture, layout);
     if (copied) { /* its rows are written as they were stored */
@@ -192,6 +213,7 @@ static pixcl_status prepare(struct saving *saving)
         .layout = layout,
         .datatype = layout.sample == PXL_F32 ? picture.datatype : (struct pxl_datatype){0},
         .page = picture.page_is_stored ? picture.page : (struct pxl_rect){0},
+        .inks = inks,
         .bits = args.depth % 8 && args.depth < 16 ? args.depth : 0,
         .tags = &saving->tags,
         .settings = settings,
@@ -230,8 +252,7 @@ static pixcl_status encode(struct saving *saving)
     return status;
 }
 
-static pixcl_status encode_as_it_is(const pixcl_image *image, struct pxl_target *target,
-                                    pixcl_error *err)
+static pixcl_status encode_as_it_is(pixcl_image *image, struct pxl_target *target, pixcl_error *err)
 {
     struct saving saving = {pxl_context_builder(image->context), image, target};
     if (prepare(&saving) == PIXCL_OK)
@@ -240,7 +261,7 @@ static pixcl_status encode_as_it_is(const pixcl_image *image, struct pxl_target 
     return pxl_builder_finish(&saving.b, err);
 }
 
-static pixcl_status encode_square(const pixcl_image *image, int side, struct pxl_target *target,
+static pixcl_status encode_square(pixcl_image *image, int side, struct pxl_target *target,
                                   pixcl_error *err)
 {
     struct pxl_builder b = pxl_context_builder(image->context);
@@ -254,7 +275,7 @@ static pixcl_status encode_square(const pixcl_image *image, int side, struct pxl
 }
 
 /* They are pages of the target's book, or else of one of their own. */
-static pixcl_status encode_squares(const pixcl_image *image, struct pxl_numbers sides,
+static pixcl_status encode_squares(pixcl_image *image, struct pxl_numbers sides,
                                    struct pxl_target *target, pixcl_error *err)
 {
     struct pxl_book *given = target->book;
@@ -270,8 +291,7 @@ static pixcl_status encode_squares(const pixcl_image *image, struct pxl_numbers 
     return status;
 }
 
-pixcl_status pxl_encode_picture(const pixcl_image *image, struct pxl_target *target,
-                                pixcl_error *err)
+pixcl_status pxl_encode_picture(pixcl_image *image, struct pxl_target *target, pixcl_error *err)
 {
     const struct pxl_codec *codec = target->codec;
     if (!pxl_param_find(codec->params, codec->param_count, "auto_resize"))

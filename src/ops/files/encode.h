@@ -13,8 +13,7 @@ struct pxl_target {
     bool input_failed;     /* so that the output is not to blame */
 };
 
-pixcl_status pxl_encode_picture(const pixcl_image *image, struct pxl_target *target,
-                                pixcl_error *err);
+pixcl_status pxl_encode_picture(pixcl_image *image, struct pxl_target *target, pixcl_error *err);
 
 /* The options: the ones that formats share, and then each format's own, so a name may come
  * again. NULL past the last. */

@@ -5,6 +5,7 @@
 #include "ops/geometry/page.h"
 #include "ops/geometry/resize.h"
 #include "ops/geometry/scale.maths.h"
+#include "ops/geometry/shrink.h"
 
 struct scale_args {
     struct pxl_geometry geometry;
@@ -58,12 +59,31 @@ static void pick(struct pxl_builder *b, const pxl_picture *in, struct pxl_runs x
                  in->ch[PXL_A].node ? 4 : 3, out);
 }
 
+/* The same picks as sums over runs that cover the picture, which pxl_shrink() can cut into blocks. */
+static struct pxl_runs widened(struct pxl_builder *b, struct pxl_runs picks, int inputs)
+{
+    const int taps = inputs / picks.length;
+    int *starts = PXL_SCRATCH(b, int, picks.length);
+    float *weights = PXL_SCRATCH(b, float, inputs);
+    for (int i = 0; weights && i < picks.length; i++) {
+        starts[i] = PXL_CLAMP(picks.starts[i] - taps / 2, 0, inputs - taps);
+        weights[i * taps + picks.starts[i] - starts[i]] = 1;
+    }
+    return (struct pxl_runs){0, picks.length, taps, starts, weights};
+}
+
 pxl_picture pxl_sample(struct pxl_builder *b, pxl_picture in, struct pxl_size size)
 {
     pxl_picture out = pxl_stretched(b, in, size);
-    if (!pxl_failed(b) && !pxl_is_flat(&in) && (out.width != in.width || out.height != in.height))
-        pick(b, &in, picking_runs(b, in.width, out.width, 0),
-             picking_runs(b, in.height, out.height, 0), out.ch);
+    if (pxl_failed(b) || pxl_is_flat(&in) || (out.width == in.width && out.height == in.height))
+        return out;
+    const struct pxl_runs x = picking_runs(b, in.width, out.width, 0), y = picking_runs(b, in.height, out.height, 0);
+    /* A band of rows that lie far apart would hold all those between them. A weight of 0 would spoil an infinity. */
+    out.ch[PXL_A] = in.ch[PXL_A];
+    if (in.depth != PXL_F32 && pxl_shrinks_in_blocks(in.height / out.height, pxl_bounds(&in)))
+        pxl_shrink(b, (struct pxl_resample){x, widened(b, y, in.height)}, pxl_bounds(&in), in.ch, in.ch[PXL_A].node ? 4 : 3, out.ch);
+    else
+        pick(b, &in, x, y, out.ch);
     return out;
 }
 

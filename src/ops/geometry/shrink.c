@@ -79,11 +79,15 @@ static struct pxl_runs joining_runs(struct pxl_builder *b, const struct blocks *
     return (struct pxl_runs){runs->origin, runs->length, taps, starts, weights};
 }
 
+bool pxl_shrinks_in_blocks(int taps, struct pxl_rect domain)
+{
+    return taps > LONGEST_RUN && (domain.y1 > TALLEST_PICTURE || pxl_rect_area(domain) > LARGEST_PICTURE);
+}
+
 void pxl_shrink(struct pxl_builder *b, struct pxl_resample filter, struct pxl_rect domain,
                 const pxl_value *in, int count, pxl_value *out)
 {
-    if (pxl_failed(b) || filter.y.taps <= LONGEST_RUN ||
-        (domain.y1 <= TALLEST_PICTURE && pxl_rect_area(domain) <= LARGEST_PICTURE)) {
+    if (pxl_failed(b) || !pxl_shrinks_in_blocks(filter.y.taps, domain)) {
         pxl_resample(b, filter, pxl_clamped_border(domain), in, count, out);
         return;
     }

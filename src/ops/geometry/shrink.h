@@ -9,4 +9,6 @@
 void pxl_shrink(struct pxl_builder *b, struct pxl_resample filter, struct pxl_rect domain,
                 const pxl_value *in, int count, pxl_value *out);
 
+bool pxl_shrinks_in_blocks(int taps, struct pxl_rect domain);
+
 #endif

@@ -181,7 +181,7 @@ static const struct pxl_param combine_params[] = {
 };
 
 static const struct pxl_step combine_steps[] = {
-    {"-combine", .takes = PXL_TAKES_ALL, .example = "-channel RGB -separate +swap -combine"},
+    {"-combine", .takes = PXL_TAKES_ALL, .example = "-channel RGB -separate -reverse -combine"},
     {"+combine", "SPACE", .gives = {"space"}, .takes = PXL_TAKES_ALL,
      .help = "The same, as the channels of a colour space",
      .example = "-channel RGB -separate +combine HSL -colorspace sRGB"},
