@@ -4,6 +4,8 @@
 import json
 import subprocess
 import sys
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 INTRODUCTION = """# Formats
@@ -17,15 +19,31 @@ The libraries take these as options when saving, without the dash. A format igno
 lacks, and all take [`-depth` and `-background`](files.md#settings-for-the-output)."""
 
 
-def table(heads: list[str], rows: list[list[str]]) -> str:
+def table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     lines = [f"| {' | '.join(row)} |" for row in (heads, *rows)]
     return "\n".join([lines[0], "|---" * len(heads) + "|", *lines[1:]])
 
 
-def holds(entry: dict[str, Any]) -> str:
+def writes(entry: dict[str, Any]) -> str:
+    if not entry["writable"]:
+        return "Nothing"
     colors = " or ".join(word for key, word in (("gray", "grey"), ("color", "RGB")) if entry[key])
     side = f"; {entry['longest_side']} pixels a side" * (entry["longest_side"] < 1 << 24)
-    return f"{colors}{', and alpha' * entry['alpha']}; up to {entry['bits']} bits{side}"
+    alpha = ", and alpha" * entry["alpha"]
+    return f"{entry['writes']}: {colors}{alpha}; up to {entry['bits']} bits{side}"
+
+
+def settings(formats: list[dict[str, Any]]) -> list[str]:
+    """A section for each set of formats that have the same ones."""
+    sharing = defaultdict(list)
+    for entry in formats:
+        rows = tuple((f"`{p['setting']}`", p["help"]) for p in entry["parameters"])
+        if rows:
+            sharing[rows].append(entry["name"])
+    return [
+        f"### {', '.join(names)}\n\n{table(['Setting', 'Meaning'], rows)}"
+        for rows, names in sharing.items()
+    ]
 
 
 def main() -> None:
@@ -35,17 +53,13 @@ def main() -> None:
             entry["name"],
             ", ".join(f"`{extension}`" for extension in entry["extensions"]),
             entry["reads"],
-            f"{entry['writes']}: {holds(entry)}",
+            writes(entry),
             entry["tags"] or "None",
         ]
         for entry in formats
     ]
-    settings = [
-        [f["name"], f"`{p['setting']}`", p["help"]] for f in formats for p in f["parameters"]
-    ]
     heads = ["Format", "Extensions", "Reads", "Writes", "Tags"]
-    meanings = table(["Format", "Setting", "Meaning"], settings)
-    print(INTRODUCTION, table(heads, rows), SETTINGS, meanings, sep="\n\n")
+    print(INTRODUCTION, table(heads, rows), SETTINGS, *settings(formats), sep="\n\n")
 
 
 if __name__ == "__main__":
