@@ -75,9 +75,8 @@ bool cli_has_step(const struct cli *cli, const char *name);
 /* The given options that `reader` takes, with room for one more, which the caller frees. */
 pixcl_arg *cli_arguments(const struct cli *cli, enum cli_reader reader, size_t *count);
 
-/* The context that the common options describe, but for `threads` unless that is 0; NULL after
- * reporting why not. */
-pixcl_context *cli_new_context(const struct cli *cli, int threads);
+/* The context that the common options describe; NULL after reporting why not. */
+pixcl_context *cli_new_context(const struct cli *cli);
 
 /* about.c: -version and -list. They return the exit status. */
 int cli_print_magick_version(void);

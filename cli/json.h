@@ -7,7 +7,7 @@
 
 #include "cli.h"
 
-/* A copy that is valid UTF-8 without control characters, which the caller frees. */
+/* See pxl_printable(). */
 char *cli_printable(const char *text);
 void cli_json_add_text(cJSON *object, const char *key, const char *text);
 

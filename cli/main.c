@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "walk.h"
+#include "paths.h"
 
 extern const struct cli_command cli_convert;
 extern const struct cli_command cli_batch;
@@ -63,7 +63,7 @@ static int run_command(struct cli *cli, const struct cli_command *command, int a
         cli->word_count = 1;
         command = &cli_help;
     }
-    if (!(cli->context = cli_new_context(cli, 0)))
+    if (!(cli->context = cli_new_context(cli)))
         return EXIT_TROUBLE;
     const int status = command->run(cli);
     const char *profile = cli_value(cli, "--profile");
@@ -75,7 +75,7 @@ static int run_command(struct cli *cli, const struct cli_command *command, int a
 static int run(struct cli *cli, int argc, char **argv)
 {
     cli->program = argc > 0 ? *argv : "";
-    const struct cli_command *tool = find_tool(cli_base_name(cli->program));
+    const struct cli_command *tool = find_tool(pxl_base_name(cli->program));
     if (tool)
         return run_command(cli, tool, argc - 1, argv + 1);
     const char *name = argc > 1 ? argv[1] : "";

@@ -19,7 +19,10 @@ const struct cli_option cli_common_options[] = {
 
 /* Those that all of ImageMagick's tools have */
 static const struct cli_option magick_options[] = {
-    {"-version"}, {"--version"}, {"-list", "KIND"}, {"-help"},
+    {"-version"},
+    {"--version"},
+    {"-list", "KIND"},
+    {"-help"},
 };
 
 enum { COMMON_COUNT = COUNT(cli_common_options) - 1 };
@@ -41,7 +44,8 @@ static const struct cli_option *find_option(const struct cli_command *command, c
     return NULL;
 }
 
-static const struct cli_option *find_tool_option(const struct cli_command *command, const char *word)
+static const struct cli_option *find_tool_option(const struct cli_command *command,
+                                                 const char *word)
 {
     for (int i = 0; i < command->option_count; i++)
         if (strcasecmp(word, command->options[i].name) == 0)
@@ -133,12 +137,10 @@ pixcl_arg *cli_arguments(const struct cli *cli, enum cli_reader reader, size_t *
     return args;
 }
 
-pixcl_context *cli_new_context(const struct cli *cli, int threads)
+pixcl_context *cli_new_context(const struct cli *cli)
 {
     size_t count;
     pixcl_arg *options = cli_arguments(cli, CLI_FOR_CONTEXT, &count);
-    if (threads)
-        options[count++] = (pixcl_arg)PIXCL_NUMBER("threads", threads);
     pixcl_context *context = NULL;
     pixcl_error err;
     if (pixcl_context_new(options, count, &context, &err) != PIXCL_OK)

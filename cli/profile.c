@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "whole_file.h"
+#include "paths.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cJSON *phases;

@@ -1,15 +1,20 @@
 #include "workers.h"
 
-#include "engine/context.h"
+#include "engine/workers.h"
 
-/* With fewer items for each thread, cores would idle while the last ones finish. */
-enum { PLENTY_OF_ITEMS = 6 };
+void cli_workers_share(const struct cli *cli, size_t count)
+{
+    cli->context->side_by_side = (int)PXL_MIN(count, (size_t)pixcl_context_threads(cli->context));
+}
 
 pixcl_context *cli_workers_context(const struct cli *cli, size_t count)
 {
-    const bool plenty = count / PLENTY_OF_ITEMS >= (size_t)pixcl_context_threads(cli->context);
-    cli->context->side_by_side = (int)PXL_MIN(count, (size_t)pixcl_context_threads(cli->context));
-    return plenty ? cli_new_context(cli, 1) : pxl_context_retain(cli->context);
+    pixcl_context *context = NULL;
+    pixcl_error err;
+    cli_workers_share(cli, count);
+    if (pxl_workers_context(cli->context, count, &context, &err) != PIXCL_OK)
+        cli_fail("%s", err.message);
+    return context;
 }
 
 void cli_workers_run(const struct cli *cli, size_t count, void (*item)(void *user, int index),

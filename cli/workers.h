@@ -6,8 +6,10 @@
 
 #include "cli.h"
 
-/* The context that suits `count` items; NULL after reporting why not.
- * When the items alone keep every core busy, its jobs start no threads of their own. */
+/* Has jobs size their memory for `count` items that are worked on side by side. */
+void cli_workers_share(const struct cli *cli, size_t count);
+
+/* That, and then pxl_workers_context(); NULL after reporting why not. */
 pixcl_context *cli_workers_context(const struct cli *cli, size_t count);
 
 /* Calls `item(user, i)` for each i below `count`, starting them in order, on as many threads as

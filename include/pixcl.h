@@ -490,6 +490,47 @@ PIXCL_API pixcl_status pixcl_compare(pixcl_image *baseline, pixcl_image *test,
 /* Frees a comparison and gives up its images. Accepts NULL. */
 PIXCL_API void pixcl_comparison_release(pixcl_comparison *comparison);
 
+/* Pairs of files that are compared together, as by `pixcl diff`. Use it from one thread at a time.
+ * After a failure it can only be released. */
+typedef struct pixcl_diff pixcl_diff;
+
+/* `report` is the folder in which to write a page for reviewing the results, or NULL. */
+PIXCL_API pixcl_status pixcl_diff_new(pixcl_context *context, const char *report, pixcl_diff **out,
+                                      pixcl_error *err);
+
+/* Adds two files, or the pictures under two folders, paired by their relative paths. Nothing is
+ * compared or written yet. The options are those of pixcl_compare(), and:
+ *
+ * - match: for folders, a glob that a name or a relative path must match. It may be repeated.
+ * - name: for files, what to call the pair; by default the test's path.
+ * - mask, output: where to write the mask and the overlay. For folders these are folders too.
+ * - update: 1 to copy changed and added pictures over their baselines.
+ * - may_add: 1 to take a `baseline` that does not exist as empty, as "update" does. */
+PIXCL_API pixcl_status pixcl_diff_add(pixcl_diff *diff, const char *baseline, const char *test,
+                                      const pixcl_arg *options, size_t option_count,
+                                      pixcl_error *err);
+
+/* Hears that one more pair is done. It may be called from several threads at once. */
+typedef void pixcl_pair_fn(void *user, size_t done, size_t total);
+
+/* Compares the pairs in parallel, once. It first refuses outputs that would replace an input or
+ * each other. Unless `json` is NULL, it receives what `pixcl diff --json` prints for folders, which
+ * the caller frees with pixcl_free(). A pair that differs or cannot be read is in those results,
+ * and is no failure. `progress` may be NULL. */
+PIXCL_API pixcl_status pixcl_diff_run(pixcl_diff *diff, pixcl_pair_fn *progress, void *user,
+                                      char **json, pixcl_error *err);
+
+/* Accepts NULL. */
+PIXCL_API void pixcl_diff_release(pixcl_diff *diff);
+
+/* Applies a review, such as "3f9a1c2b7d10:1-3,7", which the page in the folder `report` gave. Each
+ * accepted pair's file under `baselines` gets the bytes that were reviewed, or is deleted if the
+ * pair was removed. The caller frees `json` with pixcl_free(). Each of its "pairs" has a "name", a
+ * "path" and an "outcome": "updated", "removed", "unchanged", or "refused" with an "error". A pair
+ * that has changed since the report was written is refused, and the others are still applied. */
+PIXCL_API pixcl_status pixcl_diff_accept(const char *review, const char *report,
+                                         const char *baselines, char **json, pixcl_error *err);
+
 #ifdef __cplusplus
 }
 #endif

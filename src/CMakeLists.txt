@@ -16,8 +16,11 @@ list(APPEND sources ${system_sources_${CMAKE_SYSTEM_NAME}})
 file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS *.maths.h *.cl)
 pixcl_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.c base/embedded.h
             "const struct pxl_embedded_file pxl_embedded_files" ${CMAKE_CURRENT_SOURCE_DIR} ${device_sources})
+file(GLOB page_files CONFIGURE_DEPENDS diff/page/*)
+pixcl_embed(${CMAKE_CURRENT_BINARY_DIR}/page.c diff/run/report.h
+            "const struct pxl_embedded_file pxl_report_files" ${CMAKE_CURRENT_SOURCE_DIR}/diff/page ${page_files})
 
-add_library(pixcl_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
+add_library(pixcl_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c ${CMAKE_CURRENT_BINARY_DIR}/page.c)
 target_link_libraries(pixcl_objects PUBLIC pixcl_internal)
 set_source_files_properties(api/context.c opencl/cache.c PROPERTIES COMPILE_DEFINITIONS PXL_VERSION="${PROJECT_VERSION}")
 set(objects $<TARGET_OBJECTS:pixcl_objects>)

@@ -179,12 +179,12 @@ struct writing {
 static pixcl_status permit(void *user, const char *path, pixcl_error *err)
 {
     const struct writing *writing = user;
-    if (strcmp(path, writing->output) != 0 && cli_guard_has(&writing->batch->guard, path))
+    if (strcmp(path, writing->output) != 0 && pxl_guard_has(&writing->batch->guard, path))
         return pxl_fail(
             err, PIXCL_ERR_ARGUMENT,
             "one of its pictures would replace %.300s, which is an input or another's output",
             path);
-    return cli_make_parents(path, err);
+    return pxl_make_parents(path, err);
 }
 
 static void save(const struct batch *batch, struct pxl_script *script, struct outcome *outcome)

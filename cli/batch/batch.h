@@ -4,8 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "guard.h"
-#include "walk.h"
+#include "paths.h"
 
 enum batch_status {
     BATCH_CONVERTED,
@@ -22,10 +21,10 @@ struct batch {
     int input_count;    /* the first of the command's words; the steps follow them */
 
     /* Each input has its output at the same index, which is empty for a skipped file. */
-    struct cli_paths inputs, outputs;
+    struct pxl_paths inputs, outputs;
     bool incomplete; /* a folder could not be read */
     size_t shard, shards;
-    struct cli_guard guard;
+    struct pxl_guard guard;
 
     pixcl_context *context;
     pixcl_arg *shared; /* the images that the steps name */

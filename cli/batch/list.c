@@ -7,12 +7,12 @@
 
 #include "batch.h"
 #include "codecs/codec.h"
-#include "guard.h"
+#include "paths.h"
 
 /* `name` is the output's place under --out, before its extension is settled. */
 static char *output_of(const struct batch *batch, const char *name)
 {
-    const char *extension = cli_extension(name);
+    const char *extension = pxl_extension(name);
     const struct pxl_codec *codec;
     const bool known =
         *extension && pxl_codec_for_extension(extension + 1, &codec, NULL) == PIXCL_OK;
@@ -27,7 +27,7 @@ static char *output_of(const struct batch *batch, const char *name)
 
 static void add_folder(struct batch *batch, const char *folder)
 {
-    struct cli_paths names = {0};
+    struct pxl_paths names = {0};
     batch->incomplete |= !cli_walk(folder, batch->out, &names);
     for (size_t i = 0; i < names.count; i++) {
         char *path = cli_path_in(folder, names.items[i]);
@@ -41,13 +41,13 @@ static void add_folder(struct batch *batch, const char *folder)
 
 static void add_input(struct batch *batch, const char *path)
 {
-    if (cli_is_folder(path)) {
+    if (pxl_is_folder(path)) {
         add_folder(batch, path);
         return;
     }
     /* The library would take "-" for standard input, which has no name to give an output. */
     cli_paths_add(&batch->inputs, cli_join(strcmp(path, "-") == 0 ? "." : "", path));
-    const char *name = cli_base_name(path),
+    const char *name = pxl_base_name(path),
                *page = access(path, F_OK) != 0 ? strrchr(name, '[') : NULL;
     char *bare = cli_must(strndup(name, page ? (size_t)(page - name) : strlen(name)));
     cli_paths_add(&batch->outputs, output_of(batch, bare));
@@ -118,11 +118,11 @@ bool batch_list_files(struct batch *batch)
 static void guard_opened(void *guard, pixcl_topic topic, const char *path, double seconds)
 {
     (void)topic, (void)seconds;
-    cli_guard_input(guard, path, NULL);
+    pxl_guard_input(guard, path, NULL);
 }
 
 /* Reading an SVG filter shows which pictures it draws. */
-static void guard_filter(struct cli_guard *guard, const char *const *words)
+static void guard_filter(struct pxl_guard *guard, const char *const *words)
 {
     pixcl_context *context;
     pixcl_image *image = NULL;
@@ -138,18 +138,18 @@ static void guard_filter(struct cli_guard *guard, const char *const *words)
 bool batch_check_outputs(struct batch *batch)
 {
     const struct cli *cli = batch->cli;
-    struct cli_guard *guard = &batch->guard;
+    struct pxl_guard *guard = &batch->guard;
     for (size_t i = 0; i < batch->inputs.count; i++) {
-        cli_guard_word(guard, batch->inputs.items[i]);
-        cli_guard_output(guard, batch->outputs.items[i], batch->inputs.items[i]);
+        pxl_guard_word(guard, batch->inputs.items[i]);
+        pxl_guard_output(guard, batch->outputs.items[i], batch->inputs.items[i]);
     }
     for (int i = batch->input_count; i < cli->word_count; i++) {
-        cli_guard_word(guard, cli->words[i]);
+        pxl_guard_word(guard, cli->words[i]);
         if (i + 1 < cli->word_count && strcasecmp(cli->words[i], "-svg-filter") == 0)
             guard_filter(guard, &cli->words[i]);
     }
     for (int i = 0; i < cli->given_count; i++)
         if (strcmp(cli->given[i].name, "--from") == 0)
-            cli_guard_input(guard, cli->given[i].value, NULL);
+            pxl_guard_input(guard, cli->given[i].value, NULL);
     return cli_guard_check(guard, cli);
 }

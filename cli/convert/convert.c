@@ -4,21 +4,20 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "guard.h"
+#include "paths.h"
 #include "steps/expand.h"
 #include "steps/interpreter.h"
 #include "steps/outputs.h"
-#include "walk.h"
 
 /* An output may be an input, since it appears only once it is whole. */
 static pixcl_status check_profile(void *user, const char *output, pixcl_error *err)
 {
     const struct cli *cli = user;
-    struct cli_guard guard = {0};
+    struct pxl_guard guard = {0};
     for (int i = 0; cli_value(cli, "--profile") && i < cli->word_count; i++)
-        cli_guard_word(&guard, i + 1 < cli->word_count ? cli->words[i] : output);
+        pxl_guard_word(&guard, i + 1 < cli->word_count ? cli->words[i] : output);
     const bool safe = cli_guard_check(&guard, cli);
-    cli_guard_free(&guard);
+    pxl_guard_free(&guard);
     return safe ? PIXCL_OK : pxl_fail(err, PIXCL_ERR_ARGUMENT, "%s is not written", output);
 }
 
@@ -56,7 +55,7 @@ void cli_write(struct pxl_script *s, const char *name, bool is_pattern)
         return;
     struct pxl_text text = {0};
     for (int i = 0; i < pxl_script_length(s) && !pxl_failed(&s->b); i++)
-        pxl_script_describe(s, i, describe_written, cli_without_format(name), &text);
+        pxl_script_describe(s, i, describe_written, pxl_without_format(name), &text);
     if (text.length)
         fputs(text.chars, stdout);
     free(text.chars);

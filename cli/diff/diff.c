@@ -1,14 +1,10 @@
 /* pixcl diff: its options, and the course of a run. */
 #include "diff.h"
 
-#include <errno.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
-#include "diff/options.h"
+#include "paths.h"
 #include "progress.h"
-#include "walk.h"
 #include "workers.h"
 
 static const struct cli_option options[] = {
@@ -19,127 +15,125 @@ static const struct cli_option options[] = {
     {"--include-aa", NULL, "Count anti-aliased pixels too", CLI_FOR_LIBRARY},
     {"--ignore", "X,Y,W,H", "Leave an area out; may be repeated", CLI_FOR_LIBRARY},
     {"--allow", "N|P%", "Pass with up to this many different pixels", CLI_FOR_LIBRARY},
-    {"--mask", "PATH", "Write the different pixels in white on black; a folder, for folders"},
-    {"--output", "PATH", "Write the faded baseline with them in red; a folder, for folders"},
-    {"--match", "GLOB", "In folders, compare only the names or paths that match; may be repeated"},
+    {"--mask", "PATH", "Write the different pixels in white on black; a folder, for folders",
+     CLI_FOR_LIBRARY},
+    {"--output", "PATH", "Write the faded baseline with them in red; a folder, for folders",
+     CLI_FOR_LIBRARY},
+    {"--match", "GLOB", "In folders, compare only the names or paths that match; may be repeated",
+     CLI_FOR_LIBRARY},
     {"--json", NULL, "Print the results as JSON"},
     {"--csv", "FILE", "Write a row for each pair"},
     {"--junit", "FILE", "Write a JUnit test case for each pair"},
-    {"--report", "DIR", "Write DIR/index.html, to look through the differences in a browser"},
-    {"--update", NULL, "Copy changed and added pictures over their baselines"},
+    {"--report", "DIR", "Write DIR/index.html, to review the differences in a browser"},
+    {"--update", NULL, "Copy changed and added pictures over their baselines", CLI_FOR_LIBRARY},
+    {"--accept", "REVIEW", "Apply a review, given the report's folder and then the baselines'"},
 };
 
-/* They are read here too, so that a mistake is reported once and not for each pair. */
-static bool gather_options(struct diff_run *run)
+static const char *const table_options[] = {"--csv", "--junit"};
+
+static int count_standard_outputs(const struct cli *cli)
 {
-    run->options = cli_arguments(run->cli, CLI_FOR_LIBRARY, &run->option_count);
-    for (const pixcl_arg *arg = run->options; arg < run->options + run->option_count; arg++)
-        if (strcmp(arg->name, "--ignore") == 0 && !*(const char *)arg->pointer)
-            return cli_fail("--ignore needs X,Y,W,H");
-    run->options[run->option_count++] =
-        (pixcl_arg)PIXCL_NUMBER("pictures", run->mask || run->output || run->report);
-    struct pxl_builder b = {0};
-    pixcl_error err;
-    run->scored = pxl_diff_options_read(&b, run->options, run->option_count).metric->score;
-    return pxl_builder_finish(&b, &err) == PIXCL_OK || cli_fail("%s", err.message);
+    static const char *const files[] = {"--mask", "--output", "--csv", "--junit"};
+    int count = cli_value(cli, "--json") != NULL;
+    for (int i = 0; i < COUNT(files); i++)
+        count += pxl_is_standard_stream(cli_value(cli, files[i]));
+    return count;
 }
 
-static bool check_inputs(const struct diff_run *run)
+static bool check_options(const struct cli *cli)
 {
-    const char *baseline = run->roots[DIFF_BASELINE], *test = run->roots[DIFF_TEST];
-    if (!run->lacks_baseline && run->folders != cli_is_folder(test))
-        return cli_fail("%s is a folder, but %s is not", run->folders ? baseline : test,
-                        run->folders ? test : baseline);
-    if (run->folders)
-        return true;
-    if (cli_value(run->cli, "--match"))
-        return cli_fail("--match is for two folders");
-    if (diff_is_standard_stream(baseline) && diff_is_standard_stream(test))
-        return cli_fail("only one picture can come from standard input");
-    if (run->update &&
-        (cli_without_format(baseline) != baseline || strchr(cli_extension(baseline), '[') ||
-         diff_is_standard_stream(baseline) || diff_is_standard_stream(test) ||
-         strcasecmp(cli_extension(baseline), cli_extension(test)) != 0))
-        return cli_fail("--update copies a file, so it needs two with the same extension");
+    if (cli->word_count != 2)
+        return cli_fail("diff needs two files or two folders; try 'pixcl help diff'");
+    if (count_standard_outputs(cli) > 1)
+        return cli_fail("only one result can go to standard output");
+    for (int i = 0; i < COUNT(table_options); i++)
+        if (cli_value(cli, table_options[i]) && !*cli_value(cli, table_options[i]))
+            return cli_fail("%s needs a path", table_options[i]);
+    for (const struct cli_given *given = cli->given; given < cli->given + cli->given_count; given++)
+        if (strcmp(given->name, "--ignore") == 0 && !*given->value)
+            return cli_fail("--ignore needs X,Y,W,H");
     return true;
 }
 
-static void examine_item(void *user, int index)
+/* The command's own files are checked along with those that the library writes. */
+static bool list_pairs(const struct cli *cli, pixcl_diff *diff)
 {
-    const struct diff_run *run = user;
-    diff_examine(run, &run->pairs[index]);
-    if (run->folders)
-        cli_progress_step();
+    size_t count;
+    pixcl_error err;
+    pixcl_arg *args = cli_arguments(cli, CLI_FOR_LIBRARY, &count);
+    const pixcl_status status =
+        pixcl_diff_add(diff, cli->words[0], cli->words[1], args, count, &err);
+    free(args);
+    if (status != PIXCL_OK)
+        return cli_fail("%s", err.message);
+    for (size_t i = 0; i < diff->errors.count; i++)
+        cli_fail("%s", diff->errors.items[i]);
+    for (int i = 0; i < COUNT(table_options); i++)
+        pxl_guard_output(&diff->guard, cli_value(cli, table_options[i]), table_options[i]);
+    pxl_guard_output(&diff->guard, cli_value(cli, "--profile"), "--profile");
+    return true;
 }
 
-static void examine_all(struct diff_run *run)
+static void step_progress(void *user, size_t done, size_t total)
 {
-    const double start = pxl_now();
-    if (run->folders)
-        cli_progress_start(run->pair_count, "pairs");
-    cli_workers_run(run->cli, run->pair_count, examine_item, run);
+    (void)user, (void)done, (void)total;
+    cli_progress_step();
+}
+
+static bool compare_pairs(const struct cli *cli, pixcl_diff *diff)
+{
+    pixcl_error err;
+    const bool folders = diff->last_set->folders;
+    cli_workers_share(cli, diff->pair_count);
+    if (folders)
+        cli_progress_start(diff->pair_count, "pairs");
+    const pixcl_status status =
+        pixcl_diff_run(diff, folders ? step_progress : NULL, NULL, NULL, &err);
     cli_progress_hide();
-    run->seconds = pxl_now() - start;
-    for (size_t i = 0; i < run->pair_count; i++)
-        run->counts[run->pairs[i].status]++;
+    if (diff->stage >= PXL_DIFF_CHECKED)
+        cli_profile_permit();
+    return status == PIXCL_OK || cli_fail("%s", err.message);
 }
 
-static bool write_results(const struct diff_run *run)
+static bool write_results(const struct cli *cli, const pixcl_diff *diff)
 {
-    char buffer[DIFF_DESCRIPTION_SIZE];
-    for (const struct diff_pair *pair = run->pairs; pair < run->pairs + run->pair_count; pair++)
-        if (diff_is_trouble(pair->status))
-            cli_fail("%s", diff_describe(run, pair, buffer));
+    for (const struct pxl_pair *pair = diff->pairs; pair < diff->pairs + diff->pair_count; pair++)
+        if (pair->error)
+            cli_fail("%s", pair->error);
 
-    const char *csv = cli_value(run->cli, "--csv"), *junit = cli_value(run->cli, "--junit");
-    bool written = !csv || diff_save(run, diff_write_csv, csv);
-    written &= !junit || diff_save(run, diff_write_junit, junit);
-    written &= !run->report || diff_finish_report(run);
-    if (!run->folders && diff_is_trouble(run->pairs->status))
+    const char *csv = cli_value(cli, "--csv"), *junit = cli_value(cli, "--junit");
+    bool written = !csv || diff_save(diff, diff_write_csv, csv);
+    written &= !junit || diff_save(diff, diff_write_junit, junit);
+    if (!diff->last_set->folders && diff->pairs->error)
         return written;
-    if (cli_value(run->cli, "--json"))
-        return diff_save(run, diff_write_json, "-") && written;
-    diff_print_summary(run, diff_count_standard_outputs(run->cli) ? stderr : stdout);
+    if (cli_value(cli, "--json"))
+        return diff_save(diff, diff_write_json, "-") && written;
+    diff_print_summary(diff, count_standard_outputs(cli) ? stderr : stdout);
     return written;
 }
 
-static int compare_all(struct diff_run *run)
+static int compare_all(const struct cli *cli, pixcl_diff *diff)
 {
-    if (!check_inputs(run) || !diff_check_options(run) || !gather_options(run))
+    const bool ran = list_pairs(cli, diff) && compare_pairs(cli, diff);
+    if (diff->stage != PXL_DIFF_COMPARED || !write_results(cli, diff) || !ran ||
+        diff->errors.count || diff->counts[PXL_PAIR_UNREADABLE] || diff->counts[PXL_PAIR_FAILED])
         return EXIT_TROUBLE;
-    const bool all_found = diff_find_pairs(run);
-    if ((!all_found && !run->pair_count) || !diff_check_outputs(run))
-        return EXIT_TROUBLE;
-    run->context = cli_workers_context(run->cli, run->pair_count);
-    if (!run->context || (run->report && !diff_start_report(run)))
-        return EXIT_TROUBLE;
-    examine_all(run);
-    if (!write_results(run) || !all_found || run->counts[DIFF_UNREADABLE] ||
-        run->counts[DIFF_FAILED])
-        return EXIT_TROUBLE;
-    return run->counts[DIFF_SAME] == run->pair_count ? EXIT_DONE : EXIT_DIFFERENT;
+    return diff->counts[PXL_PAIR_SAME] == diff->pair_count ? EXIT_DONE : EXIT_DIFFERENT;
 }
 
 static int run_diff(const struct cli *cli)
 {
-    if (cli->word_count != 2)
-        return cli_trouble("diff needs two files or two folders; try 'pixcl help diff'");
-    const char *metric = cli_value(cli, "--metric");
-    struct diff_run run = {.cli = cli,
-                           .roots = {cli->words[0], cli->words[1]},
-                           .metric = metric ? metric : "exact",
-                           .mask = cli_value(cli, "--mask"),
-                           .output = cli_value(cli, "--output"),
-                           .report = cli_value(cli, "--report"),
-                           .update = cli_value(cli, "--update") != NULL};
-    run.lacks_baseline = run.update && access(cli->words[0], F_OK) != 0 && errno == ENOENT;
-    run.folders = cli_is_folder(cli->words[run.lacks_baseline ? DIFF_TEST : DIFF_BASELINE]);
-    const int status = compare_all(&run);
-    diff_free_pairs(&run);
-    cli_guard_free(&run.guard);
-    free(run.options);
+    if (cli_value(cli, "--accept"))
+        return diff_accept(cli);
+    if (!check_options(cli))
+        return EXIT_TROUBLE;
+    pixcl_diff *diff;
+    pixcl_error err;
+    if (pixcl_diff_new(cli->context, cli_value(cli, "--report"), &diff, &err) != PIXCL_OK)
+        return cli_trouble("%s", err.message);
+    const int status = compare_all(cli, diff);
 #ifdef __SANITIZE_ADDRESS__
-    pixcl_context_release(run.context); /* as in main() */
+    pixcl_diff_release(diff); /* as in main() */
 #endif
     return status;
 }

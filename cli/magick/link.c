@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "walk.h"
+#include "paths.h"
 
 /* This program's file, found as the shell found it. */
 static bool find_self(const char *program, char self[PATH_MAX])
@@ -16,7 +16,7 @@ static bool find_self(const char *program, char self[PATH_MAX])
     for (const char *path = getenv("PATH"); path; path = strchr(path, ':'), path += path != NULL) {
         const int length = (int)strcspn(path, ":");
         char *file = cli_format("%.*s%s%s", length, path, length ? "/" : "", program);
-        const bool found = access(file, X_OK) == 0 && !cli_is_folder(file) && realpath(file, self);
+        const bool found = access(file, X_OK) == 0 && !pxl_is_folder(file) && realpath(file, self);
         free(file);
         if (found)
             return true;
@@ -29,7 +29,7 @@ static bool is_ours(const char *path, const char *self)
 {
     char target[PATH_MAX] = "";
     return readlink(path, target, sizeof target - 1) > 0 &&
-           (strcmp(target, self) == 0 || strcmp(cli_base_name(target), "pixcl") == 0);
+           (strcmp(target, self) == 0 || strcmp(pxl_base_name(target), "pixcl") == 0);
 }
 
 static bool is_free(const char *path, const char *self)
@@ -49,7 +49,7 @@ static bool remove_link(const char *path, const char *self)
 static bool make_link(const char *path, const char *self)
 {
     pixcl_error err;
-    if (cli_make_parents(path, &err) != PIXCL_OK)
+    if (pxl_make_parents(path, &err) != PIXCL_OK)
         return cli_fail("%s", err.message);
     return remove_link(path, self) &&
            (symlink(self, path) == 0 || cli_fail("%s: %s", path, strerror(errno)));
@@ -77,10 +77,9 @@ static int run(const struct cli *cli)
     if (!find_self(cli->program, self))
         return cli_trouble("%s: cannot find this program's file", cli->program);
     const char *folder = *cli->words;
-    const bool is_done =
-        cli_value(cli, "--remove")
-            ? for_each_name(folder, self, remove_link)
-            : for_each_name(folder, self, is_free) && for_each_name(folder, self, make_link);
+    const bool is_done = cli_value(cli, "--remove") ? for_each_name(folder, self, remove_link)
+                                                    : for_each_name(folder, self, is_free) &&
+                                                          for_each_name(folder, self, make_link);
     return is_done ? EXIT_DONE : EXIT_TROUBLE;
 }
 

@@ -3,16 +3,15 @@
 #include "codecs/codec.h"
 #include "convert/convert.h"
 #include "files.h"
-#include "guard.h"
-#include "walk.h"
+#include "paths.h"
 #include "workers.h"
 
 struct mogrify {
     const struct cli *cli;
     pixcl_context *context;
     struct magick_files files;
-    struct cli_paths outputs; /* one for each file */
-    struct cli_guard guard;
+    struct pxl_paths outputs; /* one for each file */
+    struct pxl_guard guard;
     atomic_bool has_failed;
 };
 
@@ -28,11 +27,11 @@ static const char *value_at(const struct cli *cli, const char *name, int positio
 
 static char *output_of(const char *input, const char *format, const char *folder)
 {
-    const char *bare = cli_without_format(input);
+    const char *bare = pxl_without_format(input);
     if (strcmp(bare, "-") == 0)
         return format ? cli_format("%s:-", format) : cli_format("%s", input);
-    const char *name = folder ? cli_base_name(bare) : bare;
-    char *renamed = format ? cli_format("%.*s.%s", (int)(cli_extension(name) - name), name, format)
+    const char *name = folder ? pxl_base_name(bare) : bare;
+    char *renamed = format ? cli_format("%.*s.%s", (int)(pxl_extension(name) - name), name, format)
                            : cli_format("%s", name);
     char *path = folder ? cli_path_in(folder, renamed) : cli_format("%s", renamed);
     char *output = cli_format("%.*s%s", format ? 0 : (int)(bare - input), input, path);
@@ -49,15 +48,15 @@ static bool plan_output(struct mogrify *m, const struct magick_file *file)
     pixcl_error err;
     if (format && pxl_codec_for_extension(format, &codec, &err) != PIXCL_OK)
         return cli_fail("-format: %s", err.message);
-    if (folder && !cli_is_folder(folder))
+    if (folder && !pxl_is_folder(folder))
         return cli_fail("-path: %s is not a folder", folder);
 
     char *input = cli_format("%.*s", (int)file->length, file->word);
     char *output = output_of(input, format, folder);
     cli_paths_add(&m->outputs, output);
-    cli_guard_output(&m->guard, cli_without_format(output), file->word);
-    if (!cli_lies_within(cli_without_format(input), cli_without_format(output)))
-        cli_guard_input(&m->guard, cli_without_format(input), NULL);
+    pxl_guard_output(&m->guard, pxl_without_format(output), file->word);
+    if (!pxl_lies_within(pxl_without_format(input), pxl_without_format(output)))
+        pxl_guard_input(&m->guard, pxl_without_format(input), NULL);
     free(input);
     return true;
 }
@@ -76,7 +75,7 @@ static pixcl_status permit(void *user, const char *path, pixcl_error *err)
         return PIXCL_OK;
     if (!turn->is_writing)
         return pxl_fail(err, PIXCL_ERR_ARGUMENT, "every file would write %.300s", path);
-    if (cli_guard_has(&turn->mogrify->guard, cli_without_format(path)))
+    if (pxl_guard_has(&turn->mogrify->guard, pxl_without_format(path)))
         return pxl_fail(err, PIXCL_ERR_ARGUMENT, "%.300s is an input or another's output", path);
     return PIXCL_OK;
 }

@@ -15,7 +15,11 @@ pixcl_status pixcl_compare(pixcl_image *baseline, pixcl_image *test, const pixcl
     if (!result)
         return pxl_out_of_memory(err);
 
-    const pixcl_status status = pxl_compare(baseline, test, options, option_count, result, err);
+    struct pxl_builder b = pxl_context_builder(baseline->context);
+    const struct pxl_diff_options read = pxl_diff_options_read(&b, options, option_count);
+    if (!pxl_failed(&b))
+        pxl_compare(baseline, test, &read, result, &b.error);
+    const pixcl_status status = pxl_builder_finish(&b, err);
     if (status == PIXCL_OK)
         *out = result;
     else

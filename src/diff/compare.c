@@ -210,12 +210,12 @@ static pixcl_status compare_pages(const struct request *request, pixcl_compariso
     return PIXCL_OK;
 }
 
-pixcl_status pxl_compare(pixcl_image *baseline, pixcl_image *test, const pixcl_arg *options,
-                         size_t option_count, pixcl_comparison *result, pixcl_error *err)
+pixcl_status pxl_compare(pixcl_image *baseline, pixcl_image *test,
+                         const struct pxl_diff_options *options, pixcl_comparison *result,
+                         pixcl_error *err)
 {
     struct pxl_builder b = pxl_context_builder(baseline->context);
-    struct request request = {
-        {baseline, test}, {1, 1}, pxl_diff_options_read(&b, options, option_count)};
+    struct request request = {{baseline, test}, {1, 1}, *options};
     for (int i = 0; i < 2; i++) {
         const pxl_picture *picture = &request.images[i]->picture;
         request.page_counts[i] = pxl_page_count(picture);

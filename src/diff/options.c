@@ -7,6 +7,8 @@
 
 static const struct pxl_metric exact = {0};
 
+const struct pxl_diff_options pxl_exact_options = {&exact, "exact", NAN};
+
 static const struct pxl_keyword metric_names[] = {
     {"exact", 0}, {"pixelmatch", 1}, {"oklab", 2}, {"perceptual", 3},
     {"psnr", 4},  {"ssim", 5},       {0}};
@@ -54,8 +56,9 @@ static const struct pxl_param params[] = {
 };
 
 static void check_threshold(struct pxl_builder *b, const struct pxl_diff_options *options,
-                            const char *metric_name, const char *dashes)
+                            const char *dashes)
 {
+    const char *metric_name = options->metric_name;
     const double least = options->metric->least_threshold, most = options->metric->most_threshold;
     if (least == most)
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "%sthreshold: the metric %s takes none", dashes,
@@ -75,9 +78,9 @@ struct pxl_diff_options pxl_diff_options_read(struct pxl_builder *b, const pixcl
     pxl_bind(b, params, COUNT(params), args, arg_count, &given);
     struct pxl_diff_options options = given.options;
     options.metric = metrics[given.metric];
+    options.metric_name = metric_names[given.metric].name;
     if (!isnan(options.threshold))
-        check_threshold(b, &options, metric_names[given.metric].name,
-                        !pxl_failed(b) && *args->name == '-' ? "--" : "");
+        check_threshold(b, &options, !pxl_failed(b) && *args->name == '-' ? "--" : "");
     else if (!options.metric->score)
         options.threshold = DEFAULT_DISTANCE;
     return options;

@@ -113,18 +113,18 @@ def test_match(pixcl, globs, names, status):
 
 def test_no_changed_picture_is_passed_over_for_its_name_or_format(pixcl):
     for spots, side in enumerate([pixcl.folder / "old", pixcl.folder / "new"]):
-        draw(side / "still.gif")
         draw(side / "spinner.gif", spots)
+        (side / "still.psd").write_bytes(b"8BPS\0\1" + bytes(40))
         draw(side / "shot.png", spots)
         (side / "shot.png").rename(side / "shot.001")
         (side / "notes.txt").write_text(str(spots))
     done = pixcl("diff", "old", "new", "--json", status=2)
     assert statuses(done) == {
         "shot.001": "changed",
-        "spinner.gif": "unreadable",
-        "still.gif": "unreadable",
+        "spinner.gif": "changed",
+        "still.psd": "unreadable",
     }
-    assert "GIF files are not supported" in done.stderr
+    assert "Photoshop files are not supported" in done.stderr
 
 
 @pytest.mark.usefixtures("folders")
@@ -229,6 +229,9 @@ def test_a_progress_bar_is_for_terminals(pixcl):
         ("old new --match *.jpg", "no picture"),
         ("old new --output old", "would write into the input"),
         ("old new --mask new/masks", "would write into the input"),
+        ("old new --report r --csv r/pixcl-pictures/r.csv", "belongs to the report"),
+        ("old new --report=", "needs a folder"),
+        ("old new --mask=", "--mask needs a path"),
         ("old new --report new", "one of the folders"),
         ("old new --csv r --junit r", "--csv and --junit would both be written to r"),
         ("old new --json --csv -", "only one result"),

@@ -256,7 +256,7 @@ def test_diff_compares_every_page(pixcl, tmp_path, kind):
     assert pixcl("diff", "a", "a").stderr == ""
     result = json.loads(pixcl("diff", "a", "b", "--json", "--report", "report", status=1).stdout)
     assert (result["page"], result["baseline_pages"], result["total_pixels"]) == (2, 3, 3 * 24 * 32)
-    shown = np.asarray(Image.open(tmp_path / "report/pixcl-pictures/1-test.png"))
+    shown = np.asarray(Image.open(next(tmp_path.glob("report/pixcl-pictures/*-test.png"))))
     assert shown[10:14, 10:14, :3].max() < 20
     for pair in ("a", "c"), ("c", "a"):
         assert "pictures became" in pixcl("diff", *pair, "--allow", "100%", status=1).stdout

@@ -1,13 +1,12 @@
-#include "whole_file.h"
+#include "codecs/folders/whole_file.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "codecs/files/output.h"
-#include "walk.h"
+#include "codecs/folders/path.h"
 
 enum { COMPARED_BYTES = 1 << 14 };
 
@@ -22,33 +21,39 @@ static FILE *open_regular(const char *path, size_t *size)
     return fopen(path, "rbe");
 }
 
-bool cli_read_file(const char *path, char **bytes, size_t *size)
+static bool read_regular(const char *path, struct pxl_blob *blob)
 {
-    *bytes = NULL;
-    FILE *file = open_regular(path, size);
+    FILE *file = open_regular(path, &blob->size);
     if (!file)
         return false;
-    errno = EIO; /* for a file whose size has changed */
-    *bytes = malloc(*size + 1);
-    const bool whole = *bytes && fread(*bytes, 1, *size + 1, file) == *size && !ferror(file);
+    blob->bytes = calloc(1, blob->size + 1);
+    errno = blob->bytes ? EIO : ENOMEM; /* the first is for a file whose size has changed */
+    const bool whole =
+        blob->bytes && fread(blob->bytes, 1, blob->size + 1, file) == blob->size && !ferror(file);
+    const int cause = errno;
     fclose(file);
-    if (!whole) {
-        free(*bytes);
-        *bytes = NULL;
-    }
+    errno = cause;
     return whole;
 }
 
-bool cli_write_file(const char *path, const void *bytes, size_t size)
+pixcl_status pxl_read_file(const char *path, struct pxl_blob *file, pixcl_error *err)
 {
-    pixcl_error err;
-    fflush(stdout); /* which `path` may name */
-    return (cli_make_parents(path, &err) == PIXCL_OK &&
-            pxl_write_file(path, bytes, size, &err) == PIXCL_OK) ||
-           cli_fail("%s", err.message);
+    *file = (struct pxl_blob){0};
+    if (read_regular(path, file))
+        return PIXCL_OK;
+    const pixcl_status status = pxl_fail_errno(err, "read");
+    pxl_error_prefix(err, "%s", path);
+    pxl_blob_clear(file);
+    return status;
 }
 
-bool cli_same_bytes(const char *a, const char *b)
+pixcl_status pxl_place_file(const char *path, const void *bytes, size_t size, pixcl_error *err)
+{
+    TRY(pxl_make_parents(path, err));
+    return pxl_write_file(path, bytes, size, err);
+}
+
+bool pxl_same_bytes(const char *a, const char *b)
 {
     size_t sizes[2] = {0};
     FILE *files[2] = {open_regular(a, &sizes[0]), open_regular(b, &sizes[1])};

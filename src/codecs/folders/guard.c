@@ -1,6 +1,5 @@
-#include "guard.h"
+#include "codecs/folders/guard.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "walk.h"
-#include "whole_file.h"
+#include "codecs/folders/path.h"
+#include "codecs/folders/whole_file.h"
 
 enum { MOST_LINKS = 40 };
 
@@ -44,8 +43,7 @@ static bool descend(char real[PATH_MAX], const char *name, size_t length, int *l
     return ++*links <= MOST_LINKS && follow(real, target, links);
 }
 
-/* As realpath(), but any part may be missing. The root is "". */
-static bool resolve(const char *path, char real[PATH_MAX])
+bool pxl_resolve(const char *path, char real[PATH_MAX])
 {
     int links = 0;
     if (*path != '/' && !getcwd(real, PATH_MAX))
@@ -80,11 +78,11 @@ static struct identity identify(const char *real, size_t length, struct stat *fo
     return (struct identity){found->st_dev, found->st_ino, real + strlen(known)};
 }
 
-bool cli_lies_within(const char *path, const char *place)
+bool pxl_lies_within(const char *path, const char *place)
 {
     char inner[PATH_MAX], outer[PATH_MAX];
     struct stat found;
-    if (!resolve(path, inner) || !resolve(place, outer))
+    if (!pxl_resolve(path, inner) || !pxl_resolve(place, outer))
         return false;
     const struct identity wanted = identify(outer, strlen(outer), &found);
     for (char *slash = inner + strlen(inner); slash; slash = strrchr(inner, '/')) {
@@ -95,7 +93,7 @@ bool cli_lies_within(const char *path, const char *place)
     return false;
 }
 
-struct cli_guarded {
+struct pxl_guarded {
     struct identity file;
     struct identity entry; /* which tells a file's hard links apart */
     bool written;
@@ -104,7 +102,7 @@ struct cli_guarded {
 };
 
 /* Returns false for a path that can hold no file: a stream, a device, or nonsense. */
-static bool locate(const char *real, struct cli_guarded *guarded)
+static bool locate(const char *real, struct pxl_guarded *guarded)
 {
     struct stat found;
     guarded->file = guarded->entry = identify(real, strlen(real), &found);
@@ -118,15 +116,20 @@ static bool locate(const char *real, struct cli_guarded *guarded)
     return is_file;
 }
 
-static void add(struct cli_guard *guard, const char *path, bool written, const char *other)
+static void add(struct pxl_guard *guard, const char *path, bool written, const char *other)
 {
     char real[PATH_MAX];
-    if (!path || !*path || strcmp(path, "-") == 0 || !resolve(path, real))
+    if (!path || !*path || strcmp(path, "-") == 0 || !pxl_resolve(path, real))
         return;
-    guard->files = cli_must(pxl_grow(guard->files, guard->count, sizeof *guard->files));
-    struct cli_guarded file = {
-        .written = written,
-        .text = cli_format("%s%c%s%c%s", real, '\0', path, '\0', other ? other : "")};
+    struct pxl_guarded *files = pxl_grow(guard->files, guard->count, sizeof *files);
+    guard->files = files ? files : guard->files;
+    struct pxl_guarded file = {.written = written};
+    if (files)
+        file.text = pxl_new_path("%s%c%s%c%s", real, '\0', path, '\0', other ? other : "");
+    if (!file.text) {
+        guard->failed = true;
+        return;
+    }
     file.path = file.text + strlen(real) + 1;
     file.other = file.path + strlen(path) + 1;
     if (locate(file.text, &file))
@@ -135,14 +138,14 @@ static void add(struct cli_guard *guard, const char *path, bool written, const c
         free(file.text);
 }
 
-void cli_guard_input(struct cli_guard *guard, const char *path, const char *due)
+void pxl_guard_input(struct pxl_guard *guard, const char *path, const char *due)
 {
     add(guard, path, false, due);
 }
 
-void cli_guard_word(struct cli_guard *guard, const char *word)
+void pxl_guard_word(struct pxl_guard *guard, const char *word)
 {
-    const char *starts[] = {word, cli_without_format(word)};
+    const char *starts[] = {word, pxl_without_format(word)};
     for (int i = 0; i < 1 + (starts[1] != word); i++) {
         if (strcmp(starts[i], "-") == 0)
             add(guard, "/dev/stdin", false, NULL);
@@ -156,7 +159,7 @@ void cli_guard_word(struct cli_guard *guard, const char *word)
     }
 }
 
-void cli_guard_output(struct cli_guard *guard, const char *path, const char *maker)
+void pxl_guard_output(struct pxl_guard *guard, const char *path, const char *maker)
 {
     add(guard, path, true, maker);
 }
@@ -164,78 +167,91 @@ void cli_guard_output(struct cli_guard *guard, const char *path, const char *mak
 /* A file's inputs come first, and outputs that take the same name lie together. */
 static int compare_guarded(const void *left, const void *right)
 {
-    const struct cli_guarded *a = left, *b = right;
+    const struct pxl_guarded *a = left, *b = right;
     int order = compare_identities(a->file, b->file);
     order = order ? order : a->written - b->written;
     order = order ? order : compare_identities(a->entry, b->entry);
     return order ? order : strcmp(a->other, b->other);
 }
 
-bool cli_guard_check(struct cli_guard *guard, const struct cli *cli)
+pixcl_status pxl_guard_check(struct pxl_guard *guard, pixcl_error *err)
 {
-    cli_guard_output(guard, cli_value(cli, "--profile"), "--profile");
+    if (guard->failed)
+        return pxl_out_of_memory(err);
     if (guard->count)
         qsort(guard->files, guard->count, sizeof *guard->files, compare_guarded);
     for (size_t i = 1; i < guard->count; i++) {
-        const struct cli_guarded *first = &guard->files[i - 1], *second = &guard->files[i];
+        const struct pxl_guarded *first = &guard->files[i - 1], *second = &guard->files[i];
         if (!second->written || compare_identities(first->file, second->file) != 0)
             continue;
         if (!first->written)
-            return cli_fail("%s is an input, and would be overwritten as %s, the output of %s",
+            return pxl_fail(err, PIXCL_ERR_ARGUMENT,
+                            "%s is an input, and would be overwritten as %s, the output of %s",
                             first->path, second->path, second->other);
         if (compare_identities(first->entry, second->entry) == 0)
-            return cli_fail("%s and %s would both be written to %s", first->other, second->other,
-                            second->path);
+            return pxl_fail(err, PIXCL_ERR_ARGUMENT, "%s and %s would both be written to %s",
+                            first->other, second->other, second->path);
     }
-    cli_profile_permit();
-    return true;
+    return PIXCL_OK;
 }
 
 static int compare_files(const void *left, const void *right)
 {
-    return compare_identities(((const struct cli_guarded *)left)->file,
-                              ((const struct cli_guarded *)right)->file);
+    return compare_identities(((const struct pxl_guarded *)left)->file,
+                              ((const struct pxl_guarded *)right)->file);
 }
 
-static const struct cli_guarded *find(const struct cli_guard *guard, const char *path,
-                                      char real[PATH_MAX], struct cli_guarded *key)
+static const struct pxl_guarded *find(const struct pxl_guard *guard, const char *path,
+                                      char real[PATH_MAX], struct pxl_guarded *key)
 {
-    return guard->count && resolve(path, real) && locate(real, key)
+    return guard->count && pxl_resolve(path, real) && locate(real, key)
                ? bsearch(key, guard->files, guard->count, sizeof *key, compare_files)
                : NULL;
 }
 
-bool cli_guard_has(const struct cli_guard *guard, const char *path)
+bool pxl_guard_has(const struct pxl_guard *guard, const char *path)
 {
     char real[PATH_MAX];
-    bool has = find(guard, path, real, &(struct cli_guarded){0}) != NULL;
+    bool has = find(guard, path, real, &(struct pxl_guarded){0}) != NULL;
     /* An output is known by another identity once its folder has been made. */
-    const size_t count = !has && resolve(path, real) ? guard->count : 0;
+    const size_t count = !has && pxl_resolve(path, real) ? guard->count : 0;
     for (size_t i = 0; i < count && !has; i++)
         has = strcmp(guard->files[i].text, real) == 0;
     return has;
 }
 
-const char *cli_guard_victim(const struct cli_guard *guard, const char *from, const char *to)
+const char *pxl_guard_victim(const struct pxl_guard *guard, const char *from, const char *to)
 {
     char real[PATH_MAX];
-    struct cli_guarded key;
-    const struct cli_guarded *own = find(guard, to, real, &key), *end = guard->files + guard->count;
+    struct pxl_guarded key;
+    const struct pxl_guarded *own = find(guard, to, real, &key), *end = guard->files + guard->count;
     if (!own)
         return NULL;
     while (own > guard->files && compare_files(own - 1, &key) == 0)
         own--;
     for (; own < end && compare_files(own, &key) == 0; own++)
         if (compare_identities(own->entry, key.entry) == 0 && strcmp(own->other, from) != 0 &&
-            !cli_same_bytes(own->other, from))
+            !pxl_same_bytes(own->other, from))
             return own->path;
     return NULL;
 }
 
-void cli_guard_free(struct cli_guard *guard)
+const char *pxl_guard_below(const struct pxl_guard *guard, const char *folder)
+{
+    char real[PATH_MAX];
+    if (!pxl_resolve(folder, real))
+        return NULL;
+    const size_t length = strlen(real);
+    for (size_t i = 0; i < guard->count; i++)
+        if (strncmp(guard->files[i].text, real, length) == 0 && guard->files[i].text[length] == '/')
+            return guard->files[i].path;
+    return NULL;
+}
+
+void pxl_guard_free(struct pxl_guard *guard)
 {
     for (size_t i = 0; i < guard->count; i++)
         free(guard->files[i].text);
     free(guard->files);
-    *guard = (struct cli_guard){0};
+    *guard = (struct pxl_guard){0};
 }
