@@ -12,9 +12,16 @@ add_custom_command(
           ${package}/_operations.pyi
   DEPENDS ${modules} write_stubs.py pixcl pixcl_shared
   VERBATIM)
-add_custom_target(pixcl_python ALL DEPENDS ${package}/_operations.pyi)
+
+set(plugin ${CMAKE_CURRENT_BINARY_DIR}/pytest_pixcl)
+add_custom_command(
+  OUTPUT ${plugin}/__init__.py
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/pytest_pixcl ${plugin}
+  DEPENDS pytest_pixcl/__init__.py
+  VERBATIM)
+add_custom_target(pixcl_python ALL DEPENDS ${package}/_operations.pyi ${plugin}/__init__.py)
 
 if(SKBUILD)
-  install(DIRECTORY ${package} DESTINATION . COMPONENT wheel PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY ${package} ${plugin} DESTINATION . COMPONENT wheel PATTERN __pycache__ EXCLUDE)
   install(TARGETS pixcl DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
 endif()

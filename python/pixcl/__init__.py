@@ -9,6 +9,7 @@ from pixcl._batch import Batch, load_batch
 from pixcl._compare import Comparison, diff
 from pixcl._context import Context
 from pixcl._errors import ArgumentError, DeviceError, Error, FileError, FormatError, LimitError
+from pixcl._folders import Accepted, FolderComparison, Pair, accept, diff_folders
 from pixcl._image import Image, from_array, open
 from pixcl._library import formats
 from pixcl._library import version as _version
@@ -19,6 +20,7 @@ from pixcl._tensor import Tensor
 
 __version__ = _version()
 __all__ = [
+    "Accepted",
     "ArgumentError",
     "Batch",
     "Comparison",
@@ -26,14 +28,18 @@ __all__ = [
     "DeviceError",
     "Error",
     "FileError",
+    "FolderComparison",
     "FormatError",
     "Image",
     "LimitError",
     "Loader",
+    "Pair",
     "RandomCrop",
     "Statistics",
     "Tensor",
+    "accept",
     "diff",
+    "diff_folders",
     "encode_pages",
     "formats",
     "from_array",

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from ctypes import byref, c_double, c_int, c_int64, c_void_p
 from dataclasses import dataclass
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from pixcl._cancel import compute
 from pixcl._context import Context
 from pixcl._image import Image, ImageLike, as_image
 from pixcl._library import arguments, c
+
+Metric: TypeAlias = Literal["exact", "pixelmatch", "oklab", "perceptual", "psnr", "ssim"]
+Options: TypeAlias = list[tuple[str, object]]
 
 
 class _Found(ctypes.Structure):
@@ -70,11 +73,27 @@ def _exactly(side: Any) -> Any:
     return (is_wide and _arrays.wide_as_tiff(side)) or side
 
 
+def options_of(
+    metric: Metric,
+    threshold: float | None,
+    include_aa: bool,
+    ignore: Sequence[Sequence[int]],
+    allow: int | str | None,
+) -> Options:
+    return [
+        ("metric", metric),
+        ("threshold", threshold),
+        ("include_aa", include_aa or None),
+        ("allow", allow),
+        *(("ignore", area) for area in ignore),
+    ]
+
+
 def diff(
     baseline: ImageLike,
     test: ImageLike,
     *,
-    metric: Literal["exact", "pixelmatch", "oklab", "perceptual", "psnr", "ssim"] = "exact",
+    metric: Metric = "exact",
     threshold: float | None = None,
     include_aa: bool = False,
     ignore: Sequence[Sequence[int]] = (),
@@ -95,14 +114,7 @@ def diff(
     """
     context = next((x._context for x in (baseline, test) if isinstance(x, Image)), context)
     pair = [as_image(_exactly(side), context) for side in (baseline, test)]
-    options: list[tuple[str, object]] = [
-        ("metric", metric),
-        ("threshold", threshold),
-        ("include_aa", include_aa or None),
-        ("allow", allow),
-        ("pictures", pictures),
-        *(("ignore", area) for area in ignore),
-    ]
+    options = [*options_of(metric, threshold, include_aa, ignore, allow), ("pictures", pictures)]
 
     def picture(address: int | None) -> Image | None:
         if not address:

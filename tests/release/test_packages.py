@@ -132,3 +132,7 @@ def test_the_wheel(run, tmp_path, check_main_job):
     assert 'Unexpected keyword argument "sgima"' in report
     assert "suothwest" in report
     assert "Found 2 errors" in report
+
+    run(sys.executable, "-m", "pip", "--python", "venv/bin/python", "install", "pytest")
+    shutil.copytree(ROOT / "examples/pytest", tmp_path / "charts")
+    assert "5 same" in run("venv/bin/python", "-m", "pytest", "charts", CI="true")
