@@ -1,7 +1,8 @@
 # The libraries that are loaded on first use. The build takes only their headers and their files'
 # names, so a cross build may set these two variables from a native one.
-if(NOT DEFINED PIXCL_LATE_FILES)
+if(NOT CMAKE_CROSSCOMPILING OR NOT DEFINED PIXCL_LATE_FILES)
   pkg_check_modules(late REQUIRED libheif libavif libjxl libopenjp2 librsvg-2.0 pangocairo)
+  pkg_check_modules(de265 REQUIRED libde265>=1.0.7)
   foreach(name heif avif jxl openjp2 rsvg-2 pangocairo-1.0)
     execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${pkgcfg_lib_late_${name}} OUTPUT_VARIABLE headers
                     COMMAND_ERROR_IS_FATAL ANY)
@@ -11,6 +12,7 @@ if(NOT DEFINED PIXCL_LATE_FILES)
     string(TOUPPER ${name} name)
     list(APPEND files PXL_FILE_${name}="${file}")
   endforeach()
-  set(PIXCL_LATE_FILES "${files}" CACHE STRING "Definitions of the names of libraries that are loaded late")
-  set(PIXCL_LATE_HEADERS "${late_INCLUDE_DIRS}" CACHE STRING "The folders of their headers")
+  set(PIXCL_LATE_FILES "${files}" CACHE STRING
+      "Definitions of the names of libraries that are loaded late" FORCE)
+  set(PIXCL_LATE_HEADERS "${late_INCLUDE_DIRS}" CACHE STRING "The folders of their headers" FORCE)
 endif()

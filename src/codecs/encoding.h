@@ -60,6 +60,14 @@ struct pxl_encoding {
     bool true_color; /* it is not to be stored as grey or with a palette */
 };
 
+/* Whether its settings ask for no loss, or else leave a lossless input as it was. */
+static inline bool pxl_wants_lossless(const struct pxl_encoding *encoding, int quality,
+                                      enum pxl_compression compress)
+{
+    return quality == 100 || compress == PXL_COMPRESS_LOSSLESS ||
+           (encoding->tags->lossless && !quality);
+}
+
 /* A writer that completes its file when it has been given the last row. */
 struct pxl_encoder {
     struct pxl_writer writer;

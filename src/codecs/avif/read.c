@@ -11,16 +11,17 @@
 #include "codecs/tags/code_points.h"
 #include "codecs/whole/read.h"
 
-#define FUNCTIONS(X)              \
-    X(avifDecoderCreate)          \
-    X(avifDecoderDestroy)         \
-    X(avifDecoderSetIO)           \
-    X(avifDecoderParse)           \
-    X(avifDecoderNextImage)       \
-    X(avifDecoderNthImage)        \
-    X(avifDecoderNearestKeyframe) \
-    X(avifRGBImageSetDefaults)    \
-    X(avifImageYUVToRGB)          \
+#define FUNCTIONS(X)                \
+    X(avifDecoderCreate)            \
+    X(avifDecoderDestroy)           \
+    X(avifDecoderSetIO)             \
+    X(avifDecoderParse)             \
+    X(avifDecoderNextImage)         \
+    X(avifDecoderNthImage)          \
+    X(avifDecoderNthImageMaxExtent) \
+    X(avifDecoderNearestKeyframe)   \
+    X(avifRGBImageSetDefaults)      \
+    X(avifImageYUVToRGB)            \
     X(avifResultToString)
 PXL_LIBRARY(lib, PXL_FILE_AVIF, PXL_AVIF_PACKAGE, FUNCTIONS);
 
@@ -124,12 +125,32 @@ static pixcl_status describe(struct file *f, struct pxl_header *header, pixcl_er
     header->coding = (struct pxl_coding){1.5e8, .is_parallel = true};
     struct pxl_tags *tags = &header->tags;
     tags->bits = image->depth > 8 ? (int)image->depth : 0;
+    /* RGB is coded with no matrix only where nothing is to be lost. */
+    tags->lossless =
+        image->matrixCoefficients == PXL_NO_MATRIX && image->yuvFormat == AVIF_PIXEL_FORMAT_YUV444;
     TRY(pxl_blob_set(&tags->icc, image->icc.data, image->icc.size, err));
     TRY(pxl_blob_set(&tags->exif, image->exif.data, image->exif.size, err));
     TRY(pxl_blob_set(&tags->xmp, image->xmp.data, image->xmp.size, err));
     header->warning = pxl_take_code_points(
         tags, (struct pxl_code_points){image->colorPrimaries, image->transferCharacteristics});
     return describe_view(f, image, header, err);
+}
+
+/* A download that stopped may leave zeros, which the decoder would take for pixels. Coded ones end
+ * with a bit that is set. */
+static pixcl_status check_end(const struct file *f, pixcl_error *err)
+{
+    static const uint8_t zeros[32];
+    uint8_t end[sizeof zeros];
+    avifExtent last;
+    TRY(check(
+        f,
+        lib.avifDecoderNthImageMaxExtent(f->decoder, (uint32_t)f->decoder->imageCount - 1, &last),
+        err));
+    if (last.size < sizeof end)
+        return PIXCL_OK;
+    TRY(pxl_input_read(f->input, last.offset + last.size - sizeof end, end, sizeof end, err));
+    return memcmp(end, zeros, sizeof end) == 0 ? pxl_truncated(err) : PIXCL_OK;
 }
 
 static pixcl_status open_file(void *file, const struct pxl_decoding *decoding,
@@ -152,6 +173,7 @@ static pixcl_status open_file(void *file, const struct pxl_decoding *decoding,
     TRY(check(f, lib.avifDecoderParse(f->decoder), err));
     if (is_sequence && f->decoder->imageCount != decoding->pages->count)
         return pxl_bad_heif(err, "its frames and their times differ in number");
+    TRY(check_end(f, err));
     return describe(f, header, err);
 }
 

@@ -11,6 +11,18 @@ const struct pxl_heif_item *pxl_layer_tile(const struct pxl_heif_layer *layer, i
     return tile && layer->is_in_tiles ? tile->alpha : tile;
 }
 
+struct pxl_video_colors pxl_layer_colors(const struct pxl_heif_layer *layer,
+                                         struct pxl_video_colors own)
+{
+    struct pxl_fields fields = {pxl_blob_after(layer->nclx, strlen("nclx"))};
+    struct pxl_video_colors given;
+    given.points.primaries = (int)pxl_take_field(&fields, 2);
+    given.points.transfer = (int)pxl_take_field(&fields, 2);
+    given.matrix = (int)pxl_take_field(&fields, 2);
+    given.is_full_range = pxl_take_field(&fields, 1) >> 7;
+    return fields.overran ? own : given;
+}
+
 static pixcl_status check_size(uint64_t width, uint64_t height, pixcl_error *err)
 {
     if (!width || !height)

@@ -1,8 +1,9 @@
-/* A HEIC picture's colours, or its alpha, as a grid of tiles that libheif decodes one by one. */
+/* A HEIC picture's colours, or its alpha, as a grid of tiles that are decoded one by one. */
 #ifndef PXL_CODECS_HEIF_LAYER_H
 #define PXL_CODECS_HEIF_LAYER_H
 
 #include "codecs/heif/items.h"
+#include "codecs/heif/planes.h"
 #include "codecs/heif/view.h"
 
 struct pxl_heif_layer {
@@ -29,6 +30,10 @@ pixcl_status pxl_layer_of_colors(struct pxl_heif_layer *layer, const struct pxl_
 /* Its alpha, which is left without a `file` if there is none. */
 pixcl_status pxl_layer_of_alpha(struct pxl_heif_layer *layer, const struct pxl_heif_layer *colors,
                                 const struct pxl_heif_item *item, pixcl_error *err);
+
+/* What its `nclx` box says, or else `own`. */
+struct pxl_video_colors pxl_layer_colors(const struct pxl_heif_layer *layer,
+                                         struct pxl_video_colors own);
 
 /* Counted along the rows. It is NULL if it is missing. */
 const struct pxl_heif_item *pxl_layer_tile(const struct pxl_heif_layer *layer, int index);

@@ -4,9 +4,10 @@
 #include "base/cancel.h"
 #include "codecs/heif/heif.h"
 #include "codecs/heif/tile.h"
-#include "codecs/tags/code_points.h"
 
 enum { COLORS, ALPHA, LAYERS };
+
+static const struct pxl_video_colors unspecified = {.matrix = PXL_UNSPECIFIED};
 
 /* What a file's pages share. It never changes. */
 struct contents {
@@ -25,6 +26,7 @@ struct band {
     struct held_tile *tiles;
     int first, count; /* of the layer's tiles */
     int capacity;
+    int threads; /* for each tile */
 };
 
 struct reader {
@@ -47,7 +49,8 @@ static void decode_tile(void *user, int index)
     const struct band *band = user;
     struct held_tile *held = &band->tiles[index];
     if (pxl_check_cancelled(&held->error) == PIXCL_OK)
-        pxl_tile_decode(&held->tile, &band->layer, band->first + index, &held->error);
+        pxl_tile_decode(&held->tile, &band->layer, band->first + index, band->threads,
+                        &held->error);
 }
 
 static pixcl_status decode_band(const struct reader *r, struct band *band, int first,
@@ -64,6 +67,7 @@ static pixcl_status decode_band(const struct reader *r, struct band *band, int f
     release_tiles(band);
     band->first = first;
     band->count = PXL_MIN(band->capacity, layer->columns * layer->rows - first);
+    band->threads = r->threads / band->count;
     if (r->pool)
         pxl_pool_for(r->pool, band->count, decode_tile, band);
     for (int i = 0; i < band->count; i++) {
@@ -72,56 +76,6 @@ static pixcl_status decode_band(const struct reader *r, struct band *band, int f
         TRY(pxl_error_copy(err, &band->tiles[i].error));
     }
     return PIXCL_OK;
-}
-
-/* A run of samples in one plane of a tile. */
-struct run {
-    const uint8_t *from;
-    int count, bits;
-    bool is_limited;
-};
-
-/* Stretches them to the full range of the layout's samples. */
-static void spread(struct run run, uint8_t *to, struct pxl_layout layout)
-{
-    const int shift = run.bits - 8, top = layout.sample == PXL_U8 ? UINT8_MAX : UINT16_MAX;
-    const float black = run.is_limited ? (float)(16 << shift) : 0;
-    const float gain = (float)top / (float)(run.is_limited ? 219 << shift : (1 << run.bits) - 1);
-    for (ptrdiff_t x = 0; x < run.count; x++) {
-        const float stored = shift ? ((const uint16_t *)run.from)[x] : run.from[x];
-        const int value = (int)((stored - black) * gain + 0.5f);
-        if (layout.sample == PXL_U8)
-            to[x * layout.channels] = (uint8_t)PXL_CLAMP(value, 0, top);
-        else
-            ((uint16_t *)to)[x * layout.channels] = (uint16_t)PXL_CLAMP(value, 0, top);
-    }
-}
-
-static void interleave(const uint8_t *const from[3], int count, uint8_t *restrict to, int channels)
-{
-    const uint8_t *red = from[0], *green = from[1], *blue = from[2];
-    for (int x = 0; x < count; x++, to += channels) {
-        to[0] = red[x];
-        to[1] = green[x];
-        to[2] = blue[x];
-    }
-}
-
-static void copy_from_tile(const struct pxl_heif_layer *layer, const struct pxl_heif_tile *tile,
-                           struct pxl_rect part, uint8_t *to, struct pxl_layout layout)
-{
-    const uint8_t *from[3];
-    const int planes = tile->planes[1] ? 3 : 1, count = pxl_rect_width(part);
-    for (int c = 0; c < planes; c++)
-        from[c] = tile->planes[c] + (size_t)part.y0 * tile->strides[c] +
-                  (size_t)part.x0 * (layer->bits > 8 ? 2 : 1);
-    if (planes == 3 && layout.sample == PXL_U8) {
-        interleave(from, count, to, layout.channels);
-        return;
-    }
-    for (int c = 0; c < planes; c++)
-        spread((struct run){from[c], count, layer->bits, tile->is_limited},
-               to + (size_t)c * layout.sample, layout);
 }
 
 /* Fills in the layer's channels, the first of which is at `to`. */
@@ -136,9 +90,9 @@ static pixcl_status read_row(const struct reader *r, struct band *band, uint8_t 
     for (int x = shown.x0, count; x < shown.x1; x += count) {
         const int left = x % layer->tile_width;
         count = PXL_MIN(layer->tile_width - left, shown.x1 - x);
-        copy_from_tile(layer, &band->tiles[first - band->first + x / layer->tile_width].tile,
-                       pxl_rect_shift(pxl_rect_sized(count, 1), left, y % layer->tile_height),
-                       to + (size_t)(x - shown.x0) * pxl_pixel_size(r->layout), r->layout);
+        pxl_planes_read(&band->tiles[first - band->first + x / layer->tile_width].tile.planes, left,
+                        y % layer->tile_height, count,
+                        to + (size_t)(x - shown.x0) * pxl_pixel_size(r->layout), r->layout);
     }
     return PIXCL_OK;
 }
@@ -173,25 +127,14 @@ static pixcl_status read_tags(const struct pxl_heif_layer *colors, const struct 
     struct pxl_tags *tags = &header->tags;
     const struct pxl_blob icc = pxl_blob_after(colors->icc, KIND_BYTES);
     TRY(pxl_blob_set(&tags->icc, icc.bytes, icc.size, err));
-    struct pxl_fields nclx = {pxl_blob_after(colors->nclx, KIND_BYTES)};
-    const int primaries = (int)pxl_take_field(&nclx, 2), transfer = (int)pxl_take_field(&nclx, 2);
-    header->warning = pxl_take_code_points(tags, (struct pxl_code_points){primaries, transfer});
+    const struct pxl_video_colors given = pxl_layer_colors(colors, unspecified);
+    header->warning = pxl_take_code_points(tags, given.points);
+    /* RGB is coded with no matrix only where nothing is to be lost. */
+    tags->lossless = given.matrix == PXL_NO_MATRIX && !colors->is_gray;
     tags->bits = colors->bits > 8 ? colors->bits : 0;
     TRY(item->exif ? pxl_heif_read(colors->file, item->exif, &tags->exif, err) : PIXCL_OK);
     pxl_skip_exif_offset(&tags->exif);
     return item->xmp ? pxl_heif_read(colors->file, item->xmp, &tags->xmp, err) : PIXCL_OK;
-}
-
-/* libheif would take the others for BT.601, or BT.2020's of constant luminance for the usual one.
- */
-static pixcl_status check_matrix(const struct pxl_heif_layer *colors, pixcl_error *err)
-{
-    enum { MATRIX_OFFSET = 8, FROM_PRIMARIES = 12 };
-    const int matrix =
-        (int)pxl_take_field(&(struct pxl_fields){pxl_blob_after(colors->nclx, MATRIX_OFFSET)}, 2);
-    if (matrix <= PXL_BT2020_MATRIX || matrix == FROM_PRIMARIES || colors->is_gray)
-        return PIXCL_OK;
-    return pxl_fail(err, PIXCL_ERR_FORMAT, "the colour matrix %d is not supported", matrix);
 }
 
 static double coded_pixels(const struct pxl_heif_layer *layer)
@@ -218,14 +161,14 @@ pixcl_status pxl_decode_heic(const struct pxl_decoding *decoding, struct pxl_hea
     struct pxl_heif_layer *colors = &r->bands[COLORS].layer, *alpha = &r->bands[ALPHA].layer;
     TRY(pxl_layer_of_colors(colors, file, item, err));
     TRY(pxl_layer_of_alpha(alpha, colors, item, err));
-    TRY(check_matrix(colors, err));
+    TRY(colors->is_gray ? PIXCL_OK : pxl_check_matrix(pxl_layer_colors(colors, unspecified), err));
     TRY(pxl_heif_describe(&colors->view, PXL_MAX(coded_pixels(colors), coded_pixels(alpha)), header,
                           err));
     r->layout = header->layout = (struct pxl_layout){
         colors->bits > 8 ? PXL_U16 : PXL_U8, (colors->is_gray ? 1 : 3) + (alpha->file != NULL)};
     header->premultiplied =
         alpha->file && (item->is_premultiplied || colors->stored->is_premultiplied);
-    header->coding = (struct pxl_coding){6e7, .is_parallel = colors->columns > 1};
+    header->coding = (struct pxl_coding){6e7, .is_parallel = true};
     TRY(decoding->only_header ? read_tags(colors, item, header, err) : PIXCL_OK);
     if (contents->has_sequence)
         header->warning = "its still pictures are read, but HEIF sequences are not supported";

@@ -3,7 +3,8 @@
 static const struct pxl_keyword chromas[] = {{"420", 420}, {"422", 422}, {"444", 444}, {NULL}};
 
 const struct pxl_param pxl_heif_params[] = {
-    PXL_QUALITY_PARAM(struct pxl_heif_settings, "100 is lossless. By default 50"),
+    PXL_QUALITY_PARAM(struct pxl_heif_settings, "100 is lossless. By default lossless if the input "
+                                                "is a lossless file of this format, and else 50"),
     PXL_COMPRESS_PARAM(struct pxl_heif_settings, "Lossless"),
     {"speed", &pxl_integer, offsetof(struct pxl_heif_settings, speed), .max = 9, .initial = "6",
      .setting = "-define heic:speed", .help = "From 0, for the smallest file, to 9, the fastest"},
@@ -26,8 +27,7 @@ struct pxl_heif_coding pxl_heif_coding(const struct pxl_encoding *encoding,
 {
     enum { DEFAULT_QUALITY = 50 };
     const struct pxl_heif_settings *settings = encoding->settings;
-    const bool is_lossless =
-        settings->quality == 100 || settings->compress == PXL_COMPRESS_LOSSLESS;
+    const bool is_lossless = pxl_wants_lossless(encoding, settings->quality, settings->compress);
     const struct pxl_code_points points = pxl_code_points_of(encoding->tags);
     return (struct pxl_heif_coding){
         .is_lossless = is_lossless,

@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
+#include "codecs/heif/de265.h"
 #include "codecs/heif/library.h"
-#include "codecs/tags/code_points.h"
 
 #define FUNCTIONS(X)                              \
     X(heif_init)                                  \
@@ -31,7 +31,11 @@ PXL_LIBRARY(lib, PXL_FILE_HEIF, PXL_HEIF_PACKAGE, FUNCTIONS);
 #define CHECK(call) TRY(pxl_heif_status(call, "the file is damaged", err))
 #define PUT_BOX(out, type, literal) pxl_put_box(out, type, literal, sizeof(literal) - 1)
 
-enum { LARGEST_BLOCK = 64 }; /* to which a coded picture may have been rounded up */
+static int longest_coded_side(const struct pxl_heif_layer *layer)
+{
+    enum { LARGEST_BLOCK = 64 }; /* to which a coded picture may have been rounded up */
+    return PXL_MAX(layer->tile_width, layer->tile_height) + 2 * LARGEST_BLOCK;
+}
 
 pixcl_status pxl_tiles_start(pixcl_error *err)
 {
@@ -52,7 +56,7 @@ static void put_properties(struct pxl_text *out, const struct pxl_heif_layer *la
     const size_t iprp = pxl_begin_box(out, "iprp"), ipco = pxl_begin_box(out, "ipco");
     pxl_put_box(out, "hvcC", coding.bytes, coding.size);
     pxl_put_box(out, "ispe", size.bytes, size.size);
-    if (layer->is_alpha) /* with no matrix, in the full range, so that green is the luma */
+    if (layer->is_alpha) /* with no matrix, in the full range, so that its samples are left alone */
         PUT_BOX(out, "colr", "nclx\0\2\0\2\0\0\x80");
     else
         pxl_put_box(out, layer->nclx.size ? "colr" : "free", layer->nclx.bytes, layer->nclx.size);
@@ -97,85 +101,119 @@ static void put_file(struct pxl_text *out, const struct pxl_heif_layer *layer,
     pxl_end_box(out, meta);
 }
 
+/* Some versions give a picture with no matrix as RGB. */
+static void describe(const struct heif_image *image, struct pxl_planes *planes)
+{
+    static const enum heif_channel channels[2][3] = {
+        {heif_channel_Y, heif_channel_Cb, heif_channel_Cr},
+        {heif_channel_G, heif_channel_B, heif_channel_R}};
+    const bool is_rgb = !lib.heif_image_has_channel(image, heif_channel_Y);
+    for (int p = 0; p < 3 && lib.heif_image_has_channel(image, channels[is_rgb][p]); p++) {
+        const enum heif_channel channel = channels[is_rgb][p];
+        struct pxl_plane *plane = &planes->of[p];
+        plane->samples = lib.heif_image_get_plane_readonly(image, channel, &plane->stride);
+        plane->width = lib.heif_image_get_width(image, channel);
+        plane->height = lib.heif_image_get_height(image, channel);
+        plane->bits = lib.heif_image_get_bits_per_pixel_range(image, channel);
+    }
+    struct heif_color_profile_nclx *nclx = NULL;
+    if (!lib.heif_image_get_nclx_color_profile(image, &nclx).code && nclx) {
+        planes->colors =
+            (struct pxl_video_colors){{nclx->color_primaries, nclx->transfer_characteristics},
+                                      nclx->matrix_coefficients,
+                                      nclx->full_range_flag};
+        lib.heif_nclx_color_profile_free(nclx);
+    }
+    if (is_rgb)
+        planes->colors = (struct pxl_video_colors){planes->colors.points, PXL_NO_MATRIX, true};
+}
+
 static pixcl_status decode_file(struct pxl_heif_tile *tile, const struct pxl_heif_layer *layer,
                                 struct heif_context *context, const struct pxl_text *file,
                                 pixcl_error *err)
 {
     struct heif_image_handle *handle;
-    const bool is_rgb = !layer->is_gray && !layer->is_alpha;
-    lib.heif_context_set_maximum_image_size_limit(
-        context, PXL_MAX(layer->tile_width, layer->tile_height) + 2 * LARGEST_BLOCK);
+    lib.heif_context_set_maximum_image_size_limit(context, longest_coded_side(layer));
     CHECK(lib.heif_context_read_from_memory_without_copy(context, file->chars, file->length, NULL));
     CHECK(lib.heif_context_get_primary_image_handle(context, &handle));
     const struct heif_error error = lib.heif_decode_image(
-        handle, &tile->image, is_rgb ? heif_colorspace_RGB : heif_colorspace_undefined,
-        is_rgb ? heif_chroma_444 : heif_chroma_undefined, NULL);
+        handle, &tile->image, heif_colorspace_undefined, heif_chroma_undefined, NULL);
     lib.heif_image_handle_release(handle);
     CHECK(error);
+    tile->planes.colors =
+        pxl_layer_colors(layer, (struct pxl_video_colors){{0}, PXL_BT601_MATRIX, true});
+    describe(tile->image, &tile->planes);
     return PIXCL_OK;
 }
 
-static pixcl_status find_planes(struct pxl_heif_tile *tile, const struct pxl_heif_layer *layer,
-                                pixcl_error *err)
+static pixcl_status decode_in_libheif(struct pxl_heif_tile *tile,
+                                      const struct pxl_heif_layer *layer,
+                                      const struct pxl_heif_item *item, struct pxl_blob data,
+                                      pixcl_error *err)
 {
-    static const enum heif_channel rgb[] = {heif_channel_R, heif_channel_G, heif_channel_B};
-    const enum heif_channel single =
-        lib.heif_image_has_channel(tile->image, heif_channel_Y) ? heif_channel_Y : heif_channel_G;
-    const bool is_single = layer->is_gray || layer->is_alpha;
-    for (int c = 0; c < (is_single ? 1 : 3); c++) {
-        const enum heif_channel channel = is_single ? single : rgb[c];
-        int stride;
-        tile->planes[c] = lib.heif_image_get_plane_readonly(tile->image, channel, &stride);
-        if (!tile->planes[c] ||
-            lib.heif_image_get_width(tile->image, channel) < layer->tile_width ||
-            lib.heif_image_get_height(tile->image, channel) < layer->tile_height ||
-            lib.heif_image_get_bits_per_pixel_range(tile->image, channel) != layer->bits)
+    struct pxl_text file = {0};
+    put_file(&file, layer, item, data);
+    struct heif_context *context = file.failed ? NULL : lib.heif_context_alloc();
+    const pixcl_status status =
+        context ? decode_file(tile, layer, context, &file, err) : pxl_out_of_memory(err);
+    if (context)
+        lib.heif_context_free(context);
+    free(file.chars);
+    return status;
+}
+
+static pixcl_status decode(struct pxl_heif_tile *tile, const struct pxl_heif_layer *layer,
+                           const struct pxl_heif_item *item, struct pxl_blob data, int threads,
+                           pixcl_error *err)
+{
+    if (!pxl_has_de265())
+        return decode_in_libheif(tile, layer, item, data, err);
+    const struct pxl_hevc picture = {pxl_heif_find(layer->file, item, "hvcC", ""), data,
+                                     longest_coded_side(layer)};
+    TRY(pxl_de265_decode(picture, threads, &tile->decoder, &tile->planes, err));
+    tile->planes.colors = pxl_layer_colors(layer, tile->planes.colors);
+    return PIXCL_OK;
+}
+
+/* Chroma may have half as many samples as luma along either side. */
+static bool covers(int side, int luma_side, int wanted)
+{
+    return (side < luma_side ? 2 * side : side) >= wanted;
+}
+
+static pixcl_status prepare(struct pxl_planes *planes, const struct pxl_heif_layer *layer,
+                            pixcl_error *err)
+{
+    const int count = layer->is_gray || layer->is_alpha ? 1 : 3;
+    for (const struct pxl_plane *p = planes->of; p < planes->of + count; p++)
+        if (!p->samples || p->bits != layer->bits ||
+            !covers(p->width, planes->of->width, layer->tile_width) ||
+            !covers(p->height, planes->of->height, layer->tile_height))
             return pxl_bad_heif(err, "its pixels are not as it describes them");
-        tile->strides[c] = (size_t)stride;
-    }
-    return PIXCL_OK;
-}
-
-/* Where the file says nothing of its colours, the coded picture may. */
-static pixcl_status check_colors(struct pxl_heif_tile *tile, const struct pxl_heif_layer *layer,
-                                 pixcl_error *err)
-{
-    struct heif_color_profile_nclx *nclx = NULL;
-    if (layer->is_alpha || lib.heif_image_get_nclx_color_profile(tile->image, &nclx).code || !nclx)
-        return PIXCL_OK;
-    const struct pxl_code_points points = {nclx->color_primaries, nclx->transfer_characteristics};
-    tile->is_limited = !nclx->full_range_flag && layer->is_gray;
-    lib.heif_nclx_color_profile_free(nclx);
-    if (pxl_is_hdr(points) && !layer->nclx.size && !layer->icc.size)
+    /* Where the file says nothing of its colours, the coded picture may. */
+    if (!layer->is_alpha && pxl_is_hdr(planes->colors.points) && !layer->nclx.size &&
+        !layer->icc.size)
         return pxl_fail(err, PIXCL_ERR_FORMAT, "HDR without a 'colr' box is not supported");
-    return PIXCL_OK;
+    planes->colors.is_full_range |= layer->is_alpha;
+    return pxl_planes_prepare(planes, count, err);
 }
 
 pixcl_status pxl_tile_decode(struct pxl_heif_tile *tile, const struct pxl_heif_layer *layer,
-                             int index, pixcl_error *err)
+                             int index, int threads, pixcl_error *err)
 {
     const struct pxl_heif_item *item = pxl_layer_tile(layer, index);
     struct pxl_blob data = {0};
-    struct pxl_text file = {0};
     pixcl_status status = pxl_heif_read(layer->file, item, &data, err);
     if (status == PIXCL_OK)
-        put_file(&file, layer, item, data);
+        status = decode(tile, layer, item, data, threads, err);
     pxl_blob_clear(&data);
-    if (status == PIXCL_OK) {
-        struct heif_context *context = file.failed ? NULL : lib.heif_context_alloc();
-        status = context ? decode_file(tile, layer, context, &file, err) : pxl_out_of_memory(err);
-        if (context)
-            lib.heif_context_free(context);
-    }
-    free(file.chars);
-    TRY(status);
-    TRY(find_planes(tile, layer, err));
-    return check_colors(tile, layer, err);
+    return status == PIXCL_OK ? prepare(&tile->planes, layer, err) : status;
 }
 
 void pxl_tile_release(struct pxl_heif_tile *tile)
 {
     if (tile->image)
         lib.heif_image_release(tile->image);
-    tile->image = NULL;
+    pxl_de265_release(tile->decoder);
+    *tile = (struct pxl_heif_tile){0};
 }

@@ -12,6 +12,7 @@
     X(opj_create_decompress)              \
     X(opj_destroy_codec)                  \
     X(opj_set_error_handler)              \
+    X(opj_set_warning_handler)            \
     X(opj_set_default_decoder_parameters) \
     X(opj_setup_decoder)                  \
     X(opj_codec_set_threads)              \
@@ -73,6 +74,13 @@ static void note_error(const char *message, void *user)
                       (int)strcspn(message, "\n"), message);
 }
 
+/* A download that stopped may leave zeros, which are decoded as if they were pixels. */
+static void note_warning(const char *message, void *user)
+{
+    if (strstr(message, "does not end with EOC"))
+        note_error(message, user);
+}
+
 static pixcl_status failure(struct file *f, pixcl_error *err)
 {
     note_error("the data is damaged", f);
@@ -108,6 +116,7 @@ static pixcl_status start(struct file *f, int threads, pixcl_error *err)
     lib.opj_stream_set_skip_function(f->stream, skip);
     lib.opj_stream_set_seek_function(f->stream, seek);
     lib.opj_set_error_handler(f->codec, note_error, f);
+    lib.opj_set_warning_handler(f->codec, note_warning, f);
     opj_dparameters_t parameters;
     lib.opj_set_default_decoder_parameters(&parameters);
     if (!lib.opj_setup_decoder(f->codec, &parameters))

@@ -1,9 +1,9 @@
 #include "codecs/jxl/jxl.h"
 
 static const struct pxl_param params[] = {
-    PXL_QUALITY_PARAM(struct pxl_jxl_settings,
-                      "100 is lossless. By default lossless if the input is a lossless JPEG XL or "
-                      "WebP, and else 75"),
+    PXL_QUALITY_PARAM(
+        struct pxl_jxl_settings,
+        "100 is lossless. By default lossless if the input is a lossless JPEG XL, and else 75"),
     PXL_COMPRESS_PARAM(struct pxl_jxl_settings, "Lossless"),
     {"effort", &pxl_integer, offsetof(struct pxl_jxl_settings, effort), .min = 1, .max = 9,
      .initial = "7", .setting = "-define jxl:effort",

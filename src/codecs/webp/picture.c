@@ -40,10 +40,11 @@ pixcl_status pxl_webp_configure(const struct pxl_encoding *encoding, WebPConfig 
         return other_version(err);
     copy_settings(settings, config);
     const bool has_target = settings->target_size || settings->target_psnr > 0;
-    const bool keeps_all = settings->quality == 100 || settings->compress == PXL_COMPRESS_LOSSLESS ||
-                           (encoding->tags->lossless && !settings->quality && !has_target);
-    config->lossless = settings->lossless ? settings->lossless == PXL_ON
-                                          : keeps_all ;
+    const bool keeps_all =
+        has_target && !settings->quality
+            ? settings->compress == PXL_COMPRESS_LOSSLESS
+            : pxl_wants_lossless(encoding, settings->quality, settings->compress);
+    config->lossless = settings->lossless ? settings->lossless == PXL_ON : keeps_all;
     config->exact = settings->exact ? settings->exact == PXL_ON : keeps_all && !settings->lossless;
     config->pass = settings->pass ? settings->pass : has_target ? PASSES_AT_A_TARGET : 1;
     /* Without loss, libwebp's quality is an effort, of which the highest gains little. */

@@ -25,12 +25,4 @@ pixcl_status pxl_add_whole(struct pxl_book *book, const struct pxl_encoding *enc
 pixcl_status pxl_encode_whole(pxl_open_book_fn *open_book, const struct pxl_encoding *encoding,
                               struct pxl_encoder **encoder, pixcl_error *err);
 
-/* Whether its settings ask for no loss, or else leave a lossless input as it was. */
-static inline bool pxl_wants_lossless(const struct pxl_encoding *encoding, int quality,
-                                      enum pxl_compression compress)
-{
-    return quality == 100 || compress == PXL_COMPRESS_LOSSLESS ||
-           (encoding->tags->lossless && !quality);
-}
-
 #endif

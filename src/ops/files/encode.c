@@ -109,9 +109,13 @@ static const void *setting_of(const struct pxl_codec *codec, const void *setting
     return param ? (const char *)settings + param->offset : NULL;
 }
 
-static bool is_stored_as_gray(const pxl_picture *picture, const struct pxl_codec *codec,
+/* An animation's frames never are, since a later one may have colour. */
+static bool is_stored_as_gray(const pxl_picture *picture, const struct pxl_target *target,
                               const struct save_args *args, const void *settings)
 {
+    const struct pxl_codec *codec = target->codec;
+    if (target->book && codec->animates)
+        return false;
     const int *storage = setting_of(codec, settings, "color_type");
     if (!codec->gray || !codec->color)
         return codec->gray;
@@ -120,13 +124,14 @@ static bool is_stored_as_gray(const pxl_picture *picture, const struct pxl_codec
 }
 
 static pxl_picture in_colors(struct pxl_builder *b, pxl_picture picture,
-                             const struct pxl_codec *codec, const struct save_args *args,
+                             const struct pxl_target *target, const struct save_args *args,
                              const void *settings, int *channels)
 {
+    const struct pxl_codec *codec = target->codec;
     picture = pxl_in_model(b, picture, PXL_MODEL_RGB);
     if (picture.has_alpha && !codec->alpha)
         picture = flattened(b, picture, args->background);
-    const int colors = is_stored_as_gray(&picture, codec, args, settings) ? 1 : 3;
+    const int colors = is_stored_as_gray(&picture, target, args, settings) ? 1 : 3;
     *channels = colors + picture.has_alpha;
     /* A grey file cannot hold an RGB profile, nor the other way round. */
     return codec->profile && pxl_profile_channels(pxl_tags_of(&picture)->icc) == colors
@@ -147,7 +152,7 @@ static pxl_picture fitted(struct saving *saving, const struct save_args *args, c
     int channels = 4;
     *inks = codec->inks && !needs_rgb && pxl_take_inks(b, saving->image, &picture);
     if (!*inks)
-        picture = in_colors(b, picture, codec, args, settings, &channels);
+        picture = in_colors(b, picture, saving->target, args, settings, &channels);
     if (args->depth)
         picture = with_depth(b, picture, args->depth);
     const enum pxl_sample deepest =
@@ -206,6 +211,8 @@ static pixcl_status prepare(struct saving *saving)
     const struct pxl_facts facts = {picture.width,       picture.height,    layout.channels <= 2,
                                     tags->icc.size != 0, picture.reframing, copied != NULL};
     TRY(pxl_tags_refresh(tags, &facts, &saving->tags, &b->error));
+    /* A file stays lossless, but one in another format is as small as is usual there. */
+    saving->tags.lossless &= !tags->format || strcmp(tags->format, *codec->extensions) == 0;
     saving->goal = pxl_picture_goal(b, picture, pxl_layout_format(layout));
     saving->encoding = (struct pxl_encoding){
         .width = picture.width,
