@@ -6,7 +6,9 @@
 static bool recognizes(const char *start, size_t size)
 {
     const uint32_t header_size =
-        size < PXL_BMP_FILE_BYTES + 4 ? 0 : pxl_get_number((const uint8_t *)start + PXL_BMP_FILE_BYTES, 4, false);
+        size < PXL_BMP_FILE_BYTES + 4
+            ? 0
+            : pxl_get_number((const uint8_t *)start + PXL_BMP_FILE_BYTES, 4, false);
     return header_size >= PXL_DIB_CORE && header_size <= PXL_DIB_V5 && memcmp(start, "BM", 2) == 0;
 }
 
@@ -41,6 +43,12 @@ static pixcl_status encode(const struct pxl_encoding *encoding, struct pxl_encod
     return encode_with(encoding, PXL_DIB_V5, encoder, err);
 }
 
+static pixcl_status encode_info(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
+                                pixcl_error *err)
+{
+    return encode_with(encoding, PXL_DIB_INFO, encoder, err);
+}
+
 static pixcl_status encode_core(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
                                 pixcl_error *err)
 {
@@ -54,27 +62,36 @@ static const struct pxl_param params[] = {
     PXL_COMPRESS_PARAM(struct settings, "None never stores runs"),
     {"bmp_format", &pxl_choice, offsetof(struct settings, header_size), .keywords = versions,
      .initial = "bmp4", .setting = "-define bmp:format",
-     .help = "The newest header that may be written. The older two drop alpha"},
+     .help = "The header: bmp4 is version 5. The older two drop alpha"},
 };
 
-#define SHARED .decode = decode, PXL_PARAMS(struct settings, params), .deepest = PXL_U8, .color = true
+#define SHARED \
+    .decode = decode, PXL_PARAMS(struct settings, params), .deepest = PXL_U8, .color = true
 
 const struct pxl_codec pxl_codec_bmp = {
     .name = "BMP",
     .extensions = {"bmp"},
     .recognizes = recognizes,
     .reads = "Every header; 1 to 32 bits, bit fields and runs; an embedded ICC profile",
-    .writes = "24 or 32 bits, or a palette of 1, 4 or 8 where that loses nothing",
+    .writes =
+        "A header of version 5; 24 or 32 bits, or a palette of 1, 4 or 8 where that loses nothing",
     .carries = "Resolution",
     SHARED,
     .encode = encode,
     .alpha = true,
 };
 
-const struct pxl_codec pxl_codec_bmp3 = {
-    "BMP3", {"bmp3"}, .reads = "As BMP", .writes = "Windows 3's header, without alpha",
-    .carries = "Resolution", SHARED, .encode = encode};
+const struct pxl_codec pxl_codec_bmp3 = {"BMP3",
+                                         {"bmp3"},
+                                         .reads = "As BMP",
+                                         .writes = "Windows 3's header, without alpha",
+                                         .carries = "Resolution",
+                                         SHARED,
+                                         .encode = encode_info};
 
-const struct pxl_codec pxl_codec_bmp2 = {
-    "BMP2", {"bmp2"}, .reads = "As BMP", .writes = "OS/2's header, without alpha or runs",
-    SHARED, .encode = encode_core};
+const struct pxl_codec pxl_codec_bmp2 = {"BMP2",
+                                         {"bmp2"},
+                                         .reads = "As BMP",
+                                         .writes = "OS/2's header, without alpha or runs",
+                                         SHARED,
+                                         .encode = encode_core};

@@ -2,8 +2,8 @@
 #ifndef PXL_CODECS_BMP_DIB_H
 #define PXL_CODECS_BMP_DIB_H
 
-#include "color/palette.h"
 #include "codecs/codec.h"
+#include "color/palette.h"
 
 /* A header is known by its size. */
 enum { PXL_BMP_FILE_BYTES = 14, PXL_DIB_CORE = 12, PXL_DIB_INFO = 40, PXL_DIB_V5 = 124 };
@@ -57,13 +57,14 @@ pixcl_status pxl_dib_read_header(const struct pxl_input *input, struct pxl_dib_p
 
 /* read.c: as a pxl_decode_fn */
 pixcl_status pxl_dib_decode(const struct pxl_decoding *decoding, struct pxl_dib_place place,
-                            struct pxl_header *header, struct pxl_reader **reader, pixcl_error *err);
+                            struct pxl_header *header, struct pxl_reader **reader,
+                            pixcl_error *err);
 
 /* write.c */
 
 struct pxl_dib_style {
-    int header_size; /* the largest that may be used */
-    bool is_icon;    /* it has a stencil, and no file's header */
+    int header_size;
+    bool is_icon; /* it has a stencil, and no file's header */
     bool may_have_runs;
     double x_dpi, y_dpi;
 };

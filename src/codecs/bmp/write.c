@@ -10,7 +10,7 @@
 struct writer {
     struct pxl_census *census;
     const struct pxl_dib_style *style;
-    int bits, color_count, header_size;
+    int bits, color_count;
     enum pxl_dib_method method;
     uint64_t pixel_bytes;
     uint8_t *indexes, *line; /* for one row */
@@ -32,14 +32,14 @@ static void choose_form(struct writer *w)
 {
     const struct pxl_dib_style *style = w->style;
     const int count = w->census->palette.count;
-    w->header_size = PXL_MIN(style->header_size, PXL_DIB_INFO);
     if (fits_palette(w)) {
         pxl_palette_sort(&w->census->palette);
         w->bits = count <= 2 ? 1 : count <= 16 ? 4 : 8;
-        w->color_count = style->is_icon || w->header_size == PXL_DIB_CORE ? 1 << w->bits : PXL_MAX(count, 2);
-    } else if (w->census->layout.channels == 4 && (style->is_icon || style->header_size == PXL_DIB_V5)) {
+        w->color_count =
+            style->is_icon || style->header_size == PXL_DIB_CORE ? 1 << w->bits : PXL_MAX(count, 2);
+    } else if (w->census->layout.channels == 4 &&
+               (style->is_icon || style->header_size == PXL_DIB_V5)) {
         w->bits = 32;
-        w->header_size = style->header_size;
         w->method = style->is_icon ? PXL_DIB_PLAIN : PXL_DIB_FIELDS;
     } else {
         w->bits = 24;
@@ -148,13 +148,14 @@ static void fill_header(const struct writer *w, uint8_t *at)
     enum { SRGB = 0x73524742, INTENT_OFFSET = 108, PERCEPTUAL = 4 };
     const struct pxl_dib_style *style = w->style;
     const uint64_t height = (uint64_t)w->census->height * (style->is_icon ? 2 : 1);
-    uint8_t *next = PUT(at, 4, (uint64_t)w->header_size);
-    next = PUT(next, w->header_size == PXL_DIB_CORE ? 2 : 4, (uint64_t)w->census->width, height);
+    uint8_t *next = PUT(at, 4, (uint64_t)style->header_size);
+    next =
+        PUT(next, style->header_size == PXL_DIB_CORE ? 2 : 4, (uint64_t)w->census->width, height);
     next = PUT(next, 2, 1, (uint64_t)w->bits);
-    if (w->header_size >= PXL_DIB_INFO)
+    if (style->header_size >= PXL_DIB_INFO)
         next = PUT(next, 4, w->method, w->pixel_bytes, per_metre(style->x_dpi),
                    per_metre(style->y_dpi), (uint64_t)w->color_count, 0);
-    if (w->header_size == PXL_DIB_V5) {
+    if (style->header_size == PXL_DIB_V5) {
         PUT(next, 4, 0xff0000, 0xff00, 0xff, 0xff000000, SRGB);
         at[INTENT_OFFSET] = PERCEPTUAL;
     }
@@ -163,10 +164,10 @@ static void fill_header(const struct writer *w, uint8_t *at)
 static pixcl_status write_head(const struct writer *w, struct pxl_output *output, pixcl_error *err)
 {
     uint8_t bytes[PXL_BMP_FILE_BYTES + PXL_DIB_V5 + 4 * PXL_MAX_COLORS] = "BM";
-    uint8_t *header = bytes + PXL_BMP_FILE_BYTES, *next = header + w->header_size;
+    uint8_t *header = bytes + PXL_BMP_FILE_BYTES, *next = header + w->style->header_size;
     fill_header(w, header);
     const struct pxl_palette *palette = &w->census->palette;
-    for (int i = 0; i < w->color_count; i++, next += w->header_size == PXL_DIB_CORE ? 3 : 4)
+    for (int i = 0; i < w->color_count; i++, next += w->style->header_size == PXL_DIB_CORE ? 3 : 4)
         if (i < palette->count && pxl_alpha(palette->colors[i])) /* under a stencil, it is black */
             put_colors(next, &palette->colors[i], 1, 3);
     const uint64_t start = (uint64_t)(next - bytes);
@@ -180,7 +181,7 @@ static pixcl_status write_head(const struct writer *w, struct pxl_output *output
 static pixcl_status write_all(struct writer *w, struct pxl_output *output, pixcl_error *err)
 {
     choose_form(w);
-    if (w->bits == 8 && w->style->may_have_runs && w->header_size != PXL_DIB_CORE)
+    if (w->bits == 8 && w->style->may_have_runs && w->style->header_size != PXL_DIB_CORE)
         TRY(try_runs(w, err));
     TRY(write_head(w, output, err));
     for (int is_stencil = 0; is_stencil <= w->style->is_icon; is_stencil++)
@@ -208,7 +209,8 @@ static pixcl_status write_rows(struct pxl_writer *writer, const uint8_t *rows, s
     if (e->census.row_count < e->census.height)
         return PIXCL_OK;
     const size_t width = (size_t)e->census.width;
-    struct writer w = {&e->census, &e->style, .indexes = malloc(width), .line = malloc(4 * width + 4)};
+    struct writer w = {&e->census, &e->style, .indexes = malloc(width),
+                       .line = malloc(4 * width + 4)};
     const pixcl_status status =
         w.indexes && w.line ? write_all(&w, e->output, err) : pxl_out_of_memory(err);
     free(w.indexes);
@@ -225,13 +227,18 @@ static void close_encoder(struct pxl_encoder *encoder)
 pixcl_status pxl_dib_encode(const struct pxl_encoding *encoding, struct pxl_dib_style style,
                             struct pxl_encoder **encoder, pixcl_error *err)
 {
-    if (style.header_size == PXL_DIB_CORE && PXL_MAX(encoding->width, encoding->height) > UINT16_MAX)
-        return pxl_fail(err, PIXCL_ERR_LIMIT, "the picture is past BMP2's limit of %d pixels a side", UINT16_MAX);
+    if (style.header_size == PXL_DIB_CORE &&
+        PXL_MAX(encoding->width, encoding->height) > UINT16_MAX)
+        return pxl_fail(err, PIXCL_ERR_LIMIT,
+                        "the picture is past BMP2's limit of %d pixels a side", UINT16_MAX);
     struct encoder *e = malloc(sizeof *e);
     if (!e)
         return pxl_out_of_memory(err);
-    *e = (struct encoder){{{write_rows}, close_encoder}, encoding->output, style,
-        {encoding->layout, encoding->width, encoding->height, encoding->true_color ? 0 : PXL_MAX_COLORS}};
+    *e = (struct encoder){{{write_rows}, close_encoder},
+                          encoding->output,
+                          style,
+                          {encoding->layout, encoding->width, encoding->height,
+                           encoding->true_color ? 0 : PXL_MAX_COLORS}};
     *encoder = &e->base;
     return PIXCL_OK;
 }
