@@ -6,6 +6,7 @@ import io
 import itertools
 import re
 import struct
+import subprocess
 import threading
 
 import heif_makers as hm
@@ -321,7 +322,7 @@ def test_tags_go_both_ways(pixcl, tmp_path, kind, quality):
     data = (tmp_path / f"out.{kind}").read_bytes()
     pixcl("convert", f"out.{kind}", "back.png")
     back = Image.open(tmp_path / "back.png")
-    assert np.median(distance(back, pixels), axis=1).mean() < 1.5
+    assert np.median(distance(back.convert("RGBA"), pixels), axis=1).mean() < 1.5
     assert back.info["icc_profile"] == profile or (kind, quality) == ("jxl", 95)
     assert back.getexif()[MAKE] == opened(data).getexif()[MAKE] == "Camera"
     assert b"Mine" in back.info["xmp"]
@@ -338,7 +339,7 @@ def test_lossy_jxl_is_read_in_its_own_profile(pixcl, tmp_path, channels, gamma):
     pixcl("convert", "in.png", "-quality", 99, "out.jxl")
     pixcl("convert", "out.jxl", "back.png")
     back = Image.open(tmp_path / "back.png")
-    assert distance(back, pixels).max() <= 2
+    assert distance(back.convert("RGB" if channels == 3 else "L"), pixels).max() <= 2
     if gamma < 1:
         assert back.info["icc_profile"] == profile
     else:
@@ -595,3 +596,84 @@ def test_a_missing_library_names_its_package(pixcl, tmp_path, kind, library, pac
     (tmp_path / name).write_bytes(b"")
     done = pixcl("convert", "in", "out.png", env={"LD_LIBRARY_PATH": str(tmp_path)}, status=2)
     assert f"needs the package {package}" in done.stderr
+
+
+@pytest.mark.parametrize("kind", WRITTEN)
+def test_a_lossless_file_stays_so_only_in_its_own_format(pixcl, kind):
+    pixels = noise(40, 48, 3)
+    write(pixcl, pixels, kind, "-quality", "100")
+    pixcl("convert", f"out.{kind}", "-flip", f"again.{kind}")
+    assert np.array_equal(read(pixcl, (pixcl.folder / f"again.{kind}").read_bytes()), pixels[::-1])
+    pixcl("convert", f"out.{kind}", "out.webp")
+    assert b"VP8 " in (pixcl.folder / "out.webp").read_bytes()[:40]
+
+
+@pytest.mark.parametrize("kind", ["heic", "avif", "jp2"])
+def test_a_download_that_left_zeros_is_refused(pixcl, kind):
+    data = saved(noise(130, 140, 3), kind)
+    for kept in len(data) // 2, len(data) - 200:
+        refusal(pixcl, data[:kept].ljust(len(data), b"\0"))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_damage_among_a_heics_pixels_is_found(pixcl, threads):
+    data = bytearray(saved(noise(300, 200, 3), "heic"))
+    data[len(data) // 2] ^= 0x10
+    assert "damaged" in refusal(pixcl, data, "--threads", threads)
+
+
+def test_a_heic_that_is_larger_than_it_says_is_not_decoded(pixcl):
+    item = hm.hevc(noise(64, 400))
+    item.properties[1] = hm.ispe(np.empty((64, 64)))
+    assert "not as it describes" in refusal(pixcl, hm.heif([item]))
+
+
+@pytest.mark.parametrize("chroma", [420, 422, 444])
+def test_heic_is_the_same_on_any_threads_and_through_libheif(pixcl, tmp_path, chroma):
+    (tmp_path / "hide.c").write_text(
+        "#include <dlfcn.h>\n#include <string.h>\n"
+        "void *dlopen(const char *file, int mode) {"
+        '  void *(*own)(const char *, int) = dlsym(RTLD_NEXT, "dlopen");'
+        '  return own(file && strstr(file, "de265") ? "absent.so" : file, mode); }'
+    )
+    subprocess.run(
+        "cc -D_GNU_SOURCE -shared -fPIC hide.c -o hide.so".split(), cwd=tmp_path, check=True
+    )
+    data = saved(np.dstack([waves(301, 523), noise(301, 523)]), "heic", chroma=chroma)
+    want = read(pixcl, data, "--threads", 1)
+    assert np.array_equal(read(pixcl, data, "--threads", 4), want)
+    assert distance(want, opened(data)).mean() < 1
+    hidden = {"LD_PRELOAD": "./hide.so", "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    pixcl("convert", "in", "out.pam", env=hidden)
+    assert np.array_equal(read_pam(tmp_path / "out.pam"), want)
+
+
+@pytest.mark.parametrize(
+    ("sides", "shape"),
+    [
+        ('width="100"', (50, 100)),
+        ('height="1in"', (96, 192)),
+        ('width="50%" height="30"', (30, 60)),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be"])
+def test_svg_with_one_side_takes_the_other_from_its_view_box(pixcl, sides, shape, encoding):
+    text = f'<svg xmlns="http://www.w3.org/2000/svg" {sides} viewBox="0 0 20 10"><rect width="10" height="10"/></svg>'
+    mark = "\ufeff" * encoding.endswith("be")
+    alpha = read(pixcl, (mark + text).encode(encoding))[..., 3]
+    assert np.array_equal(alpha, np.tile(255 * (np.arange(shape[1]) < shape[0]), (shape[0], 1)))
+
+
+@pytest.mark.parametrize("kind", ["apng", "avif", "jxl"])
+def test_a_gray_animation_with_a_profile_keeps_its_tones(pixcl, tmp_path, kind):
+    first, second = (Image.fromarray(noise(16, 24, seed=seed)) for seed in (1, 2))
+    first.save(
+        tmp_path / "in.png", save_all=True, append_images=[second], icc_profile=gray_profile(1.8)
+    )
+    pixcl("convert", "in.png", "-quality", "100", f"out.{kind}")
+    for page in "[0]", "[1]":
+        want, got = (
+            read(pixcl, (tmp_path / name).read_bytes(), page=page)
+            for name in ("in.png", f"out.{kind}")
+        )
+        assert distance(np.atleast_3d(got)[..., 0], np.atleast_3d(want)[..., 0]).max() == 0

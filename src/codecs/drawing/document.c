@@ -57,14 +57,29 @@ static bool starts_as_svg(const char *text)
     return false;
 }
 
+/* Keeps the low byte of each unit of UTF-16, if a mark says that it is that. Markup is ASCII. */
+static const char *narrowed(char *text, size_t size)
+{
+    const bool is_big_endian = pxl_starts_with(text, "\xfe\xff");
+    if (!is_big_endian && !pxl_starts_with(text, "\xff\xfe"))
+        return text;
+    char *next = text;
+    for (size_t i = 2; i + 1 < size; i += 2)
+        *next++ = text[i + !is_big_endian] ? '?' : text[i + is_big_endian];
+    *next = '\0';
+    return text;
+}
+
 bool pxl_is_svg(const char *start, size_t size)
 {
     const struct pxl_blob given = {(uint8_t *)start, size};
-    if (!is_gzip(given))
-        return starts_as_svg(start);
-    char text[START_BYTES + 1];
-    gunzip(given, &(struct pxl_blob){(uint8_t *)text, START_BYTES});
-    return starts_as_svg(text);
+    char text[START_BYTES + 1] = "";
+    struct pxl_blob plain = {(uint8_t *)text, START_BYTES};
+    if (is_gzip(given))
+        gunzip(given, &plain);
+    else
+        memcpy(text, start, plain.size = PXL_MIN(size, START_BYTES));
+    return starts_as_svg(narrowed(text, plain.size));
 }
 
 static pixcl_status allocate(struct pxl_blob *text, uint64_t size, pixcl_error *err)

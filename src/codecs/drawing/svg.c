@@ -40,6 +40,28 @@ static pixcl_status failure(GError *error, pixcl_error *err)
     return PIXCL_ERR_FORMAT;
 }
 
+/* In CSS pixels, or 0 if it is relative to something. */
+static double absolute(RsvgLength length)
+{
+    static const double in_an_inch[] = {[RSVG_UNIT_PX] = CSS_PIXELS_AN_INCH,
+                                        [RSVG_UNIT_IN] = 1,
+                                        [RSVG_UNIT_CM] = 2.54,
+                                        [RSVG_UNIT_MM] = 25.4,
+                                        [RSVG_UNIT_PT] = 72,
+                                        [RSVG_UNIT_PC] = 6,
+                                        [RSVG_UNIT_EM] = 8,
+                                        [RSVG_UNIT_EX] = 16 /* of librsvg's usual font */};
+    const double units = length.unit < COUNT(in_an_inch) ? in_an_inch[length.unit] : 0;
+    return units ? length.length * CSS_PIXELS_AN_INCH / units : 0;
+}
+
+/* The view box, scaled to whichever side is given. */
+static RsvgRectangle scaled(RsvgRectangle box, double width, double height)
+{
+    const double scale = width ? width / box.width : height ? height / box.height : 1;
+    return (RsvgRectangle){0, 0, box.width * scale, box.height * scale};
+}
+
 /* Where it gives no size, that of its view box serves, or else the extent of what it draws. */
 static pixcl_status measure(struct file *f, pixcl_error *err)
 {
@@ -49,10 +71,12 @@ static pixcl_status measure(struct file *f, pixcl_error *err)
                                                      &viewport->height))
         return PIXCL_OK;
     gboolean has_box;
+    RsvgLength width, height;
     GError *error = NULL;
-    lib.rsvg_handle_get_intrinsic_dimensions(f->handle, NULL, NULL, NULL, NULL, &has_box, &box);
+    lib.rsvg_handle_get_intrinsic_dimensions(f->handle, NULL, &width, NULL, &height, &has_box,
+                                             &box);
     if (has_box)
-        *viewport = (RsvgRectangle){0, 0, box.width, box.height};
+        *viewport = scaled(box, absolute(width), absolute(height));
     else if (lib.rsvg_handle_get_geometry_for_layer(f->handle, NULL, &browsers_default, &box, NULL,
                                                     &error))
         *viewport = (RsvgRectangle){0, 0, ceil(box.x + box.width), ceil(box.y + box.height)};
@@ -157,6 +181,5 @@ const struct pxl_codec pxl_codec_svg = {
     .reads = "Drawn on a transparent background at -density, or at 96 pixels an inch. Links to "
              "other files and URLs are not followed",
     .writes = "Nothing",
-    .carries = "Nothing",
     .decode = decode,
 };
