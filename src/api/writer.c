@@ -49,7 +49,7 @@ pixcl_status pixcl_writer_new(const char *path, const char *format, const pixcl_
     writer->saver = pxl_saver_begin(text_of(&writer->b, path),
                                     options_of(&writer->b, options, option_count), option_count);
     writer->saver.target.codec = codec;
-    writer->saver.copies = true;
+    writer->saver.copies = writer->saver.screen.replaces = true;
     const pixcl_status status = pxl_error_copy(err, &writer->b.error);
     if (status == PIXCL_OK)
         *out = writer;

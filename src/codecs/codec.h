@@ -76,9 +76,11 @@ struct pxl_codec {
     bool shrinks;          /* while it decodes */
     bool is_shown_upright; /* by every reader, so that there is no other way to ask for */
 
-    pxl_encode_fn *encode;          /* or NULL */
-    pxl_open_book_fn *open_book;    /* or NULL, if a file holds one picture */
-    bool animates;                  /* the pictures of a book are frames */
+    pxl_encode_fn *encode;       /* or NULL */
+    pxl_open_book_fn *open_book; /* or NULL, if a file holds one picture */
+    bool animates;               /* the pictures of a book are frames */
+    bool layers; /* and the command draws each over the last even if it fills the screen, as
+                    ImageMagick does */
     const struct pxl_param *params; /* its settings; see PXL_PARAMS */
     int param_count;
     size_t args_size;

@@ -328,3 +328,23 @@ def test_pages_that_are_cut_off_are_missed(pixcl, tmp_path):
     pixcl("convert", "cut.tif[0]", "first.png")
     pixcl("convert", "cut.tif", "out.png", status=2)
     assert pixcl("diff", "first.png", "cut.tif", status=2).stderr
+
+
+@pytest.mark.parametrize(("kind", "mark"), [("PNG", b"fcTL"), ("TIFF", b"\0\1\4\0\1\0\0\0")])
+def test_a_file_that_is_cut_where_a_page_starts_is_refused(pixcl, tmp_path, kind, mark):
+    whole = several(kind, pictures())
+    for past in range(-6, 44, 7):
+        (tmp_path / "cut").write_bytes(whole[: whole.rindex(mark) + past])
+        assert "cut" in pixcl("convert", "cut", "out.tif", status=2).stderr
+    pixcl("convert", "cut[0]", "first.png")
+
+
+@pytest.mark.parametrize(
+    ("kind", "trails"), [("gif", 1), ("apng", 1), ("webp", 0), ("avif", 0), ("jxl", 0)]
+)
+def test_what_shows_through_a_frame_is_as_in_imagemagick(pixcl, tmp_path, kind, trails):
+    for i, alpha in enumerate(np.eye(2, dtype=np.uint8)):
+        Image.fromarray(np.dstack([[255 * alpha]] * 4)).save(tmp_path / f"{i}.png")
+    pixcl("convert", "0.png", "1.png", "-quality", "100", f"out.{kind}")
+    pixcl("convert", f"out.{kind}[1]", "png32:last.png")
+    assert np.asarray(Image.open(tmp_path / "last.png"))[0, :, 3].tolist() == [255 * trails, 255]

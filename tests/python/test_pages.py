@@ -56,3 +56,11 @@ def test_opening_with_options(photo):
     stored = pixcl.open(file.getvalue(), upright=False)
     assert stored.width == 600
     assert_array_equal(stored.auto_orient(), pixcl.open(file.getvalue()))
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.png", "a.webp", "a.avif", "a.jxl"])
+def test_what_moves_over_nothing_leaves_no_trail(tmp_path, name):
+    frames = [np.dstack([[255 * alpha]] * 4) for alpha in np.eye(3, dtype=np.uint8)]
+    pixcl.save_pages(frames, tmp_path / name, quality=100)
+    alphas = [np.asarray(page)[0, :, 3] for page in pixcl.open(tmp_path / name).pages()]
+    assert np.array_equal(alphas, 255 * np.eye(3))

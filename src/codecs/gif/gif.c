@@ -17,6 +17,7 @@ const struct pxl_codec pxl_codec_gif = {
     .encode = pxl_encode_gif,
     .open_book = pxl_open_gif_book,
     .animates = true,
+    .layers = true,
     PXL_PARAMS(struct pxl_gif_settings, params),
     .deepest = PXL_U8,
     .color = true,

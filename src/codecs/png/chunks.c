@@ -56,14 +56,15 @@ static pixcl_status read_frame_control(const struct pxl_input *input,
     return PIXCL_OK;
 }
 
-static pixcl_status read_plays(const struct pxl_input *input, const struct pxl_png_chunk *chunk,
-                               struct pxl_pages *pages, pixcl_error *err)
+static pixcl_status read_control(const struct pxl_input *input, const struct pxl_png_chunk *chunk,
+                                 struct pxl_pages *pages, int64_t *frames, pixcl_error *err)
 {
-    uint8_t data[8]; /* the number of frames comes first */
+    uint8_t data[8];
     pages->animated = true;
     if (chunk->size != sizeof data)
         return PIXCL_OK;
     TRY(pxl_input_read(input, chunk->offset, data, sizeof data, err));
+    *frames = pxl_get_be32(data);
     pages->plays = (int)PXL_MIN(pxl_get_be32(data + 4), INT32_MAX);
     return PIXCL_OK;
 }
@@ -79,10 +80,12 @@ pixcl_status pxl_list_png(const struct pxl_input *input, struct pxl_pages *pages
                              pxl_rect_sized((int)PXL_MIN(pxl_get_be32(size), PXL_FAR),
                                             (int)PXL_MIN(pxl_get_be32(size + 4), PXL_FAR)),
                              .disposal = PXL_CLEAR};
+    int64_t missing = 0; /* frames */
     while (*chunk.type && (pages->animated || !is(&chunk, "IDAT"))) {
         if (is(&chunk, "acTL"))
-            TRY(read_plays(input, &chunk, pages, err));
+            TRY(read_control(input, &chunk, pages, &missing, err));
         const bool starts_frame = is(&chunk, "fcTL") && chunk.size == PXL_PNG_FRAME_CONTROL_BYTES;
+        missing -= starts_frame;
         if (starts_frame)
             TRY(read_frame_control(input, &chunk, &frame, err));
         if (starts_frame || (is(&chunk, "IDAT") && pages->count == 0))
@@ -91,7 +94,9 @@ pixcl_status pxl_list_png(const struct pxl_input *input, struct pxl_pages *pages
     }
     if (!pages->animated)
         pages->count = 0;
-    return PIXCL_OK;
+    /* Frames that are cut off stand as one without pixels, so that those before can be read. */
+    frame.offset = pxl_input_size(input);
+    return missing > 0 && pages->count ? pxl_pages_add(pages, frame, err) : PIXCL_OK;
 }
 
 /* Copies a chunk, which is checked since its checksum is made anew: the header gets the frame's

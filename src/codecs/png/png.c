@@ -88,7 +88,9 @@ static pixcl_status encode(const struct pxl_encoding *encoding, struct pxl_encod
     .decode = pxl_decode_png, PXL_PARAMS(struct pxl_png_settings, params), .color = true,     \
     .alpha = true, .profile = true
 
-#define ANY_FORM .encode = encode, .open_book = pxl_open_png_book, .animates = true, .deepest = PXL_U16, .deepest_with = deepest_with
+#define ANY_FORM                                                                        \
+    .encode = encode, .open_book = pxl_open_png_book, .animates = true, .layers = true, \
+    .deepest = PXL_U16, .deepest_with = deepest_with
 
 const struct pxl_codec pxl_codec_png = {
     .name = "PNG",

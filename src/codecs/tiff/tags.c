@@ -39,6 +39,17 @@ static pixcl_status list_subdirectories(struct listing *listing, const struct px
     return PIXCL_OK;
 }
 
+/* One that the file's end has cut off still counts, so that it is missed. A link that is only
+ * rubbish leads to no tag with which a directory starts. */
+static bool is_cut(const struct listing *listing, uint64_t offset, const struct pxl_ifd *ifd)
+{
+    enum { LEAST_BYTES = 8 + 20 }; /* of a BigTIFF's count and first entry */
+    if (ifd->count == 0)
+        return offset + LEAST_BYTES > pxl_input_size(listing->file.input) && !ifd->is_whole;
+    const unsigned first = ifd->entries->tag;
+    return !ifd->is_whole && first >= TIFFTAG_SUBFILETYPE && first <= TIFFTAG_IMAGEWIDTH;
+}
+
 static pixcl_status list_directory(struct listing *listing, uint64_t offset,
                                    const struct pxl_ifd *ifd, bool is_main, pixcl_error *err)
 {
@@ -53,10 +64,7 @@ static pixcl_status list_directory(struct listing *listing, uint64_t offset,
     listing->widest = fmax(listing->widest, width);
     const bool has_pixels = width > 0 && (pxl_ifd_find(ifd, TIFFTAG_STRIPOFFSETS) ||
                                           pxl_ifd_find(ifd, TIFFTAG_TILEOFFSETS));
-    /* One that the file's end has cut off still counts, so that it is missed. */
-    const bool is_cut = is_main && offset + 2 + 12 * (uint64_t)PXL_MAX(ifd->count, 1) >
-                                       pxl_input_size(listing->file.input);
-    if (has_pixels || is_cut)
+    if (has_pixels || (is_main && is_cut(listing, offset, ifd)))
         TRY(pxl_pages_add(listing->pages, (struct pxl_page){offset, .rect.x1 = reduced_width},
                           err));
     return is_main && !is_raw ? list_subdirectories(listing, others, err) : PIXCL_OK;

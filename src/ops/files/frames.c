@@ -36,19 +36,28 @@ static pxl_picture placed(struct pxl_builder *b, const struct pxl_screen *screen
     return out;
 }
 
+static bool is_shown_alone(const struct pxl_screen *screen, const pxl_picture *frame)
+{
+    const bool fills =
+        pxl_rect_contains(place_of(frame), pxl_rect_sized(screen->width, screen->height));
+    return pxl_tags_of(frame)->timing.is_whole ||
+           (fills && (screen->replaces || !frame->has_alpha));
+}
+
 static pxl_picture drawn(struct pxl_builder *b, const struct pxl_screen *screen, pxl_picture frame)
 {
     struct pxl_tags tags = *pxl_tags_of(&frame);
     if (!pxl_file_behind(&frame))
         tags.timing.stored = (struct pxl_rect){0};
     const struct pxl_rect place = place_of(&frame);
+    const bool is_alone = is_shown_alone(screen, &frame);
     pxl_picture first = screen->first->picture;
     pxl_match_profiles(b, &first, &frame, 1);
     tags.icc = pxl_tags_of(&frame)->icc;
     memcpy(tags.cicp, pxl_tags_of(&frame)->cicp, sizeof tags.cicp);
 
     pxl_picture shown = placed(b, screen, frame, place);
-    if (!tags.timing.is_whole && shown.has_alpha && screen->under)
+    if (!is_alone && screen->under)
         shown = pxl_blend(b, PXL_BLEND_OVER, shown, screen->under->picture);
     tags.timing.is_whole = true;
     shown.page = pxl_bounds(&shown);
@@ -95,10 +104,8 @@ pixcl_status pxl_screen_show(struct pxl_screen *screen, pixcl_image *frame, pixc
     TRY(pxl_image_finish(frame->context, &b, drawn(&b, screen, *picture), shown, err));
 
     /* Or each frame would compute all those before it again. */
-    const bool is_layered =
-        !pxl_tags_of(picture)->timing.is_whole &&
-        (picture->has_alpha || !pxl_rect_equal(place_of(picture), pxl_bounds(&(*shown)->picture)));
-    if ((screen->keeps && is_layered) || (screen->copies && !pxl_file_behind(picture))) {
+    if ((screen->keeps && !is_shown_alone(screen, picture)) ||
+        (screen->copies && !pxl_file_behind(picture))) {
         pixcl_image *lazy = *shown;
         const pixcl_status status = pxl_keep(lazy, 0, shown, err);
         pxl_image_release(lazy);

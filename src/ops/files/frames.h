@@ -7,8 +7,9 @@
 /* Starts as {0}, perhaps with a size. Otherwise the first picture gives that. */
 struct pxl_screen {
     int width, height;
-    bool keeps;  /* what is shown is computed at once, if later frames will be drawn over it */
-    bool copies; /* and always, unless it is a file's */
+    bool keeps;    /* what is shown is computed at once, if later frames will be drawn over it */
+    bool copies;   /* and always, unless it is a file's */
+    bool replaces; /* a picture that fills it is shown alone, and not over those before it */
     pixcl_image *under; /* what the next frame is drawn over, or NULL for nothing */
     pixcl_image *first; /* whose profile they all take */
     int count;

@@ -66,6 +66,7 @@ static pixcl_status add_page(struct pxl_saver *saver, pixcl_image *image, pixcl_
         return pxl_encode_picture(image, &saver->target, err);
     pixcl_image *shown;
     saver->screen.copies = saver->copies;
+    saver->screen.replaces |= !saver->target.codec->layers;
     pixcl_status status = pxl_screen_show(&saver->screen, image, &shown, err);
     saver->target.input_failed = status == PIXCL_ERR_FORMAT;
     if (status == PIXCL_OK)

@@ -42,8 +42,9 @@ static const struct pxl_param timing_params[] = {
              "as it is"},
     {"dispose", &pxl_choice, offsetof(struct timing_args, dispose), .keywords = disposals,
      .initial = "Unchanged",
-     .help = "What the next picture is drawn over: this one, a cleared rectangle, or what this one "
-             "was. A frame that was read from an animation is whole, and is drawn over nothing"},
+     .help =
+         "What the next picture is drawn over: this one, a cleared rectangle, or what this one "
+         "was. A picture that fills the animation, or was read from one, is drawn over nothing"},
     {"store", &pxl_choice, offsetof(struct timing_args, store), .keywords = storings,
      .initial = "Unchanged",
      .help = "Whether a file holds only what differs from the frame before, as it does by default"},
