@@ -35,5 +35,15 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The command, the shared and static librari
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ocl-icd-libopencl1)
+
+# Depends follows from what is linked. Debian names a late library's package after its file.
+set(recommended ocl-icd-libopencl1 libde265-0)
+foreach(definition ${PIXCL_LATE_FILES})
+  string(REGEX REPLACE ".*\"(.*)\"" "\\1" package "${definition}")
+  string(REGEX REPLACE "([0-9])\\.so\\." "\\1-" package ${package})
+  string(REPLACE ".so." "" package ${package})
+  string(REPLACE "rsvg-2" "rsvg2" package ${package})
+  list(APPEND recommended ${package})
+endforeach()
+list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 include(CPack)

@@ -30,6 +30,15 @@ def test_the_debian_package_runs_the_main_job(prefix, check_main_job):
     check_main_job(prefix / "bin/pixcl")
 
 
+def test_the_debian_package_names_the_libraries_of_formats(run, prefix):
+    (package,) = prefix.parents[1].glob("*.deb")
+    assert "libgif" in run("dpkg-deb", "--field", package, "Depends")
+    recommended = run("dpkg-deb", "--field", package, "Recommends").strip().split(", ")
+    for name in "heif", "de265", "avif", "jxl", "openjp2", "rsvg", "pangocairo":
+        (own,) = (each for each in recommended if each.startswith(f"lib{name}"))
+        assert run("dpkg-query", "-Wf", "${db:Status-Status}", own) == "installed"
+
+
 def test_soname_and_symbols(run, libdir):
     assert "soname: [libpixcl.so.1]" in run("readelf", "-d", libdir / "libpixcl.so", LC_ALL="C")
     exported = run("nm", "-Dj", "--defined-only", libdir / "libpixcl.so").split()
