@@ -1,9 +1,8 @@
 # The libraries that are loaded on first use. The build takes only their headers and their files'
 # names, so a cross build may set these two variables from a native one.
 if(NOT CMAKE_CROSSCOMPILING OR NOT DEFINED PIXCL_LATE_FILES)
-  pkg_check_modules(late REQUIRED libheif libavif libjxl libopenjp2 librsvg-2.0 pangocairo)
-  pkg_check_modules(de265 REQUIRED libde265>=1.0.7)
-  foreach(name heif avif jxl openjp2 rsvg-2 pangocairo-1.0)
+  pkg_check_modules(late REQUIRED libheif libde265 libavif libjxl libopenjp2 librsvg-2.0 pangocairo)
+  foreach(name heif de265 avif jxl openjp2 rsvg-2 pangocairo-1.0)
     execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${pkgcfg_lib_late_${name}} OUTPUT_VARIABLE headers
                     COMMAND_ERROR_IS_FATAL ANY)
     string(REGEX MATCH "SONAME +([^\n]+)" _ "${headers}")

@@ -37,7 +37,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 
 # Depends follows from what is linked. Debian names a late library's package after its file.
-set(recommended ocl-icd-libopencl1 libde265-0)
+set(recommended ocl-icd-libopencl1)
 foreach(definition ${PIXCL_LATE_FILES})
   string(REGEX REPLACE ".*\"(.*)\"" "\\1" package "${definition}")
   string(REGEX REPLACE "([0-9])\\.so\\." "\\1-" package ${package})

@@ -637,7 +637,9 @@ def test_heic_is_the_same_on_any_threads_and_through_libheif(pixcl, tmp_path, ch
         '  return own(file && strstr(file, "de265") ? "absent.so" : file, mode); }'
     )
     subprocess.run(
-        "cc -D_GNU_SOURCE -shared -fPIC hide.c -o hide.so".split(), cwd=tmp_path, check=True
+        ["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "hide.c", "-o", "hide.so"],
+        cwd=tmp_path,
+        check=True,
     )
     data = saved(np.dstack([waves(301, 523), noise(301, 523)]), "heic", chroma=chroma)
     want = read(pixcl, data, "--threads", 1)
@@ -658,7 +660,8 @@ def test_heic_is_the_same_on_any_threads_and_through_libheif(pixcl, tmp_path, ch
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be"])
 def test_svg_with_one_side_takes_the_other_from_its_view_box(pixcl, sides, shape, encoding):
-    text = f'<svg xmlns="http://www.w3.org/2000/svg" {sides} viewBox="0 0 20 10"><rect width="10" height="10"/></svg>'
+    text = f'<svg xmlns="http://www.w3.org/2000/svg" {sides} viewBox="0 0 20 10">'
+    text += '<rect width="10" height="10"/></svg>'
     mark = "\ufeff" * encoding.endswith("be")
     alpha = read(pixcl, (mark + text).encode(encoding))[..., 3]
     assert np.array_equal(alpha, np.tile(255 * (np.arange(shape[1]) < shape[0]), (shape[0], 1)))

@@ -156,7 +156,8 @@ def test_pictures_are_drawn_over_each_other(pixcl, tmp_path, disposal, shown, co
 def test_memory_does_not_grow_with_the_pages(pixcl, tmp_path):
     def peak(count):
         (tmp_path / "in.pgm").write_bytes((b"P5 3000 8 255\n" + bytes(24000)) * count)
-        program = "import os, resource, sys; os.spawnv(0, sys.argv[1], sys.argv[1:]); print(resource.getrusage(-1).ru_maxrss)"
+        program = "import os, resource, sys; os.spawnv(0, sys.argv[1], sys.argv[1:]); "
+        program += "print(resource.getrusage(-1).ru_maxrss)"
         words = [
             pixcl.path,
             "convert",

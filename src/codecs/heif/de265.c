@@ -30,7 +30,7 @@
     X(de265_get_image_transfer_characteristics)     \
     X(de265_get_image_matrix_coefficients)          \
     X(de265_get_image_full_range_flag)
-PXL_LIBRARY(lib, "libde265.so.0", "libde265-0", FUNCTIONS);
+PXL_LIBRARY(lib, PXL_FILE_DE265, "libde265-0", FUNCTIONS);
 
 enum { MOST_THREADS = 32 };
 
