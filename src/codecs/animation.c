@@ -38,6 +38,23 @@ static void draw_pixel(uint8_t *to, const uint8_t *from, struct pxl_layout layou
     }
 }
 
+/* Most pixels have 8 bits, and either replace what lies under them or leave it as it is. */
+static void draw_row(uint8_t *to, const uint8_t *from, int count, struct pxl_layout layout,
+                     bool blends)
+{
+    const size_t size = pxl_pixel_size(layout);
+    const bool is_rgb = layout.sample == PXL_U8 && layout.channels == 3;
+    const bool is_rgba = layout.sample == PXL_U8 && layout.channels == 4;
+    for (int x = 0; x < count; x++, from += size, to += 4 * (size_t)layout.sample) {
+        if (is_rgb || (is_rgba && (!blends || from[PXL_A] == UINT8_MAX))) {
+            memcpy(to, from, 3);
+            to[PXL_A] = is_rgb ? UINT8_MAX : from[PXL_A];
+        } else if (!is_rgba || from[PXL_A] || !to[PXL_A]) {
+            draw_pixel(to, from, layout, blends);
+        }
+    }
+}
+
 static pixcl_status draw_rows(const struct pxl_pixels *canvas, const struct pxl_page *frame,
                               struct pxl_reader *reader, struct pxl_layout layout, pixcl_error *err)
 {
@@ -46,9 +63,9 @@ static pixcl_status draw_rows(const struct pxl_pixels *canvas, const struct pxl_
     pixcl_status status = row ? PIXCL_OK : pxl_out_of_memory(err);
     for (int y = rect.y0; status == PIXCL_OK && y < rect.y1; y++) {
         status = reader->read(reader, row, 0, 1, err);
-        for (int x = rect.x0; status == PIXCL_OK && x < rect.x1; x++)
-            draw_pixel(pxl_pixel_at(canvas, x, y),
-                       row + (size_t)(x - rect.x0) * pxl_pixel_size(layout), layout, frame->blends);
+        if (status == PIXCL_OK)
+            draw_row(pxl_pixel_at(canvas, rect.x0, y), row, pxl_rect_width(rect), layout,
+                     frame->blends);
     }
     free(row);
     return status;

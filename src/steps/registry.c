@@ -19,8 +19,8 @@ const int pxl_op_count = COUNT(pxl_ops);
 static void match_profiles(struct pxl_builder *b, const struct pxl_op *op, pxl_picture *in,
                            char *fields)
 {
-    for (const struct pxl_param *param = op->params; param < op->params + op->param_count;
-         param++) {
+    for (int p = 0; p < op->param_count; p++) {
+        const struct pxl_param *param = &op->params[p];
         void *field = fields + param->offset;
         const pxl_picture **one = param->type == &pxl_image ? (const pxl_picture **)field : NULL;
         pxl_picture *copy = one && *one ? PXL_SCRATCH(b, pxl_picture, 1) : NULL;
@@ -40,7 +40,8 @@ static void match_profiles(struct pxl_builder *b, const struct pxl_op *op, pxl_p
 /* Whether an argument is of a kind that can colour a grey picture, whatever its value. */
 static bool brings_color(const struct pxl_op *op, const pixcl_arg *args, size_t arg_count)
 {
-    for (const pixcl_arg *arg = args; arg < args + arg_count; arg++) {
+    for (size_t i = 0; i < arg_count; i++) {
+        const pixcl_arg *arg = &args[i];
         const pixcl_image *image = arg->type == PIXCL_ARG_IMAGE ? arg->pointer : NULL;
         const struct pxl_param *param = pxl_param_find(op->params, op->param_count, arg->name);
         if (image ? image->picture.implies_color : param && param->type == &pxl_color)
@@ -92,24 +93,44 @@ static bool is_among(const char *name, const char *const *names, int count)
 }
 
 /* Whether it does to each channel what it does to the others, and brings no colour of its own. */
-static bool suits_inks(const struct pxl_op *op, const pixcl_arg *args, size_t arg_count, const pixcl_image *in, const pixcl_image *out, bool has_profile)
+static bool suits_inks(const struct pxl_op *op, const pixcl_arg *args, size_t arg_count,
+                       const pixcl_image *in, const pixcl_image *out, bool has_profile)
 {
-    static const char *const always[] = {"resize", "adaptive_resize", "resample", "scale", "sample", "crop", "shave", "chop", "repage", "page", "roll", "flip", "flop", "transpose", "transverse", "auto_orient", "orient", "blur", "gaussian_blur", "unsharp", "sharpen", "comment", "density", "timing", "strip_location"};
+    static const char *const always[] = {"resize",        "adaptive_resize",
+                                         "resample",      "scale",
+                                         "sample",        "crop",
+                                         "shave",         "chop",
+                                         "repage",        "page",
+                                         "roll",          "flip",
+                                         "flop",          "transpose",
+                                         "transverse",    "auto_orient",
+                                         "orient",        "blur",
+                                         "gaussian_blur", "unsharp",
+                                         "sharpen",       "comment",
+                                         "density",       "timing",
+                                         "strip_location"};
     static const char *const dropping_profiles[] = {"strip", "thumbnail", "remove_profiles"};
     for (size_t i = 0; i < arg_count; i++)
         if (pxl_same_keyword(args[i].name, "channels"))
             return false;
-    const bool only_turns = strcmp(op->name, "rotate") == 0 && pxl_rect_area(pxl_bounds(&in->picture)) == pxl_rect_area(pxl_bounds(&out->picture));
-    return !out->picture.has_alpha && (only_turns || is_among(op->name, always, COUNT(always)) || (!has_profile && is_among(op->name, dropping_profiles, COUNT(dropping_profiles))));
+    const bool only_turns =
+        strcmp(op->name, "rotate") == 0 &&
+        pxl_rect_area(pxl_bounds(&in->picture)) == pxl_rect_area(pxl_bounds(&out->picture));
+    return !out->picture.has_alpha &&
+           (only_turns || is_among(op->name, always, COUNT(always)) ||
+            (!has_profile && is_among(op->name, dropping_profiles, COUNT(dropping_profiles))));
 }
 
-pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl_image *in, const pixcl_arg *args, size_t arg_count, pixcl_image **out, pixcl_error *err)
+pixcl_status pxl_apply_op(pixcl_context *context, const struct pxl_op *op, pixcl_image *in,
+                          const pixcl_arg *args, size_t arg_count, pixcl_image **out,
+                          pixcl_error *err)
 {
     TRY(apply(context, op, in, args, arg_count, out, err));
     struct pxl_ink_planes inks = {0}, *made = &(*out)->inks;
     pixcl_status status = in ? pxl_inks_of(in, &inks, err) : PIXCL_OK;
     made->are_gone = true;
-    if (status == PIXCL_OK && inks.cmy && suits_inks(op, args, arg_count, in, *out, pxl_inks_profile(&inks).size)) {
+    if (status == PIXCL_OK && inks.cmy &&
+        suits_inks(op, args, arg_count, in, *out, pxl_inks_profile(&inks).size)) {
         made->loaded = pxl_image_retain(inks.loaded);
         status = apply(context, op, inks.cmy, args, arg_count, &made->cmy, err);
         if (status == PIXCL_OK)

@@ -126,3 +126,15 @@ def test_a_lossless_source_can_be_made_lossy(pixcl):
     Image.fromarray(make.waves(20, 20)).save(pixcl.folder / "in.webp", lossless=True)
     pixcl("convert", "in.webp", "-define", "webp:lossless=false", "out.webp")
     assert (pixcl.folder / "out.webp").read_bytes()[12:16] == b"VP8 "
+
+
+def test_a_long_animation_is_the_same_on_any_threads(pixcl, tmp_path):
+    first, *rest = (Image.fromarray(noise(24, 32, 3, seed=seed)) for seed in range(45))
+    first.save(tmp_path / "in.png", save_all=True, append_images=rest)
+    for threads in 1, 2, 3:
+        pixcl("convert", "--threads", threads, "in.png", "-quality", 100, f"{threads}.webp")
+        assert (tmp_path / f"{threads}.webp").read_bytes() == (tmp_path / "1.webp").read_bytes()
+    pixcl("diff", "--metric", "exact", "in.png", "3.webp")
+    (tmp_path / "cut.png").write_bytes((tmp_path / "in.png").read_bytes()[:-3000])
+    pixcl("convert", "--threads", 2, "cut.png", "cut.webp", status=2)
+    assert not (tmp_path / "cut.webp").exists()
