@@ -129,7 +129,7 @@ def test_a_lossless_source_can_be_made_lossy(pixcl):
 
 
 def test_a_long_animation_is_the_same_on_any_threads(pixcl, tmp_path):
-    first, *rest = (Image.fromarray(noise(24, 32, 3, seed=seed)) for seed in range(45))
+    first, *rest = (Image.fromarray(make.noise(24, 32, 3, seed=seed)) for seed in range(45))
     first.save(tmp_path / "in.png", save_all=True, append_images=rest)
     for threads in 1, 2, 3:
         pixcl("convert", "--threads", threads, "in.png", "-quality", 100, f"{threads}.webp")
