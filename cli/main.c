@@ -10,6 +10,7 @@
 extern const struct cli_command cli_convert;
 extern const struct cli_command cli_batch;
 extern const struct cli_command cli_diff;
+extern const struct cli_command cli_serve;
 extern const struct cli_command cli_devices;
 extern const struct cli_command cli_selftest;
 extern const struct cli_command cli_help;
@@ -17,9 +18,9 @@ extern const struct cli_command cli_magick, cli_identify, cli_mogrify, cli_compo
     cli_compare, cli_link;
 
 const struct cli_command *const cli_commands[] = {
-    &cli_convert, &cli_batch,   &cli_diff,     &cli_devices, &cli_selftest,
-    &cli_help,    &cli_magick,  &cli_identify, &cli_mogrify, &cli_composite,
-    &cli_montage, &cli_compare, &cli_link,     NULL,
+    &cli_convert,   &cli_batch,   &cli_diff,    &cli_serve,    &cli_devices,
+    &cli_selftest,  &cli_help,    &cli_magick,  &cli_identify, &cli_mogrify,
+    &cli_composite, &cli_montage, &cli_compare, &cli_link,     NULL,
 };
 
 static const struct cli_command *find_command(const char *name)

@@ -66,7 +66,8 @@ static void add_result(struct pxl_json *json, cJSON *object, const pixcl_compari
 
 void pxl_pair_describe(struct pxl_json *json, cJSON *object, const struct pxl_pair *pair)
 {
-    pxl_json_printable(json, object, "name", pair->name);
+    if (pair->name)
+        pxl_json_printable(json, object, "name", pair->name);
     pxl_json_text(json, object, "status", pxl_pair_status_names[pair->status]);
     if (pxl_pair_is_trouble(pair->status))
         pxl_json_text(json, object, "error", pair->error);

@@ -65,14 +65,9 @@ static pixcl_status look_where_ignored(struct pxl_examination *e, pixcl_error *e
     return PIXCL_OK;
 }
 
-static pixcl_status compare_sides(struct pxl_examination *e, pixcl_error *err)
+pixcl_status pxl_pair_conclude(struct pxl_examination *e, pixcl_error *err)
 {
     struct pxl_pair *pair = e->pair;
-    TRY(load(e, PXL_BASELINE, err));
-    TRY(load(e, PXL_TEST, err));
-    TRY(pxl_compare(e->images[PXL_BASELINE], e->images[PXL_TEST], &pair->set->options, &e->result,
-                    err));
-    TRY(look_where_ignored(e, err));
     TRY(turn_to_page(e, PXL_BASELINE, err));
     TRY(turn_to_page(e, PXL_TEST, err));
     pair->result = e->result;
@@ -82,6 +77,16 @@ static pixcl_status compare_sides(struct pxl_examination *e, pixcl_error *err)
                    : pair->result.different                           ? PXL_PAIR_CHANGED
                                                                       : PXL_PAIR_SAME;
     return PIXCL_OK;
+}
+
+static pixcl_status compare_sides(struct pxl_examination *e, pixcl_error *err)
+{
+    TRY(load(e, PXL_BASELINE, err));
+    TRY(load(e, PXL_TEST, err));
+    TRY(pxl_compare(e->images[PXL_BASELINE], e->images[PXL_TEST], &e->pair->set->options,
+                    &e->result, err));
+    TRY(look_where_ignored(e, err));
+    return pxl_pair_conclude(e, err);
 }
 
 /* Comparing the picture with itself decodes all of it, and so finds any damage. */
@@ -151,6 +156,14 @@ static void record_trouble(struct pxl_pair *pair, const pixcl_error *err, bool w
     pair->error = pxl_printable(message);
 }
 
+void pxl_examination_end(struct pxl_examination *e)
+{
+    pxl_image_release(e->result.mask);
+    pxl_image_release(e->result.overlay);
+    for (int side = 0; side < PXL_SIDES; side++)
+        pxl_image_release(e->images[side]);
+}
+
 void pxl_pair_examine(const pixcl_diff *diff, struct pxl_pair *pair)
 {
     struct pxl_examination e = {diff, pair};
@@ -159,8 +172,5 @@ void pxl_pair_examine(const pixcl_diff *diff, struct pxl_pair *pair)
     const bool read = (paired ? compare_sides(&e, &err) : check_lone_side(&e, &err)) == PIXCL_OK;
     if (!read || write_outputs(&e, &err) != PIXCL_OK)
         record_trouble(pair, &err, !read);
-    pxl_image_release(e.result.mask);
-    pxl_image_release(e.result.overlay);
-    for (int side = 0; side < PXL_SIDES; side++)
-        pxl_image_release(e.images[side]);
+    pxl_examination_end(&e);
 }

@@ -101,7 +101,7 @@ struct pixcl_diff {
 struct pxl_examination {
     const pixcl_diff *diff;
     struct pxl_pair *pair;
-    pixcl_image *images[PXL_SIDES]; /* once compared, the pages that the result is about */
+    pixcl_image *images[PXL_SIDES]; /* once compared, the pages that it is about, or NULL */
     struct stat seen[PXL_SIDES];    /* each file, before it was opened */
     pixcl_comparison result;
 };
@@ -129,6 +129,12 @@ char *pxl_pair_drawing_path(const struct pxl_pair *pair, const char *place);
 /* Compares a pair, writes its pictures and updates its baseline. Any thread may call it. Trouble
  * stays with the pair, which lacks its `error` only if memory ran out. */
 void pxl_pair_examine(const pixcl_diff *diff, struct pxl_pair *pair);
+
+/* Once the images are compared, gives the pair its result, sizes and status. It needs no run. */
+pixcl_status pxl_pair_conclude(struct pxl_examination *e, pixcl_error *err);
+
+/* Gives up its images. */
+void pxl_examination_end(struct pxl_examination *e);
 
 /* exhibit.c */
 
