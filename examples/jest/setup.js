@@ -1,0 +1,3 @@
+const { toMatchImageSnapshot } = require("pixcl/jest");
+
+expect.extend({ toMatchImageSnapshot });
