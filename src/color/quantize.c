@@ -144,14 +144,14 @@ static void split(struct quantizer *q, struct group *group)
     *group = group_of(q, group->first, middle);
 }
 
-static void form_groups(struct quantizer *q, int most)
+static void form_groups(struct quantizer *q, struct pxl_color_budget budget)
 {
     q->groups[q->group_count++] = group_of(q, 0, q->cell_count);
-    while (q->group_count < most) {
+    while (q->group_count < budget.most) {
         struct group *worst = q->groups;
         for (int i = 1; i < q->group_count; i++)
             worst = q->groups[i].error > worst->error ? &q->groups[i] : worst;
-        if (worst->error == 0)
+        if (worst->error <= budget.slack)
             return;
         split(q, worst);
     }
@@ -170,24 +170,27 @@ static void refine(const struct quantizer *q, struct pxl_shade *means)
             means[i] = mean_of(&totals[i]);
 }
 
-static void add_means(struct quantizer *q, int most, struct pxl_palette *palette)
+static void add_means(struct quantizer *q, struct pxl_color_budget budget,
+                      struct pxl_palette *palette)
 {
-    form_groups(q, most);
+    form_groups(q, budget);
     struct pxl_shade means[PXL_MAX_COLORS] = {0};
     for (int i = 0; i < q->group_count; i++)
         means[i] = q->groups[i].mean;
     /* With few colours, a round is quicker and gains more. */
-    for (int rounds = PXL_CLAMP(512 / most, 3, 12); rounds > 0; rounds--)
+    for (int rounds = PXL_CLAMP(512 / budget.most, 3, 12); rounds > 0; rounds--)
         refine(q, means);
     for (int i = 0; i < q->group_count; i++)
         pxl_palette_add(palette, pxl_color_of(means[i]));
 }
 
-pixcl_status pxl_choose_palette(const uint32_t *pixels, size_t count, int most,
-                                struct pxl_palette *palette, pixcl_error *err)
+pixcl_status pxl_choose_palette(const uint32_t *pixels, size_t count,
+                                struct pxl_color_budget budget, struct pxl_palette *palette,
+                                pixcl_error *err)
 {
     *palette = (struct pxl_palette){0};
-    if (pxl_palette_collect(palette, pixels, count) && palette->count <= most)
+    if (!budget.slack && pxl_palette_collect(palette, pixels, count) &&
+        palette->count <= budget.most)
         return PIXCL_OK;
     *palette = (struct pxl_palette){0};
     struct quantizer *q = calloc(1, sizeof *q);
@@ -195,19 +198,20 @@ pixcl_status pxl_choose_palette(const uint32_t *pixels, size_t count, int most,
         return pxl_out_of_memory(err);
     bool has_clear = false;
     const pixcl_status status = count_pixels(q, pixels, count, &has_clear, err);
-    if (has_clear && most > 1)
+    if (has_clear && budget.most > 1)
         pxl_palette_add(palette, 0);
-    if (status == PIXCL_OK)
-        add_means(q, most - palette->count, palette);
+    budget.most -= palette->count;
+    if (status == PIXCL_OK && q->cell_count)
+        add_means(q, budget, palette);
     free(q);
     return status;
 }
 
-pixcl_status pxl_quantize_pixels(const uint32_t *pixels, int width, int height, int most,
-                                 enum pxl_dither dither, struct pxl_palette *palette,
-                                 uint8_t *indexes, pixcl_error *err)
+pixcl_status pxl_quantize_pixels(const uint32_t *pixels, int width, int height,
+                                 struct pxl_color_budget budget, enum pxl_dither dither,
+                                 struct pxl_palette *palette, uint8_t *indexes, pixcl_error *err)
 {
-    TRY(pxl_choose_palette(pixels, (size_t)width * (size_t)height, most, palette, err));
+    TRY(pxl_choose_palette(pixels, (size_t)width * (size_t)height, budget, palette, err));
     pxl_palette_sort(palette);
     return pxl_map_to_palette(pixels, width, height, palette, dither, indexes, err);
 }

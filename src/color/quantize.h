@@ -6,10 +6,16 @@
 #include "color/palette.h"
 #include "params/param.h"
 
-/* quantize.c: the pixels' own colours if there are at most `most`, and else that many which come
+struct pxl_color_budget {
+    int most;
+    int64_t slack; /* the sum of squared errors that one colour may leave, to save another */
+};
+
+/* quantize.c: the pixels' own colours if the budget has room and no slack, and else some which come
  * near them. */
-pixcl_status pxl_choose_palette(const uint32_t *pixels, size_t count, int most,
-                                struct pxl_palette *palette, pixcl_error *err);
+pixcl_status pxl_choose_palette(const uint32_t *pixels, size_t count,
+                                struct pxl_color_budget budget, struct pxl_palette *palette,
+                                pixcl_error *err);
 
 /* dither.c */
 
@@ -35,8 +41,8 @@ pixcl_status pxl_map_to_palette(const uint32_t *pixels, int width, int height,
                                 uint8_t *indexes, pixcl_error *err);
 
 /* Both of those. */
-pixcl_status pxl_quantize_pixels(const uint32_t *pixels, int width, int height, int most,
-                                 enum pxl_dither dither, struct pxl_palette *palette,
-                                 uint8_t *indexes, pixcl_error *err);
+pixcl_status pxl_quantize_pixels(const uint32_t *pixels, int width, int height,
+                                 struct pxl_color_budget budget, enum pxl_dither dither,
+                                 struct pxl_palette *palette, uint8_t *indexes, pixcl_error *err);
 
 #endif

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from file_makers import noise, read_pam, waves
 from numpy.testing import assert_array_equal
-from PIL import Image, ImageSequence
+from PIL import Image, ImageDraw, ImageSequence
 
 COLORS = np.array([[200, 0, 0], [0, 200, 0], [0, 0, 200], [9, 9, 9]], np.uint8)
 LEAVE, CLEAR, RESTORE = 1, 2, 3
@@ -226,3 +226,21 @@ def test_random_animations_are_copied(pixcl, seed):
     pixcl("convert", "out.gif", *["-flip"] * (seed % 2), "%d.pam")
     got = [visible(read_pam(pixcl.folder / f"{i}.pam")) for i in range(len(frames))]
     assert_array_equal(got, played(9, 9, frames))
+
+
+def test_a_resized_drawing_spends_no_colours_on_what_does_not_show(pixcl):
+    frames = [Image.new("RGB", (240, 180), "teal") for _ in range(6)]
+    for i, frame in enumerate(frames):
+        pen = ImageDraw.Draw(frame)
+        pen.ellipse((150, 10, 220, 70), "gold", "black")
+        pen.ellipse((10 + 25 * i, 90, 70 + 25 * i, 150), "red", "white")
+    frames[0].save(pixcl.folder / "in.gif", save_all=True, append_images=frames[1:])
+    for name in "out.gif", "exact.apng":
+        pixcl("convert", "in.gif", "-resize", "50%", name)
+    got, exact = (
+        np.array([each.convert("RGB") for each in ImageSequence.Iterator(Image.open(path))], int)
+        for path in (pixcl.folder / "out.gif", pixcl.folder / "exact.apng")
+    )
+    assert np.mean((got - exact) ** 2) < 0.5
+    assert abs(got - exact).max() <= 20
+    assert len(np.unique(got[0].reshape(-1, 3), axis=0)) < 128

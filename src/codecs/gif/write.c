@@ -20,6 +20,8 @@ struct book {
     struct pxl_gif_settings settings;
     struct pxl_output extensions; /* that come before the frames */
     bool has_alpha;
+    bool
+        is_lossy; /* the first frame had too many colours, so the others need not be exact either */
     struct table table;
     uint32_t *pixels; /* of a frame's rectangle */
     uint8_t *indexes;
@@ -135,13 +137,13 @@ static pixcl_status attempt(const struct book *b, const struct pxl_palette *pale
     return status;
 }
 
-/* In motion, the last few colours cost more room than they show. For a small change, a whole
- * palette would take more than the pixels. */
-static int colors_worth_having(const struct book *b)
+/* In motion, the last few colours cost more room than they show, as do faint differences. For a
+ * small change, a whole palette would take more than the pixels. */
+static struct pxl_color_budget colors_worth_having(const struct book *b)
 {
-    enum { MOST_IN_MOTION = 208, PIXELS_A_COLOR = 16, FEWEST = 32 };
+    enum { MOST_IN_MOTION = 208, PIXELS_A_COLOR = 16, FEWEST = 32, SLACK = 400 };
     if (b->frames.is_still)
-        return PXL_MAX_COLORS;
+        return (struct pxl_color_budget){PXL_MAX_COLORS};
     int64_t drawn = 0;
     for (int64_t i = 0; i < pxl_rect_area(b->frames.rect); i++)
         drawn += b->pixels[i] != 0;
@@ -149,7 +151,7 @@ static int colors_worth_having(const struct book *b)
     int count = PXL_MAX_COLORS;
     while (is_small && count > FEWEST && drawn < (int64_t)count / 2 * PIXELS_A_COLOR)
         count /= 2;
-    return PXL_MIN(count - is_clear_wanted(b), MOST_IN_MOTION);
+    return (struct pxl_color_budget){PXL_MIN(count - is_clear_wanted(b), MOST_IN_MOTION), SLACK};
 }
 
 /* Leaving out the pixels that are shown already may break up patterns, and leaving them in may take
@@ -169,8 +171,9 @@ static pixcl_status find_best(struct book *b, struct attempt *best, pixcl_error 
             TRY(attempt(b, &palette, best, err));
         }
     }
-    if (best->bytes.length)
+    if (best->bytes.length && !b->is_lossy)
         return PIXCL_OK;
+    b->is_lossy |= b->frames.stored == 0;
     struct pxl_palette palette;
     pxl_frames_cut(&b->frames, 1, b->pixels);
     TRY(pxl_quantize_pixels(b->pixels, pxl_rect_width(rect), pxl_rect_height(rect),

@@ -147,8 +147,8 @@ static pixcl_status quantize(struct encoder *e, pixcl_error *err)
     pixcl_status status = pixels && e->indexes ? gather(e, pixels, err) : pxl_out_of_memory(err);
     if (status == PIXCL_OK)
         status = pxl_quantize_pixels(pixels, encoding->width, encoding->height,
-                                     bits ? 1 << bits : PXL_MAX_COLORS, settings->dither,
-                                     &e->palette, e->indexes, err);
+                                     (struct pxl_color_budget){bits ? 1 << bits : PXL_MAX_COLORS},
+                                     settings->dither, &e->palette, e->indexes, err);
     free(pixels);
     e->form = (struct pxl_png_form){1, bits ? bits : pxl_packed_index_bits(e->palette.count),
                                     &e->palette, .is_interlaced = e->form.is_interlaced};

@@ -75,8 +75,8 @@ pxl_picture pxl_with_few_colors(struct pxl_builder *b, pxl_picture in, int most,
 {
     struct pxl_source *source = computed(b, in);
     struct pxl_palette palette;
-    if (!source ||
-        pxl_choose_palette(colors_of(source), count_of(source), most, &palette, &b->error))
+    if (!source || pxl_choose_palette(colors_of(source), count_of(source),
+                                      (struct pxl_color_budget){most}, &palette, &b->error))
         return in;
     return mapped(b, in, source, &palette, dither);
 }
