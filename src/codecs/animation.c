@@ -2,6 +2,23 @@
 
 #include <stdlib.h>
 
+enum { MOST_MARKS = 20, MOST_MARKED_BYTES = 1 << 28 };
+
+/* The canvas as a frame finds it. */
+struct mark {
+    int frame;
+    struct pxl_pixels canvas;
+};
+
+/* What the players of one file share. */
+struct playback {
+    struct mark next;
+    struct pxl_pixels shown;
+    bool is_shown;                 /* that holds the frame before the next */
+    struct mark marks[MOST_MARKS]; /* in order; there are none until it has had to go back */
+    int mark_count;
+};
+
 struct player {
     struct pxl_reader reader;
     pxl_decode_fn *decode;
@@ -98,31 +115,100 @@ static void clear(const struct pxl_pixels *canvas, struct pxl_rect rect)
                (size_t)pxl_rect_width(rect) * pxl_pixel_size(canvas->layout));
 }
 
-/* `shown` equals the shared canvas before each frame, and has the frame drawn on it afterwards. */
+static void release_playback(void *state)
+{
+    struct playback *playback = state;
+    while (playback->mark_count)
+        free(playback->marks[--playback->mark_count].canvas.data);
+    free(playback->next.canvas.data);
+    free(playback->shown.data);
+    free(playback);
+}
+
+static struct playback *playback_of(const struct player *p)
+{
+    struct playback *playback = p->pages->state;
+    if (playback || !(playback = calloc(1, sizeof *playback)))
+        return playback;
+    playback->next.canvas = pxl_pixels_alloc(p->shown.layout, p->shown.rect, 0);
+    playback->shown = pxl_pixels_alloc(p->shown.layout, p->shown.rect, 0);
+    if (!playback->next.canvas.data || !playback->shown.data) {
+        release_playback(playback);
+        return NULL;
+    }
+    clear(&playback->next.canvas, p->shown.rect);
+    p->pages->release_state = release_playback;
+    return p->pages->state = playback;
+}
+
+static void rewind_to(struct playback *playback, int frame)
+{
+    struct mark *next = &playback->next, *end = playback->marks + playback->mark_count;
+    for (; playback->mark_count && end[-1].frame > frame; playback->mark_count--)
+        free((--end)->canvas.data);
+    next->frame = playback->mark_count ? end[-1].frame : 0;
+    if (playback->mark_count)
+        pxl_pixels_copy(&next->canvas, &end[-1].canvas, next->canvas.rect);
+    else
+        clear(&next->canvas, next->canvas.rect);
+}
+
+/* With no room for another, the last mark moves. */
+static pixcl_status leave_mark(struct playback *playback, pixcl_error *err)
+{
+    const struct pxl_pixels *canvas = &playback->next.canvas;
+    const size_t fit = MOST_MARKED_BYTES / (canvas->stride * (size_t)canvas->rect.y1);
+    if (playback->mark_count < (int)PXL_CLAMP(fit, 1, MOST_MARKS)) {
+        const struct pxl_pixels room = pxl_pixels_alloc(canvas->layout, canvas->rect, 0);
+        if (!room.data)
+            return pxl_out_of_memory(err);
+        playback->marks[playback->mark_count++].canvas = room;
+    }
+    struct mark *mark = &playback->marks[playback->mark_count - 1];
+    mark->frame = playback->next.frame;
+    pxl_pixels_copy(&mark->canvas, canvas, canvas->rect);
+    return PIXCL_OK;
+}
+
+static pixcl_status show_next(const struct player *p, struct playback *playback, pixcl_error *err)
+{
+    const struct pxl_pixels *canvas = &playback->next.canvas;
+    const struct pxl_page *frame = &p->pages->items[playback->next.frame];
+    pxl_pixels_copy(&playback->shown, canvas, playback->is_shown ? frame[-1].rect : canvas->rect);
+    playback->is_shown = false;
+    TRY(draw_frame(p, &playback->shown, frame, err));
+    if (frame->disposal == PXL_LEAVE)
+        pxl_pixels_copy(canvas, &playback->shown, frame->rect);
+    else if (frame->disposal == PXL_CLEAR)
+        clear(canvas, frame->rect);
+    playback->is_shown = true;
+    playback->next.frame++;
+    return PIXCL_OK;
+}
+
+/* Having gone back, it leaves a mark at each half of the way that remains. So all n frames take
+ * n log n steps in reverse. */
 static pixcl_status play(struct player *p, pixcl_error *err)
 {
-    struct pxl_pages *pages = p->pages;
-    const struct pxl_pixels *canvas = &pages->canvas;
-    if (!canvas->data)
-        pages->canvas = pxl_pixels_alloc(p->shown.layout, p->shown.rect, 0);
-    if (!canvas->data)
+    struct playback *playback = playback_of(p);
+    if (!playback)
         return pxl_out_of_memory(err);
-    if (pages->next_frame == 0 || pages->next_frame > p->index) {
-        pages->next_frame = 0;
-        clear(canvas, canvas->rect);
+    const int *next = &playback->next.frame;
+    int halfway = INT32_MAX;
+    if (*next > p->index + playback->is_shown) {
+        rewind_to(playback, p->index);
+        playback->is_shown = false;
+        halfway = (*next + p->index) / 2 + 1;
     }
-    pxl_pixels_copy(&p->shown, canvas, canvas->rect);
-    for (;;) {
-        const struct pxl_page *frame = &pages->items[pages->next_frame];
-        TRY(draw_frame(p, &p->shown, frame, err));
-        if (frame->disposal == PXL_LEAVE)
-            pxl_pixels_copy(canvas, &p->shown, frame->rect);
-        else if (frame->disposal == PXL_CLEAR)
-            clear(canvas, frame->rect);
-        if (pages->next_frame++ == p->index)
-            return PIXCL_OK;
-        pxl_pixels_copy(&p->shown, canvas, frame->rect);
+    while (*next <= p->index) {
+        if (*next == halfway) {
+            TRY(leave_mark(playback, err));
+            halfway = (*next + p->index) / 2 + 1;
+        }
+        TRY(show_next(p, playback, err));
     }
+    pxl_pixels_copy(&p->shown, &playback->shown, p->shown.rect);
+    return PIXCL_OK;
 }
 
 static pixcl_status read_rows(struct pxl_reader *reader, uint8_t *rows, size_t stride, int count,

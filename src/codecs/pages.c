@@ -38,7 +38,6 @@ void pxl_pages_release(struct pxl_pages *pages)
 {
     if (!pages || atomic_fetch_sub(&pages->references, 1) != 1)
         return;
-    free(pages->canvas.data);
     if (pages->release_state)
         pages->release_state(pages->state);
     free(pages->items);

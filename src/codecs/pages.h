@@ -29,11 +29,8 @@ struct pxl_pages {
     bool may_be_clear; /* somewhere, in one of the frames that are drawn */
     int plays;         /* of either; 0 for ever */
 
-    /* Where an animation was last played to, so that going through its frames is linear. */
+    /* Where its player or its decoder has got to, so that going through the frames is linear */
     pthread_mutex_t lock;
-    struct pxl_pixels canvas; /* as the frame `next_frame` finds it */
-    int next_frame;
-    /* A decoder's own for the same end, under the same lock */
     void *state;
     void (*release_state)(void *state);
 };

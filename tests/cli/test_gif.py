@@ -1,5 +1,6 @@
 """GIF and animated PNG, against Pillow and against files that are made here byte by byte."""
 
+import resource
 import struct
 
 import numpy as np
@@ -244,3 +245,35 @@ def test_a_resized_drawing_spends_no_colours_on_what_does_not_show(pixcl):
     assert np.mean((got - exact) ** 2) < 0.5
     assert abs(got - exact).max() <= 20
     assert len(np.unique(got[0].reshape(-1, 3), axis=0)) < 128
+
+
+def dots(count, side):
+    """Each frame adds one white pixel to those before it."""
+    head = b"GIF89a" + struct.pack("<HH3B", side, side, 0x80, 0, 0) + bytes(3) + b"\xff" * 3
+    places = (struct.pack("<4H", i % side, i // side % side, 1, 1) for i in range(count))
+    return head + b"".join(b"," + place + b"\0\2\2\x4c\1\0" for place in places) + b";"
+
+
+@pytest.mark.parametrize("steps", ["-reverse", "-auto-level"])
+def test_frames_in_any_order_or_twice_do_not_each_replay_the_rest(pixcl, steps):
+    count = 4000
+    (pixcl.folder / "in.gif").write_bytes(dots(count, 64))
+    done = pixcl(
+        "convert",
+        "in.gif",
+        steps,
+        "out.pam",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (15, 15)),
+    )
+    assert not done.stderr
+    frames = np.fromfile(pixcl.folder / "out.pam", np.uint8).reshape(count, -1)[:, -64 * 64 * 4 :]
+    shown = (frames[:, 3::4] > 0).sum(axis=1)
+    assert np.array_equal(shown[::-1] if steps == "-reverse" else shown, np.arange(count) + 1)
+
+
+def test_an_animations_frames_have_a_limit_together(pixcl):
+    (pixcl.folder / "in.gif").write_bytes(dots(20000, 16000))
+    assert "20000 frames" in pixcl("convert", "in.gif", "out.gif", status=2).stderr
+    (pixcl.folder / "in.gif").write_bytes(dots(300, 10))
+    pixcl("convert", "--max-pixels", 100, "in.gif", "out.gif", status=2)
+    pixcl("convert", "--max-pixels", 100, "in.gif[0]", "out.gif")

@@ -119,6 +119,8 @@ static pxl_picture picture_of(struct pxl_builder *b, struct pxl_file *file, stru
     if (file->pages->animated || file->pages->is_sequence)
         tags.timing =
             (struct pxl_timing){page->delay, file->pages->plays, page->disposal, true, page->rect};
+    if (file->orientation != PXL_UPRIGHT)
+        tags.timing.stored = (struct pxl_rect){0};
     tags.format = *file->codec->extensions;
     tags.origin_size = pxl_input_size(file->input);
     tags.origin_pages = file->is_chosen ? 1 : file->pages->count;
@@ -170,6 +172,20 @@ static bool choose_page(struct pxl_builder *b, struct pxl_file *file, int index)
     return !pxl_failed(b);
 }
 
+/* A few bytes can add a frame as large as the whole animation. */
+static bool check_length(struct pxl_builder *b, const struct pxl_file *file)
+{
+    enum { MOST_FULL_FRAMES = 256 };
+    const struct pxl_header *header = &file->header;
+    const int count = file->pages->count;
+    if ((double)header->width * (double)header->height * count >
+        (double)b->max_pixels * MOST_FULL_FRAMES)
+        pxl_refuse(b, PIXCL_ERR_LIMIT,
+                   "%d frames of %lldx%lld are past the limit of %d times max-pixels", count,
+                   (long long)header->width, (long long)header->height, MOST_FULL_FRAMES);
+    return !pxl_failed(b);
+}
+
 int pxl_page_count(const pxl_picture *picture)
 {
     const struct pxl_file *file = pxl_file_behind(picture);
@@ -185,6 +201,9 @@ pxl_picture pxl_load_page(struct pxl_builder *b, pxl_picture picture, int index)
     }
     struct pxl_file *file = pxl_file_copy(b, pxl_file_behind(&picture));
     if (!file || !choose_page(b, file, index))
+        return placeholder;
+    if (file->page > 0 && (file->pages->animated || file->pages->is_sequence) &&
+        !check_length(b, file))
         return placeholder;
     if (file->page > 0 && !file->pages->animated) {
         pxl_blob_clear(&file->cmyk_profile);
