@@ -6,8 +6,9 @@
 enum { BANDS_AHEAD = 2 };
 
 struct pxl_open_port {
-    struct pxl_port *port;
-    struct pxl_rect wanted; /* by any band */
+    struct pxl_port *port;     /* NULL before it is opened, and once it is closed */
+    int first_band, last_band; /* of those that it is open for */
+    struct pxl_rect wanted;    /* by any band */
     struct span {
         int keep_from, need_to;
     } * rows; /* for each band, and one more */
@@ -32,6 +33,10 @@ static void chart_rows(struct pxl_ports *ports)
         pxl_plan_regions(bands->plan, pxl_band_area(bands, band), bands->regions);
         EACH_PORT (item, ports) {
             const struct pxl_rect used = bands->regions[buffer_of(ports, item)];
+            if (!pxl_rect_empty(used)) {
+                item->first_band = PXL_MAX(band - BANDS_AHEAD, 0);
+                item->last_band = PXL_MAX(item->last_band, band);
+            }
             item->wanted = pxl_rect_union(item->wanted, used);
             const int later = item->rows[band + 1].keep_from;
             item->rows[band] = pxl_rect_empty(used)
@@ -84,6 +89,33 @@ static pixcl_status open_port(struct pxl_ports *ports, struct pxl_open_port *ite
     return PIXCL_OK;
 }
 
+static bool is_decoded_on_host(const struct pxl_ports *ports, const struct pxl_open_port *item)
+{
+    const int buffer = buffer_of(ports, item);
+    return item != ports->items && pxl_end_coding(ports->bands, buffer).speed &&
+           !ports->bands->coded_on_device[buffer].device;
+}
+
+static void close_port(struct pxl_open_port *item)
+{
+    if (item->port && item->port->close)
+        item->port->close(item->port);
+    item->port = NULL;
+}
+
+/* A decoder is open only for the bands that read it, since a long strip of files has thousands. */
+static pixcl_status follow_band(struct pxl_ports *ports, struct pxl_open_port *item, int index,
+                                pixcl_error *err)
+{
+    if (index <= item->last_band)
+        return item->port || index < item->first_band ? PIXCL_OK
+                                                      : open_port(ports, item, index, err);
+    if (item->port && item->port->finish)
+        TRY(item->port->finish(item->port, err));
+    close_port(item);
+    return PIXCL_OK;
+}
+
 pixcl_status pxl_ports_open(struct pxl_ports *ports, const struct pxl_bands *bands,
                             struct pxl_port_request request, pixcl_error *err)
 {
@@ -98,8 +130,14 @@ pixcl_status pxl_ports_open(struct pxl_ports *ports, const struct pxl_bands *ban
             return pxl_out_of_memory(err);
     *ports = (struct pxl_ports){bands, request, items, count, buffers, true};
     chart_rows(ports);
-    EACH_PORT (item, ports)
-        TRY(open_port(ports, item, 0, err));
+    EACH_PORT (item, ports) {
+        if (!is_decoded_on_host(ports, item)) {
+            item->first_band = 0;
+            item->last_band = bands->count - 1;
+        }
+        if (item->first_band == 0)
+            TRY(open_port(ports, item, 0, err));
+    }
     ports->failed = false;
     return PIXCL_OK;
 }
@@ -107,7 +145,8 @@ pixcl_status pxl_ports_open(struct pxl_ports *ports, const struct pxl_bands *ban
 pixcl_status pxl_ports_reopen(struct pxl_ports *ports, int index, pixcl_error *err)
 {
     EACH_PORT (item, ports)
-        if (item->port->pixels == &ports->bands->coded_on_device[buffer_of(ports, item)])
+        if (item->port &&
+            item->port->pixels == &ports->bands->coded_on_device[buffer_of(ports, item)])
             TRY(open_port(ports, item, index, err));
     return PIXCL_OK;
 }
@@ -115,7 +154,7 @@ pixcl_status pxl_ports_reopen(struct pxl_ports *ports, int index, pixcl_error *e
 pixcl_status pxl_ports_attach(struct pxl_ports *ports, struct pxl_run *run, pixcl_error *err)
 {
     EACH_PORT (item, ports)
-        if (item->port->attach)
+        if (item->port && item->port->attach)
             TRY(item->port->attach(item->port, run, err));
     return PIXCL_OK;
 }
@@ -126,10 +165,13 @@ pixcl_status pxl_ports_acquire(struct pxl_ports *ports, int index, struct pxl_ba
 {
     ports->failed = true;
     for (int i = 1; i <= ports->count; i++) {
-        const struct pxl_open_port *item = &ports->items[i % ports->count];
-        if (item->port->acquire)
+        struct pxl_open_port *item = &ports->items[i % ports->count];
+        const int buffer = buffer_of(ports, item);
+        TRY(follow_band(ports, item, index, err));
+        if (item->port && item->port->acquire)
             TRY(item->port->acquire(item->port, item->rows[index].need_to, err));
-        ports->buffers[buffer_of(ports, item)] = *item->port->pixels;
+        ports->buffers[buffer] =
+            item->port ? *item->port->pixels : *pxl_end_pixels(ports->bands, buffer);
     }
     ports->failed = false;
     const struct pxl_bands *bands = ports->bands;
@@ -143,7 +185,7 @@ pixcl_status pxl_ports_acquire(struct pxl_ports *ports, int index, struct pxl_ba
 void pxl_ports_release(struct pxl_ports *ports, int index)
 {
     EACH_PORT (item, ports)
-        if (item->port->release)
+        if (item->port && item->port->release)
             item->port->release(item->port, item->rows[index + 1].keep_from);
 }
 
@@ -151,7 +193,7 @@ pixcl_status pxl_ports_finish(struct pxl_ports *ports, pixcl_error *err)
 {
     for (int i = 1; i <= ports->count; i++) {
         struct pxl_port *port = ports->items[i % ports->count].port;
-        if (port->finish)
+        if (port && port->finish)
             TRY(port->finish(port, err));
     }
     return PIXCL_OK;
@@ -160,7 +202,6 @@ pixcl_status pxl_ports_finish(struct pxl_ports *ports, pixcl_error *err)
 void pxl_ports_close(struct pxl_ports *ports)
 {
     for (int i = 0; i < ports->count; i++)
-        if (ports->items[i].port && ports->items[i].port->close)
-            ports->items[i].port->close(ports->items[i].port);
+        close_port(&ports->items[i]);
     ports->count = 0;
 }

@@ -213,6 +213,22 @@ static inline bool pxl_is_window(const struct pxl_node *node)
     return node && node->kind == PXL_NODE_WINDOW;
 }
 
+static inline uint64_t pxl_all_lanes(const struct pxl_node *node)
+{
+    return UINT64_MAX >> (PXL_MAX_LANES - node->lanes);
+}
+
+static inline bool pxl_comes_first(const struct pxl_node *node)
+{
+    return node && node->kind == PXL_NODE_RESAMPLE && node->resample.comes_first;
+}
+
+/* All that such a node gives. */
+static inline struct pxl_rect pxl_resampled_area(const struct pxl_node *node)
+{
+    return pxl_rect_sized(node->resample.x.length, node->resample.y.length);
+}
+
 /* How many of a core's lanes are a gather's totals. */
 static inline int pxl_total_count(const struct pxl_node *node)
 {

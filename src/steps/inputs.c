@@ -56,8 +56,8 @@ static pixcl_image *load(struct pxl_script *s, const char *path, double density)
 {
     pixcl_image *image;
     struct pxl_builder b = pxl_context_builder(s->context);
-    const struct pxl_reading reading = {density,
-                                        s->steps.as_magick || pxl_setting(s, "-keep-orientation")};
+    const struct pxl_reading reading = {
+        density, s->steps.as_magick || pxl_setting(s, "-keep-orientation"), .is_one_of_many = true};
     pxl_image_finish(s->context, &b, pxl_load_path_with(&b, path, reading), &image, &s->b.error);
     return image;
 }

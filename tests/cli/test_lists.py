@@ -121,7 +121,7 @@ def test_cmyk_stays_cmyk_until_a_step_needs_rgb(pixcl, tmp_path, kind):
     pixcl(
         "convert",
         f"copy.{kind}",
-        *"-crop 20x10+4+2 +repage -rotate 90 -strip".split(),
+        *["-crop", "20x10+4+2", "+repage", "-rotate", "90", "-strip"],
         f"out.{kind}",
     )
     with Image.open(tmp_path / f"out.{kind}") as out:

@@ -5,12 +5,12 @@ import resource
 import signal
 import stat
 import subprocess
-import sys
 import threading
 
 import numpy as np
 import pytest
 from file_makers import noise, png, read_pam, tiff
+from memory import peak_kilobytes
 from PIL import Image
 
 
@@ -151,22 +151,6 @@ def test_a_batchs_memory_follows_its_threads_and_not_their_square(pixcl, tmp_pat
     for i in range(1, 24):
         os.link(tmp_path / "in/0.jpg", tmp_path / f"in/{i}.jpg")
     assert peak(16) - peak(2) < 14 * 6000
-
-
-def peak_kilobytes(command, pixcl):
-    """A child's record of its peak starts at its parent's, so a small process stands between."""
-    script = """import os, sys
-child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ)
-print(os.wait4(child, 0)[2].ru_maxrss)"""
-    done = subprocess.run(
-        [sys.executable, "-S", "-c", script, *command],
-        cwd=pixcl.folder,
-        env=pixcl.env,
-        capture_output=True,
-        check=True,
-    )
-    assert (pixcl.folder / "out").exists(), done.stderr
-    return int(done.stdout)
 
 
 @pytest.mark.parametrize("prefix", ["PTIF:", "psd:"])

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageCms, ImageDraw, ImageFont
-from test_output import peak_kilobytes
+from memory import peak_kilobytes
 
 FONTS = Path("/usr/share/fonts/truetype/dejavu")
 SANS = ["-font", "DejaVu-Sans"]

@@ -134,6 +134,8 @@ static const char *const rounds[][12] = {
     {"-blur", "0x1", "-normalize"},
     {"-channel", "GA", "-equalize", "+channel", "-flip"},
     {"(", "+clone", "-flop", "-equalize", ")", "-compose", "Multiply", "-composite", "-normalize"},
+    {"(", "+clone", "-blur", "0x1", "-normalize", ")", "-compose", "Overlay", "-composite"},
+    {"-normalize", "-blur", "0x1", "-roll", "+2+1"},
 };
 
 struct chain {
@@ -164,12 +166,22 @@ static void long_chains_equal_their_steps_one_by_one(void **state)
 {
     (void)state;
     for (int i = 0; i < COUNT(rounds); i++) {
-        struct chain chain = {random_picture(23, 17, i == 1, 5), rounds[i], 6};
+        struct chain chain = {random_picture(23, 17, i % 3 == 1, 5), rounds[i], 6};
         const struct picture lazy = compute_everywhere(chained, &chain);
         chain.kept = true;
         const struct picture stepwise = compute_everywhere(chained, &chain);
         expect_close(&lazy, &stepwise, 0, rounds[i][0]);
     }
+}
+
+static void checkpoints_serve_surveys_that_see_more_than_the_result(void **state)
+{
+    (void)state;
+#define ROUND "( +clone -blur 0x1 -equalize ) -compose Overlay -composite -normalize "
+    const struct picture in = random_picture(40, 30, true, 6);
+    const struct picture whole = run_steps_on_cpu(&in, 1, ROUND ROUND ROUND "-crop 30x20+8+7");
+    const struct picture part = run_steps_on_cpu(&in, 1, ROUND ROUND ROUND "-crop 1x1+8+7");
+    assert_memory_equal(part.pixels, whole.pixels, sizeof *part.pixels);
 }
 
 static void count_passes(void *user, pixcl_topic topic, const char *message, double seconds)
@@ -201,7 +213,7 @@ static void passes_grow_as_the_chain_does(void **state)
 {
     (void)state;
     for (int i = 0; i < COUNT(rounds); i++) {
-        struct chain chain = {random_picture(9, 7, i == 1, 5), rounds[i], 6};
+        struct chain chain = {random_picture(9, 7, i % 3 == 1, 5), rounds[i], 6};
         const int few = passes_of(&chain);
         chain.length *= 10;
         assert_in_range(passes_of(&chain), few, 12 * few);
@@ -233,6 +245,7 @@ int main(void)
         cmocka_unit_test(flat_channels_are_counted),
         cmocka_unit_test(a_later_crop_does_not_narrow_the_histogram),
         cmocka_unit_test(long_chains_equal_their_steps_one_by_one),
+        cmocka_unit_test(checkpoints_serve_surveys_that_see_more_than_the_result),
         cmocka_unit_test(passes_grow_as_the_chain_does),
         cmocka_unit_test(a_later_read_computes_only_its_own_pixels),
         cmocka_unit_test(mistakes_are_refused),

@@ -15,17 +15,23 @@
 
 enum { CURSOR_BYTES = 1 << 16, SMALL_FILE_BYTES = 1 << 17, COPIED_BYTES = 1 << 19 };
 
-/* A large file is held by its descriptor, and anything else as `bytes`. */
+/* Past this many bytes in all, a file that may be held by its name is. */
+enum { MOST_HELD_BYTES = 32 << 20 };
+
+/* A large file is held by its descriptor, and anything else as `bytes` or by its `name`. */
 struct pxl_input {
     atomic_int references;
     uint64_t size;
     uint8_t *bytes;
     bool is_lent;
     int descriptor;
+    char *name;
+    uint64_t counted;   /* in `held_bytes` */
     struct stat opened; /* all zero unless it is a regular file */
 };
 
 static atomic_uint held_descriptors;
+static _Atomic uint64_t held_bytes;
 
 /* Images may hold a quarter of the process's descriptors. */
 static bool reserve_descriptor(void)
@@ -87,22 +93,49 @@ static pixcl_status read_whole(struct pxl_input *input, int descriptor, pixcl_er
     return check_unchanged(descriptor, &input->opened, &input->opened, &file, err);
 }
 
-static pixcl_status hold_file(struct pxl_input *input, const char *path, pixcl_error *err)
+static pixcl_status hold_file(struct pxl_input *input, const char *path, bool may_reopen,
+                              pixcl_error *err)
 {
     const int descriptor = pxl_open(path, O_RDONLY, 0);
     if (descriptor < 0)
         return pxl_fail_errno(err, "open");
     struct stat file;
-    const bool regular = fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode);
-    if (regular && file.st_size > SMALL_FILE_BYTES && reserve_descriptor()) {
-        input->descriptor = descriptor;
+    if (fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode)) {
+        if (file.st_size > SMALL_FILE_BYTES && reserve_descriptor())
+            input->descriptor = descriptor;
+        else if (may_reopen && file.st_nlink &&
+                 held_bytes + (uint64_t)file.st_size > MOST_HELD_BYTES)
+            input->name = realpath(path, NULL);
+    }
+    pixcl_status status = PIXCL_OK;
+    if (input->descriptor >= 0 || input->name) {
         input->size = (uint64_t)file.st_size;
         input->opened = file;
-        return PIXCL_OK;
+    } else {
+        status = read_whole(input, descriptor, err);
+        held_bytes += input->counted = input->size;
     }
-    const pixcl_status status = read_whole(input, descriptor, err);
-    close(descriptor);
+    if (input->descriptor < 0)
+        close(descriptor);
     return status;
+}
+
+/* Gives a descriptor of the very file that was opened, for leave(). */
+static pixcl_status visit(const struct pxl_input *input, int *descriptor, pixcl_error *err)
+{
+    *descriptor = input->name ? pxl_open(input->name, O_RDONLY | O_NONBLOCK, 0) : input->descriptor;
+    struct stat now;
+    if (*descriptor < 0 || (input->name && fstat(*descriptor, &now) != 0))
+        return pxl_fail_errno(err, "open");
+    const bool is_another =
+        input->name && (now.st_dev != input->opened.st_dev || now.st_ino != input->opened.st_ino);
+    return is_another ? pxl_overwritten(err) : PIXCL_OK;
+}
+
+static void leave(const struct pxl_input *input, int descriptor)
+{
+    if (input->name && descriptor >= 0)
+        close(descriptor);
 }
 
 static struct pxl_input *new_input(void)
@@ -113,18 +146,29 @@ static struct pxl_input *new_input(void)
     return input;
 }
 
-pixcl_status pxl_input_open(const char *path, struct pxl_input **out, pixcl_error *err)
+static pixcl_status open_input(const char *path, bool may_reopen, struct pxl_input **out,
+                               pixcl_error *err)
 {
     *out = new_input();
     if (!*out)
         return pxl_out_of_memory(err);
-    const pixcl_status status =
-        strcmp(path, "-") == 0 ? read_whole(*out, STDIN_FILENO, err) : hold_file(*out, path, err);
+    const pixcl_status status = strcmp(path, "-") == 0 ? read_whole(*out, STDIN_FILENO, err)
+                                                       : hold_file(*out, path, may_reopen, err);
     if (status != PIXCL_OK) {
         pxl_input_release(*out);
         *out = NULL;
     }
     return status;
+}
+
+pixcl_status pxl_input_open(const char *path, struct pxl_input **out, pixcl_error *err)
+{
+    return open_input(path, false, out, err);
+}
+
+pixcl_status pxl_input_open_one_of_many(const char *path, struct pxl_input **out, pixcl_error *err)
+{
+    return open_input(path, true, out, err);
 }
 
 pixcl_status pxl_input_open_start(const char *path, struct pxl_input **out, pixcl_error *err)
@@ -208,6 +252,8 @@ void pxl_input_release(struct pxl_input *input)
     }
     if (!input->is_lent)
         free(input->bytes);
+    held_bytes -= input->counted;
+    free(input->name);
     free(input);
 }
 
@@ -218,10 +264,31 @@ uint64_t pxl_input_size(const struct pxl_input *input)
 
 pixcl_status pxl_input_check(const struct pxl_input *input, struct stat *seen, pixcl_error *err)
 {
+    if (input->bytes)
+        return PIXCL_OK;
     const struct stat recent = *seen;
-    return input->bytes ? PIXCL_OK
-                        : check_unchanged(input->descriptor, &input->opened,
-                                          recent.st_ino ? &recent : NULL, seen, err);
+    int descriptor;
+    pixcl_status status = visit(input, &descriptor, err);
+    if (status == PIXCL_OK)
+        status =
+            check_unchanged(descriptor, &input->opened, recent.st_ino ? &recent : NULL, seen, err);
+    leave(input, descriptor);
+    return status;
+}
+
+static pixcl_status read_at(int descriptor, uint64_t offset, uint8_t *bytes, size_t size,
+                            pixcl_error *err)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t got = pread(descriptor, bytes + done, size - done, (off_t)(offset + done));
+        if (got == 0)
+            return pxl_truncated(err);
+        if (got > 0)
+            done += (size_t)got;
+        else if (errno != EINTR)
+            return pxl_fail_errno(err, "read");
+    }
+    return PIXCL_OK;
 }
 
 pixcl_status pxl_input_read(const struct pxl_input *input, uint64_t offset, void *bytes,
@@ -233,17 +300,12 @@ pixcl_status pxl_input_read(const struct pxl_input *input, uint64_t offset, void
         memcpy(bytes, input->bytes + offset, size);
         return PIXCL_OK;
     }
-    for (size_t done = 0; done < size;) {
-        const ssize_t got =
-            pread(input->descriptor, (uint8_t *)bytes + done, size - done, (off_t)(offset + done));
-        if (got == 0)
-            return pxl_truncated(err);
-        if (got > 0)
-            done += (size_t)got;
-        else if (errno != EINTR)
-            return pxl_fail_errno(err, "read");
-    }
-    return PIXCL_OK;
+    int descriptor;
+    pixcl_status status = visit(input, &descriptor, err);
+    if (status == PIXCL_OK)
+        status = read_at(descriptor, offset, bytes, size, err);
+    leave(input, descriptor);
+    return status;
 }
 
 pixcl_status pxl_cursor_fill(struct pxl_cursor *cursor, pixcl_error *err)

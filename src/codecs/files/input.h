@@ -12,6 +12,10 @@ struct pxl_input;
 /* "-" is standard input. */
 pixcl_status pxl_input_open(const char *path, struct pxl_input **out, pixcl_error *err);
 
+/* The same, but once many files are held, this one is opened again for each read. Reading then
+ * fails if it has been replaced. */
+pixcl_status pxl_input_open_one_of_many(const char *path, struct pxl_input **out, pixcl_error *err);
+
 /* For a look at a regular file's first bytes, which leaves the rest unread. */
 pixcl_status pxl_input_open_start(const char *path, struct pxl_input **out, pixcl_error *err);
 

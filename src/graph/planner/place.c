@@ -15,17 +15,6 @@ enum {
     MOST_READS = 88,
 };
 
-/* The entry of an input, or NULL if it is constant or not read. */
-static struct pxl_entry *live_input(const struct pxl_planner *planner,
-                                    const struct pxl_entry *entry, int input)
-{
-    const struct pxl_node *node = entry->node->inputs[input].node;
-    if (!node || !pxl_input_is_live(entry, input))
-        return NULL;
-    struct pxl_entry *found = pxl_planner_entry(planner, node);
-    return found->live ? found : NULL;
-}
-
 static bool repeats_earlier_input(const struct pxl_entry *entry, int input)
 {
     const pxl_value *inputs = entry->node->inputs;
@@ -49,7 +38,7 @@ static void estimate(const struct pxl_planner *planner, struct pxl_entry *entry,
         if (node->kind == PXL_NODE_POINT && i % node->call.stage->inputs == 0 &&
             pxl_input_is_live(entry, i))
             cost += node->call.stage->cost;
-        const struct pxl_entry *input = live_input(planner, entry, i);
+        const struct pxl_entry *input = pxl_live_input(planner, entry, i);
         if (input && !repeats_earlier_input(entry, i)) {
             cost += input->was_stored ? LOAD_COST : input->cost;
             cheap &= input->cheap;
@@ -67,7 +56,7 @@ static int added_reads(const struct pxl_planner *planner, const struct pxl_entry
         return 0;
     int reads = -1;
     for (int i = 0; i < entry->node->input_count; i++) {
-        const struct pxl_entry *input = live_input(planner, entry, i);
+        const struct pxl_entry *input = pxl_live_input(planner, entry, i);
         if (input && !repeats_earlier_input(entry, i))
             reads += input->cheap ? PXL_MAX(input->cost / LOAD_COST, 1) : 1;
     }
@@ -156,7 +145,7 @@ static void place(struct pxl_planner *planner, struct pxl_entry *entry, bool fus
         site.view = pxl_view_inside(site.view, entry);
     const struct pxl_site load = {.pass = site.pass, .in_load = true, .view = PXL_PLAIN_VIEW};
     for (int i = 0; i < node->input_count; i++) {
-        struct pxl_entry *input = live_input(planner, entry, i);
+        struct pxl_entry *input = pxl_live_input(planner, entry, i);
         if (input) {
             draft->size += input->site_count == 0 && input->cheap;
             offer_site(input, i < node->filtered ? load : site);

@@ -6,12 +6,7 @@ pixcl_status pxl_plan_make(struct pxl_plan *plan, const struct pxl_goal *goal, b
                            pixcl_error *err)
 {
     *plan = (struct pxl_plan){.goal = *goal};
-    struct pxl_planner planner = {.plan = plan};
-    for (int i = 0; i < goal->layout.channels; i++)
-        planner.wanted[planner.wanted_count++] = goal->channels[i];
-    for (int i = 0; i < goal->tally_count; i++)
-        planner.wanted[planner.wanted_count++] = goal->tallies[i].value;
-
+    struct pxl_planner planner = pxl_planner_begin(plan);
     const bool made = pxl_planner_walk(&planner) && pxl_planner_place(&planner, fuse) &&
                       pxl_planner_write(&planner);
     pxl_arena_free(&planner.arena);

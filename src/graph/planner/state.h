@@ -44,6 +44,7 @@ struct pxl_planner {
     struct pxl_arena arena;
     pxl_value wanted[4 + PXL_MAX_TALLIES];
     int wanted_count;
+    bool looks_ahead; /* to what must be computed before the goal, and needs that too */
 
     struct pxl_entry *entries; /* each after its inputs */
     int entry_count;
@@ -54,6 +55,9 @@ struct pxl_planner {
     int draft_count;
 };
 
+/* For the plan's goal. Free its arena afterwards. */
+struct pxl_planner pxl_planner_begin(struct pxl_plan *plan);
+
 /* Each phase returns false if memory ran out. */
 bool pxl_planner_walk(struct pxl_planner *planner);
 bool pxl_planner_place(struct pxl_planner *planner, bool fuse);
@@ -63,6 +67,10 @@ struct pxl_entry *pxl_planner_entry(const struct pxl_planner *planner, const str
 
 /* Whether a live lane of the entry's node reads that input. */
 bool pxl_input_is_live(const struct pxl_entry *entry, int input);
+
+/* The entry of an input, or NULL if it is constant or not read. */
+struct pxl_entry *pxl_live_input(const struct pxl_planner *planner, const struct pxl_entry *entry,
+                                 int input);
 
 /* Whether a view's clip cuts off anything that is needed. */
 static inline bool pxl_view_clips(const struct pxl_entry *entry)

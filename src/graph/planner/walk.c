@@ -98,6 +98,16 @@ bool pxl_input_is_live(const struct pxl_entry *entry, int input)
     return (entry->live >> (group * lanes) & UINT64_MAX >> (64 - lanes)) != 0;
 }
 
+struct pxl_entry *pxl_live_input(const struct pxl_planner *planner, const struct pxl_entry *entry,
+                                 int input)
+{
+    const struct pxl_node *node = entry->node->inputs[input].node;
+    if (!node || !pxl_input_is_live(entry, input))
+        return NULL;
+    struct pxl_entry *found = pxl_planner_entry(planner, node);
+    return found->live ? found : NULL;
+}
+
 struct pxl_view pxl_view_inside(struct pxl_view outer, const struct pxl_entry *entry)
 {
     const struct pxl_view *view = &entry->node->view;
@@ -127,7 +137,27 @@ static void need(struct pxl_planner *planner, pxl_value value, struct pxl_rect r
     entry->needed = pxl_rect_union(entry->needed, region);
 }
 
-bool pxl_planner_walk(struct pxl_planner *planner)
+static const struct pxl_survey *survey_ahead(const struct pxl_planner *planner,
+                                             const struct pxl_node *node)
+{
+    return planner->looks_ahead && node->kind == PXL_NODE_POINT && !node->surveyed
+               ? node->call.survey
+               : NULL;
+}
+
+static void need_ahead(struct pxl_planner *planner, struct pxl_entry *entry)
+{
+    const struct pxl_node *node = entry->node;
+    const struct pxl_survey *survey = survey_ahead(planner, node);
+    for (int i = 0; survey && i < survey->tally_count; i++)
+        need(planner, survey->tallies[i].value, survey->area);
+    if (pxl_comes_first(node)) {
+        entry->live = pxl_all_lanes(node);
+        entry->needed = pxl_rect_union(entry->needed, pxl_resampled_area(node));
+    }
+}
+
+static bool list_nodes(struct pxl_planner *planner)
 {
     if (!make_room(planner) || !add_nodes(planner, planner->wanted, planner->wanted_count))
         return false;
@@ -135,12 +165,35 @@ bool pxl_planner_walk(struct pxl_planner *planner)
         const struct pxl_node *node = planner->entries[i].node;
         if (!add_nodes(planner, node->inputs, node->input_count))
             return false;
+        const struct pxl_survey *survey = survey_ahead(planner, node);
+        for (int k = 0; survey && k < survey->tally_count; k++)
+            if (!add_nodes(planner, &survey->tallies[k].value, 1))
+                return false;
     }
     qsort(planner->entries, (size_t)planner->entry_count, sizeof *planner->entries, by_depth);
     reindex(planner);
+    return true;
+}
 
+struct pxl_planner pxl_planner_begin(struct pxl_plan *plan)
+{
+    const struct pxl_goal *goal = &plan->goal;
+    struct pxl_planner planner = {.plan = plan};
+    for (int i = 0; i < goal->layout.channels; i++)
+        planner.wanted[planner.wanted_count++] = goal->channels[i];
+    for (int i = 0; i < goal->tally_count; i++)
+        planner.wanted[planner.wanted_count++] = goal->tallies[i].value;
+    return planner;
+}
+
+bool pxl_planner_walk(struct pxl_planner *planner)
+{
+    if (!list_nodes(planner))
+        return false;
     for (int i = 0; i < planner->wanted_count; i++)
         need(planner, planner->wanted[i], planner->plan->goal.area);
+    for (int i = 0; planner->looks_ahead && i < planner->entry_count; i++)
+        need_ahead(planner, &planner->entries[i]);
     for (int i = planner->entry_count - 1; i >= 0; i--) {
         const struct pxl_entry *entry = &planner->entries[i];
         for (int input = 0; input < entry->node->input_count; input++)

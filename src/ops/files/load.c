@@ -274,7 +274,7 @@ pxl_picture pxl_load_path_with(struct pxl_builder *b, const char *path, struct p
         return placeholder;
     const char *name = strcmp(bare, "-") == 0 ? "standard input" : bare;
     struct pxl_input *input;
-    pxl_input_open(bare, &input, &b->error);
+    (reading.is_one_of_many ? pxl_input_open_one_of_many : pxl_input_open)(bare, &input, &b->error);
     const pxl_picture picture = load(b, input, name, index, reading);
     if (pxl_failed(b))
         pxl_error_prefix(&b->error, "%s", name);

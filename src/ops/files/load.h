@@ -9,6 +9,7 @@
 struct pxl_reading {
     double density;
     bool as_stored;
+    bool is_one_of_many; /* as for pxl_input_open_one_of_many() */
 };
 
 /* As pixcl_image_load(). A refusal names the file. */
