@@ -1,4 +1,4 @@
-"""ImageMagick's grammar for lists of images. Each picture is one grey pixel, whose value names it."""
+"""ImageMagick's grammar for lists. Each picture is one grey pixel, whose value names it."""
 
 import numpy as np
 import pytest
