@@ -45,6 +45,7 @@ struct pxl_timing {
     bool is_whole; /* it is all that is shown, and is not drawn over the frames before it */
     struct pxl_rect stored; /* if so, the part that its file redrew; else empty */
     bool is_unoptimized;    /* it is to be stored whole too */
+    bool may_borrow_colors; /* its colours may change a little, to be those of earlier frames */
 };
 
 /* Starts as {0}, and owns its blobs. */

@@ -6,6 +6,7 @@
 #include "base/bytes.h"
 #include "codecs/frames.h"
 #include "codecs/gif/image.h"
+#include "color/nearest.h"
 
 /* The file's palette. */
 struct table {
@@ -107,6 +108,32 @@ static bool is_clear_wanted(const struct book *b)
     return !f->is_still && (f->disposal == PXL_CLEAR || (f->stored == 0 && b->has_alpha));
 }
 
+/* Changes each colour that the file's palette lacks to the nearest there, which saves the frame a
+ * palette of its own. Returns whether the frame as a whole is then within half a code value. */
+static bool borrow_colors(const struct book *b, struct pxl_palette *palette)
+{
+    const struct pxl_palette *shared = &b->table.palette;
+    struct pxl_shade list[PXL_MAX_COLORS];
+    for (int i = 0; i < shared->count; i++)
+        list[i] = pxl_shade_of(shared->colors[i]);
+    struct pxl_shades shades;
+    pxl_shades_sort(&shades, list, shared->count);
+    int errors[PXL_MAX_COLORS] = {0};
+    for (int i = 0; i < palette->count; i++) {
+        const uint32_t own = palette->colors[i];
+        palette->colors[i] =
+            own ? shared->colors[pxl_nearest_shade(&shades, pxl_shade_of(own))] : 0;
+        for (int c = 0; c < 3; c++) {
+            const int gap = pxl_channel(own, c) - pxl_channel(palette->colors[i], c);
+            errors[i] += gap * gap;
+        }
+    }
+    int64_t total = 0;
+    for (int64_t i = 0; i < pxl_rect_area(b->frames.rect); i++)
+        total += errors[b->indexes[i]];
+    return 4 * total <= 3 * pxl_rect_area(b->frames.held.rect);
+}
+
 /* Keeps this way to store the indexes in `best`, if it is the smallest yet. */
 static pixcl_status attempt(const struct book *b, const struct pxl_palette *palette,
                             struct attempt *best, pixcl_error *err)
@@ -169,6 +196,9 @@ static pixcl_status find_best(struct book *b, struct attempt *best, pixcl_error 
         if (dropped != before && pxl_palette_collect(&palette, b->pixels, count)) {
             pxl_palette_index(&palette, b->pixels, count, b->indexes);
             TRY(attempt(b, &palette, best, err));
+            if (b->frames.timing.may_borrow_colors && b->table.palette.count &&
+                borrow_colors(b, &palette))
+                TRY(attempt(b, &palette, best, err));
         }
     }
     if (best->bytes.length && !b->is_lossy)

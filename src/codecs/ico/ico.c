@@ -99,10 +99,6 @@ static pixcl_status decode(const struct pxl_decoding *decoding, struct pxl_heade
     return pxl_dib_decode(decoding, place, header, reader, err);
 }
 
-struct settings {
-    struct pxl_numbers sides;
-};
-
 static void convert_sides(struct pxl_builder *b, const struct pxl_param *param,
                           const pixcl_arg *arg, void *field)
 {
@@ -117,32 +113,35 @@ static const struct pxl_type sides = {"numbers", convert_sides};
 enum { LONGEST_SIDE = 512 };
 
 static const struct pxl_param params[] = {
-    {"auto_resize", &sides, offsetof(struct settings, sides), .min = 1, .max = LONGEST_SIDE,
+    {"auto_resize", &sides, offsetof(struct pxl_ico_settings, sides), .min = 1, .max = LONGEST_SIDE,
      .setting = "-define icon:auto-resize",
      .help =
          "Stores the picture as a square of each of these sides; if empty, of ten from 256 to 16"},
+    {"png_side", &pxl_integer, offsetof(struct pxl_ico_settings, png_side), .max = 65535,
+     .initial = "256", .setting = "-define icon:png-compression-size",
+     .help = "An entry with a side of at least this is a PNG. Under ImageMagick's names it is 257"},
 };
 
-#define KIND(codec, kind, ...)                                                          \
-    static pixcl_status encode_##codec(const struct pxl_encoding *encoding,             \
-                                       struct pxl_encoder **encoder, pixcl_error *err)  \
-    {                                                                                   \
-        return pxl_encode_ico(encoding, kind, encoder, err);                            \
-    }                                                                                   \
-    static pixcl_status open_##codec(struct pxl_output *output, struct pxl_book **book, \
-                                     pixcl_error *err)                                  \
-    {                                                                                   \
-        return pxl_open_ico_book(output, kind, book, err);                              \
-    }                                                                                   \
-    const struct pxl_codec pxl_codec_##codec = {__VA_ARGS__,                            \
-                                                .list = list,                           \
-                                                .decode = decode,                       \
-                                                .encode = encode_##codec,               \
-                                                .open_book = open_##codec,              \
-                                                PXL_PARAMS(struct settings, params),    \
-                                                .deepest = PXL_U8,                      \
-                                                .color = true,                          \
-                                                .alpha = true,                          \
+#define KIND(codec, kind, ...)                                                               \
+    static pixcl_status encode_##codec(const struct pxl_encoding *encoding,                  \
+                                       struct pxl_encoder **encoder, pixcl_error *err)       \
+    {                                                                                        \
+        return pxl_encode_ico(encoding, kind, encoder, err);                                 \
+    }                                                                                        \
+    static pixcl_status open_##codec(struct pxl_output *output, struct pxl_book **book,      \
+                                     pixcl_error *err)                                       \
+    {                                                                                        \
+        return pxl_open_ico_book(output, kind, book, err);                                   \
+    }                                                                                        \
+    const struct pxl_codec pxl_codec_##codec = {__VA_ARGS__,                                 \
+                                                .list = list,                                \
+                                                .decode = decode,                            \
+                                                .encode = encode_##codec,                    \
+                                                .open_book = open_##codec,                   \
+                                                PXL_PARAMS(struct pxl_ico_settings, params), \
+                                                .deepest = PXL_U8,                           \
+                                                .color = true,                               \
+                                                .alpha = true,                               \
                                                 .longest_side = LONGEST_SIDE};
 
 KIND(ico, PXL_ICON, "ICO", {"ico", "icon"}, .recognizes = recognizes,

@@ -8,11 +8,12 @@
 #include "codecs/bmp/dib.h"
 #include "codecs/png/png.h"
 
-enum { MOST_ENTRIES = 1024, LEAST_SIDE_FOR_PNG = 256 };
+enum { MOST_ENTRIES = 1024 };
 
 struct entry {
     int width, height;
     size_t start; /* among the pictures */
+    bool is_png;
 };
 
 struct book {
@@ -25,11 +26,6 @@ struct book {
     struct entry entries[MOST_ENTRIES];
 };
 
-static bool is_png(const struct entry *entry)
-{
-    return PXL_MAX(entry->width, entry->height) >= LEAST_SIDE_FOR_PNG;
-}
-
 static pixcl_status add(struct pxl_book *book, const struct pxl_encoding *encoding,
                         struct pxl_encoder **encoder, pixcl_error *err)
 {
@@ -37,17 +33,21 @@ static pixcl_status add(struct pxl_book *book, const struct pxl_encoding *encodi
     static const struct pxl_png_settings usual = PXL_USUAL_PNG_SETTINGS;
     struct book *b = (struct book *)book;
     if (b->count == MOST_ENTRIES)
-        return pxl_fail(err, PIXCL_ERR_LIMIT, "an icon is past the limit of %d pictures", MOST_ENTRIES);
+        return pxl_fail(err, PIXCL_ERR_LIMIT, "an icon is past the limit of %d pictures",
+                        MOST_ENTRIES);
+    const struct pxl_ico_settings *settings = encoding->settings;
     struct entry *entry = &b->entries[b->count++];
-    *entry = (struct entry){encoding->width, encoding->height, b->pictures.length};
+    *entry = (struct entry){encoding->width, encoding->height, b->pictures.length,
+                            PXL_MAX(encoding->width, encoding->height) >= settings->png_side};
     b->encoding = *encoding;
     b->encoding.output = &b->pictures;
     b->encoding.tags = &no_tags;
     b->encoding.settings = &usual;
     b->encoding.page = (struct pxl_rect){0};
-    return is_png(entry) ? pxl_encode_png(&b->encoding, PXL_STORE_RGB | PXL_STORE_ALPHA, encoder, err)
-                         : pxl_dib_encode(&b->encoding, (struct pxl_dib_style){PXL_DIB_INFO, .is_icon = true},
-                                          encoder, err);
+    return entry->is_png
+               ? pxl_encode_png(&b->encoding, PXL_STORE_RGB | PXL_STORE_ALPHA, encoder, err)
+               : pxl_dib_encode(&b->encoding, (struct pxl_dib_style){PXL_DIB_INFO, .is_icon = true},
+                                encoder, err);
 }
 
 /* A cursor has its hot spot, here the corner, where an icon has its planes and bits. */
@@ -56,7 +56,7 @@ static pixcl_status write_entry(const struct book *b, int index, pixcl_error *er
     enum { BITS_IN_BITMAP = 14 };
     const struct entry *entry = &b->entries[index];
     const size_t end = index + 1 < b->count ? entry[1].start : b->pictures.length;
-    const int bits = is_png(entry) ? 32 : b->pictures.bytes[entry->start + BITS_IN_BITMAP];
+    const int bits = entry->is_png ? 32 : b->pictures.bytes[entry->start + BITS_IN_BITMAP];
     uint8_t bytes[PXL_ICO_ENTRY_BYTES] = {entry->width > UINT8_MAX ? 0 : (uint8_t)entry->width,
                                           entry->height > UINT8_MAX ? 0 : (uint8_t)entry->height,
                                           bits < 8 ? (uint8_t)(1 << bits) : 0};
@@ -65,7 +65,8 @@ static pixcl_status write_entry(const struct book *b, int index, pixcl_error *er
         bytes[6] = (uint8_t)bits;
     }
     pxl_put_number(bytes + 8, 4, false, end - entry->start);
-    pxl_put_number(bytes + 12, 4, false, PXL_ICO_HEAD_BYTES + (size_t)b->count * sizeof bytes + entry->start);
+    pxl_put_number(bytes + 12, 4, false,
+                   PXL_ICO_HEAD_BYTES + (size_t)b->count * sizeof bytes + entry->start);
     return pxl_output_write(b->output, bytes, sizeof bytes, err);
 }
 

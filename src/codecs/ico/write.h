@@ -7,6 +7,11 @@
 enum { PXL_ICO_HEAD_BYTES = 6, PXL_ICO_ENTRY_BYTES = 16 };
 enum pxl_ico_kind { PXL_ICON = 1, PXL_CURSOR = 2 };
 
+struct pxl_ico_settings {
+    struct pxl_numbers sides;
+    int png_side;
+};
+
 /* As a pxl_open_book_fn and a pxl_encode_fn. */
 pixcl_status pxl_open_ico_book(struct pxl_output *output, enum pxl_ico_kind kind,
                                struct pxl_book **book, pixcl_error *err);

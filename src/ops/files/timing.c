@@ -26,8 +26,10 @@ static pxl_picture lower_timing(struct pxl_builder *b, pxl_picture in, const voi
     timing->plays = args->loop < 0 ? timing->plays : args->loop;
     if (args->dispose != UNCHANGED)
         timing->disposal = (enum pxl_disposal)args->dispose;
-    if (args->store != UNCHANGED)
+    if (args->store != UNCHANGED) {
         timing->is_unoptimized = args->store;
+        timing->may_borrow_colors = !args->store;
+    }
     if (args->dispose != UNCHANGED || args->store != UNCHANGED)
         timing->stored = (struct pxl_rect){0};
     return pxl_tagged(b, in, &tags);
@@ -47,7 +49,9 @@ static const struct pxl_param timing_params[] = {
          "was. A picture that fills the animation, or was read from one, is drawn over nothing"},
     {"store", &pxl_choice, offsetof(struct timing_args, store), .keywords = storings,
      .initial = "Unchanged",
-     .help = "Whether a file holds only what differs from the frame before, as it does by default"},
+     .help =
+         "Whether a file holds only what differs from the frame before, as it does by default. "
+         "Asking for Changes also lets a GIF's frame borrow close colours from the file's palette"},
 };
 
 const struct pxl_op pxl_op_timing = {
