@@ -4,6 +4,7 @@
 
 #include "cli.h"
 #include "codecs/codec.h"
+#include "text/lookup.h"
 
 /* Programs look for this word and the three numbers after it, to choose their spelling. */
 #define MODEL "ImageMagick 7.1.2-0"
@@ -45,10 +46,25 @@ static void print_formats(void)
     puts("\n* native blob support\nr read support\nw write support\n+ support for multiple images");
 }
 
+static int print_fonts(void)
+{
+    struct pxl_builder b = {0};
+    struct pxl_text text = {0};
+    pxl_list_fonts(&b, &text);
+    pixcl_error err;
+    const bool is_listed = pxl_builder_finish(&b, &err) == PIXCL_OK;
+    if (is_listed)
+        fputs(text.chars, stdout);
+    free(text.chars);
+    return is_listed ? EXIT_DONE : cli_trouble("%s", err.message);
+}
+
 int cli_print_magick_list(const char *kind)
 {
+    if (pxl_same_keyword(kind, "font"))
+        return print_fonts();
     if (!pxl_same_keyword(kind, "format"))
-        return cli_trouble("-list %s: only formats are listed; try 'pixcl help'", kind);
+        return cli_trouble("-list %s: only formats and fonts are listed; try 'pixcl help'", kind);
     print_formats();
     return EXIT_DONE;
 }

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "convert/convert.h"
-#include "diff/distortion.h"
+#include "steps/findings.h"
 #include "steps/interpreter.h"
 
 static const struct metric {
@@ -55,13 +55,7 @@ static void print_table(const struct comparison *c)
 static void measure(struct pxl_script *s, struct comparison *c)
 {
     const struct pxl_entry *list = pxl_script_list(s);
-    struct pxl_step_args args = {&s->b};
-    if (pxl_setting(s, "-fuzz"))
-        pxl_step_text(&args, "fuzz", pxl_setting(s, "-fuzz"));
-    if (pxl_setting(s, "-channel"))
-        pxl_step_text(&args, "channels", pxl_setting(s, "-channel"));
-    pxl_measure_distortion(list[0].image, list[1].image, c->metric->kind, args.items,
-                           (size_t)args.count, &c->found, &s->b.error);
+    pxl_script_measure(s, c->metric->kind, &c->found);
     const char *precision = pxl_setting(s, "-precision");
     c->digits = precision ? (int)strtol(precision, NULL, 10) : 6;
     c->is_verbose = pxl_setting(s, "-verbose");
@@ -82,9 +76,7 @@ static void compare(struct pxl_script *s, const struct cli *cli, void *user)
     if (!pxl_entry_settle(s, &list[0]) || !pxl_entry_settle(s, &list[1]))
         return;
     measure(s, c);
-    char number[32];
-    pxl_format(number, sizeof number, "%.*g", c->digits, c->found.all);
-    pxl_note_add(&s->b, &list->properties, "distortion", pxl_script_copy(s, number, strlen(number)));
+    pxl_note_add(&s->b, &s->settings, "-metric", c->metric->name);
     pxl_script_go_on(s, (const char *[]){"-compare"}, 1);
 }
 

@@ -17,6 +17,8 @@ static void describe(struct pxl_script *s)
 {
     if (pxl_setting(s, "-regard-warnings") || pxl_setting(s, "+ping"))
         decode_all(s);
+    if (!pxl_setting(s, "+ping"))
+        pxl_note_add(&s->b, &s->settings, "-ping", "true");
     pxl_script_write(s, "info:", true);
 }
 

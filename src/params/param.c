@@ -84,7 +84,8 @@ static void convert_boolean(struct pxl_builder *b, const struct pxl_param *param
                             const pixcl_arg *arg, void *field)
 {
     (void)param;
-    static const struct pxl_keyword truths[] = {{"false", 0}, {"true", 1}, {"0", 0}, {"1", 1}, {0}};
+    static const struct pxl_keyword truths[] = {{"false", 0}, {"true", 1}, {"0", 0}, {"1", 1},
+                                                {"off", 0},   {"on", 1},   {0}};
     if (arg->type == PIXCL_ARG_NUMBER)
         *(bool *)field = arg->number != 0;
     else if (pxl_arg_text(b, arg))

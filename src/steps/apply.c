@@ -1,6 +1,7 @@
 #include "steps/apply.h"
 
 #include "engine/keep.h"
+#include "steps/findings.h"
 #include "steps/grammar.h"
 
 static bool is_settled(const struct pxl_entry *entry)
@@ -135,7 +136,11 @@ void pxl_script_step(struct pxl_script *s, struct pxl_range range, const struct 
         pxl_step_number(&args, "antialias", 0);
     if (s->steps.as_magick && pxl_param_find(op->params, op->param_count, "store_page"))
         pxl_step_number(&args, "store_page", 1);
+    if (pxl_setting(s, "-tile") && pxl_param_find(op->params, op->param_count, "texture"))
+        args.items[args.count++] =
+            (pixcl_arg)PIXCL_IMAGE("texture", s->textures.items[s->textures.count - 1].image);
     pxl_step_parse(&args, step, words);
+    pxl_script_note_findings(s, range, op, &args);
     if (pxl_step_is_input(step)) {
         pixcl_image *image = NULL;
         if (!pxl_failed(&s->b))

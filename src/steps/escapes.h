@@ -17,9 +17,14 @@ struct pxl_subject {
     int index, count;               /* its place in the list, and the list's length */
     const pixcl_image *const *list; /* `count` images, for %[fx:] to name; or NULL */
     struct pxl_blob properties;     /* a list, from -set and -define; the last of a name counts.
- * "depth", "units" and "fuzz" stand for those settings. */
+                                     * "depth", "units" and "fuzz" stand for those settings. */
+    bool is_pinged;                 /* only its header counts, as for identify's line */
     int precision;                  /* significant digits; by default 6 */
 };
+
+/* Whether it expands to itself. Besides having escapes replaced, a text loses its leading spaces.
+ */
+bool pxl_is_plain_text(const char *text);
 
 /* These add to `text`, which the caller frees even after a failure. If they succeed its `chars` are
  * not NULL. Pixels are computed only for what needs them. */

@@ -246,13 +246,10 @@ static bool say_of_tags(struct pxl_inquiry *q, int code)
 static bool say_of_samples(struct pxl_inquiry *q, int code)
 {
     const bool is_linear = q->picture->linear;
-    const char *space = q->is_cmyk ? "CMYK" : q->is_gray ? "Gray" : "sRGB";
+    const char *space = pxl_inquiry_space(q).name;
     char channels[8];
     pxl_format(channels, sizeof channels, "%s%s",
-               q->is_cmyk   ? "cmyk"
-               : q->is_gray ? "gray"
-                            : "srgb",
-               q->has_alpha ? "a" : "");
+               q->is_cmyk ? "cmyk" : pxl_inquiry_space(q).function, q->has_alpha ? "a" : "");
     switch (code) {
     case 'A':
         return said(q, q->has_alpha ? "Blend" : "Undefined");

@@ -25,15 +25,32 @@ static bool is_eight_bit(const struct pxl_inquiry *q, const double rgba[4])
     return is_exact;
 }
 
+/* In the unit that the colour's space has for that channel. */
+static void say_channel(struct pxl_inquiry *q, const double rgba[4], int c)
+{
+    const enum pxl_model model = pxl_model_of(q->picture);
+    const bool has_hue = model == PXL_MODEL_HSL || model == PXL_MODEL_HSB;
+    const double v = rgba[c];
+    if (has_hue && c == 0) {
+        pxl_say_number(q, 360 * v);
+    } else if (model == PXL_MODEL_LAB) {
+        pxl_say_number(q, c ? UINT8_MAX * (v - 0.5) : 100 * v);
+    } else if (model == PXL_MODEL_YCBCR || model == PXL_MODEL_CMY) {
+        pxl_say_number(q, UINT8_MAX * v);
+    } else if (!has_hue && is_eight_bit(q, rgba)) {
+        pxl_say(q, "%u", code_of(v, UINT8_MAX));
+    } else {
+        pxl_say_number(q, 100 * v);
+        pxl_say(q, "%%");
+    }
+}
+
 void pxl_say_color(struct pxl_inquiry *q, const double rgba[4])
 {
-    const bool is_exact = is_eight_bit(q, rgba);
-    pxl_say(q, "%s%s", q->is_gray ? "gray" : "srgb", q->has_alpha ? "a" : "");
+    pxl_say(q, "%s%s", pxl_inquiry_space(q).function, q->has_alpha ? "a" : "");
     for (int c = 0; c < (q->is_gray ? 1 : 3); c++) {
-        if (is_exact)
-            pxl_say(q, "%c%u", c ? ',' : '(', code_of(rgba[c], UINT8_MAX));
-        else
-            pxl_say(q, "%c%.*g%%", c ? ',' : '(', q->subject.precision, 100 * rgba[c]);
+        pxl_say(q, c ? "," : "(");
+        say_channel(q, rgba, c);
     }
     if (q->has_alpha)
         pxl_say(q, ",%.*g", q->subject.precision, rgba[PXL_A]);
@@ -46,8 +63,9 @@ static bool say_name(struct pxl_inquiry *q, uint32_t rgb)
     static const struct {
         uint32_t rgb;
         const char *name;
-    } names[] = {{0x00ffff, "cyan"},
-                 {0xff00ff, "magenta"},
+    } names[] = {
+        {0x00ffff, "cyan"},
+        {0xff00ff, "magenta"},
 #define COLOR(name, rgb) {rgb, #name},
 #include "color/names.def"
 #undef COLOR
@@ -70,7 +88,8 @@ void pxl_say_color_name(struct pxl_inquiry *q, const double rgba[4])
 {
     const uint32_t rgb = code_of(rgba[PXL_R], UINT8_MAX) << 16 |
                          code_of(rgba[PXL_G], UINT8_MAX) << 8 | code_of(rgba[PXL_B], UINT8_MAX);
-    const bool may_have_name = !q->is_gray && is_eight_bit(q, rgba);
+    const bool may_have_name =
+        strcmp(pxl_inquiry_space(q).name, "sRGB") == 0 && is_eight_bit(q, rgba);
     if (may_have_name && rgb == 0 && rgba[PXL_A] == 0)
         pxl_say(q, "none");
     else if (!may_have_name || rgba[PXL_A] != 1 || !say_name(q, rgb))
@@ -169,7 +188,7 @@ pixcl_status pxl_list_pixels(const struct pxl_subject *subject, int depth, struc
     pxl_picture picture = *q.picture;
     picture.datatype = (struct pxl_datatype){0}; /* so that full scale is 1 */
     pxl_say(&q, "# ImageMagick pixel enumeration: %d,%d,0,%.0f,%s%s\n", picture.width,
-            picture.height, full_scale(&q), q.is_gray ? "gray" : "srgb", q.has_alpha ? "a" : "");
+            picture.height, full_scale(&q), pxl_inquiry_space(&q).function, q.has_alpha ? "a" : "");
     struct lister l = {{list_rows}, &q, depth > 0 && depth <= 16 ? (1 << depth) - 1 : 0};
     const struct pxl_goal goal = pxl_picture_goal(&q.b, picture, PIXCL_RGBA | PIXCL_F32);
     struct pxl_sink sink = pxl_writer_sink(&l.writer);

@@ -125,6 +125,11 @@ void pxl_say_expanded(struct pxl_inquiry *q, const char *format)
         format = say_next(q, format, &follows_digit);
 }
 
+bool pxl_is_plain_text(const char *text)
+{
+    return !strpbrk(text, "%\\&") && pxl_skip_spaces(text) == text;
+}
+
 pixcl_status pxl_expand_escapes(const struct pxl_subject *subject, const char *format,
                                 struct pxl_text *text, pixcl_error *err)
 {

@@ -42,6 +42,8 @@ pixcl_status pxl_identify(const struct pxl_subject *subject, struct pxl_text *te
     pxl_say_expanded(&q, " %m %wx%h %g %z-bit ");
     if (q.is_gray)
         pxl_say(&q, "%s ", q.depth == 1 ? "Bilevel" : "Grayscale");
+    else if (!subject->is_pinged && pxl_stated_type(&q))
+        pxl_say(&q, "%s ", pxl_stated_type(&q));
     pxl_say_expanded(&q, "%[colorspace] ");
     if (q.palette_size)
         pxl_say(&q, "%dc ", q.palette_size);
@@ -116,13 +118,26 @@ static void say_channels(struct pxl_inquiry *q)
     }
 }
 
-/* Where the entries are known: in a PNG, and as steps of grey. */
+/* A GIF's first frame is taken to use the file's palette, if it is of that size. */
+static bool read_gif_palette(const struct pxl_inquiry *q, uint8_t *colors)
+{
+    enum { FLAGS_AT = 10, HEAD_BYTES = 13, HAS_TABLE = 0x80 };
+    uint8_t head[HEAD_BYTES];
+    return q->file && q->file->page == 0 && pxl_is_format(q, "GIF") &&
+           pxl_input_read(q->file->input, 0, head, sizeof head, NULL) == PIXCL_OK &&
+           (head[FLAGS_AT] & HAS_TABLE) && 2 << (head[FLAGS_AT] & 7) == q->palette_size &&
+           pxl_input_read(q->file->input, sizeof head, colors, 3 * (size_t)q->palette_size, NULL) ==
+               PIXCL_OK;
+}
+
+/* Where the entries are known: in a PNG or a GIF, and as steps of grey. */
 static void say_palette(struct pxl_inquiry *q)
 {
     uint8_t colors[256][3], alphas[256];
     memset(alphas, UINT8_MAX, sizeof alphas);
     pxl_say(q, "  Colormap entries: %d\n", q->palette_size);
-    const bool is_stored = pxl_inquiry_chunk(q, "PLTE", *colors, sizeof colors),
+    const bool is_stored = pxl_inquiry_chunk(q, "PLTE", *colors, sizeof colors) ||
+                           read_gif_palette(q, *colors),
                had_alpha = q->has_alpha;
     if (!is_stored && !q->is_gray)
         return;
@@ -181,7 +196,8 @@ static void say_storage(struct pxl_inquiry *q)
         pxl_say_expanded(q, "  Origin geometry: %O\n");
     pxl_say_expanded(q, q->tags->timing.delay > 0 ? "  Dispose: %D\n  Delay: %Tx100\n"
                                                   : "  Dispose: %D\n");
-    if (q->tags->timing.plays != 1)
+    const bool is_still_gif = pxl_is_format(q, "GIF") && q->file && q->file->pages->count == 1;
+    if (q->tags->timing.plays != 1 && !is_still_gif)
         pxl_say(q, "  Iterations: %d\n", q->tags->timing.plays);
     if (s->count > 1 || s->scene)
         pxl_say_expanded(q, s->count > 1 ? "  Scene: %s of %n\n" : "  Scene: %s\n");
@@ -206,7 +222,8 @@ static void say_property(struct pxl_inquiry *q, struct pxl_item property)
 {
     const char *name = property.name;
     if (!pxl_same_name(name, "exif:Orientation") && !pxl_same_name(name, "signature") &&
-        !pxl_name_matches("exif:[xy]resolution", name) && !pxl_same_name(name, "exif:ResolutionUnit"))
+        !pxl_name_matches("exif:[xy]resolution", name) &&
+        !pxl_same_name(name, "exif:ResolutionUnit"))
         pxl_say(q, "    %s: %s\n", name, property.value);
 }
 

@@ -155,6 +155,20 @@ pixcl_status pxl_inquiry_finish(struct pxl_inquiry *q, pixcl_error *err)
     return pxl_builder_finish(&q->b, err);
 }
 
+struct pxl_space_names pxl_inquiry_space(const struct pxl_inquiry *q)
+{
+    static const struct pxl_space_names names[] = {
+        [PXL_MODEL_RGB] = {"sRGB", "srgb"},     [PXL_MODEL_HSL] = {"HSL", "hsl"},
+        [PXL_MODEL_HSB] = {"HSB", "hsb"},       [PXL_MODEL_LAB] = {"CIELab", "cielab"},
+        [PXL_MODEL_YCBCR] = {"YCbCr", "ycbcr"}, [PXL_MODEL_CMY] = {"CMY", "cmy"},
+        [PXL_MODEL_CMYK] = {"CMYK", "srgb"}};
+    const enum pxl_model model = q->is_cmyk ? PXL_MODEL_CMYK : pxl_model_of(q->picture);
+    if (model == PXL_MODEL_RGB && q->is_gray)
+        return (struct pxl_space_names){q->picture->linear ? "LinearGray" : "Gray", "gray"};
+    return model == PXL_MODEL_RGB && q->picture->linear ? (struct pxl_space_names){"RGB", "rgb"}
+                                                        : names[model];
+}
+
 /* What was computed is not rounded to its file's 8 bits. */
 static enum pxl_sample finest_sample(const struct pxl_inquiry *q)
 {

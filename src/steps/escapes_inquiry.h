@@ -3,6 +3,7 @@
 #define PXL_STEPS_ESCAPES_INQUIRY_H
 
 #include "codecs/source.h"
+#include "color/model.h"
 #include "steps/escapes.h"
 #include "steps/escapes_census.h"
 
@@ -13,7 +14,7 @@ struct pxl_format_names {
 
 struct pxl_inquiry {
     struct pxl_builder b;
-    struct pxl_text *text; /* of the answer */
+    struct pxl_text *text;      /* of the answer */
     struct pxl_subject subject; /* with its defaults filled in */
     const pxl_picture *picture;
     const struct pxl_tags *tags;
@@ -47,6 +48,14 @@ static inline bool pxl_is_format(const struct pxl_inquiry *q, const char *name)
     return strcmp(q->format.name, name) == 0;
 }
 
+/* What ImageMagick calls the picture's colour space: in %[colorspace], and before a colour's
+ * numbers. */
+struct pxl_space_names {
+    const char *name, *function;
+};
+
+struct pxl_space_names pxl_inquiry_space(const struct pxl_inquiry *q);
+
 /* NULL after a failure. */
 const pixcl_statistics *pxl_inquiry_statistics(struct pxl_inquiry *q);
 
@@ -55,6 +64,7 @@ const struct pxl_census *pxl_inquiry_census(struct pxl_inquiry *q, unsigned want
 
 /* Up to `most` bytes of the first such chunk, if the picture is still a PNG file's. Returns how
  * many. */
-size_t pxl_inquiry_chunk(const struct pxl_inquiry *q, const char *type, uint8_t *bytes, size_t most);
+size_t pxl_inquiry_chunk(const struct pxl_inquiry *q, const char *type, uint8_t *bytes,
+                         size_t most);
 
 #endif

@@ -59,6 +59,7 @@ void pxl_script_describe(struct pxl_script *s, int index, pxl_describe_fn *descr
                                   PXL_MAX(index, 0),
                                   length,
                                   has_list ? list : NULL,
+                                  .is_pinged = pxl_setting(s, "-ping") != NULL,
                                   .precision = number_of(s, "-precision")};
     static const char *const settings[] = {"-fuzz", "-depth", "-units"};
     for (int i = 0; i < COUNT(settings); i++)
@@ -75,7 +76,7 @@ void pxl_script_describe(struct pxl_script *s, int index, pxl_describe_fn *descr
 const char *pxl_script_expand(struct pxl_script *s, int index, pxl_describe_fn *describe,
                               const char *format)
 {
-    if (!strpbrk(format, "%\\"))
+    if (pxl_is_plain_text(format))
         return format;
     struct pxl_text text = {0};
     pxl_script_describe(s, index, describe, format, &text);
@@ -84,16 +85,20 @@ const char *pxl_script_expand(struct pxl_script *s, int index, pxl_describe_fn *
     return expanded;
 }
 
+const char *pxl_script_expand_brackets(struct pxl_script *s, const char *word)
+{
+    return strstr(word, "%[") ? pxl_script_expand(s, 0, pxl_expand_escapes, word) : word;
+}
+
 /* Text has all the escapes. Elsewhere a percent sign is more often a percentage. */
 static bool has_escapes(const struct pxl_step *step, const char *const *words, int index)
 {
-    static const char *const takes_text[] = {"-annotate", "-comment",
-                                             "label:", "caption:"};
+    static const char *const takes_text[] = {"-annotate", "-comment", "label:", "caption:"};
     bool is_text = false;
     for (int i = 0; i < COUNT(takes_text); i++)
         is_text |= strcmp(step->name, takes_text[i]) == 0 && index == pxl_step_words(step) - 1;
     return strcmp(step->name, "-svg-filter") != 0 &&
-           (is_text ? strpbrk(words[index], "%\\") : strstr(words[index], "%["));
+           (is_text ? !pxl_is_plain_text(words[index]) : strstr(words[index], "%[") != NULL);
 }
 
 static void step_for(struct pxl_script *s, int index, bool alone, const struct pxl_op *op,

@@ -17,6 +17,10 @@ void pxl_script_describe(struct pxl_script *s, int index, pxl_describe_fn *descr
 const char *pxl_script_expand(struct pxl_script *s, int index, pxl_describe_fn *describe,
                               const char *format);
 
+/* For a word in which a percent sign alone is a percentage: the first image's escapes, if any of
+ * them has brackets. */
+const char *pxl_script_expand_brackets(struct pxl_script *s, const char *word);
+
 /* As pxl_script_step(), with any escapes in its words replaced for each image. */
 void pxl_script_expanded_step(struct pxl_script *s, const struct pxl_op *op,
                               const struct pxl_step *step, const char *const *words);

@@ -1,8 +1,18 @@
 #include "steps/grammar.h"
 
+#include "color/color.h"
 #include "ops/files/save.h"
+#include "params/geometry.h"
+#include "steps/findings.h"
 
 enum { LARGEST_FIELD = 512 };
+
+static const struct pxl_keyword quantizing_spaces[] = {
+    {"sRGB"}, {"RGB"}, {"Lab"}, {"Luv"}, {"XYZ"}, {"YUV"}, {"YIQ"}, {"YCbCr"}, {0}};
+static const struct pxl_keyword text_encodings[] = {{"Unicode"}, {"UTF8"}, {"None"}, {0}};
+static const struct pxl_keyword byte_orders[] = {{"LSB"}, {"MSB"}, {0}};
+static const struct pxl_keyword only_true[] = {{"true"}, {"on"}, {0}};
+static const struct pxl_keyword only_false[] = {{"false"}, {"off"}, {0}};
 
 /* The settings that the script itself reads */
 static const struct pxl_param script_params[] = {
@@ -27,6 +37,29 @@ static const struct pxl_param script_params[] = {
      .help = "The property label of later inputs, which montage prints"},
     {"density", &pxl_string, .setting = "-density",
      .help = "Pixels an inch, as X or XxY: for drawing SVG and text, and for the images' tags"},
+    {"extract", &pxl_geometry, .setting = "-extract",
+     .help =
+         "A region to crop later files to, or a size to resize them to, as in photo.jpg[50x50]"},
+    {"endian", &pxl_choice, .keywords = byte_orders, .setting = "-endian",
+     .help = "Which byte of a sample comes first, in raw pixels and in a TIFF that is written"},
+    {"auto_grayscale", &pxl_boolean, .setting = "-define colorspace:auto-grayscale",
+     .help = "If false, a picture in colour is written so even if all its pixels are grey"},
+    {"metric", &pxl_choice, .keywords = pxl_metrics, .setting = "-metric",
+     .help = "What -compare measures, for the escape %[distortion]. Default: RMSE"},
+    {"quantize", &pxl_choice, .keywords = quantizing_spaces, .setting = "-quantize",
+     .help = "Accepted, since -colors has its own measure of distance"},
+    {"tree_depth", &pxl_integer, .max = 8, .setting = "-treedepth",
+     .help = "Accepted, since -colors uses no tree"},
+    {"transparent_color", &pxl_color, .setting = "-transparent-color",
+     .help = "Accepted, since a GIF's transparent colour is never shown"},
+    {"encoding", &pxl_choice, .keywords = text_encodings, .setting = "-encoding",
+     .help = "Accepted, since text is always UTF-8"},
+    {"unique_colors", &pxl_choice, .keywords = only_true,
+     .setting = "-define histogram:unique-colors",
+     .help = "Accepted, since histogram:info: always lists the colours"},
+    {"preserve_timestamp", &pxl_choice, .keywords = only_false,
+     .setting = "-define preserve-timestamp",
+     .help = "Accepted, since a file always has the time when it was written"},
 };
 
 const struct pxl_step *pxl_find_step(const char *word, const struct pxl_op **op)

@@ -8,10 +8,12 @@
 #include "codecs/source.h"
 #include "ops/files/load.h"
 #include "steps/apply.h"
+#include "steps/grammar.h"
 #include "steps/properties.h"
 #include "steps/raw.h"
 #include "steps/selection.h"
 #include "steps/timing.h"
+#include "svg/href.h"
 
 extern const struct pxl_op pxl_op_flatten, pxl_op_tile;
 
@@ -171,6 +173,16 @@ static void read_register(struct pxl_script *s, const char *name, const char *pa
         pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT, "nothing has been written to mpr:%.80s", name);
 }
 
+static void read_data_uri(struct pxl_script *s, const char *uri, const char *pages)
+{
+    pixcl_image *image;
+    struct pxl_builder b = pxl_context_builder(s->context);
+    if (pxl_image_finish(s->context, &b, pxl_load_data_uri(&b, uri), &image, &s->b.error) ==
+        PIXCL_OK)
+        add_pages(s, image, "data:", pages ? pages : "0--1");
+    pxl_image_release(image);
+}
+
 static bool read_named_image(struct pxl_script *s, const char *name)
 {
     const pixcl_arg *named = s->steps.images, *end = named + s->steps.image_count;
@@ -207,10 +219,13 @@ static void read_word(struct pxl_script *s, const char *word)
         geometry = pages;
         pages = cut_bracket(s, &word);
     }
+    geometry = geometry ? geometry : pxl_setting(s, "-extract");
     const bool is_tiled = pxl_starts_with(word, "tile:");
     word += is_tiled ? strlen("tile:") : 0;
     if (pxl_starts_with(word, "mpr:"))
         read_register(s, word + strlen("mpr:"), pages);
+    else if (pxl_starts_with(word, "inline:data:"))
+        read_data_uri(s, word + strlen("inline:data:"), pages);
     else if (!pxl_script_read_raw(s, word, pages) && !pxl_failed(&s->b))
         read_files(s, word, pages);
     if (is_tiled && pxl_setting(s, "-size"))
@@ -231,6 +246,20 @@ void pxl_script_read(struct pxl_script *s, const char *word)
     for (int i = first; i < pxl_script_length(s); i++)
         pxl_script_list(s)[i].word = strpbrk(word, "*?") ? NULL : word;
     pxl_script_greet(s, first);
+}
+
+void pxl_script_read_aside(struct pxl_script *s, const char *word, struct pxl_entries *aside)
+{
+    const int first = s->entries.count;
+    const struct pxl_op *op;
+    const struct pxl_step *step = pxl_find_step(word, &op);
+    if (step && pxl_step_is_input(step))
+        pxl_script_step(s, PXL_WHOLE_LIST, op, step, (const char *[]){word + strlen(step->name)});
+    else
+        pxl_script_read(s, word);
+    if (s->entries.count > first && pxl_entry_settle(s, &s->entries.items[first]))
+        pxl_entries_add(&s->b, aside, s->entries.items[first]);
+    pxl_entries_cut(&s->entries, first);
 }
 
 void pxl_script_greet(struct pxl_script *s, int first)

@@ -13,4 +13,7 @@ void pxl_script_add(struct pxl_script *s, pixcl_image *image, bool every_page);
 /* Applies the settings that count for what is read, to the entries from `first` on. */
 void pxl_script_greet(struct pxl_script *s, int first);
 
+/* Reads an input's first image into `aside`, and not into the list. */
+void pxl_script_read_aside(struct pxl_script *s, const char *word, struct pxl_entries *aside);
+
 #endif

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "steps/apply.h"
+#include "steps/confine.h"
 #include "steps/expand.h"
 #include "steps/grammar.h"
 #include "steps/inputs.h"
@@ -28,6 +29,14 @@ static const char *usual_name(const char *word)
 {
     static const char *const names[][2] = {{"-box", "-undercolor"},
                                            {"-recolor", "-color-matrix"},
+                                           {"-mask", "-write-mask"},
+                                           {"+mask", "+write-mask"},
+                                           {"-clip-mask", "-write-mask"},
+                                           {"+clip-mask", "+write-mask"},
+                                           {"+map", "+remap"},
+                                           {"-alpha-color", "-mattecolor"},
+                                           {"-radial-blur", "-rotational-blur"},
+                                           {"-gaussian", "-gaussian-blur"},
                                            {"-respect-parenthesis", "-respect-parentheses"}};
     for (int i = 0; i < COUNT(names); i++)
         if (strcasecmp(word, names[i][0]) == 0)
@@ -92,8 +101,12 @@ static bool has_input(const char *const *words, int count)
 static void set(struct pxl_script *s, const struct pxl_param *param, const char *text, int left)
 {
     const char *name = param->setting;
-    if (text && strstr(text, "%[") && strcmp(name, "-format") != 0 && strcmp(name, "-label") != 0)
-        text = pxl_script_expand(s, 0, pxl_expand_escapes, text);
+    if (text && strcmp(name, "-format") != 0 && strcmp(name, "-label") != 0)
+        text = pxl_script_expand_brackets(s, text);
+    if (strcmp(name, "-endian") == 0)
+        pxl_note_add(&s->b, &s->settings, "-define tiff:endian", text);
+    if (strcmp(name, "-fill") == 0)
+        pxl_note_add(&s->b, &s->settings, "-tile", NULL);
     if (text)
         pxl_check_text(&s->b, param, text);
     pxl_note_add(&s->b, &s->settings, name, text);
@@ -107,6 +120,19 @@ static void set(struct pxl_script *s, const struct pxl_param *param, const char 
         pxl_script_set_density(s, PXL_WHOLE_LIST, pxl_setting(s, "-density"));
 }
 
+/* Whether it is a key for a format that pixcl neither reads nor writes, or for ImageMagick's own
+ * housekeeping. Such a key can change nothing, and frameworks give some with every command. */
+static bool is_idle_key(const char *key)
+{
+    static const char *const prefixes[] = {
+        "registry:", "cache:", "stream:", "pdf:", "ps:",   "eps:",
+        "psd:",      "dng:",   "dcm:",    "dds:", "video:"};
+    for (int i = 0; i < COUNT(prefixes); i++)
+        if (pxl_starts_with(key, prefixes[i]))
+            return true;
+    return false;
+}
+
 /* -define KEY=VALUE and +define KEY are the setting "-define KEY". */
 static void define(struct pxl_script *s, const char *const *words)
 {
@@ -114,10 +140,10 @@ static void define(struct pxl_script *s, const char *const *words)
     char name[64];
     pxl_format(name, sizeof name, "-define %.*s", (int)PXL_MIN(length, sizeof name), words[1]);
     const struct pxl_param *setting = pxl_find_setting(name);
-    if (!setting)
+    if (!setting && !is_idle_key(words[1]))
         pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT,
                    "there is no such key; 'pixcl help' lists the settings");
-    else
+    else if (setting)
         set(s, setting,
             *words[0] == '+'                ? NULL
             : words[1][length]              ? words[1] + length + 1
@@ -136,9 +162,20 @@ static void blame(struct pxl_script *s, const struct pxl_step *step)
                       pxl_step_is_input(step) ? "" : " ", step->syntax);
 }
 
+/* Whether it leaves the list as long as it is, and shows it to nothing else. */
+static bool may_be_confined(const struct meaning *m)
+{
+    if (m->own)
+        return m->own->is_setting && m->own->run != pxl_script_region &&
+               m->own->run != pxl_script_mask;
+    return !m->is_input && (!m->op || (m->step->takes == PXL_TAKES_EACH && !m->op->count_parts));
+}
+
 static void run_word(struct pxl_script *s, const struct meaning *m, const char *const *words,
                      int left)
 {
+    if (!may_be_confined(m))
+        pxl_script_unconfine(s);
     s->words = words;
     s->word_count = PXL_MIN(m->length, left);
     if (!m->step && !m->setting && !m->is_define) {
@@ -171,8 +208,64 @@ static void run_word(struct pxl_script *s, const struct meaning *m, const char *
         blame(s, m->step);
 }
 
+/* How many of the words are inputs, or lists in parentheses. */
+static int count_inputs(const char *const *words, int count)
+{
+    int end = 0;
+    for (int at = 0, depth = 0; at < count;) {
+        const struct meaning m = meaning_of(words[at]);
+        depth += strcmp(words[at], "(") == 0;
+        if (!depth && !m.is_input)
+            break;
+        depth -= strcmp(words[at], ")") == 0;
+        at += m.length;
+        end = depth ? end : at;
+    }
+    return end;
+}
+
+static void run_words(struct pxl_script *s, const char *const *words, int count);
+
+static bool is_setting(const struct meaning *m)
+{
+    return !needs_images(m);
+}
+
+static bool joins_images(const struct meaning *m)
+{
+    return m->op && m->step->takes != PXL_TAKES_EACH;
+}
+
+static bool keeps_images_apart(const struct meaning *m)
+{
+    return !joins_images(m);
+}
+
+/* Runs those of the first `end` words that are of one kind. */
+static void run_kind(struct pxl_script *s, bool (*is_wanted)(const struct meaning *m),
+                     const char *const *words, int end, int count)
+{
+    for (int at = 0; at < end && !pxl_failed(&s->b);) {
+        const struct meaning m = meaning_of(words[at]);
+        if (is_wanted(&m))
+            run_word(s, &m, words + at, count - at);
+        at += m.length;
+    }
+}
+
+/* Of those that were made since, only the ones stay that had no value before. */
+static void put_back_settings(struct pxl_script *s, const struct pxl_note *before)
+{
+    for (const struct pxl_note *note = s->settings; note != before; note = note->earlier) {
+        const char *text = pxl_note_text(before, note->name);
+        if (text || strcmp(note->name, "-channel") == 0)
+            pxl_note_add(&s->b, &s->settings, note->name, text);
+    }
+}
+
 /* ImageMagick 6 lets steps come before the first inputs, and runs them once those have been read.
- * Returns how many words that took. */
+ * By then it has made all the settings, so where a step has had none, a later one counts, but for
+ * -channel. Steps that join images come last. Returns how many words that took. */
 static int run_early_steps(struct pxl_script *s, const char *const *words, int count)
 {
     int inputs = 0;
@@ -182,23 +275,18 @@ static int run_early_steps(struct pxl_script *s, const char *const *words, int c
     int end = inputs;
     while (end < count && meaning_of(words[end]).is_input)
         end++;
+    if (end == inputs && inputs < count)
+        end += count_inputs(words + inputs, count - inputs);
     if (end == inputs)
         return 0;
     const struct pxl_note *before = s->settings;
-    for (int at = 0; at < end && !pxl_failed(&s->b);) {
-        const struct meaning m = meaning_of(words[at]);
-        if (!needs_images(&m))
-            run_word(s, &m, words + at, count - at);
-        at += m.length;
-    }
+    run_kind(s, is_setting, words, inputs, count);
+    run_words(s, words + inputs, end - inputs);
     if (pxl_script_length(s) == 0)
         return end;
-    s->settings = before;
-    for (int at = 0; at < inputs && !pxl_failed(&s->b);) {
-        const struct meaning m = meaning_of(words[at]);
-        run_word(s, &m, words + at, count - at);
-        at += m.length;
-    }
+    put_back_settings(s, before);
+    run_kind(s, keeps_images_apart, words, inputs, count);
+    run_kind(s, joins_images, words, inputs, count);
     return end;
 }
 
@@ -217,6 +305,7 @@ static void run_words(struct pxl_script *s, const char *const *words, int count)
 pixcl_status pxl_script_go_on(struct pxl_script *s, const char *const *words, int count)
 {
     run_words(s, words, count);
+    pxl_script_unconfine(s);
     s->words = NULL;
     s->word_count = 0;
     if (s->depth > 0)
@@ -239,6 +328,7 @@ pixcl_status pxl_script_run(struct pxl_script *s, pixcl_context *context, pixcl_
 pixcl_status pxl_script_free(struct pxl_script *s, pixcl_error *err)
 {
     pxl_entries_free(&s->entries);
+    pxl_entries_free(&s->textures);
     for (struct pxl_register *aside = s->registers; aside; aside = aside->earlier)
         pxl_entries_free(&aside->entries);
     return pxl_builder_finish(&s->b, err);

@@ -2,14 +2,18 @@
 
 #include <stdlib.h>
 
+#include "codecs/source.h"
 #include "ops/core/blend.h"
 #include "ops/files/save.h"
+#include "ops/geometry/page.h"
 #include "steps/expand.h"
 #include "steps/raw.h"
 
 void pxl_script_save_options(const struct pxl_script *s, struct pxl_step_args *options)
 {
     options->count = 0;
+    if (s->steps.as_magick && !pxl_setting(s, "-define icon:png-compression-size"))
+        pxl_step_number(options, "png_side", 257);
     const struct pxl_param *param;
     for (int i = 0; (param = pxl_save_param(i)); i++)
         if (pxl_setting(s, param->setting) && !pxl_step_gives(options, param->name))
@@ -76,18 +80,36 @@ static bool path_of(const struct output *o, int index, bool is_needed, struct px
     return is_numbered;
 }
 
+/* Of a frame that is as its file gave it, ImageMagick has only the rectangle that was stored. */
+static bool is_partly_stored(const pxl_picture *picture)
+{
+    const struct pxl_timing *timing = &pxl_tags_of(picture)->timing;
+    return pxl_file_behind(picture) && !pxl_rect_empty(timing->stored) &&
+           !pxl_rect_equal(timing->stored, pxl_bounds(picture));
+}
+
 /* ImageMagick drops alpha where a format has none, and so shows what that hid. */
-static pixcl_image *image_to_write(const struct output *o, int index)
+static pixcl_image *image_to_write(const struct output *o, int index, bool is_alone)
 {
     struct pxl_script *s = o->script;
     pixcl_image *image = pxl_script_on_page(s, pxl_entry_image(s, &pxl_script_list(s)[index]));
-    if (!image || !s->steps.as_magick || o->codec->alpha || !image->picture.has_alpha)
+    if (!image || !s->steps.as_magick)
         return image;
-    pixcl_image *opaque;
+    pxl_picture picture = image->picture;
+    const bool is_cut = is_alone && is_partly_stored(&picture),
+               loses_alpha = picture.has_alpha && !o->codec->alpha;
+    if (!is_cut && !loses_alpha)
+        return image;
     struct pxl_builder b = pxl_context_builder(s->context);
-    pxl_image_finish(s->context, &b, pxl_without_alpha(&b, image->picture), &opaque, &s->b.error);
+    if (is_cut) {
+        picture = pxl_cut(&b, picture, pxl_tags_of(&picture)->timing.stored);
+        picture = pxl_on_page(picture, picture.page);
+    }
+    pixcl_image *changed;
+    pxl_image_finish(s->context, &b, loses_alpha ? pxl_without_alpha(&b, picture) : picture,
+                     &changed, &s->b.error);
     pxl_image_release(image);
-    return opaque;
+    return changed;
 }
 
 static void write_file(const struct output *o, const char *path, int first, int end)
@@ -100,7 +122,7 @@ static void write_file(const struct output *o, const char *path, int first, int 
         if (e->image && e->page == PXL_NO_PAGE && !e->deferred)
             pxl_screen_fit(&saver.screen, &e->image->picture);
     for (int i = first; i < end && !pxl_failed(&s->b); i++) {
-        pixcl_image *image = image_to_write(o, i);
+        pixcl_image *image = image_to_write(o, i, end - first == 1);
         if (image)
             pxl_saver_add(&saver, image, &s->b.error);
         pxl_image_release(image);
@@ -159,6 +181,15 @@ static bool has_a_name_for_each(const struct output *o)
     return true;
 }
 
+static bool is_off(struct pxl_script *s, const char *setting)
+{
+    bool is_on = true;
+    if (pxl_setting(s, setting))
+        pxl_boolean.convert(&s->b, &(struct pxl_param){0},
+                            &(pixcl_arg)PIXCL_TEXT(setting, pxl_setting(s, setting)), &is_on);
+    return !is_on;
+}
+
 static void write_files(struct output *o)
 {
     struct pxl_script *s = o->script;
@@ -172,6 +203,9 @@ static void write_files(struct output *o)
         return;
     }
     pxl_script_save_options(s, &o->options);
+    if (is_off(s, "-define colorspace:auto-grayscale") &&
+        pxl_script_list(s)->image->picture.implies_color)
+        pxl_step_number(&o->options, "true_color", 1);
     o->names_differ = o->is_pattern && strstr(o->name, "%[filename:") && has_a_name_for_each(o);
     struct pxl_text path;
     const bool is_one_file = !path_of(o, 0, false, &path) && (count == 1 || holds_all(o, o->name));

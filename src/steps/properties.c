@@ -50,7 +50,7 @@ static void act(struct pxl_script *s, struct pxl_range range, const char *name, 
 void pxl_script_set_property(struct pxl_script *s, struct pxl_range range, const char *name,
                              const char *text)
 {
-    const bool varies = text && strpbrk(text, "%\\");
+    const bool varies = text && !pxl_is_plain_text(text);
     if (!varies)
         act(s, range, name, text);
     for (int i = range.first; i < PXL_MIN(range.end, pxl_script_length(s)) && !pxl_failed(&s->b);

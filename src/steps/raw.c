@@ -34,6 +34,19 @@ static pixcl_format sample_of(struct pxl_script *s, const char *otherwise)
     return *depth == '8' ? PIXCL_U8 : PIXCL_U16;
 }
 
+static void put_in_order(const struct pxl_script *s, uint8_t *bytes, size_t size,
+                         pixcl_format format)
+{
+    const char *order = pxl_setting(s, "-endian");
+    if (pxl_format_layout(format).sample != PXL_U16 || !order || !pxl_same_keyword(order, "MSB"))
+        return;
+    for (size_t i = 0; i + 1 < size; i += 2) {
+        const uint8_t first = bytes[i];
+        bytes[i] = bytes[i + 1];
+        bytes[i + 1] = first;
+    }
+}
+
 /* `pixels` has all but its data, which is read from `offset` on. */
 static pixcl_image *read_picture(struct pxl_script *s, const struct pxl_input *input,
                                  uint64_t offset, struct pxl_pixels pixels, pixcl_format format)
@@ -47,7 +60,8 @@ static pixcl_image *read_picture(struct pxl_script *s, const struct pxl_input *i
         return NULL;
     }
     pxl_source_on_end(source, free, pixels.data);
-    pxl_input_read(input, offset, pixels.data, size, &b.error);
+    if (pxl_input_read(input, offset, pixels.data, size, &b.error) == PIXCL_OK)
+        put_in_order(s, pixels.data, size, format);
     pixcl_image *image;
     pxl_image_finish(s->context, &b, pxl_picture_of(&b, source, format), &image, &s->b.error);
     pxl_source_release(source);
@@ -122,8 +136,9 @@ static void gather(struct pxl_script *s, const pxl_picture *picture, pixcl_forma
     const struct pxl_goal goal = pxl_picture_goal(&b, *picture, format);
     g->row_size = (size_t)picture->width * pxl_pixel_size(goal.layout);
     struct pxl_sink sink = pxl_writer_sink(&g->writer);
-    if (!pxl_failed(&b))
-        pxl_render(s->context, &goal, &sink, &b.error);
+    const size_t start = g->bytes.length;
+    if (!pxl_failed(&b) && pxl_render(s->context, &goal, &sink, &b.error) == PIXCL_OK)
+        put_in_order(s, (uint8_t *)g->bytes.chars + start, g->bytes.length - start, format);
     pxl_builder_finish(&b, &s->b.error);
 }
 

@@ -6,6 +6,7 @@
 #define PXL_STEPS_SCRIPT_H
 
 #include "engine/image.h"
+#include "params/geometry.h"
 #include "steps/registry.h"
 
 /* A step that has yet to be applied. */
@@ -60,6 +61,15 @@ struct pxl_register {
     struct pxl_entries entries;
 };
 
+/* See confine.h. */
+struct pxl_confinement {
+    struct pxl_entries before; /* the list when it began; empty if there is none */
+    int start;                 /* of that list among the script's entries */
+    struct pxl_entries mask;   /* one image; without it, the region counts */
+    struct pxl_geometry region;
+    enum pxl_gravity gravity;
+};
+
 /* What a script is run with. */
 struct pxl_steps {
     const char *const *words;
@@ -93,6 +103,8 @@ struct pxl_script {
 
     const struct pxl_note *settings;
     struct pxl_register *registers;
+    struct pxl_confinement confinement;
+    struct pxl_entries textures; /* of each -tile so far, since deferred steps only borrow them */
 };
 
 /* The current list */

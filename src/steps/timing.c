@@ -5,6 +5,7 @@
 #include "graph/tags.h"
 #include "ops/files/frames.h"
 #include "steps/apply.h"
+#include "steps/tween.h"
 
 extern const struct pxl_op pxl_op_timing;
 
@@ -107,7 +108,7 @@ static void composite_lists(struct pxl_script *s)
 
 void pxl_script_layers(struct pxl_script *s, const char *const *words)
 {
-    enum { COALESCE, OPTIMIZE, COMPOSITE, MERGE, FLATTEN, MOSAIC };
+    enum { COALESCE, OPTIMIZE, COMPOSITE, REMOVE_REPEATS, MERGE, FLATTEN, MOSAIC };
     static const struct pxl_keyword methods[] = {{"Coalesce", COALESCE},
                                                  {"Optimize", OPTIMIZE},
                                                  {"OptimizeFrame", OPTIMIZE},
@@ -116,7 +117,10 @@ void pxl_script_layers(struct pxl_script *s, const char *const *words)
                                                  {"OptimizeTransparency", OPTIMIZE},
                                                  {"OptimizeTrans", OPTIMIZE},
                                                  {"CompareAny", OPTIMIZE},
+                                                 {"CompareClear", OPTIMIZE},
+                                                 {"CompareOverlay", OPTIMIZE},
                                                  {"Composite", COMPOSITE},
+                                                 {"RemoveDups", REMOVE_REPEATS},
                                                  {"Merge", MERGE},
                                                  {"Flatten", FLATTEN},
                                                  {"Mosaic", MOSAIC},
@@ -130,6 +134,8 @@ void pxl_script_layers(struct pxl_script *s, const char *const *words)
         make_whole(s, method == COALESCE ? "Whole" : "Changes");
     else if (method == COMPOSITE)
         composite_lists(s);
+    else if (method == REMOVE_REPEATS)
+        pxl_script_remove_repeats(s);
     else
         pxl_script_named(s, PXL_WHOLE_LIST,
                          method == MERGE     ? "-merge"

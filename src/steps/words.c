@@ -2,12 +2,15 @@
 
 #include "params/geometry.h"
 #include "steps/apply.h"
+#include "steps/confine.h"
 #include "steps/expand.h"
 #include "steps/grammar.h"
+#include "steps/inputs.h"
 #include "steps/order.h"
 #include "steps/outputs.h"
 #include "steps/properties.h"
 #include "steps/timing.h"
+#include "steps/tween.h"
 
 static void open_list(struct pxl_script *s, const char *const *words)
 {
@@ -35,12 +38,13 @@ static void close_list(struct pxl_script *s, const char *const *words)
 
 static void attach_geometry(struct pxl_script *s, const char *const *words)
 {
-    if (!strpbrk(*words, "+-")) {
-        pxl_script_named(s, PXL_WHOLE_LIST, "-resize", *words);
+    const char *geometry = *s->word == '+' ? "+0+0" : pxl_script_expand_brackets(s, *words);
+    if (!strpbrk(geometry, "+-")) {
+        pxl_script_named(s, PXL_WHOLE_LIST, "-resize", geometry);
     } else if (pxl_script_has_images(s)) {
-        pxl_check_text(&s->b, &(struct pxl_param){"geometry", &pxl_geometry}, *words);
+        pxl_check_text(&s->b, &(struct pxl_param){"geometry", &pxl_geometry}, geometry);
         for (int i = 0; i < pxl_script_length(s); i++)
-            pxl_script_list(s)[i].geometry = *words;
+            pxl_script_list(s)[i].geometry = geometry;
     }
 }
 
@@ -76,6 +80,20 @@ static void deconstruct(struct pxl_script *s, const char *const *words)
 {
     (void)words;
     pxl_script_layers(s, (const char *[]){"Optimize"});
+}
+
+static void reduce_colors(struct pxl_script *s, const char *const *words)
+{
+    (void)words;
+    pxl_script_named(s, PXL_WHOLE_LIST, "-colors", "256");
+}
+
+static void set_texture(struct pxl_script *s, const char *const *words)
+{
+    if (*s->word == '-')
+        pxl_script_read_aside(s, *words, &s->textures);
+    pxl_note_add(&s->b, &s->settings, "-tile",
+                 *s->word == '-' && !pxl_failed(&s->b) ? *words : NULL);
 }
 
 /* A flag is a setting of its own name, which undoes the one with the other sign. */
@@ -127,6 +145,25 @@ const struct pxl_word pxl_words[] = {
       .help = "Say where -composite puts the images now in the list; a size alone resizes them",
       .example = "+clone -geometry 40%+20+10 -composite"},
      attach_geometry},
+    {{"+geometry", .help = "Undo that", .example = "+clone +geometry -composite"}, attach_geometry},
+    {{"-region", "[W][xH][%][+X+Y]",
+      .help = "Have the steps that follow change only this part. It ends at a word that is neither "
+              "a setting nor a step on each image",
+      .example = "-region 50%x100%+0+0 -negate"},
+     pxl_script_region},
+    {{"+region", .help = "End that", .example = "-region 50%x50%+0+0 -blur 0x4 +region"},
+     pxl_script_region,
+     true},
+    {{"-write-mask", "INPUT", .help = "The same for what is black in a mask",
+      .example = "-size 200x200 -write-mask radial-gradient: -blur 0x4"},
+     pxl_script_mask},
+    {{"+write-mask", .help = "End that", .example = "+write-mask"}, pxl_script_mask, true},
+    {{"-tile", "INPUT",
+      .help = "Have -draw and -annotate fill with copies of an image, until -fill",
+      .example = "-tile pattern:checkerboard -draw 'circle 60,60 60,20'"},
+     set_texture,
+     true},
+    {{"+tile", .help = "Undo that", .example = "+tile"}, set_texture, true},
     {{"-delete", "NUMBERS", .help = "Take images out of the list",
       .example = "'(' +clone -flop ')' -delete 0"},
      pxl_script_delete},
@@ -154,9 +191,14 @@ const struct pxl_word pxl_words[] = {
      pxl_script_coalesce},
     {{"-layers", "METHOD",
       .help = "Coalesce; Optimize, to store only what changes; Composite, for two lists with null: "
-              "between them; Merge, Flatten or Mosaic",
+              "between them; RemoveDups, to join equal neighbours; Merge, Flatten or Mosaic",
       .example = "-layers Optimize"},
      pxl_script_layers},
+    {{"-morph", "COUNT",
+      .help = "Put this many images between each two, which fade from one to the next",
+      .example = "'(' +clone -flop ')' -morph 1 -delete 0,2"},
+     pxl_script_morph},
+    {{"+remap", .help = "As -colors 256", .example = "+remap"}, reduce_colors},
     {{"-deconstruct", .help = "As -layers Optimize", .example = "-deconstruct"}, deconstruct},
     {{"-average", .help = "As -evaluate-sequence Mean", .example = "'(' +clone -flop ')' -average"},
      average},
@@ -175,6 +217,7 @@ const struct pxl_word pxl_words[] = {
       .example = "-print ''"},
      print},
     {{"-identify", .help = "As -write info:", .example = "-format '' -identify"}, identify},
+    {{"-noop", .help = "Do nothing", .example = "-noop"}, ignore, true},
     {{"-debug", "EVENTS",
       .help = "Accepted, and does nothing; --explain and --profile describe a run",
       .example = "-debug None"},
@@ -199,6 +242,7 @@ const struct pxl_word pxl_words[] = {
          "Have identify decode every file; other commands always refuse a damaged one"),
     FLAG("+ping", "The same"),
     FLAG("-ping", "Accepted, since pixels are decoded only when they are needed"),
+    FLAG("-black-point-compensation", "Accepted, since -profile always compensates"),
     FLAG("-monitor", "Accepted, and does nothing"),
     FLAG("-synchronize", "Accepted, since a file is always stored before it replaces another"),
     FLAG("-respect-parentheses", "Settings made inside parentheses end with them"),

@@ -72,6 +72,12 @@ static pxl_picture load_data(struct pxl_builder *b, const char *uri, char *room)
                           pxl_css_take(&encoding, "base64") ? decode_base64(room, size) : size);
 }
 
+pxl_picture pxl_load_data_uri(struct pxl_builder *b, const char *uri)
+{
+    char *room = PXL_SCRATCH(b, char, strlen(uri) + 1);
+    return room ? load_data(b, uri, room) : (pxl_picture){0};
+}
+
 static bool is_url(const char *href)
 {
     return href[strspn(href, LETTERS DIGITS "+-.")] == ':' || strncmp(href, "//", 2) == 0;

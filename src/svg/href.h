@@ -10,6 +10,9 @@
 const pxl_picture *pxl_linked_picture(struct pxl_builder *b, const struct pxl_element *element,
                                       const char *folder);
 
+/* The picture in a data URI, given without its "data:". */
+pxl_picture pxl_load_data_uri(struct pxl_builder *b, const char *uri);
+
 /* Whether an address is on the network, rather than a file's or a data URI. */
 bool pxl_is_network_url(const char *address);
 

@@ -2,28 +2,37 @@
 #include <math.h>
 
 #include "ops/core/op.h"
+#include "text/texture.h"
 #include "text/typeset.h"
 
 struct annotate_args {
     struct pxl_text_style style;
     const char *text;
     double x, y, angle, skew;
+    const pxl_picture *texture;
 };
 
-static pxl_picture lower_annotate(struct pxl_builder *b, pxl_picture in, const void *given)
+static pxl_picture annotated(struct pxl_builder *b, pxl_picture in, const void *given,
+                             const struct pxl_text_style *style)
 {
     const struct annotate_args *args = given;
     struct pxl_drawing drawing = {b, in};
     struct pxl_fonts fonts = {b};
     const struct pxl_lines lines = pxl_lines_of(b, args->text);
-    const struct pxl_font_size size = pxl_style_size(b, &args->style);
-    struct pxl_font *font = pxl_font_open(&fonts, pxl_look_up_font(b, &args->style.font), size);
+    const struct pxl_font_size size = pxl_style_size(b, style);
+    struct pxl_font *font = pxl_font_open(&fonts, pxl_look_up_font(b, &style->font), size);
     struct pxl_placing placing = pxl_placing_turned(args->angle, args->angle + args->skew);
     placing.x0 = args->x;
     placing.y0 = args->y;
     if (font)
-        pxl_typeset(&drawing, font, &args->style, lines, placing);
+        pxl_typeset(&drawing, font, style, lines, placing);
     return pxl_drawn(&drawing);
+}
+
+static pxl_picture lower_annotate(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    const struct annotate_args *args = given;
+    return pxl_with_texture(b, in, args->texture, annotated, args, args->style);
 }
 
 static bool is_sign(char c)
@@ -86,6 +95,7 @@ static const struct pxl_param annotate_params[] = {
     NUMBER_PARAM(angle, "Degrees to turn the text clockwise"),
     NUMBER_PARAM(skew, "Degrees further to turn its upright strokes"),
     PXL_STYLE_PARAMS,
+    PXL_TEXTURE_PARAM(struct annotate_args),
 };
 
 const struct pxl_op pxl_op_annotate = {

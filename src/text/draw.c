@@ -10,6 +10,7 @@
 #include "ops/geometry/resize.h"
 #include "text/figures.h"
 #include "text/mvg.h"
+#include "text/texture.h"
 #include "text/typeset.h"
 
 struct draw_args {
@@ -17,6 +18,7 @@ struct draw_args {
     const char *primitives;
     double fuzz;
     struct pxl_rgba border;
+    const pxl_picture *texture;
 };
 
 struct artist {
@@ -181,11 +183,12 @@ static void run_keyword(struct artist *a, const char *keyword)
         draw_figure(a, keyword);
 }
 
-static pxl_picture lower_draw(struct pxl_builder *b, pxl_picture in, const void *given)
+static pxl_picture drawn(struct pxl_builder *b, pxl_picture in, const void *given,
+                         const struct pxl_text_style *style)
 {
     const struct draw_args *args = given;
     struct artist a = {b,
-                       {{b, in}, {args->style, PXL_IN_PLACE, 1, 1, args->border}},
+                       {{b, in}, {*style, PXL_IN_PLACE, 1, 1, args->border}},
                        {b},
                        .fuzz = args->fuzz * M_SQRT2};
     struct pxl_paint *paint = &a.mvg.state.style.paint;
@@ -202,6 +205,12 @@ static pxl_picture lower_draw(struct pxl_builder *b, pxl_picture in, const void 
     return pxl_drawn(&a.mvg.drawing);
 }
 
+static pxl_picture lower_draw(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    const struct draw_args *args = given;
+    return pxl_with_texture(b, in, args->texture, drawn, args, args->style);
+}
+
 static const struct pxl_param draw_params[] = {
     {"primitives", &pxl_string, offsetof(struct draw_args, primitives), .required = true,
      .help = "What to draw, in MVG, as in 'fill red circle 50,50 50,10'"},
@@ -209,6 +218,7 @@ static const struct pxl_param draw_params[] = {
     PXL_FUZZ_PARAM(struct draw_args),
     {"border_color", &pxl_color, offsetof(struct draw_args, border), .initial = "#dfdfdf",
      .setting = "-bordercolor", .help = "The colour of a border"},
+    PXL_TEXTURE_PARAM(struct draw_args),
 };
 
 const struct pxl_op pxl_op_draw = {

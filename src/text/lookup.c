@@ -4,15 +4,17 @@
 
 #include "base/library.h"
 
-#define FUNCTIONS(X)                                                                    \
-    X(FcConfigDestroy)                                                                  \
-    X(FcConfigGetFonts)                                                                 \
-    X(FcConfigReference)                                                                \
-    X(FcConfigSubstitute)                                                               \
-    X(FcDefaultSubstitute)                                                              \
-    X(FcFontMatch)                                                                      \
-    X(FcPatternAddInteger) X(FcPatternAddString) X(FcPatternCreate) X(FcPatternDestroy) \
-        X(FcPatternGetInteger) X(FcPatternGetString) X(FcWeightFromOpenType)
+#define FUNCTIONS(X)       \
+    X(FcConfigDestroy)     \
+    X(FcConfigGetFonts)    \
+    X(FcConfigReference)   \
+    X(FcConfigSubstitute)  \
+    X(FcDefaultSubstitute) \
+    X(FcFontMatch)         \
+    X(FcPatternAddInteger) \
+    X(FcPatternAddString)  \
+    X(FcPatternCreate)     \
+    X(FcPatternDestroy) X(FcPatternGetInteger) X(FcPatternGetString) X(FcWeightFromOpenType)
 PXL_LIBRARY(fc, PXL_FILE_PANGOCAIRO, PXL_PANGO_PACKAGE, FUNCTIONS);
 
 enum { LONGEST_NAME = 256 };
@@ -166,6 +168,41 @@ static bool is_path(const char *name)
     return strchr(name, '/') != NULL;
 }
 
+/* The caller destroys its `config`, which is NULL after a failure. */
+static struct lookup start_lookup(struct pxl_builder *b)
+{
+    const struct lookup none = {b};
+    if (pxl_failed(b) || pxl_library_load(&fc_library, &b->error) != PIXCL_OK)
+        return none;
+    FcConfig *config = fc.FcConfigReference(NULL);
+    if (!config) {
+        pxl_refuse(b, PIXCL_ERR_IO, "Fontconfig cannot read its configuration");
+        return none;
+    }
+    const FcFontSet *installed = fc.FcConfigGetFonts(config, FcSetSystem);
+    return (struct lookup){b, config, installed ? *installed : (FcFontSet){0}};
+}
+
+void pxl_list_fonts(struct pxl_builder *b, struct pxl_text *text)
+{
+    const struct lookup l = start_lookup(b);
+    pxl_text_printf(text, "\nPath: System Fonts\n");
+    for (int i = 0; i < l.installed.nfont; i++) {
+        const FcPattern *font = l.installed.fonts[i];
+        const char *full = text_of(font, FC_FULLNAME, 0), *family = text_of(font, FC_FAMILY, 0),
+                   *path = text_of(font, FC_FILE, 0);
+        char name[LONGEST_NAME];
+        hyphenate(name, full ? full : "", "");
+        if (full && family && path)
+            pxl_text_printf(text, "  Font: %s\n    family: %s\n    glyphs: %s\n", name, family,
+                            path);
+    }
+    if (text->failed)
+        pxl_refuse_memory(b);
+    if (l.config)
+        fc.FcConfigDestroy(l.config);
+}
+
 struct pxl_font_file pxl_look_up_font(struct pxl_builder *b, const struct pxl_font_choice *choice)
 {
     if (pxl_failed(b) || pxl_library_load(&fc_library, &b->error) != PIXCL_OK)
@@ -173,14 +210,9 @@ struct pxl_font_file pxl_look_up_font(struct pxl_builder *b, const struct pxl_fo
     const char *name = choice->name ? choice->name : "";
     if (is_path(name))
         return (struct pxl_font_file){name + (*name == '@')};
-    struct lookup l = {b, fc.FcConfigReference(NULL)};
-    if (!l.config) {
-        pxl_refuse(b, PIXCL_ERR_IO, "Fontconfig cannot read its configuration");
+    const struct lookup l = start_lookup(b);
+    if (!l.config)
         return (struct pxl_font_file){0};
-    }
-    const FcFontSet *installed = fc.FcConfigGetFonts(l.config, FcSetSystem);
-    if (installed)
-        l.installed = *installed;
     const struct pxl_font_file file = *name ? by_name(&l, name) : by_family(&l, choice);
     fc.FcConfigDestroy(l.config);
     return file;

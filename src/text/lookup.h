@@ -21,6 +21,9 @@ struct pxl_font_file {
 
 struct pxl_font_file pxl_look_up_font(struct pxl_builder *b, const struct pxl_font_choice *choice);
 
+/* Adds the installed fonts to `text`, as ImageMagick's "-list font" prints them. */
+void pxl_list_fonts(struct pxl_builder *b, struct pxl_text *text);
+
 /* The file of an FcPattern. A font must have been looked up before. */
 struct pxl_font_file pxl_pattern_file(struct pxl_builder *b, const void *pattern);
 

@@ -18,7 +18,7 @@ struct composite_args {
     double fuzz;
     enum pxl_gravity gravity;
     enum pxl_filter filter;
-    bool clamp, tile;
+    bool clamp, tile, changes_outside, clips;
 };
 
 static pxl_picture clamped_inside(struct pxl_builder *b, pxl_picture picture, struct pxl_rect rect)
@@ -35,12 +35,24 @@ static pxl_picture clamped_inside(struct pxl_builder *b, pxl_picture picture, st
     return picture;
 }
 
+static pxl_picture only_inside(struct pxl_builder *b, pxl_picture after, pxl_picture before,
+                               struct pxl_rect rect)
+{
+    after = pxl_straight(b, after);
+    before = pxl_straight(b, before);
+    const pxl_quad both =
+        pxl_where(b, pxl_mask_of(b, rect, &after), pxl_quad_of(&after), pxl_quad_of(&before));
+    return pxl_with_quad(b, after, both, PXL_DEFAULT_CHANNELS);
+}
+
 static pxl_picture placed(struct pxl_builder *b, pxl_picture backdrop, pxl_picture source, int x,
                           int y, const struct composite_args *args)
 {
     const struct pxl_rect rect = pxl_rect_shift(pxl_bounds(&source), x, y);
     const struct pxl_operator how = {args->mode, args->arguments, args->fuzz};
-    const pxl_picture out = pxl_compose(b, how, source, backdrop, x, y);
+    pxl_picture out = pxl_compose(b, how, source, backdrop, x, y);
+    if (args->source && (args->clips || !args->changes_outside))
+        out = only_inside(b, out, backdrop, rect);
     return args->clamp && !pxl_is_data(&source, &backdrop) ? clamped_inside(b, out, rect) : out;
 }
 
@@ -143,9 +155,7 @@ static pxl_picture framed(struct pxl_builder *b, pxl_picture picture, struct pxl
                           struct pxl_rgba color)
 {
     picture = pxl_straight(b, picture);
-    const pxl_quad both =
-        pxl_where(b, pxl_mask_of(b, rect, &picture), pxl_quad_of(&picture), pxl_color_quad(color));
-    return pxl_with_quad(b, picture, both, PXL_DEFAULT_CHANNELS);
+    return only_inside(b, picture, pxl_filled(picture, color), rect);
 }
 
 static pxl_picture lower_extent(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -207,6 +217,11 @@ static const struct pxl_param composite_params[] = {
      .help = "Repeat the source from the top left corner, and ignore the offset"},
     ARGUMENTS_PARAM,
     PXL_FUZZ_PARAM(struct composite_args),
+    {"clip_to_self", &pxl_boolean, offsetof(struct composite_args, clips), .initial = "false",
+     .setting = "-define compose:clip-to-self", .help = "Change nothing beyond the source's edges"},
+    {"outside_overlay", &pxl_boolean, offsetof(struct composite_args, changes_outside),
+     .initial = "true", .setting = "-define compose:outside-overlay",
+     .help = "Version 6's name for the opposite"},
 };
 
 static const struct pxl_step composite_steps[] = {

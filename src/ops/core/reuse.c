@@ -24,3 +24,19 @@ void *pxl_compute_now(struct pxl_builder *b, const pxl_value *values, struct pxl
         pxl_render_into(b->context, &goal, &pixels, NULL, &b->error);
     return pxl_failed(b) ? NULL : pixels.data;
 }
+
+static void release_source(void *source)
+{
+    pxl_source_release(source);
+}
+
+struct pxl_source *pxl_new_source(struct pxl_builder *b, struct pxl_layout layout,
+                                  struct pxl_rect area)
+{
+    if (pxl_failed(b))
+        return NULL;
+    struct pxl_source *source = pxl_source_own(pxl_pixels_alloc(layout, area, 0));
+    if (!source)
+        pxl_refuse_memory(b);
+    return source && pxl_hold(b, release_source, source) ? source : NULL;
+}

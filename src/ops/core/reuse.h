@@ -2,6 +2,7 @@
 #ifndef PXL_OPS_CORE_REUSE_H
 #define PXL_OPS_CORE_REUSE_H
 
+#include "graph/source.h"
 #include "ops/core/op.h"
 
 /* Lowers another operation within this one, with its defaults for whatever `args` leave out. */
@@ -16,5 +17,9 @@ pxl_picture pxl_lower(struct pxl_builder *b, const struct pxl_op *op, pxl_pictur
  * failure. */
 void *pxl_compute_now(struct pxl_builder *b, const pxl_value *values, struct pxl_layout layout,
                       struct pxl_rect area);
+
+/* A source in memory, which the builder holds and the caller fills. NULL after a failure. */
+struct pxl_source *pxl_new_source(struct pxl_builder *b, struct pxl_layout layout,
+                                  struct pxl_rect area);
 
 #endif

@@ -79,21 +79,14 @@ static pixcl_status spread(struct flooding *f, int x, int y, pixcl_error *err)
     return PIXCL_OK;
 }
 
-static void release_source(void *source)
-{
-    pxl_source_release(source);
-}
-
 /* Not zero where the flood comes, if it may enter the pixels whose `matches` is `open`. */
 static pxl_value joined(struct pxl_builder *b, const pxl_picture *picture, pxl_value matches,
                         uint8_t open, const struct pxl_flood *flood)
 {
     struct pxl_source *source =
-        pxl_source_own(pxl_pixels_alloc((struct pxl_layout){PXL_U8, 1}, pxl_bounds(picture), 0));
+        pxl_new_source(b, (struct pxl_layout){PXL_U8, 1}, pxl_bounds(picture));
     pxl_value mask = {0};
     if (!source)
-        pxl_refuse_memory(b);
-    if (!source || !pxl_hold(b, release_source, source))
         return mask;
     struct flooding f = {source->pixels, open};
     const struct pxl_goal goal = {

@@ -26,8 +26,10 @@ static double of_channel(const pixcl_statistics *statistics, enum pxl_fx_propert
 static double statistic(struct pxl_builder *b, struct pxl_fx_picture *of,
                         enum pxl_fx_property property, int lane)
 {
+    pxl_picture fine = of->picture; /* what was computed is not rounded to its file's 8 bits */
+    fine.depth = PXL_MAX(fine.depth, PXL_U16);
     if (!of->statistics && (of->statistics = PXL_SCRATCH(b, pixcl_statistics, 4)))
-        pxl_take_statistics(b->context, &of->picture, of->statistics, &b->error);
+        pxl_take_statistics(b->context, &fine, of->statistics, &b->error);
     if (!of->statistics || pxl_failed(b))
         return 0;
     const int channels = pxl_format_layout(pxl_natural_format(&of->picture)).channels;

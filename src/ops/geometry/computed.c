@@ -1,21 +1,13 @@
 #include "ops/geometry/computed.h"
 
 #include "engine/render.h"
-
-static void release_source(void *source)
-{
-    pxl_source_release(source);
-}
+#include "ops/core/reuse.h"
 
 /* The goal's pixels, which the builder holds; NULL after a failure. */
 static struct pxl_source *source_of(struct pxl_builder *b, struct pxl_goal goal)
 {
-    if (pxl_failed(b))
-        return NULL;
-    struct pxl_source *source = pxl_source_own(pxl_pixels_alloc(goal.layout, goal.area, 0));
-    if (!source)
-        pxl_refuse_memory(b);
-    else if (pxl_hold(b, release_source, source))
+    struct pxl_source *source = pxl_new_source(b, goal.layout, goal.area);
+    if (source)
         pxl_render_into(b->context, &goal, &source->pixels, NULL, &b->error);
     return pxl_failed(b) ? NULL : source;
 }

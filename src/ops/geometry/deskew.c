@@ -1,5 +1,7 @@
 /* Straightening a scan. Ink is summed along lines of every slope up to 1 in 8, by Götz and
  * Druckmüller's fast Radon transform. Along lines of text, the sums change most from row to row. */
+#include "ops/geometry/deskew.h"
+
 #include <math.h>
 
 #include "base/cancel.h"
@@ -99,18 +101,21 @@ struct deskew_args {
     struct pxl_sampling sampling;
 };
 
-static pxl_picture lower_deskew(struct pxl_builder *b, pxl_picture in, const void *given)
+static double angle_of(struct pxl_builder *b, pxl_picture in, const struct deskew_args *args)
 {
-    const struct deskew_args *args = given;
-    in = pxl_in_memory(b, in);
     const pxl_picture straight = pxl_straight(b, in);
     const pxl_value is_ink = pxl_point1(b, PXL_CALL(is_ink, (float)args->threshold), straight.ch);
     const uint8_t *ink =
         pxl_compute_now(b, &is_ink, (struct pxl_layout){PXL_U8, 1}, pxl_bounds(&in));
-    if (!ink)
-        return in;
-    return pxl_turned(b, in, correction(b, ink, in.width, in.height), (struct pxl_position){0},
-                      args->sampling);
+    return ink ? correction(b, ink, in.width, in.height) : 0;
+}
+
+static pxl_picture lower_deskew(struct pxl_builder *b, pxl_picture in, const void *given)
+{
+    const struct deskew_args *args = given;
+    in = pxl_in_memory(b, in);
+    const double angle = angle_of(b, in, args);
+    return pxl_failed(b) ? in : pxl_turned(b, in, angle, (struct pxl_position){0}, args->sampling);
 }
 
 static const struct pxl_param deskew_params[] = {
@@ -118,6 +123,13 @@ static const struct pxl_param deskew_params[] = {
      .help = "A pixel with a channel below this is ink: a percentage, or up to 65535"},
     PXL_SAMPLING_PARAMS(struct deskew_args),
 };
+
+double pxl_deskew_angle(struct pxl_builder *b, pxl_picture in, const pixcl_arg *args, size_t count)
+{
+    struct deskew_args fields = {0};
+    pxl_bind(b, deskew_params, COUNT(deskew_params), args, count, &fields);
+    return angle_of(b, in, &fields);
+}
 
 static const struct pxl_step deskew_steps[] = {
     {"-deskew", "THRESHOLD[%]", .gives = {"threshold"}, .example = "-rotate 3 -deskew 40%"},

@@ -5,6 +5,7 @@
 #include "ops/core/op.h"
 #include "ops/geometry/maps.maths.h"
 #include "ops/geometry/polar.h"
+#include "ops/geometry/resize.h"
 
 enum method {
     SRT,
@@ -16,7 +17,8 @@ enum method {
     BARREL_INVERSE,
     ARC,
     POLAR,
-    DEPOLAR
+    DEPOLAR,
+    RESIZE
 };
 
 pxl_picture pxl_projected(struct pxl_builder *b, pxl_picture in, struct pxl_projection back,
@@ -32,6 +34,15 @@ pxl_picture pxl_projected(struct pxl_builder *b, pxl_picture in, struct pxl_proj
                                            (float)m[2][2], (float)to_pixels),
                                   .slant = slant};
     return pxl_warped(b, in, warp, size, sampling);
+}
+
+pxl_picture pxl_padded(struct pxl_builder *b, pxl_picture in, int margin,
+                       struct pxl_sampling sampling)
+{
+    sampling.filter.name = PXL_FILTER_POINT;
+    sampling.interpolation = PXL_INTERPOLATE_NEAREST;
+    const struct pxl_size size = {in.width + 2.0 * margin, in.height + 2.0 * margin};
+    return pxl_projected(b, in, pxl_translation(-margin, -margin), 0, size, &sampling);
 }
 
 static pxl_picture project(struct pxl_builder *b, pxl_picture in, const struct pxl_distortion *args,
@@ -115,6 +126,18 @@ static pxl_picture barrel(struct pxl_builder *b, pxl_picture in, const struct px
     return pxl_in_viewport(pxl_warped(b, in, warp, view.size, &args->sampling), &in, view);
 }
 
+static pxl_picture resized(struct pxl_builder *b, pxl_picture in, const struct pxl_distortion *args)
+{
+    const struct pxl_size size = pxl_size_asked(b, &in, &args->size);
+    if (!pxl_check_size(b, size.width, size.height))
+        return in;
+    struct pxl_sampling sampling = args->sampling;
+    sampling.beyond = PXL_VIRTUAL_EDGE;
+    const struct pxl_projection back = {
+        {{in.width / size.width, 0, 0}, {0, in.height / size.height, 0}, {0, 0, 1}}};
+    return pxl_projected(b, in, back, 0, size, &sampling);
+}
+
 static void check_count(struct pxl_builder *b, const struct pxl_distortion *args)
 {
     static const struct {
@@ -142,6 +165,8 @@ static void check_count(struct pxl_builder *b, const struct pxl_distortion *args
 static pxl_picture lower_distort(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct pxl_distortion *args = given;
+    if (args->method == RESIZE)
+        return resized(b, in, args);
     check_count(b, args);
     if (pxl_failed(b))
         return in;
@@ -172,6 +197,7 @@ static const struct pxl_keyword methods[] = {
     {"Arc", ARC},
     {"Polar", POLAR},
     {"DePolar", DEPOLAR},
+    {"Resize", RESIZE},
     {0},
 };
 
@@ -179,35 +205,49 @@ static const struct pxl_param distort_params[] = {
     {"method", &pxl_choice, offsetof(struct pxl_distortion, method), .keywords = methods,
      .required = true, .help = "The kind of warp"},
     {"numbers", &pxl_list, offsetof(struct pxl_distortion, numbers), .min = -1e8, .max = 1e8,
-     .required = true,
      .help = "As in ImageMagick: for SRT, [X,Y] [SCALE] ANGLE [NEW_X,NEW_Y]; for Affine and "
              "Perspective, pairs of a point and where it goes; for Barrel, A,B,C[,D]"},
     {"fit", &pxl_boolean, offsetof(struct pxl_distortion, fit), .initial = "false",
      .help = "Make the result just hold the picture, with an offset on the page"},
     PXL_SAMPLING_PARAMS(struct pxl_distortion),
-    {"virtual_pixel", &pxl_choice, offsetof(struct pxl_distortion, sampling.beyond),
-     .keywords = pxl_virtual_pixels, .initial = "Edge", .setting = "-virtual-pixel",
-     .help = "What a distortion finds beyond the picture's edges"},
+    PXL_VIRTUAL_PIXEL_PARAM(struct pxl_distortion),
     PXL_MATTE_PARAM(offsetof(struct pxl_distortion, sampling.matte)),
     {"viewport", &pxl_geometry, offsetof(struct pxl_distortion, viewport), .initial = "",
      .setting = "-define distort:viewport", .help = "The part of the page that a distortion shows"},
     PXL_FILTER_DEFINES(offsetof(struct pxl_distortion, sampling.filter)),
+    {"size", &pxl_geometry, offsetof(struct pxl_distortion, size), .initial = "",
+     .help = "For Resize, in place of the numbers: a geometry, as for -resize"},
 };
 
+static void parse_distort(struct pxl_step_args *args, const char *const *words)
+{
+    pxl_step_text(args, "method", words[0]);
+    pxl_step_text(args, pxl_same_keyword(words[0], "Resize") ? "size" : "numbers", words[1]);
+}
+
+static void parse_interpolative_resize(struct pxl_step_args *args, const char *const *words)
+{
+    parse_distort(args, (const char *[]){"Resize", words[0]});
+    pxl_step_text(args, "filter", "Point");
+}
+
 static const struct pxl_step distort_steps[] = {
-    {"-distort", "METHOD 'NUMBERS'", 2, .gives = {"method", "numbers"},
+    {"-distort", "METHOD 'NUMBERS'", 2, .parse = parse_distort,
      .example = "-distort Barrel 0.1,0,0"},
-    {"+distort", "METHOD 'NUMBERS'", 2, .gives = {"method", "numbers"},
-     .preset = PIXCL_NUMBER("fit", 1), .help = "The same, onto a canvas that just holds the result",
+    {"+distort", "METHOD 'NUMBERS'", 2, .parse = parse_distort, .preset = PIXCL_NUMBER("fit", 1),
+     .help = "The same, onto a canvas that just holds the result",
      .example = "-virtual-pixel White +distort Perspective "
                 "'0,0 20,10  300,0 280,40  0,200 0,200  300,200 260,170'"},
+    {"-interpolative-resize", PXL_RESIZE_SYNTAX, .parse = parse_interpolative_resize,
+     .help = "Resize by -interpolate, with no averaging", .example = "-interpolative-resize 150%"},
 };
 
 const struct pxl_op pxl_op_distort = {
     .name = "distort",
     .help = "Warp the picture, averaging where it shrinks",
     .departures = "A filter that would span more than 64 pixels, or 32 in a warp with a horizon or "
-                  "a pole, skips some. Only distortions obey -virtual-pixel. Arc and Polar are not "
+                  "a pole, skips some. Only distortions, -blur and -gaussian-blur obey "
+                  "-virtual-pixel. Arc and Polar are not "
                   "shifted by the picture's offset.",
     PXL_PARAMS(struct pxl_distortion, distort_params),
     .lower = lower_distort,

@@ -12,7 +12,7 @@ struct pxl_distortion {
     struct pxl_numbers numbers;
     bool fit;
     struct pxl_sampling sampling;
-    struct pxl_geometry viewport;
+    struct pxl_geometry viewport, size;
 };
 
 struct pxl_viewport {

@@ -49,6 +49,20 @@ extern const struct pxl_keyword pxl_virtual_pixels[], pxl_interpolations[];
             .help = "The colour of a frame, and of the sky in a perspective" \
     }
 
+#define PXL_INTERPOLATE_PARAM(type)                                                           \
+    {                                                                                         \
+        "interpolate", &pxl_choice, offsetof(type, sampling.interpolation),                   \
+            .keywords = pxl_interpolations, .initial = "Bilinear", .setting = "-interpolate", \
+            .help = "How a warp reads between pixels, if it has no filter or -filter Point"   \
+    }
+
+#define PXL_VIRTUAL_PIXEL_PARAM(type)                                                       \
+    {                                                                                       \
+        "virtual_pixel", &pxl_choice, offsetof(type, sampling.beyond),                      \
+            .keywords = pxl_virtual_pixels, .initial = "Edge", .setting = "-virtual-pixel", \
+            .help = "What a distortion or a blur finds beyond the picture's edges"          \
+    }
+
 /* The parameters that every warp has, for a field `struct pxl_sampling sampling`. */
 /* clang-format off */
 #define PXL_SAMPLING_PARAMS(type)                                                                  \
@@ -56,9 +70,7 @@ extern const struct pxl_keyword pxl_virtual_pixels[], pxl_interpolations[];
      .setting = "-background", .help = "The colour around the picture"},                           \
     PXL_FILTER_NAME_PARAM(offsetof(type, sampling.filter),                                         \
                           ", by distance; Auto is Robidoux, and Point interpolates"),              \
-    {"interpolate", &pxl_choice, offsetof(type, sampling.interpolation),                           \
-     .keywords = pxl_interpolations, .initial = "Bilinear", .setting = "-interpolate",             \
-     .help = "How a warp reads between pixels under -filter Point"}
+    PXL_INTERPOLATE_PARAM(type)
 /* clang-format on */
 
 /* Where the result's pixels come from. The stage takes x and y and gives the outputs below, in

@@ -4,6 +4,7 @@
 #include "ops/core/reuse.h"
 #include "ops/files/load.h"
 #include "ops/palette/reduce.h"
+#include "ops/photo/statistics.h"
 
 extern const struct pxl_op pxl_op_pattern;
 
@@ -12,9 +13,23 @@ struct colors_args {
     enum pxl_dither dither;
 };
 
+/* One colour needs no palette, and so is not rounded. Scripts print it as the picture's average. */
+static pxl_picture averaged(struct pxl_builder *b, pxl_picture in)
+{
+    pixcl_statistics *statistics = PXL_SCRATCH(b, pixcl_statistics, 4);
+    if (!statistics || pxl_take_statistics(b->context, &in, statistics, &b->error) != PIXCL_OK)
+        return in;
+    const bool is_gray = pxl_format_layout(pxl_natural_format(&in)).channels < 3;
+    for (int c = PXL_R; c <= PXL_B; c++)
+        in.ch[c] = pxl_constant((float)statistics[is_gray ? 0 : c].mean);
+    return in;
+}
+
 static pxl_picture lower_colors(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct colors_args *args = given;
+    if (args->count == 1 && !in.has_alpha && !in.linear)
+        return averaged(b, in);
     return pxl_with_few_colors(b, in, args->count, args->dither);
 }
 

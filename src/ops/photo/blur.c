@@ -3,12 +3,14 @@
 
 #include "ops/core/gaussian.h"
 #include "ops/core/smooth.h"
+#include "ops/geometry/distort.h"
 #include "ops/photo/blur.maths.h"
 
 struct blur_args {
     double radius, sigma;
     double gain, threshold;
     unsigned channels;
+    struct pxl_sampling sampling;
 };
 
 static pxl_picture smooth_picture(struct pxl_builder *b, pxl_picture in, struct pxl_axis x,
@@ -40,10 +42,33 @@ static pxl_picture blurred(struct pxl_builder *b, pxl_picture in, const struct b
     return smooth_picture(b, in, axis, axis, args->channels, amplification);
 }
 
+/* With the virtual pixels that a filter of that radius reads, unless those are the edge's. */
+static pxl_picture padded(struct pxl_builder *b, pxl_picture in, int radius,
+                          struct pxl_sampling sampling)
+{
+    if (sampling.beyond == PXL_VIRTUAL_TRANSPARENT && !in.has_alpha)
+        sampling.beyond = PXL_VIRTUAL_BLACK;
+    sampling.background.ch[PXL_A] = in.has_alpha ? sampling.background.ch[PXL_A] : 1;
+    sampling.background.has_alpha &= in.has_alpha;
+    return sampling.beyond == PXL_VIRTUAL_EDGE ? in : pxl_padded(b, in, radius, sampling);
+}
+
+static pxl_picture unpadded(struct pxl_builder *b, pxl_picture in, pxl_picture out)
+{
+    const int margin = (out.width - in.width) / 2;
+    if (!margin)
+        return out;
+    pxl_move(b, -margin, -margin, out.ch, pxl_channel_count(&out), in.ch);
+    in.premultiplied = out.premultiplied;
+    return in;
+}
+
 static pxl_picture lower_blur(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct blur_args *args = given;
-    return args->sigma == 0 ? in : blurred(b, in, args, 1);
+    if (args->sigma == 0)
+        return in;
+    return unpadded(b, in, blurred(b, padded(b, in, radius_of(args, 1), args->sampling), args, 1));
 }
 
 static pxl_picture lower_gaussian_blur(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -52,7 +77,8 @@ static pxl_picture lower_gaussian_blur(struct pxl_builder *b, pxl_picture in, co
     if (args->sigma == 0)
         return in;
     const struct pxl_axis axis = pxl_gaussian_axis(b, radius_of(args, 2), args->sigma, 1);
-    return smooth_picture(b, in, axis, axis, args->channels, 1);
+    const pxl_picture wide = padded(b, in, radius_of(args, 2), args->sampling);
+    return unpadded(b, in, smooth_picture(b, wide, axis, axis, args->channels, 1));
 }
 
 static pxl_picture lower_unsharp(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -77,6 +103,9 @@ static pxl_picture lower_unsharp(struct pxl_builder *b, pxl_picture in, const vo
 static const struct pxl_param blur_params[] = {
     PXL_GAUSSIAN_PARAMS(struct blur_args),
     PXL_CHANNELS_PARAM(struct blur_args),
+    PXL_VIRTUAL_PIXEL_PARAM(struct blur_args),
+    {"background", &pxl_color, offsetof(struct blur_args, sampling.background), .initial = "white",
+     .setting = "-background", .help = "The colour of the virtual pixels called Background"},
 };
 
 static const struct pxl_step blur_steps[] = {

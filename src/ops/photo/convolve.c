@@ -104,6 +104,7 @@ static pxl_picture correlated(struct pxl_builder *b, pxl_picture in,
         pxl_separable(b, filter, border, out.ch, count, out.ch);
     else
         sum_taps(b, kernel, border, out.ch, count);
+    out.is_calculated |= !averages;
     return pxl_keep_channels(b, in, out, channels);
 }
 

@@ -37,6 +37,7 @@ static pxl_picture lower_edge(struct pxl_builder *b, pxl_picture in, const void 
 {
     const struct relief_args *args = given;
     in = pxl_straight(b, in);
+    in.is_calculated = true;
     return pxl_with_quad(b, in, edges_of(b, &in, args->radius), pxl_sparing_alpha(args->channels));
 }
 
