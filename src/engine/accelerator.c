@@ -81,6 +81,23 @@ pixcl_status pxl_pick_device(struct pxl_device_choice choice, struct pxl_cl_devi
     return status;
 }
 
+void pxl_accelerator_weigh(struct pxl_accelerator *accelerator)
+{
+    if (pxl_cl_claim(NULL) != PIXCL_OK)
+        return;
+    pthread_mutex_lock(&accelerator->lock);
+    if (accelerator->state == PXL_COLD && !accelerator->is_weighed) {
+        accelerator->state = PXL_STARTING; /* so that light jobs go on meanwhile */
+        struct pxl_cl_device device;
+        if (pxl_pick_device((struct pxl_device_choice){PXL_DEVICE_AUTO, -1}, &device, NULL) ==
+            PIXCL_OK)
+            pxl_pace_describe(&accelerator->pace, pxl_cl_speed(&device));
+        accelerator->is_weighed = true;
+        accelerator->state = PXL_COLD;
+    }
+    pthread_mutex_unlock(&accelerator->lock);
+}
+
 void pxl_accelerator_warn(struct pxl_accelerator *accelerator, const struct pxl_log *log,
                           const pixcl_error *cause)
 {

@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "base/log.h"
+#include "engine/pace.h"
 #include "graph/plan.h"
 
 struct pxl_cl_device;
@@ -44,7 +45,9 @@ struct pxl_accelerator {
     struct pxl_cl_session *session;
     struct pxl_verdict verdict;
     pixcl_error absence;
+    bool is_weighed; /* under the lock */
 
+    struct pxl_pace pace;
     atomic_bool warned;
     atomic_int jobs; /* running now, on either device */
     atomic_int jobs_on_device;
@@ -55,6 +58,10 @@ struct pxl_accelerator {
 /* The device that a choice means, among those listed. */
 pixcl_status pxl_pick_device(struct pxl_device_choice choice, struct pxl_cl_device *device,
                              pixcl_error *err);
+
+/* Under `auto`, finds how fast the device says that it is. That loads its driver, but is far
+ * quicker than starting and checking it. */
+void pxl_accelerator_weigh(struct pxl_accelerator *accelerator);
 
 /* Starts the device, or waits for the thread that does. */
 pixcl_status pxl_accelerator_start(struct pxl_accelerator *accelerator,

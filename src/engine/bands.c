@@ -15,6 +15,9 @@ enum { TRANSFERRED_BAND_PIXELS = 1 << 22 };
 /* On a device, where a job reports its progress and is cancelled only between bands. */
 #define LONGEST_BAND_SECONDS 0.1
 
+/* A job of this many pixels shows how fast a new device is before it has gone far. */
+enum { TRIAL_PIXELS = 1 << 20, TRIAL_BANDS = 16 };
+
 /* How much more work than one whole band the bands may do between them, on their halos. */
 #define MOST_OVERHEAD 1.12
 #define MOST_NARROWED_OVERHEAD 1.35
@@ -108,6 +111,9 @@ void pxl_bands_cut(struct pxl_bands *bands, const pixcl_context *context, bool f
     if (for_device && context->accelerator.state == PXL_READY)
         share = fmin(share, LONGEST_BAND_SECONDS *
                                 pxl_cl_speed(&context->accelerator.session->device) / most);
+    if (for_device && context->options.device.kind == PXL_DEVICE_AUTO && largest >= TRIAL_PIXELS &&
+        !pxl_pace_is_timed(&context->accelerator.pace))
+        share = fmin(share, 1.0 / TRIAL_BANDS);
     int rows = pxl_round_up((int)ceil(share * pxl_rect_height(area)), 16);
     while (set_rows(bands, rows) > most && bands->count > 1)
         rows = pxl_round_up(rows + rows / 2, 16);

@@ -13,6 +13,10 @@
 /* How long the CPU computes before its pace is believed over the estimate. */
 #define TRIAL_SECONDS 0.03
 
+/* Work that is no plan is not estimated, and keeps off a GPU this many times slower than a common
+ * one. */
+#define TOO_SLOW 8
+
 #define SHARE_OF_ANOTHER_THREAD 0.7 /* it may be half a core, and memory is shared */
 #define CORE_BYTES_A_SECOND 6e9
 #define MOST_HOST_BYTES_A_SECOND 4e10
@@ -65,7 +69,8 @@ static struct pxl_workload measure(const struct pxl_choice *choice)
     const double cores = 1 + SHARE_OF_ANOTHER_THREAD * (pxl_pool_threads(choice->job->pool) - 1);
     struct pxl_workload load = {plan->pass_count, pxl_plan_work(plan, regions),
                                 .processors =
-                                    fmax(cores / PXL_MAX(choice->context->accelerator.jobs, 1), 1)};
+                                    fmax(cores / PXL_MAX(choice->context->accelerator.jobs, 1), 1),
+                                choice->context->accelerator.pace.speed};
     for (int i = 0; i < plan->buffer_count; i++) {
         const double bytes = bytes_of(regions[i], plan->buffers[i].layout);
         if (i < plan->pass_count - 1)
@@ -98,25 +103,35 @@ static bool may_use_device_codecs(const struct pxl_choice *choice)
            pxl_codecs_suit_device(choice->bands);
 }
 
-/* `session` is NULL for a device that is not known yet. */
-static double estimate_on_device(const struct pxl_choice *choice, struct pxl_workload load,
-                                 struct pxl_cl_session *session)
+static struct pxl_workload spare_the_bus(struct pxl_workload load, struct codecs codecs)
 {
-    const struct pxl_executor device = pxl_cl_executor(session);
-    const struct codecs codecs =
-        measure_codecs(choice->bands, choice->done == 0 && may_use_device_codecs(choice));
     load.host_bytes -= codecs.spared_bytes;
     load.inner_bytes += 2 * codecs.spared_bytes;
-    /* Jobs take turns at its queues. So once it is busy, those that gain least from it go to the
-     * cores. */
-    const double turns =
-        fmax((double)(choice->context->accelerator.jobs_on_device + 1) / PXL_CL_QUEUES, 1);
-    const double seconds =
-        device.estimate(device.state, &load) + codecs.on_device * pxl_cl_slowness(session);
-    return with_codecs(choice, &load, codecs, turns * seconds + copying(&load));
+    return load;
 }
 
-static struct estimate estimate_for(const struct pxl_choice *choice, struct pxl_cl_session *session)
+static double device_seconds(const struct pxl_workload *load)
+{
+    const struct pxl_executor device = pxl_cl_executor(NULL);
+    return device.estimate(device.state, load);
+}
+
+static double estimate_on_device(const struct pxl_choice *choice, struct pxl_workload load)
+{
+    const struct pxl_accelerator *accelerator = &choice->context->accelerator;
+    const struct codecs codecs =
+        measure_codecs(choice->bands, choice->done == 0 && may_use_device_codecs(choice));
+    load = spare_the_bus(load, codecs);
+    /* Jobs take turns at its queues. So once it is busy, those that gain least from it go to the
+     * cores. */
+    const double turns = fmax((double)(accelerator->jobs_on_device + 1) / PXL_CL_QUEUES, 1);
+    const double seconds =
+        device_seconds(&load) + codecs.on_device * pxl_pace_weakness(&accelerator->pace);
+    return with_codecs(choice, &load, codecs,
+                       accelerator->pace.lag * (turns * seconds + copying(&load)));
+}
+
+static struct estimate estimate_for(const struct pxl_choice *choice)
 {
     const struct pxl_executor cpu = pxl_cpu_executor(&choice->context->cpu);
     const struct pxl_workload load = measure(choice);
@@ -126,7 +141,7 @@ static struct estimate estimate_for(const struct pxl_choice *choice, struct pxl_
         with_codecs(choice, &load, measure_codecs(choice->bands, false), computing);
     const double left = 1 - choice->done;
     return (struct estimate){left * on_cpu + choice->context->cpu_handicap,
-                             left * estimate_on_device(choice, load, session), left * computing};
+                             left * estimate_on_device(choice, load), left * computing};
 }
 
 static void set_executor(struct pxl_choice *choice, struct pxl_executor executor)
@@ -223,7 +238,7 @@ static bool choose_with_ready_device(struct pxl_choice *choice, bool just_starte
     if (is_drawn_to_device(choice->bands))
         return use_device(choice, "an input or the result is kept there");
 
-    const struct estimate estimate = estimate_for(choice, session);
+    const struct estimate estimate = estimate_for(choice);
     choice->expected = estimate.computing / (1 - choice->done);
     if (estimate.device > 0.9 * estimate.cpu)
         return weigh(choice, false, estimate, 0, "to start it");
@@ -232,6 +247,23 @@ static bool choose_with_ready_device(struct pxl_choice *choice, bool just_starte
     const bool pays = builds == 0 || (just_started && builds < estimate.cpu) ||
                       worth_paying(choice, estimate, builds);
     return weigh(choice, pays, estimate, builds, "to build its kernels");
+}
+
+/* The estimate was for a common GPU. Before this one is started and checked, which takes seconds,
+ * it is made again with what the cache knows, and then with what the device says of itself. */
+static bool is_still_worth_starting(struct pxl_choice *choice, struct estimate *estimate)
+{
+    struct pxl_accelerator *accelerator = &choice->context->accelerator;
+    const double hoped = gain_of(*estimate);
+    if (pxl_pace_recall(&accelerator->pace)) {
+        *estimate = estimate_for(choice);
+        const double jobs = 1 + accelerator->rounds_to_come;
+        if (gain_of(*estimate) < 0.9 * hoped && jobs * gain_of(*estimate) < START_SECONDS)
+            return false;
+    }
+    pxl_accelerator_weigh(accelerator);
+    *estimate = estimate_for(choice);
+    return gain_of(*estimate) > 0;
 }
 
 static bool wants_device_automatically(struct pxl_choice *choice)
@@ -246,16 +278,19 @@ static bool wants_device_automatically(struct pxl_choice *choice)
         return choose_with_ready_device(choice, false);
     if (state == PXL_ABSENT)
         return use_cpu(choice, accelerator->absence.message);
-    const struct estimate estimate = estimate_for(choice, NULL);
+    struct estimate estimate = estimate_for(choice);
     choice->expected = estimate.computing / (1 - choice->done);
     choice->awaits_device = state == PXL_STARTING && estimate.cpu < estimate.device + START_SECONDS;
     if (choice->awaits_device)
         return use_cpu(choice, "the GPU is still starting");
     if (state == PXL_COLD && !worth_paying(choice, estimate, START_SECONDS))
         return weigh(choice, false, estimate, START_SECONDS, "to start it");
+    if (!pxl_cl_gpu_may_exist())
+        return use_cpu(choice, "this machine shows no GPU");
+    if (state == PXL_COLD && !is_still_worth_starting(choice, &estimate))
+        return weigh(choice, false, estimate, START_SECONDS, "to start it");
     /* If another job is starting it, this one is heavy enough to wait, which speeds that up. */
-    choice->starts_device = pxl_cl_gpu_may_exist();
-    return choice->starts_device || use_cpu(choice, "this machine shows no GPU");
+    return choice->starts_device = true;
 }
 
 static bool is_automatic(const struct pxl_choice *choice)
@@ -315,6 +350,33 @@ bool pxl_reconsider(struct pxl_choice *choice, double done, double seconds_in_ba
     return choice->executor.is_device;
 }
 
+static double band_on_device(const struct pxl_choice *choice)
+{
+    struct pxl_workload band = measure(choice);
+    band = spare_the_bus(band, measure_codecs(choice->bands, may_use_device_codecs(choice)));
+    band.operations /= choice->bands->count;
+    band.host_bytes /= choice->bands->count;
+    band.inner_bytes /= choice->bands->count;
+    return device_seconds(&band) + copying(&band);
+}
+
+bool pxl_review_device(struct pxl_choice *choice, double seconds, int done, bool would_restart)
+{
+    struct pxl_accelerator *accelerator = &choice->context->accelerator;
+    if (!is_automatic(choice) || !choice->executor.is_device)
+        return false;
+    const double band = band_on_device(choice);
+    pxl_pace_time(&accelerator->pace, seconds / PXL_MAX(accelerator->jobs_on_device, 1), band);
+    if (accelerator->pace.lag == 1)
+        return false;
+    const double before = choice->done;
+    choice->done = would_restart ? 0 : (double)done / choice->bands->count;
+    const struct estimate left = {estimate_for(choice).cpu,
+                                  accelerator->pace.lag * band * (choice->bands->count - done)};
+    choice->done = before;
+    return left.device > left.cpu && !weigh(choice, false, left, seconds, "for its latest band");
+}
+
 bool pxl_fall_back(struct pxl_choice *choice, const pixcl_error *cause)
 {
     if (!is_automatic(choice) || !choice->executor.is_device)
@@ -338,7 +400,7 @@ void pxl_choice_end(struct pxl_choice *choice, bool succeeded)
     if (succeeded && choice->expected && choice->computed) {
         choice->observed = choice->computed;
         choice->done = 0;
-        note_missed(choice, estimate_for(choice, NULL));
+        note_missed(choice, estimate_for(choice));
     }
     set_executor(choice, (struct pxl_executor){0});
     choice->context->accelerator.jobs--;
@@ -363,7 +425,12 @@ bool pxl_is_worth_a_device(pixcl_context *context, double gain)
     if (context->options.device.kind != PXL_DEVICE_AUTO)
         return context->options.device.kind != PXL_DEVICE_CPU;
     const int64_t micros = (int64_t)(1e6 * gain);
-    return gain > 0 && (accelerator->state == PXL_READY ||
-                        (double)(atomic_fetch_add(&accelerator->missed_micros, micros) + micros) >=
-                            1e6 * START_SECONDS);
+    if (gain <= 0 || (accelerator->state != PXL_READY &&
+                      (double)(atomic_fetch_add(&accelerator->missed_micros, micros) + micros) <
+                          1e6 * START_SECONDS))
+        return false;
+    if (pxl_cl_gpu_may_exist() && !accelerator->pace.is_recalled &&
+        !pxl_pace_recall(&accelerator->pace))
+        pxl_accelerator_weigh(accelerator);
+    return pxl_pace_weakness(&accelerator->pace) * accelerator->pace.lag < TOO_SLOW;
 }

@@ -35,6 +35,7 @@ pixcl_status pxl_context_new(const struct pxl_context_options *options, pixcl_co
     context->references = 1;
     context->options = *options;
     pthread_mutex_init(&context->accelerator.lock, NULL);
+    context->accelerator.pace = (struct pxl_pace)PXL_PACE_UNKNOWN;
     pthread_mutex_init(&context->cuda.lock, NULL);
     context->cpu.isa = pxl_best_isa();
     context->cpu.pool = pxl_pool_new(options->threads ? options->threads : pxl_processor_count());

@@ -18,6 +18,7 @@ struct loop {
 
     int done;          /* bands */
     double band_start; /* when the latest was submitted */
+    double waited;     /* for the executor, since a band was last collected */
     bool starts_late, cancelled, changes_executor;
     /* Each band's tallies, merged only once it is done, since another executor may do it again. */
     int64_t *totals[PXL_DEEPEST_RUN];
@@ -43,13 +44,25 @@ static pixcl_status submit(struct loop *loop, struct pxl_run *run, int index, pi
     TRY(pxl_ports_acquire(&loop->ports, index, &band, err));
     memset(band.totals, 0, loop->totals_length * sizeof *band.totals);
     loop->band_start = pxl_now();
-    return report_and_reconsider(loop, 0) ? run->submit(run, &band, err) : PIXCL_OK;
+    if (report_and_reconsider(loop, 0))
+        TRY(run->submit(run, &band, err));
+    loop->waited += pxl_now() - loop->band_start;
+    return PIXCL_OK;
+}
+
+static bool encodes_on_device(const struct loop *loop)
+{
+    return loop->bands.coded_on_device[loop->job.plan->pass_count - 1].device != NULL;
 }
 
 static pixcl_status collect(struct loop *loop, struct pxl_run *run, pixcl_error *err)
 {
+    const double start = pxl_now();
     if (run->collect)
         TRY(run->collect(run, err));
+    loop->changes_executor = pxl_review_device(&loop->choice, loop->waited + pxl_now() - start,
+                                               loop->done + 1, encodes_on_device(loop));
+    loop->waited = 0;
     if (loop->done == loop->bands.count - 1)
         TRY(pxl_device_codecs_finish(&loop->bands, run, err));
     loop->choice.computed += pxl_now() - loop->band_start;
@@ -85,11 +98,11 @@ static pixcl_status start_late(struct loop *loop, struct pxl_run *run, pixcl_err
     return open_ports(loop, err);
 }
 
-/* After its device has failed. The bands that it was to encode are lost, and if none is left done,
- * the job starts again. */
+/* After its device has failed or lost. The bands that it was to encode are lost, and if none is
+ * left done, the job starts again. */
 static pixcl_status leave_device_codecs(struct loop *loop, pixcl_error *err)
 {
-    if (loop->bands.coded_on_device[loop->job.plan->pass_count - 1].device)
+    if (encodes_on_device(loop))
         loop->done = 0;
     pxl_device_codecs_close(&loop->bands, loop->context->accelerator.session);
     if (loop->done)
@@ -119,9 +132,7 @@ static pixcl_status run_bands(struct loop *loop, struct pxl_run *run, pixcl_erro
 /* On the host, so that another executor would not help. */
 static bool has_codec_failed(const struct loop *loop)
 {
-    const bool writes_for_device =
-        loop->bands.coded_on_device[loop->job.plan->pass_count - 1].device != NULL;
-    return loop->ports.failed || (writes_for_device && loop->sink->writer->has_failed);
+    return loop->ports.failed || (encodes_on_device(loop) && loop->sink->writer->has_failed);
 }
 
 /* Gives the bands that remain to the chosen executor. Fails only if no other can take them. */
@@ -131,6 +142,7 @@ static pixcl_status use_executor(struct loop *loop, int *failures, pixcl_error *
     struct pxl_run *run = NULL;
     pixcl_error error = {0};
     loop->changes_executor = false;
+    loop->waited = 0;
     error.status = executor.open(executor.state, &loop->job, &run, &error);
     if (error.status == PIXCL_OK)
         error.status = run_bands(loop, run, &error);
@@ -140,7 +152,9 @@ static pixcl_status use_executor(struct loop *loop, int *failures, pixcl_error *
         executor_failed && run && run->recover && run->recover(run, ++*failures, &error);
     if (run)
         run->close(run);
-    if (!tries_again && !(executor_failed && pxl_fall_back(&loop->choice, &error)))
+    const bool device_lost =
+        error.status == PIXCL_OK && executor.is_device && !loop->choice.executor.is_device;
+    if (!tries_again && !device_lost && !(executor_failed && pxl_fall_back(&loop->choice, &error)))
         return pxl_error_copy(err, &error);
     return loop->starts_late ? leave_device_codecs(loop, err) : PIXCL_OK;
 }

@@ -28,6 +28,7 @@ struct pxl_workload {
     double operations;
     double host_bytes, inner_bytes; /* of the sources and the sink, and of the buffers between */
     double processors;              /* the job's share of the host's */
+    double device_speed;            /* in operations a second */
 };
 
 struct pxl_band {

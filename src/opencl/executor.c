@@ -10,7 +10,6 @@ enum { PIECES_IN_FLIGHT = PXL_DEEPEST_RUN, MOST_RETRIES = 3 };
 
 #define BUS_BYTES_A_SECOND 2e10
 #define SECONDS_A_LAUNCH 6e-5
-#define UNKNOWN_DEVICE_SPEED 2e12
 #define OPERATIONS_A_BYTE 8
 
 struct run {
@@ -182,16 +181,11 @@ static pixcl_status open_run(void *session, const struct pxl_job *job, struct px
 
 static double estimate(const void *state, const struct pxl_workload *load)
 {
-    const struct pxl_cl_session *session = state;
+    (void)state; /* there is none until the device has started */
     const double operations =
         fmax(load->operations, OPERATIONS_A_BYTE * (load->host_bytes + load->inner_bytes));
-    return operations / (session ? pxl_cl_speed(&session->device) : UNKNOWN_DEVICE_SPEED) +
-           load->host_bytes / BUS_BYTES_A_SECOND + (load->passes + 2) * SECONDS_A_LAUNCH;
-}
-
-double pxl_cl_slowness(const struct pxl_cl_session *session)
-{
-    return session ? fmax(UNKNOWN_DEVICE_SPEED / pxl_cl_speed(&session->device), 1) : 1;
+    return operations / load->device_speed + load->host_bytes / BUS_BYTES_A_SECOND +
+           (load->passes + 2) * SECONDS_A_LAUNCH;
 }
 
 struct pxl_executor pxl_cl_executor(struct pxl_cl_session *session)

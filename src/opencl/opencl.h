@@ -14,10 +14,6 @@ void pxl_cl_session_release(struct pxl_cl_session *session);
 /* Without a session, it can only estimate, for a common GPU. */
 struct pxl_executor pxl_cl_executor(struct pxl_cl_session *session);
 
-/* How many times as long as a common GPU the device takes, and at least 1. `session` may be NULL.
- */
-double pxl_cl_slowness(const struct pxl_cl_session *session);
-
 /* For a run of that executor. */
 struct pxl_cl_session *pxl_cl_session_of(struct pxl_run *run);
 

@@ -87,7 +87,7 @@ pixcl_status try_context(const char *device, pixcl_context **out, pixcl_error *e
     TRY(pixcl_context_new(options, COUNT(options), out, err));
     pixcl_context_set_log(*out, PIXCL_LOG_WARNING | PIXCL_LOG_EXPLAIN, hear, NULL);
     (*out)->options.check_device = trust;
-    (*out)->cpu_handicap = 60;
+    (*out)->cpu_handicap = 1e9;
     return PIXCL_OK;
 }
 

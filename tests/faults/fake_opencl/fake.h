@@ -22,6 +22,7 @@ extern struct fake_cl_settings {
     long local_padding; /* bytes that the compiler adds to a kernel with local memory */
     const char *platform, *name, *driver;
 
+    long launch_millis;  /* that each launch takes, on top of its work */
     long dead_kernels;   /* they do nothing, and so need no compiling */
     const char *corrupt; /* kernels with this in their source spoil bytes 80 to 83 of the output */
     const char *prepend, *append; /* to every source */

@@ -1,5 +1,7 @@
 /* Queues, commands and events. The real driver runs each command at once, but its caller sees
  * nothing of that until it waits: events are unfinished, and downloads have not arrived. */
+#include <unistd.h>
+
 #include "inside.h"
 
 struct transfer {
@@ -143,6 +145,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     CHECK(check_launch(kernel, global, local));
     ACCEPT;
     fake_cl_counts.launches++;
+    if (fake_cl.launch_millis)
+        usleep((useconds_t)(1000 * fake_cl.launch_millis));
     fake_cl_counts.most_items = PXL_MAX(fake_cl_counts.most_items, (long)(global[0] * global[1]));
     if (!kernel->dead)
         CHECK(real_cl.EnqueueNDRangeKernel(queue->real, kernel->real, dimensions, offset, global,

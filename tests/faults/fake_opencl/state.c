@@ -35,6 +35,7 @@ static void set(const char *name, const char *value)
     NUMBER(gpu);
     NUMBER(inexact);
     NUMBER(rival);
+    NUMBER(launch_millis);
     NUMBER(dead_kernels);
     NUMBER(abort_on_load);
     NUMBER(abort_on_launch);
