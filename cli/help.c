@@ -284,17 +284,22 @@ static bool same_topic(const char *a, const char *b)
 /* With `exact`, a sign must match too: "-contrast" is not "+contrast". */
 static bool print_item(const cJSON *catalog, const char *word, bool exact)
 {
-    for (const struct section *s = sections; s < sections + COUNT(sections); s++) {
+    bool found = false;
+    for (const struct section *s = sections; !found && s < sections + COUNT(sections); s++) {
         const cJSON *item;
         cJSON_ArrayForEach (item, member(catalog, s->list)) {
             const char *name = cli_json_text(item, s->key);
-            if (same_topic(name, word) && (!exact || *name == *word)) {
-                s->print(catalog, item);
-                return true;
-            }
+            if (!same_topic(name, word) || (exact && *name != *word))
+                continue;
+            if (found)
+                putchar('\n');
+            s->print(catalog, item);
+            found = true;
+            if (!pxl_starts_with(name, "-define ")) /* which stands for all its keys */
+                break;
         }
     }
-    return false;
+    return found;
 }
 
 static int suggest_topic(const cJSON *catalog, const char *word)
@@ -320,7 +325,8 @@ static const cJSON *item_named(const cJSON *catalog, const char *list, const cha
     return NULL;
 }
 
-/* An operation comes before what only looks like it, and is shown as its step if it has one of that name. */
+/* An operation comes before what only looks like it, and is shown as its step if it has one of that
+ * name. */
 static bool print_by_operation(const cJSON *catalog, const char *name, bool follows)
 {
     const cJSON *operation = item_named(catalog, "operations", name), *step;
@@ -329,7 +335,9 @@ static bool print_by_operation(const cJSON *catalog, const char *name, bool foll
     if (follows)
         putchar('\n');
     cJSON_ArrayForEach (step, member(catalog, "steps")) {
-        if (same_topic(cli_json_text(step, "name"), name) && member(step, "operation")->valuestring && strcmp(cli_json_text(step, "operation"), name) == 0) {
+        if (same_topic(cli_json_text(step, "name"), name) &&
+            member(step, "operation")->valuestring &&
+            strcmp(cli_json_text(step, "operation"), name) == 0) {
             print_step(catalog, step);
             return true;
         }
@@ -346,7 +354,8 @@ static int print_topic(const cJSON *catalog, const char *word)
     if (*command)
         print_command(*command);
     const bool has_sign = *word == '-' || *word == '+';
-    if (print_by_operation(catalog, word, *command != NULL) || *command || (has_sign && print_item(catalog, word, true)) || print_item(catalog, word, false))
+    if (print_by_operation(catalog, word, *command != NULL) || *command ||
+        (has_sign && print_item(catalog, word, true)) || print_item(catalog, word, false))
         return EXIT_DONE;
     return suggest_topic(catalog, word);
 }

@@ -10,7 +10,7 @@ _pixcl_labels() {
 
 # The keywords that the word after a step or setting may be.
 _pixcl_keywords() {
-    "$1" help "$2" 2>/dev/null | tr -s ' \n' ' ' | sed 's/ [a-z_]*, -[a-z]* .*//' |
+    "$1" help "$2" 2>/dev/null | sed '/^  [a-z_]*, -/,$d' | tr -s ' \n' ' ' |
         grep -o 'One of [^.]*' | head -n 1 | cut -c 8- | tr -d ,
 }
 

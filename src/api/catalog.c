@@ -57,6 +57,15 @@ static void add_format(struct pxl_json *json, cJSON *entry, const struct pxl_cod
         add_param(json, params, &codec->params[i]);
 }
 
+/* Formats may share their parameters. */
+static bool is_repeated(const struct pxl_param *(*param_at)(int index), int index)
+{
+    for (int i = 0; i < index; i++)
+        if (param_at(i) == param_at(index))
+            return true;
+    return false;
+}
+
 pixcl_status pixcl_list_operations(char **text, pixcl_error *err)
 {
     struct pxl_json json = pxl_json_new();
@@ -81,10 +90,11 @@ pixcl_status pixcl_list_operations(char **text, pixcl_error *err)
     }
     const struct pxl_param *param;
     for (int i = 0; (param = pxl_save_param(i)); i++)
-        if (pxl_find_save_param(param->name) == param)
+        if (pxl_find_save_param(param->name) == param && !is_repeated(pxl_save_param, i))
             add_param(&json, save_options, param);
     for (int i = 0; (param = pxl_any_param(i)); i++)
-        if (param->setting && pxl_find_setting(param->setting) == param)
+        if (param->setting && pxl_find_setting(param->setting) == param &&
+            !is_repeated(pxl_any_param, i))
             add_param(&json, settings, param);
     cJSON *formats = pxl_json_array(&json, json.root, "formats");
     for (const struct pxl_codec *const *codec = pxl_codecs; *codec; codec++)

@@ -100,3 +100,10 @@ def test_a_format_is_a_topic(pixcl):
     assert "WebP" in pixcl("help").stdout
     text = pixcl("help", "webp").stdout
     assert (".webp" in text, "-quality" in text) == (True, True)
+
+
+def test_each_setting_is_listed_once_and_define_gives_every_key(pixcl):
+    names = [entry["setting"] for entry in json.loads(pixcl("help", "--json").stdout)["settings"]]
+    assert len(names) == len(set(names))
+    keys = [name for name in names if name.startswith("-define ")]
+    assert pixcl("help", "-define").stdout.count("Usage: -define ") == len(keys) > 1
