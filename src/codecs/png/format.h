@@ -29,7 +29,7 @@ pixcl_status pxl_png_read_tags(const struct pxl_input *input, struct pxl_header 
                                pixcl_error *err);
 
 /* rows.c: reads 8- or 16-bit rows that are not interlaced, from the IDAT chunk at `offset`. */
-pixcl_status pxl_png_open_rows(const struct pxl_input *input, uint64_t offset,
+pixcl_status pxl_png_open_rows(const struct pxl_decoding *decoding, uint64_t offset,
                                const struct pxl_header *header, struct pxl_reader **reader,
                                pixcl_error *err);
 

@@ -168,5 +168,5 @@ pixcl_status pxl_decode_png(const struct pxl_decoding *decoding, struct pxl_head
     const uint64_t first_idat = d->cursor.offset - PXL_PNG_HEAD_BYTES;
     close_decoder(*reader);
     *reader = NULL;
-    return pxl_png_open_rows(decoding->input, first_idat, header, reader, err);
+    return pxl_png_open_rows(decoding, first_idat, header, reader, err);
 }

@@ -65,27 +65,27 @@ static pixcl_status try_width(const struct pxl_tiff_decoder *d, uint32_t number,
     return status;
 }
 
-static pixcl_status check_fax(const struct pxl_tiff_decoder *d, uint32_t number, bool succeeded,
-                              pixcl_error *err)
+static pixcl_status check_fax(const struct pxl_tiff_decoder *d, uint32_t number, uint32_t y,
+                              bool succeeded, pixcl_error *err)
 {
     const struct pxl_fax_lines *lines = &d->tiff.fax;
-    const uint32_t rows_left = d->height - d->next_row;
+    const uint32_t rows_left = d->height - y;
     TRY(pxl_tiff_check(&d->tiff, succeeded || lines->first_missing, err));
     if (lines->first_missing && rows_left - (lines->first_missing - 1) > MOST_MISSING_LINES)
         return pxl_fail(err, PIXCL_ERR_FORMAT, "bad TIFF: the fax data ends at line %u of %u",
-                        d->next_row + lines->first_missing, d->height);
+                        y + lines->first_missing, d->height);
     bool fits = lines->worst_miss <= MOST_MISS;
     if (!fits && d->method == BY_STRIPS && lines->longest / 2 < d->width)
         TRY(try_width(d, number, lines->longest, &fits, err));
     return fits ? PIXCL_OK : pxl_fail(err, PIXCL_ERR_FORMAT, "bad TIFF: a fax line is damaged");
 }
 
-pixcl_status pxl_tiff_judge(struct pxl_tiff_decoder *d, uint32_t number, bool succeeded, bool fresh,
-                            pixcl_error *err)
+pixcl_status pxl_tiff_judge(struct pxl_tiff_decoder *d, uint32_t number, uint32_t y, bool succeeded,
+                            bool fresh, pixcl_error *err)
 {
     struct pxl_tiff *tiff = &d->tiff;
     if (pxl_tiff_is_fax(d)) {
-        const pixcl_status status = check_fax(d, number, succeeded, err);
+        const pixcl_status status = check_fax(d, number, y, succeeded, err);
         tiff->fax = (struct pxl_fax_lines){0};
         return status;
     }
@@ -94,10 +94,5 @@ pixcl_status pxl_tiff_judge(struct pxl_tiff_decoder *d, uint32_t number, bool su
         tiff->jpeg_warned = false;
         return check_jpeg(tiff, number, err);
     }
-    uint16_t order = FILLORDER_MSB2LSB;
-    TIFFGetField(tiff->handle, TIFFTAG_FILLORDER, &order);
-    const bool deflated =
-        d->compression == COMPRESSION_ADOBE_DEFLATE || d->compression == COMPRESSION_DEFLATE;
-    return fresh && deflated && order == FILLORDER_MSB2LSB ? check_deflated(tiff, number, err)
-                                                           : PIXCL_OK;
+    return fresh && pxl_tiff_is_deflated(d) ? check_deflated(tiff, number, err) : PIXCL_OK;
 }

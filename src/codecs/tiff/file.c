@@ -26,7 +26,9 @@ static tmsize_t write_bytes(thandle_t user, void *bytes, tmsize_t size)
      * libtiff 4.5's TIFFIsBigTIFF() is wrong for a file that it writes in the other byte order. */
     const bool is_big = (tiff->header[2] | tiff->header[3]) == TIFF_VERSION_BIG;
     const bool is_header = tiff->offset < sizeof tiff->header >> !is_big;
-    if (is_header && tiff->offset + (uint64_t)size <= sizeof tiff->header)
+    if (tiff->copy)
+        pxl_text_append(tiff->copy, bytes, (size_t)size);
+    else if (is_header && tiff->offset + (uint64_t)size <= sizeof tiff->header)
         memcpy(tiff->header + tiff->offset, bytes, (size_t)size);
     else if (!tiff->output || pxl_output_write_at(tiff->output, tiff->offset, bytes, (size_t)size,
                                                   free_record(tiff)) != PIXCL_OK)
@@ -40,7 +42,7 @@ static toff_t size_of(thandle_t user)
     const struct pxl_tiff *tiff = user;
     return tiff->input    ? pxl_input_size(tiff->input)
            : tiff->output ? pxl_output_size(tiff->output)
-                          : 0;
+                          : tiff->offset;
 }
 
 static toff_t seek(thandle_t user, toff_t offset, int whence)
@@ -141,6 +143,7 @@ pixcl_status pxl_tiff_check(const struct pxl_tiff *tiff, bool succeeded, pixcl_e
 
 void pxl_tiff_close(struct pxl_tiff *tiff)
 {
+    tiff->copy = NULL;
     tiff->output = NULL; /* an unfinished file needs no flushing */
     if (tiff->handle)
         TIFFClose(tiff->handle);

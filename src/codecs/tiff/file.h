@@ -4,6 +4,7 @@
 
 #include <tiffio.h>
 
+#include "base/text.h"
 #include "codecs/tiff/tiff.h"
 
 enum { PXL_TIFF_HEADER_BYTES = 16 }; /* of BigTIFF; the other kind has half */
@@ -15,10 +16,11 @@ struct pxl_fax_lines {
     uint32_t first_missing; /* plus 1, if the data ends early; else 0 */
 };
 
-/* Starts with one of `input` and `output` set, and the rest zero. */
+/* Starts with one of `input`, `output` and `copy` set, and the rest zero. */
 struct pxl_tiff {
     const struct pxl_input *input;
     struct pxl_output *output;
+    struct pxl_text *copy; /* gets all that is written, in that order */
     TIFF *handle;
     uint64_t offset;
     uint8_t header[PXL_TIFF_HEADER_BYTES]; /* an output's, which is kept from the file */

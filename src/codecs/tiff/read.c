@@ -14,7 +14,7 @@ static void close_decoder(struct pxl_reader *reader)
     if (d->converting)
         TIFFRGBAImageEnd(&d->converter);
     pxl_tiff_close(&d->tiff);
-    free(d->band);
+    pxl_tiff_free_bands(d);
     free(d->table);
     free(d->tile_room);
     free(d);
@@ -274,6 +274,7 @@ pixcl_status pxl_decode_tiff(const struct pxl_decoding *decoding, struct pxl_hea
         d->format = SAMPLEFORMAT_UINT;
     TRY(describe_pixels(d, header, err));
     TRY(describe_blocks(d, err));
+    pxl_tiff_plan_bands(d, decoding->request);
     d->plain = !decoding->only_header && has_plain_tiles(d);
     header->width = d->width;
     header->height = d->height;

@@ -1,4 +1,4 @@
-/* Decoding a TIFF's pixels, a band at a time: a row of tiles, a strip, or a single row. */
+/* From a TIFF's decoded strips or tiles to rows of pixels. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,49 +7,9 @@
 
 static uint8_t *block_at(const struct pxl_tiff_decoder *d, int plane, uint32_t across)
 {
-    return d->band + ((size_t)plane * d->blocks_across + across) * d->block_size;
-}
-
-/* libtiff's number for the strip or tile that holds the pixel at `x` in row `y`. */
-static uint32_t block_number(const struct pxl_tiff_decoder *d, int plane, uint32_t x, uint32_t y)
-{
-    TIFF *handle = d->tiff.handle;
-    return TIFFIsTiled(handle) ? TIFFComputeTile(handle, x, y, 0, (uint16_t)plane)
-                               : TIFFComputeStrip(handle, y, (uint16_t)plane);
-}
-
-static bool read_block(struct pxl_tiff_decoder *d, uint8_t *block, uint32_t number)
-{
-    TIFF *handle = d->tiff.handle;
-    const uint32_t y = d->next_row, rows = PXL_MIN(d->block_height, d->height - y);
-    if (pxl_tiff_is_fax(d))
-        memset(block, 0, d->block_size); /* for any lines that it lacks */
-    switch (d->method) {
-    case BY_ROWS:
-        return TIFFReadScanline(handle, block, y, 0) > 0;
-    case BY_STRIPS:
-        return TIFFReadEncodedStrip(handle, number, block, (tmsize_t)(rows * d->block_stride)) > 0;
-    case BY_TILES:
-        return TIFFReadEncodedTile(handle, number, block, (tmsize_t)d->block_size) > 0;
-    default:
-        d->converter.row_offset = (int)y;
-        return TIFFRGBAImageGet(&d->converter, (uint32_t *)block, d->width, rows);
-    }
-}
-
-static pixcl_status read_band(struct pxl_tiff_decoder *d, pixcl_error *err)
-{
-    if (!d->band && !(d->band = calloc((size_t)d->planes * d->blocks_across, d->block_size)))
-        return pxl_out_of_memory(err);
-    for (int plane = 0; plane < d->planes; plane++) {
-        for (uint32_t across = 0; across < d->blocks_across; across++) {
-            const uint32_t x = across * d->block_width, y = d->next_row;
-            const uint32_t number = block_number(d, plane, x, y);
-            TRY(pxl_tiff_judge(d, number, read_block(d, block_at(d, plane, across), number),
-                               y == 0 || number != block_number(d, plane, x, y - 1), err));
-        }
-    }
-    return PIXCL_OK;
+    const size_t row = d->next_row / d->block_height % d->depth;
+    return d->band +
+           ((row * (size_t)d->planes + (size_t)plane) * d->blocks_across + across) * d->block_size;
 }
 
 static uint32_t get_integer(const struct pxl_tiff_decoder *d, const uint8_t *row, size_t index)
@@ -127,7 +87,8 @@ static pixcl_status make_table(struct pxl_tiff_decoder *d, pixcl_error *err)
     if (!d->table)
         return pxl_out_of_memory(err);
     for (size_t byte = 0; byte <= UINT8_MAX; byte++)
-        unpack(d, d->table + byte * size, 0, (const uint8_t[sizeof(double)]){(uint8_t)byte}, 0, 1, count);
+        unpack(d, d->table + byte * size, 0, (const uint8_t[sizeof(double)]){(uint8_t)byte}, 0, 1,
+               count);
     return PIXCL_OK;
 }
 
@@ -194,7 +155,8 @@ static pixcl_status copy_plain_rows(struct pxl_tiff_decoder *d, uint8_t *rows, s
     const size_t pixel_size = pxl_tiff_pixel_size(d);
     const size_t skipped = d->next_row % d->block_height * d->block_stride;
     for (uint32_t x = 0; x < d->width; x += d->block_width) {
-        const uint64_t offset = TIFFGetStrileOffset(handle, block_number(d, 0, x, d->next_row));
+        const uint64_t offset =
+            TIFFGetStrileOffset(handle, pxl_tiff_block_number(d, 0, x, d->next_row));
         TRY(pxl_input_read(d->tiff.input, offset + skipped, d->band, count * d->block_stride, err));
         for (size_t y = 0; y < count; y++)
             memcpy(rows + y * stride + x * pixel_size, d->band + y * d->block_stride,
@@ -215,8 +177,8 @@ pixcl_status pxl_tiff_read_rows(struct pxl_reader *reader, uint8_t *rows, size_t
             TRY(copy_plain_rows(d, rows + done * stride, stride, some, err));
             continue;
         }
-        if (d->next_row % d->block_height == 0)
-            TRY(read_band(d, err));
+        if (d->next_row % d->block_height == 0 && d->next_row / d->block_height % d->depth == 0)
+            TRY(pxl_tiff_read_band(d, err));
         deliver_rows(d, rows + done * stride, stride, some);
     }
     return PIXCL_OK;
