@@ -7,9 +7,9 @@ from typing import Any
 
 from bench.bars import faster, within_ms
 from bench.harness import Job, Peers, Table
-from bench.inputs import FILTERS, cut_out
+from bench.inputs import FILTERS, cut_out, photograph
 from bench.peers import programs, vips
-from bench.runners import execute, timed
+from bench.runners import Command, execute, process, timed
 from bench.session import Session
 
 FILES = Table("files", cores=2, layout={"chart": "File to file"})
@@ -66,6 +66,31 @@ def svg(name: str, session: Session) -> Job:
 
 FILES.add("paper", "4K RGBA PNG, `paper.svg`", faster(6), partial(svg, "paper"))
 FILES.add("drop-shadow", "4K RGBA PNG, `drop-shadow.svg`", faster(3), partial(svg, "drop-shadow"))
+
+
+def png_job(
+    session: Session, source: Path, steps: list[str], peer: Callable[[Path], Command]
+) -> Job:
+    theirs = session.scratch / "libvips.png"
+    return Job(
+        session.convert(source, steps, "out.png"),
+        {"libvips": lambda: process(["vips", *peer(theirs)], theirs, vips.TOLERANCE)},
+    )
+
+
+@FILES.row("png-resize", "2048x1536 RGBA PNG to 720x540", faster(2))
+def png_resize(session: Session) -> Job:
+    source = session.file("rgba.png", lambda: cut_out(*session.size(2048, 1536)))
+    width = str(session.size(720, 540)[0])
+    return png_job(
+        session, source, ["-resize", width], lambda out: ["thumbnail", source, out, width]
+    )
+
+
+@FILES.row("png-copy", "A 4K photograph in PNG, copied", faster(2))
+def png_copy(session: Session) -> Job:
+    source = session.file("photo.png", lambda: photograph(*session.size(3840, 2160)))
+    return png_job(session, source, [], lambda out: ["copy", source, out])
 
 
 @FILES.row("tiny", "64x64 JPEG, `-blur 0x2`", within_ms(10))

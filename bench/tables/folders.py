@@ -63,17 +63,17 @@ def thumbnails(session: Session) -> Job:
 
 
 def tiled_tiff(session: Session) -> Path:
-    """Uncompressed, in tiles of 128 pixels. Pillow writes no tiles, so this row needs libvips."""
+    """With Zip, in tiles of 128 pixels. Pillow writes no tiles, so this row needs libvips."""
     path = session.scratch / "tiled.tif"
     if not path.exists():
         width, height = session.size(10000, 10000)
         pixels = np.ascontiguousarray(inputs.photograph(width, height))
         image = vips.start(session).Image.new_from_memory(pixels.data, width, height, 3, "uchar")
-        image.tiffsave(path, tile=True)
+        image.tiffsave(path, tile=True, compression="deflate")
     return path
 
 
-@FILES.row("tiff", "10000x10000 tiled TIFF: crop, 90%, sharpen", faster(1).within_mb(150))
+@FILES.row("tiff", "10000x10000 tiled Zip TIFF: crop, 90%, sharpen", faster(1.5).within_mb(150))
 def tiff(session: Session) -> Job:
     source = tiled_tiff(session)
     width, height = session.size(10000, 10000)

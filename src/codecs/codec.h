@@ -29,7 +29,8 @@ struct pxl_header {
         int64_t x, y;
         int64_t width, height; /* 0 for the picture's own */
     } canvas;                  /* on which the picture lies, at (x, y) */
-    const char *warning;       /* of a tag that is damaged, and so ignored */
+    bool has_movie;      /* which is not read, and counts as one more picture that could be lost */
+    const char *warning; /* of a tag that is damaged, and so ignored */
 };
 
 struct pxl_decoding {

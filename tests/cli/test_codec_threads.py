@@ -10,7 +10,9 @@ TILES = ["-define", "tiff:tile-geometry=176x96"]
 def picture(channels, dtype=np.uint8):
     y, x, c = np.ogrid[:1301, :1003, :channels]
     grain = np.random.default_rng(1).integers(0, 3, (1301, 1003, channels))
-    return ((x * (c + 1) + 3 * y + grain) * (1 if dtype == np.uint8 else 37)).astype(dtype).squeeze()
+    return (
+        ((x * (c + 1) + 3 * y + grain) * (1 if dtype == np.uint8 else 37)).astype(dtype).squeeze()
+    )
 
 
 @pytest.mark.parametrize(
@@ -45,5 +47,7 @@ def test_damage_is_found(pixcl, tmp_path, words, share):
     data = bytearray((tmp_path / words[-1]).read_bytes())
     data[int(share * len(data))] ^= 0x10
     (tmp_path / words[-1]).write_bytes(data)
-    errors = {pixcl("convert", "--threads", n, words[-1], "out.ppm", status=2).stderr for n in (1, 5)}
+    errors = {
+        pixcl("convert", "--threads", n, words[-1], "out.ppm", status=2).stderr for n in (1, 5)
+    }
     assert len(errors) == 1

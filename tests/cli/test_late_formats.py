@@ -575,6 +575,7 @@ def test_what_heic_lacks_is_named(pixcl):
     assert "sequences" in refusal(pixcl, hm.box(b"ftyp", b"msf1", bytes(4)) + movie)
     (pixcl.folder / "covered.heic").write_bytes(hm.heif([tile]) + movie)
     assert "sequences" in pixcl("convert", "covered.heic", "cover.png").stderr
+    assert "covered.heic[0]" in pixcl("convert", "covered.heic", "covered.heic", status=2).stderr
     wide = hm.grid(noise(64, 128), 1, 2)
     assert "tile is missing" in refusal(pixcl, hm.heif([wide, tile], [(b"dimg", 1, [2])]))
 

@@ -21,7 +21,9 @@ def few_descriptors():
     resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32))
 
 
-@pytest.mark.parametrize(("method", "device"), [("Mean", "cpu"), ("Max", "cpu"), ("Mean", "opencl")])
+@pytest.mark.parametrize(
+    ("method", "device"), [("Mean", "cpu"), ("Max", "cpu"), ("Mean", "opencl")]
+)
 def test_a_stack_is_merged_in_parts(pixcl, tmp_path, method, device):
     names, pictures = write_files(tmp_path, 150, (20, 30, 3))
     steps = ["-evaluate-sequence", method, "-crop", "20x9+7+5", "-flop"]

@@ -61,6 +61,7 @@ QUIRKS = {
     "words after the scan": lambda data: data[:-2] + b"Made by a camera\n" * 9 + data[-2:],
     "bytes among the tables": lambda data: data.replace(b"\xff\xdb", b"junk\xff\xdb", 1),
     "a trailer": lambda data: data + bytes(noise(999)),
+    "zeros after the end": lambda data: data + bytes(500),
     "no end": lambda data: data[:-2],
 }
 
@@ -83,6 +84,13 @@ def test_spare_bytes_hide_no_damage(read, in_tiff):
     data = data[:2000] + data[2400:]
     tags = {256: 80, 257: 64, 258: 8, 259: 7, 262: 1, 278: 64}
     assert "bad JPEG" in read(tiff_of(data, tags) if in_tiff else data, status=2)
+
+
+@pytest.mark.parametrize("options", [{}, {"optimize": True}, {"progressive": True}])
+@pytest.mark.parametrize("share", [0.6, 0.97])
+def test_a_jpeg_that_was_cut_and_filled_with_zeros(read, options, share):
+    data = saved(noise(200, 240), "JPEG", **options)
+    assert "truncated" in read(data[: int(share * len(data))] + bytes(len(data)), status=2)
 
 
 def test_a_progressive_jpeg_without_its_last_scan(read):

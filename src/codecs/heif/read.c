@@ -170,7 +170,8 @@ pixcl_status pxl_decode_heic(const struct pxl_decoding *decoding, struct pxl_hea
         alpha->file && (item->is_premultiplied || colors->stored->is_premultiplied);
     header->coding = (struct pxl_coding){6e7, .is_parallel = true};
     TRY(decoding->only_header ? read_tags(colors, item, header, err) : PIXCL_OK);
-    if (contents->has_sequence)
+    header->has_movie = contents->has_sequence;
+    if (header->has_movie)
         header->warning = "its still pictures are read, but HEIF sequences are not supported";
     return PIXCL_OK;
 }

@@ -239,7 +239,7 @@ pixcl_status pxl_libjpeg_open(const struct pxl_decoding *decoding, struct pxl_he
     *reader = d;
     TRY(read_header(d, decoding->shrink, header, err));
     if (!decoding->only_header)
-        return PIXCL_OK;
+        return pxl_jpeg_check_end(decoding->input, pxl_libjpeg_position(d), err);
     read_coding(&d->jpeg, &header->tags);
     return pxl_jpeg_read_tags(decoding->input, start, header, err);
 }

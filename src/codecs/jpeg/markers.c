@@ -1,6 +1,7 @@
 #include "codecs/jpeg/markers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/bytes.h"
 
@@ -15,6 +16,21 @@ static pixcl_status next_marker(struct pxl_cursor *cursor, uint8_t *code, pixcl_
             (*code < RESTART || *code > START))
             return PIXCL_OK;
     }
+}
+
+pixcl_status pxl_jpeg_check_end(const struct pxl_input *input, uint64_t offset, pixcl_error *err)
+{
+    static const uint8_t zeros[16];
+    uint8_t last[sizeof zeros], code = 0;
+    TRY(pxl_input_read(input, pxl_input_size(input) - sizeof last, last, sizeof last, err));
+    if (memcmp(last, zeros, sizeof zeros) != 0)
+        return PIXCL_OK;
+    struct pxl_cursor cursor = {input, offset};
+    pixcl_status status = PIXCL_OK;
+    while (status == PIXCL_OK && code != END)
+        status = next_marker(&cursor, &code, err);
+    pxl_cursor_close(&cursor);
+    return status;
 }
 
 static pixcl_status visit_segments(struct pxl_cursor *cursor, uint8_t *room, pxl_segment_fn *visit,

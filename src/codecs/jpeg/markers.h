@@ -24,6 +24,10 @@ typedef pixcl_status pxl_segment_fn(void *user, const struct pxl_segment *segmen
 pixcl_status pxl_jpeg_each_segment(const struct pxl_input *input, uint64_t offset,
                                    pxl_segment_fn *visit, void *user, pixcl_error *err);
 
+/* Refuses a file that ends in zeros with no end marker after `offset`. A download that stopped
+ * leaves that, and zeros are valid codes. */
+pixcl_status pxl_jpeg_check_end(const struct pxl_input *input, uint64_t offset, pixcl_error *err);
+
 /* Whether the `count` bytes that a decoder passed over, which end at the marker `code` at `end`,
  * were put there to fill. Otherwise they are pixels, and the decoder had lost its place. */
 bool pxl_jpeg_are_spare(const struct pxl_input *input, uint64_t end, uint64_t count, int code);

@@ -123,7 +123,7 @@ static pxl_picture picture_of(struct pxl_builder *b, struct pxl_file *file, stru
         tags.timing.stored = (struct pxl_rect){0};
     tags.format = *file->codec->extensions;
     tags.origin_size = pxl_input_size(file->input);
-    tags.origin_pages = file->is_chosen ? 1 : file->pages->count;
+    tags.origin_pages = file->is_chosen ? 1 : file->pages->count + file->header.has_movie;
     return pxl_tagged(b, file->loaded, &tags);
 }
 
