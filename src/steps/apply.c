@@ -1,5 +1,6 @@
 #include "steps/apply.h"
 
+#include "color/color.h"
 #include "engine/keep.h"
 #include "steps/findings.h"
 #include "steps/grammar.h"
@@ -125,6 +126,14 @@ static const char *upper_case(struct pxl_script *s, const char *text, size_t len
     return copy;
 }
 
+const char *pxl_script_meaning(const struct pxl_script *s, const struct pxl_param *param,
+                               const char *text)
+{
+    if (!s->steps.as_magick || !text || !param || param->type != &pxl_color)
+        return text;
+    return pxl_same_keyword(text, "gray") ? "#7e7e7e" : pxl_same_keyword(text, "grey") ? "#bebebe" : text;
+}
+
 void pxl_script_step(struct pxl_script *s, struct pxl_range range, const struct pxl_op *op,
                      const struct pxl_step *step, const char *const *words)
 {
@@ -140,6 +149,9 @@ void pxl_script_step(struct pxl_script *s, struct pxl_range range, const struct 
         args.items[args.count++] =
             (pixcl_arg)PIXCL_IMAGE("texture", s->textures.items[s->textures.count - 1].image);
     pxl_step_parse(&args, step, words);
+    for (pixcl_arg *arg = args.items; arg < args.items + args.count; arg++)
+        if (arg->type == PIXCL_ARG_TEXT)
+            arg->pointer = pxl_script_meaning(s, pxl_param_find(op->params, op->param_count, arg->name), arg->pointer);
     pxl_script_note_findings(s, range, op, &args);
     if (pxl_step_is_input(step)) {
         pixcl_image *image = NULL;

@@ -6,21 +6,23 @@
 #include "steps/expand.h"
 #include "steps/inputs.h"
 
-/* The share of each pixel that steps may change. Beyond a mask's edges that is all of it. */
-static pxl_value open_share(struct pxl_builder *b, const struct pxl_confinement *c,
-                            const pxl_picture *picture)
+/* Beyond its edges a mask protects nothing. */
+static pxl_quad through_mask(struct pxl_builder *b, pxl_picture mask, pxl_quad old, pxl_quad new)
 {
-    if (!c->mask.count) {
-        const struct pxl_size size =
-            pxl_geometry_region(b, &c->region, picture->width, picture->height);
-        return pxl_mask_of(
-            b, pxl_geometry_place(&c->region, c->gravity, size, picture->width, picture->height),
-            picture);
-    }
-    const pxl_picture mask = pxl_straight(b, c->mask.items->image->picture);
-    pxl_value closed = pxl_luma(b, &mask);
-    pxl_clip(b, pxl_bounds(&mask), &closed, 1, &closed);
-    return pxl_multiply_add(b, pxl_all(closed), pxl_flat(-1), pxl_flat(1)).ch[0];
+    mask = pxl_straight(b, mask);
+    pxl_value kept = pxl_luma(b, &mask);
+    pxl_clip(b, pxl_bounds(&mask), &kept, 1, &kept);
+    return pxl_mixed(b, new, old, pxl_all(kept));
+}
+
+static pxl_quad within_region(struct pxl_builder *b, const struct pxl_confinement *c,
+                              const pxl_picture *before, pxl_quad new)
+{
+    const struct pxl_size size = pxl_geometry_region(b, &c->region, before->width, before->height);
+    const struct pxl_rect rect =
+        pxl_geometry_place(&c->region, c->gravity, size, before->width, before->height);
+    pxl_clip(b, rect, new.ch, new.ch[PXL_A].node ? 4 : 3, new.ch); /* so that no more is computed */
+    return pxl_where(b, pxl_mask_of(b, rect, before), new, pxl_quad_of(before));
 }
 
 static pxl_picture restored(struct pxl_builder *b, const struct pxl_confinement *c,
@@ -33,12 +35,11 @@ static pxl_picture restored(struct pxl_builder *b, const struct pxl_confinement 
     before = pxl_straight(b, before);
     after = pxl_straight(b, after);
     after.has_alpha |= before.has_alpha;
-    const pxl_value share = open_share(b, c, &before);
-    const pxl_quad old = pxl_quad_of(&before), new = pxl_quad_of(&after);
-    return pxl_with_quad(b, after,
-                         c->mask.count ? pxl_mixed(b, old, new, pxl_all(share))
-                                       : pxl_where(b, share, new, old),
-                         PXL_DEFAULT_CHANNELS);
+    const pxl_quad new = pxl_quad_of(&after);
+    const pxl_quad both =
+        c->mask.count ? through_mask(b, c->mask.items->image->picture, pxl_quad_of(&before), new)
+                      : within_region(b, c, &before, new);
+    return pxl_with_quad(b, after, both, PXL_DEFAULT_CHANNELS);
 }
 
 static void restore(struct pxl_script *s, struct pxl_entry *entry, struct pxl_entry *before)

@@ -11,6 +11,7 @@ static const struct pxl_keyword quantizing_spaces[] = {
     {"sRGB"}, {"RGB"}, {"Lab"}, {"Luv"}, {"XYZ"}, {"YUV"}, {"YIQ"}, {"YCbCr"}, {0}};
 static const struct pxl_keyword text_encodings[] = {{"Unicode"}, {"UTF8"}, {"None"}, {0}};
 static const struct pxl_keyword byte_orders[] = {{"LSB"}, {"MSB"}, {0}};
+static const struct pxl_keyword stretches[] = {{"Normal"}, {"Any"}, {0}};
 static const struct pxl_keyword only_true[] = {{"true"}, {"on"}, {0}};
 static const struct pxl_keyword only_false[] = {{"false"}, {"off"}, {0}};
 
@@ -44,6 +45,9 @@ static const struct pxl_param script_params[] = {
      .help = "Which byte of a sample comes first, in raw pixels and in a TIFF that is written"},
     {"auto_grayscale", &pxl_boolean, .setting = "-define colorspace:auto-grayscale",
      .help = "If false, a picture in colour is written so even if all its pixels are grey"},
+    {"bias", &pxl_string, .setting = "-bias", .help = "The same as -define convolve:bias"},
+    {"stretch", &pxl_choice, .keywords = stretches, .setting = "-stretch",
+     .help = "Accepted; -font names a narrow or a wide face"},
     {"metric", &pxl_choice, .keywords = pxl_metrics, .setting = "-metric",
      .help = "What -compare measures, for the escape %[distortion]. Default: RMSE"},
     {"quantize", &pxl_choice, .keywords = quantizing_spaces, .setting = "-quantize",

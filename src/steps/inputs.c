@@ -262,6 +262,15 @@ void pxl_script_read_aside(struct pxl_script *s, const char *word, struct pxl_en
     pxl_entries_cut(&s->entries, first);
 }
 
+void pxl_script_set_texture(struct pxl_script *s, const char *word)
+{
+    pxl_note_add(&s->b, &s->settings, "-tile", NULL); /* which is not for the input itself */
+    if (word)
+        pxl_script_read_aside(s, word, &s->textures);
+    if (!pxl_failed(&s->b))
+        pxl_note_add(&s->b, &s->settings, "-tile", word);
+}
+
 void pxl_script_greet(struct pxl_script *s, int first)
 {
     static const char *const timings[] = {"-delay", "-dispose", "-loop"};

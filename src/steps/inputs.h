@@ -16,4 +16,7 @@ void pxl_script_greet(struct pxl_script *s, int first);
 /* Reads an input's first image into `aside`, and not into the list. */
 void pxl_script_read_aside(struct pxl_script *s, const char *word, struct pxl_entries *aside);
 
+/* Has later drawing fill with that input, or with the colour again if it is NULL. */
+void pxl_script_set_texture(struct pxl_script *s, const char *word);
+
 #endif

@@ -2,14 +2,12 @@
 
 #include <strings.h>
 
-#include "steps/apply.h"
 #include "steps/confine.h"
 #include "steps/expand.h"
 #include "steps/grammar.h"
 #include "steps/inputs.h"
 #include "steps/outputs.h"
-#include "steps/properties.h"
-#include "steps/timing.h"
+#include "steps/settings.h"
 #include "steps/words.h"
 
 enum { MOST_WORDS = 20000 };
@@ -97,61 +95,6 @@ static bool has_input(const char *const *words, int count)
     return found;
 }
 
-/* `text` is NULL to restore the default. ImageMagick passes over a delay that no input follows. */
-static void set(struct pxl_script *s, const struct pxl_param *param, const char *text, int left)
-{
-    const char *name = param->setting;
-    if (text && strcmp(name, "-format") != 0 && strcmp(name, "-label") != 0)
-        text = pxl_script_expand_brackets(s, text);
-    if (strcmp(name, "-endian") == 0)
-        pxl_note_add(&s->b, &s->settings, "-define tiff:endian", text);
-    if (strcmp(name, "-fill") == 0)
-        pxl_note_add(&s->b, &s->settings, "-tile", NULL);
-    if (text)
-        pxl_check_text(&s->b, param, text);
-    pxl_note_add(&s->b, &s->settings, name, text);
-    const bool is_for_inputs = strcmp(name, "-delay") == 0 || strcmp(name, "-dispose") == 0;
-    if (text && (strcmp(name, "-loop") == 0 ||
-                 (is_for_inputs && !s->steps.as_magick && !has_input(s->words, left))))
-        pxl_script_time(s, PXL_WHOLE_LIST, name, text);
-    if (strcmp(name, "-page") == 0 && pxl_script_length(s) && !has_input(s->words, left))
-        pxl_script_named(s, PXL_WHOLE_LIST, text ? "-repage" : "+repage", text);
-    if (text && (strcmp(name, "-density") == 0 || strcmp(name, "-units") == 0))
-        pxl_script_set_density(s, PXL_WHOLE_LIST, pxl_setting(s, "-density"));
-}
-
-/* Whether it is a key for a format that pixcl neither reads nor writes, or for ImageMagick's own
- * housekeeping. Such a key can change nothing, and frameworks give some with every command. */
-static bool is_idle_key(const char *key)
-{
-    static const char *const prefixes[] = {
-        "registry:", "cache:", "stream:", "pdf:", "ps:",   "eps:",
-        "psd:",      "dng:",   "dcm:",    "dds:", "video:"};
-    for (int i = 0; i < COUNT(prefixes); i++)
-        if (pxl_starts_with(key, prefixes[i]))
-            return true;
-    return false;
-}
-
-/* -define KEY=VALUE and +define KEY are the setting "-define KEY". */
-static void define(struct pxl_script *s, const char *const *words)
-{
-    const size_t length = strcspn(words[1], "=");
-    char name[64];
-    pxl_format(name, sizeof name, "-define %.*s", (int)PXL_MIN(length, sizeof name), words[1]);
-    const struct pxl_param *setting = pxl_find_setting(name);
-    if (!setting && !is_idle_key(words[1]))
-        pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT,
-                   "there is no such key; 'pixcl help' lists the settings");
-    else if (setting)
-        set(s, setting,
-            *words[0] == '+'                ? NULL
-            : words[1][length]              ? words[1] + length + 1
-            : setting->type == &pxl_boolean ? "true"
-                                            : "",
-            0);
-}
-
 /* Puts the step and its words before the message, and its grammar after it. */
 static void blame(struct pxl_script *s, const struct pxl_step *step)
 {
@@ -160,6 +103,13 @@ static void blame(struct pxl_script *s, const struct pxl_step *step)
     if (step && step->syntax && cause.status == PIXCL_ERR_ARGUMENT)
         pxl_error_set(&s->b.error, cause.status, "%s (usage: %s%s%s)", cause.message, step->name,
                       pxl_step_is_input(step) ? "" : " ", step->syntax);
+}
+
+/* As in "-fill gradient:red-blue" */
+static bool is_textured_fill(const struct meaning *m, const char *const *words)
+{
+    return m->length > 1 && strcmp(m->setting->setting, "-fill") == 0 && strchr(words[1], ':') &&
+           (meaning_of(words[1]).op || pxl_starts_with(words[1], "mpr:"));
 }
 
 /* Whether it leaves the list as long as it is, and shows it to nothing else. */
@@ -189,11 +139,14 @@ static void run_word(struct pxl_script *s, const struct meaning *m, const char *
     if (m->length > left) {
         pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT, "its argument is missing");
     } else if (m->is_define) {
-        define(s, words);
+        pxl_script_define(s, words);
+    } else if (m->setting && is_textured_fill(m, words)) {
+        pxl_script_set_texture(s, words[1]);
     } else if (m->setting) {
         /* Elsewhere a plus restores the default, which here is to dither. */
         const char *unset = strcmp(m->setting->setting, "-dither") == 0 ? "None" : NULL;
-        set(s, m->setting, m->length > 1 ? words[1] : unset, left);
+        pxl_script_make_setting(s, m->setting, m->length > 1 ? words[1] : unset,
+                                pxl_is_for_inputs(m->setting) && has_input(words, left));
     } else if (m->own) {
         s->word = m->own->step.name;
         m->own->run(s, words + 1);
@@ -275,14 +228,14 @@ static int run_early_steps(struct pxl_script *s, const char *const *words, int c
     int end = inputs;
     while (end < count && meaning_of(words[end]).is_input)
         end++;
-    if (end == inputs && inputs < count)
+    if (end == inputs && inputs < count && s->depth == 0)
         end += count_inputs(words + inputs, count - inputs);
     if (end == inputs)
         return 0;
     const struct pxl_note *before = s->settings;
     run_kind(s, is_setting, words, inputs, count);
     run_words(s, words + inputs, end - inputs);
-    if (pxl_script_length(s) == 0)
+    if (!pxl_script_has_images(s))
         return end;
     put_back_settings(s, before);
     run_kind(s, keeps_images_apart, words, inputs, count);
@@ -294,7 +247,8 @@ static void run_words(struct pxl_script *s, const char *const *words, int count)
 {
     for (int at = 0; at < count && !pxl_failed(&s->b);) {
         const struct meaning m = meaning_of(words[at]);
-        const bool is_early = s->entries.count == 0 && needs_images(&m) && words[at][1];
+        const bool is_early = needs_images(&m) && words[at][1] &&
+                              (m.op ? pxl_script_length(s) : s->entries.count) == 0;
         const int taken = is_early ? run_early_steps(s, words + at, count - at) : 0;
         if (!taken)
             run_word(s, &m, words + at, count - at);

@@ -104,7 +104,7 @@ void pxl_script_swap(struct pxl_script *s, const char *const *words)
 void pxl_script_insert(struct pxl_script *s, const char *const *words)
 {
     struct places places = {0};
-    if (scan_places(s, *words, 1, &places))
+    if (scan_places(s, argument(s, words, "0"), 1, &places))
         for (int i = pxl_script_length(s) - 1; i > *places.items; i--)
             exchange(s, i - 1, i);
 }

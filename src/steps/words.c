@@ -90,10 +90,7 @@ static void reduce_colors(struct pxl_script *s, const char *const *words)
 
 static void set_texture(struct pxl_script *s, const char *const *words)
 {
-    if (*s->word == '-')
-        pxl_script_read_aside(s, *words, &s->textures);
-    pxl_note_add(&s->b, &s->settings, "-tile",
-                 *s->word == '-' && !pxl_failed(&s->b) ? *words : NULL);
+    pxl_script_set_texture(s, *s->word == '-' ? *words : NULL);
 }
 
 /* A flag is a setting of its own name, which undoes the one with the other sign. */
@@ -159,7 +156,7 @@ const struct pxl_word pxl_words[] = {
      pxl_script_mask},
     {{"+write-mask", .help = "End that", .example = "+write-mask"}, pxl_script_mask, true},
     {{"-tile", "INPUT",
-      .help = "Have -draw and -annotate fill with copies of an image, until -fill",
+      .help = "Fill text and shapes with copies of an image, until -fill. That takes one too, as in -fill gradient:",
       .example = "-tile pattern:checkerboard -draw 'circle 60,60 60,20'"},
      set_texture,
      true},
@@ -176,6 +173,7 @@ const struct pxl_word pxl_words[] = {
     {{"-insert", "NUMBER", .help = "Move the last image to this place",
       .example = "'(' +clone -flop ')' -insert 0 +delete"},
      pxl_script_insert},
+    {{"+insert", .help = "Move it to the front", .example = "'(' +clone -flop ')' +insert +delete"}, pxl_script_insert},
     {{"-reverse", .help = "Reverse the list", .example = "'(' +clone -flop ')' -reverse +delete"},
      pxl_script_reverse},
     {{"-duplicate", "COUNT[,NUMBERS]",

@@ -4,6 +4,7 @@
 
 #include "ops/core/op.h"
 #include "ops/draw/canvas.h"
+#include "text/texture.h"
 #include "text/typeset.h"
 
 struct label_args {
@@ -11,6 +12,7 @@ struct label_args {
     const char *text;
     struct pxl_geometry size;
     struct pxl_rgba background;
+    const pxl_picture *texture;
 };
 
 struct label {
@@ -135,6 +137,16 @@ static struct pxl_placing offset_of(const struct label *label)
     return placing;
 }
 
+static pxl_picture written(struct pxl_builder *b, pxl_picture in, const void *given,
+                           const struct pxl_text_style *style)
+{
+    const struct label *label = given;
+    struct pxl_drawing drawing = {b, in};
+    if (!pxl_failed(b))
+        pxl_typeset(&drawing, label->font, style, label->lines, offset_of(label));
+    return pxl_drawn(&drawing);
+}
+
 static pxl_picture picture_of_text(struct pxl_builder *b, pxl_picture in,
                                    const struct label_args *args, bool wraps)
 {
@@ -153,10 +165,8 @@ static pxl_picture picture_of_text(struct pxl_builder *b, pxl_picture in,
     (wraps ? size_caption : size_label)(&label, *args->text);
 
     const struct pxl_geometry whole = {label.size.width, label.size.height, .has_size = true};
-    struct pxl_drawing drawing = {b, pxl_filled(pxl_canvas(b, &whole, PXL_U8), args->background)};
-    if (!pxl_failed(b))
-        pxl_typeset(&drawing, label.font, &args->style, label.lines, offset_of(&label));
-    return pxl_drawn(&drawing);
+    const pxl_picture blank = pxl_filled(pxl_canvas(b, &whole, PXL_U8), args->background);
+    return pxl_with_texture(b, blank, args->texture, written, &label, args->style);
 }
 
 static pxl_picture lower_label(struct pxl_builder *b, pxl_picture in, const void *given)
@@ -176,6 +186,7 @@ static const struct pxl_param label_params[] = {
                    "[W][xH] in pixels; a side that is left out follows the text"),
     PXL_BACKGROUND_PARAM(struct label_args),
     PXL_STYLE_PARAMS,
+    PXL_TEXTURE_PARAM(struct label_args),
 };
 
 #define DEPARTURES "It has 8 bits. Fonts and text are as for -annotate."

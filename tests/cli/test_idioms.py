@@ -50,6 +50,7 @@ def printed(pixcl):
         ("-negate -channel R in.png", "in.png -negate"),
         ("-append -resize x10 in.png in.png", "in.png in.png -resize x10 -append"),
         ("-composite -geometry +5+6 in.png xc:red", "in.png xc:red -geometry +5+6 -composite"),
+        ("in.png ( -flip in.png ) +append", "in.png ( in.png -flip ) +append"),
         ("-flop ( in.png -flip ) in.png +append", "( in.png -flip ) in.png -flop +append"),
     ],
 )
@@ -64,6 +65,12 @@ def test_mogrify_takes_a_setting_that_follows_its_step(pixcl):
     made = pixels(pixcl.folder / "in.png")
     assert (made[:, :10] == RED).all()
     assert not (made[10:30, 10:] == RED).all(axis=2).any()
+
+
+@pytest.mark.usefixtures("noise")
+def test_an_early_step_is_never_dropped(pixcl):
+    done = pixcl("magick", "-flop", "(", ")", "-quiet", "in.png", "out.png", status=1)
+    assert "no image yet" in done.stderr
 
 
 # Regions, masks and textures
@@ -103,9 +110,11 @@ def test_a_tile_is_the_fill_until_there_is_another(noise, result):
     assert np.array_equal(result([*start, "-fill", "blue", "-draw", "point 0,0"]), want)
 
 
-def test_a_translucent_tile_fills_text(result):
-    start, text = "-size 60x30 xc:yellow -pointsize 24", "-annotate +2+24 Hot"
-    tiled, filled = (result(f"{start} {fill}#0000ff80 {text}") for fill in ("-tile xc:", "-fill "))
+@pytest.mark.parametrize("text", ["xc:yellow -annotate +2+24 Hot", "label:Hot"])
+@pytest.mark.parametrize("tile", ["-tile xc:", "-fill xc:"])
+def test_a_translucent_tile_fills_text(result, text, tile):
+    start = "-size 60x30 -background yellow -pointsize 24"
+    tiled, filled = (result(f"{start} {fill}#0000ff80 {text}") for fill in (tile, "-fill "))
     assert np.ptp(filled[..., 2]) == 128
     assert np.abs(tiled - filled).max() <= 1
 
@@ -208,6 +217,18 @@ def test_text_loses_its_leading_spaces(result):
 
 
 # Colours and numbers
+
+
+def test_grey_is_imagemagicks_only_under_its_names(pixcl, result):
+    words = "xc:gray xc:Grey -background grey -splice 1x0 +append"
+    assert result(words, "L").tolist() == [[190, 126, 190, 190]]
+    pixcl("convert", *words.split(), "own.png")
+    assert pixels(pixcl.folder / "own.png", "L").tolist() == [[128] * 4]
+
+
+def test_bias_and_insert(result):
+    assert result("xc:black -bias 20% -convolve 1", "L").tolist() == [[51]]
+    assert result("xc:red xc:white xc:blue +insert +append").tolist() == [[BLUE, RED, WHITE]]
 
 
 def test_unique_colours_are_in_the_order_of_their_bits(result):

@@ -41,7 +41,8 @@ static const struct pxl_step canvas_steps[] = {
 const struct pxl_op pxl_op_canvas = {
     .name = "canvas",
     .help = "Replace the image with a new one of one colour",
-    .departures = "Names have CSS's values, so gray and grey are 128, not 126 and 190.",
+    .departures = "Names have CSS's values, so gray and grey are 128, but for 126 and 190 under "
+                  "ImageMagick's names.",
     PXL_PARAMS(struct canvas_args, canvas_params),
     .lower = lower_canvas,
     PXL_STEPS(canvas_steps),
