@@ -22,7 +22,8 @@ struct pxl_core_functions {
     bool (*init)(struct pxl_core *core);
     /* Does what is best done for the whole of `core->output` at once. */
     bool (*advance)(struct pxl_core *core);
-    /* Points `out` at each lane's results for a block of it. */
+    /* Points `out` at each lane's results for a block of it. Where `out` already has a plane, they
+     * are wanted there, and may as well be computed there. */
     void (*give)(struct pxl_core *core, const float *const *controls, const float **out, int x,
                  int y, int count);
 };

@@ -63,6 +63,7 @@ typedef bool pxl_sample_fn(float *const *sums, float *going, float *const *map,
 
 /* `count` is a multiple of PXL_PADDING. */
 typedef void pxl_add_fn(float *sums, const float *terms, int count);
+typedef void pxl_position_fn(float *const *planes, int x, int y, int count);
 
 /* Unpacks up to a block of pixels that lie `step` bytes apart.
  * They are inside `region`, and there are always four planes. */
@@ -84,6 +85,7 @@ struct pxl_kernels {
     pxl_across_fn *across;
     pxl_sample_fn *sample;
     pxl_add_fn *add;
+    pxl_position_fn *position;
     pxl_stride_fn *stride;
     pxl_tally_fn *tally;
 };

@@ -151,15 +151,6 @@ static void load(struct pxl_machine *machine, const struct pxl_instruction *inst
                             pxl_plane_layout(pixels), count);
 }
 
-static void set_position(float *const *planes, int x, int y, int count)
-{
-    float *restrict xs = planes[0], *restrict ys = planes[1];
-    for (int i = 0; i < count; i++) {
-        xs[i] = (float)(x + i);
-        ys[i] = (float)y;
-    }
-}
-
 static void execute(struct pxl_machine *machine, const struct pxl_instruction *instruction, int x,
                     int y, int count)
 {
@@ -197,7 +188,8 @@ static void execute(struct pxl_machine *machine, const struct pxl_instruction *i
         copy_inside(out[0], machine->values[instruction->inputs[0]] + block.begin, &block);
         break;
     default:
-        set_position(out, block.x + instruction->view.dx, block.y + instruction->view.dy, padded);
+        machine->workspace->kernels->position(out, block.x + instruction->view.dx,
+                                              block.y + instruction->view.dy, padded);
     }
 }
 

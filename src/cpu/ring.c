@@ -20,7 +20,9 @@ bool pxl_ring_shape(struct pxl_ring *ring, int lanes, int x0, int x1, int rows)
         /* Kernels run on the slack too, and stray denormals there would be slow. */
         memset(ring->data, 0, size * sizeof(float));
     }
-    *ring = (struct pxl_ring){ring->data, ring->capacity, x0, x1, lanes, rows, pitch, 0, 0};
+    *ring = (struct pxl_ring){
+        ring->data, ring->capacity, x0,    x1,
+        lanes,      rows,           pitch, .reciprocal = UINT64_MAX / (unsigned)rows + 1};
     return true;
 }
 

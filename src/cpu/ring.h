@@ -13,8 +13,9 @@ struct pxl_ring {
     float *data;
     size_t capacity; /* in floats */
     int x0, x1, lanes, rows;
-    ptrdiff_t pitch; /* from one plane to the next */
-    int begin, end;  /* the rows that it holds */
+    ptrdiff_t pitch;     /* from one plane to the next */
+    int begin, end;      /* the rows that it holds */
+    uint64_t reciprocal; /* of `rows`, times 2^64 and rounded up */
 };
 
 /* Shapes the ring for `rows` rows from x0 to x1. If it changes shape, it forgets its rows. Returns
@@ -29,8 +30,9 @@ int pxl_ring_advance(struct pxl_ring *ring, int y0, int y1);
 
 static inline float *pxl_ring_at(const struct pxl_ring *ring, int lane, int x, int y)
 {
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a ring in use has rows */
-    const unsigned row = (unsigned)(y + 2 * PXL_FAR) % (unsigned)ring->rows;
+    /* The remainder by `rows`, from the quotient's fraction, since dividing is slow. */
+    const uint64_t fraction = ring->reciprocal * (unsigned)(y + 2 * PXL_FAR);
+    const ptrdiff_t row = (ptrdiff_t)((__uint128_t)fraction * (unsigned)ring->rows >> 64);
     return ring->data + PXL_MARGIN + ((ptrdiff_t)lane * ring->rows + row) * ring->pitch +
            (x - ring->x0);
 }

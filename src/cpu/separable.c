@@ -71,8 +71,9 @@ static void give(struct pxl_core *core, const float *const *controls, const floa
     pxl_ring_planes(&core->columns, x + core->pass->core->separable.x.first, y, columns);
     pxl_ring_planes(&core->results, 0, 0, results);
     for (int lane = 0; lane < core->results.lanes; lane++) {
-        fold_row(core, results[lane], columns[lane], count);
-        out[lane] = results[lane];
+        float *to = out[lane] ? (float *)out[lane] : results[lane];
+        fold_row(core, to, columns[lane], count);
+        out[lane] = to;
     }
 }
 

@@ -17,12 +17,12 @@ int pxl_core_sum_dense(struct pxl_core *core, const struct pxl_ring *to, int lan
     return y;
 }
 
-static void list_taps(struct pxl_core *core, int lane, int x, int y)
+static void list_taps(const struct pxl_core *core, int lane, int x, int y, const float **taps)
 {
-    const struct pxl_stencil *stencil = &core->pass->core->stencil;
-    for (int i = 0; i < stencil->tap_count; i++)
-        core->rows[i] =
-            pxl_ring_at(core->inputs, lane, x + stencil->taps[i].dx, y + stencil->taps[i].dy);
+    const struct pxl_stencil stencil = core->pass->core->stencil;
+    const struct pxl_ring ring = *core->inputs;
+    for (int i = 0; i < stencil.tap_count; i++)
+        taps[i] = pxl_ring_at(&ring, lane, x + stencil.taps[i].dx, y + stencil.taps[i].dy);
 }
 
 static bool init_sum(struct pxl_core *core)
@@ -47,7 +47,7 @@ static bool advance_sum(struct pxl_core *core)
             y = pxl_core_sum_dense(core, &core->results, lane, output, stencil->extent,
                                    core->weights);
         for (; y < output.y1; y++) {
-            list_taps(core, lane, output.x0, y);
+            list_taps(core, lane, output.x0, y, (const float **)core->rows);
             core->workspace->kernels->fold(pxl_ring_at(&core->results, lane, output.x0, y),
                                            (const float *const *)core->rows, core->weights,
                                            stencil->tap_count, PXL_FOLD_SUM, pxl_rect_width(output),
@@ -73,12 +73,11 @@ static void give_window(struct pxl_core *core, const float *const *controls, con
                         int x, int y, int count)
 {
     (void)controls, (void)count;
-    const struct pxl_stencil *stencil = &core->pass->core->stencil;
+    const int taps = core->pass->core->stencil.tap_count, total = taps * pxl_core_lanes(core);
     const ptrdiff_t lane_size = core->inputs->rows * core->inputs->pitch;
-    list_taps(core, 0, x, y);
-    for (int lane = 0; lane < pxl_core_lanes(core); lane++)
-        for (int i = 0; i < stencil->tap_count; i++)
-            *out++ = core->rows[i] + lane * lane_size;
+    list_taps(core, 0, x, y, out);
+    for (int i = taps; i < total; i++)
+        out[i] = out[i - taps] + lane_size;
 }
 
 const struct pxl_core_functions pxl_window_core = {init_window, advance_window, give_window};

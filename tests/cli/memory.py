@@ -9,10 +9,12 @@ def peak_kilobytes(command, pixcl):
     script = """import os, sys
 child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ)
 print(os.wait4(child, 0)[2].ru_maxrss)"""
+    # A sanitizer would hold on to what is freed.
+    options = pixcl.env.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0"
     done = subprocess.run(
         [sys.executable, "-S", "-c", script, *command],
         cwd=pixcl.folder,
-        env=pixcl.env,
+        env=pixcl.env | {"ASAN_OPTIONS": options},
         capture_output=True,
         check=True,
     )

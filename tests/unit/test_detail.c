@@ -121,6 +121,29 @@ static void despeckle_matches_the_reference(void **state)
     }
 }
 
+static pixcl_image *despeckled_bytes(pixcl_context *context, const void *user)
+{
+    pixcl_image *in = image_of(context, user, PIXCL_U8), *out;
+    expect_ok(pixcl_apply(in, "despeckle", NULL, 0, &out, &err));
+    pixcl_image_release(in);
+    return out;
+}
+
+static void bytes_are_despeckled_as_floats_are(void **state)
+{
+    (void)state;
+    static const int lowest[] = {0, 120, 249, 0}, spans[] = {7, 12, 7, 256};
+    for (int s = 0; s < COUNT(lowest); s++) {
+        struct picture in = random_picture(37, 21, s % 2, 3);
+        for (int i = 0; i < in.width * in.height; i++)
+            for (int c = 0; c < 3 + s % 2; c++)
+                in.pixels[i][c] = (lowest[s] + floor(0.999 * spans[s] * in.pixels[i][c])) / 255;
+        const struct picture got = compute_everywhere(despeckled_bytes, &in),
+                             want = run_steps_on_cpu(&in, 1, "-despeckle");
+        expect_close(&got, &want, 0, "-despeckle");
+    }
+}
+
 static double luma(const double *p)
 {
     return 0.212656 * p[0] + 0.715158 * p[1] + 0.072186 * p[2];
@@ -177,6 +200,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wavelet_denoise_matches_the_reference),
         cmocka_unit_test(despeckle_matches_the_reference),
+        cmocka_unit_test(bytes_are_despeckled_as_floats_are),
         cmocka_unit_test(local_contrast_matches_the_reference),
         cmocka_unit_test(wide_local_contrast_keeps_its_bound),
     };

@@ -105,6 +105,15 @@ void KERNEL(add)(float *sums, const float *terms, int count)
         *(vector *)(sums + i) += *(const vector *)(terms + i);
 }
 
+void KERNEL(position)(float *const *planes, int x, int y, int count)
+{
+    float *restrict xs = planes[0], *restrict ys = planes[1];
+    for (int i = 0; i < (count & -PXL_PADDING); i++) {
+        xs[i] = (float)(x + i);
+        ys[i] = (float)y;
+    }
+}
+
 /* Copies a batch's pixels side by side, if any sum goes on. Offsets of 32 bits are quicker to find,
  * and serve unless the pixels `are_many`. */
 PXL_INLINE bool fetch(uint8_t *pixels, float *going, float *const *map, int at,

@@ -13,6 +13,7 @@ const struct pxl_kernels KERNEL(kernels) = {
     .across = KERNEL(across),
     .sample = KERNEL(sample),
     .add = KERNEL(add),
+    .position = KERNEL(position),
     .stride = KERNEL(stride),
     .tally = KERNEL(tally),
 };

@@ -17,6 +17,7 @@ pxl_pairs_along_fn KERNEL(pairs_along);
 pxl_across_fn KERNEL(across);
 pxl_sample_fn KERNEL(sample);
 pxl_add_fn KERNEL(add);
+pxl_position_fn KERNEL(position);
 pxl_stride_fn KERNEL(stride);
 pxl_tally_fn KERNEL(tally);
 

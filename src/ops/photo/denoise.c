@@ -1,4 +1,4 @@
-/* Removing noise: by shrinking wavelet details, by Crimmins's speckle filter, and by averaging the neighbours that are alike. */
+/* Removing noise: by shrinking wavelet details, and by averaging the neighbours that are alike. */
 #include "graph/cores.h"
 #include "ops/core/op.h"
 #include "ops/core/quad.h"
@@ -72,77 +72,31 @@ const struct pxl_op pxl_op_wavelet_denoise = {
         .example = "-wavelet-denoise 5%"),
 };
 
-struct despeckle_args {
-    unsigned channels;
-};
-
-static void run_hull(struct pxl_builder *b, pxl_picture *codes, int dx, int dy, float sign)
-{
-    const struct pxl_tap line[] = {{-dx, -dy},       {0, 0},  {dx, dy},
-                                   {2 * dx, 2 * dy}, {dx, 0}, {0, dy}};
-    const float first_x = dx > 0 ? 0 : (float)(codes->width - 1);
-    const float first_y = dy > 0 ? 0 : (float)(codes->height - 1);
-    const struct pxl_window window =
-        dx && dy ? (struct pxl_window){PXL_CALL(diagonal_hull, sign, first_x, first_y), line,
-                                       COUNT(line), PXL_VALUES(pxl_x(b), pxl_y(b)), 2}
-                 : (struct pxl_window){PXL_CALL(hull, sign), line, 4};
-    pxl_window(b, window, pxl_clamped_border(pxl_bounds(codes)), codes->ch,
-               pxl_channel_count(codes), codes->ch);
-}
-
-static pxl_picture lower_despeckle(struct pxl_builder *b, pxl_picture in, const void *given)
-{
-    static const struct pxl_tap directions[] = {{0, 1}, {1, 0}, {1, 1}, {-1, 1}};
-    const struct despeckle_args *args = given;
-    const int count = pxl_channel_count(&in);
-    pxl_picture out = in = pxl_straight(b, in);
-    pxl_make_finite(b, out.ch, count, out.ch);
-    pxl_point_each(b, PXL_CALL(to_code16, in.datatype.bytes != 0), out.ch, count, out.ch);
-    for (int i = 0; i < COUNT(directions); i++) {
-        const int dx = directions[i].dx, dy = directions[i].dy;
-        run_hull(b, &out, dx, dy, 1);
-        run_hull(b, &out, -dx, -dy, 1);
-        run_hull(b, &out, -dx, -dy, -1);
-        run_hull(b, &out, dx, dy, -1);
-    }
-    pxl_point_each(b, PXL_PLAIN(from_code16), out.ch, count, out.ch);
-    return pxl_keep_channels(b, in, out, args->channels);
-}
-
-static const struct pxl_param despeckle_params[] = {
-    PXL_CHANNELS_PARAM(struct despeckle_args),
-};
-
-const struct pxl_op pxl_op_despeckle = {
-    .name = "despeckle",
-    .help = "Wear down small specks and keep edges",
-    .departures = "The edge is repeated; ImageMagick reads black beyond it, which darkens the "
-                  "border. Values are first rounded to 16 bits.",
-    PXL_PARAMS(struct despeckle_args, despeckle_params),
-    .lower = lower_despeckle,
-    PXL_STEP("-despeckle", .example = "-despeckle"),
-};
-
 static pxl_picture lower_enhance(struct pxl_builder *b, pxl_picture in, const void *given)
 {
-    static const struct add_similar rows[] = {{{10, 40, 80, 40, 10}}, {{8, 20, 40, 20, 8}}, {{5, 8, 10, 8, 5}}};
+    static const struct add_similar rows[] = {
+        {{10, 40, 80, 40, 10}}, {{8, 20, 40, 20, 8}}, {{5, 8, 10, 8, 5}}};
     (void)given;
     in = pxl_straight(b, in);
     pxl_value extras[9] = {{0}}, *sums = extras + 4;
     pxl_make_finite(b, in.ch, 4, extras);
     for (int dy = -2; dy <= 2; dy++) {
         const struct pxl_tap row[] = {{-2, dy}, {-1, dy}, {0, dy}, {1, dy}, {2, dy}};
-        const struct pxl_window window = {{&stage_add_similar, &rows[PXL_MAX(dy, -dy)]}, row, COUNT(row), extras, COUNT(extras)};
+        const struct pxl_window window = {
+            {&stage_add_similar, &rows[PXL_MAX(dy, -dy)]}, row, COUNT(row), extras, COUNT(extras)};
         pxl_window(b, window, pxl_clamped_border(pxl_bounds(&in)), extras, 4, sums);
     }
     const bool gray = pxl_is_gray(&in);
-    const pxl_quad totals = {{sums[PXL_R], sums[gray ? PXL_R : PXL_G], sums[gray ? PXL_R : PXL_B], sums[PXL_A]}};
-    return pxl_with_quad(b, in, PXL_EACH(b, PXL_PLAIN(mean_of_similar), totals, pxl_all(sums[4])), PXL_DEFAULT_CHANNELS);
+    const pxl_quad totals = {
+        {sums[PXL_R], sums[gray ? PXL_R : PXL_G], sums[gray ? PXL_R : PXL_B], sums[PXL_A]}};
+    return pxl_with_quad(b, in, PXL_EACH(b, PXL_PLAIN(mean_of_similar), totals, pxl_all(sums[4])),
+                         PXL_DEFAULT_CHANNELS);
 }
 
 const struct pxl_op pxl_op_enhance = {
     .name = "enhance",
-    .help = "Reduce noise by averaging each pixel with those of its 5x5 neighbours that are like it",
+    .help =
+        "Reduce noise by averaging each pixel with those of its 5x5 neighbours that are like it",
     .lower = lower_enhance,
     PXL_STEP("-enhance", .example = "-enhance"),
 };
