@@ -13,5 +13,6 @@ if(NOT CMAKE_CROSSCOMPILING OR NOT DEFINED PIXCL_LATE_FILES)
   endforeach()
   set(PIXCL_LATE_FILES "${files}" CACHE STRING
       "Definitions of the names of libraries that are loaded late" FORCE)
+  list(REMOVE_ITEM late_INCLUDE_DIRS ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
   set(PIXCL_LATE_HEADERS "${late_INCLUDE_DIRS}" CACHE STRING "The folders of their headers" FORCE)
 endif()

@@ -35,19 +35,13 @@ static uint64_t hash_program(uint64_t hash, const struct pxl_plan *plan,
 }
 
 /* A filter's first length gets a kernel of its own, which is the fastest. If the same pass then
- * comes with other lengths, as when a blur is animated, they share padded ones. A wide blur's
- * always does, since it has a small picture to filter and any length. */
+ * comes with other lengths, as when a blur is animated, they share padded ones. */
 static bool shares_kernel(struct pxl_cl_session *session, const struct pxl_plan *plan, int index)
 {
     const struct pxl_pass *pass = &plan->passes[index];
     if (!pass->core || pass->core->kind != PXL_NODE_SEPARABLE ||
         pass->core->separable.fold != PXL_FOLD_SUM)
         return false;
-    const struct pxl_node *before = index > 0 ? plan->passes[index - 1].core : NULL,
-                          *after =
-                              index + 1 < plan->pass_count ? plan->passes[index + 1].core : NULL;
-    if (before && after && before->kind == PXL_NODE_RESAMPLE && after->kind == PXL_NODE_RESAMPLE)
-        return true;
     const uint64_t written = pxl_pixel_size(plan->buffers[index].layout);
     const struct pxl_cl_family own = {
         hash_program(hash_program(written, plan, &pass->load), plan, &pass->store),

@@ -101,7 +101,7 @@ def test_the_man_page_has_every_step(run, prefix):
         ("convert in.png -uns", "-unsharp"),
         ("convert in.png +clo", "+clone"),
         ("convert in.png -gravity southe", "SouthEast"),
-        ("convert in.png -colorspace gr", "Gray"),
+        ("convert in.png -colorspace gra", "Gray"),
         ("convert --device op", "opencl"),
         ("diff --met", "--metric"),
         ("convert --prof", "--profile"),

@@ -175,8 +175,8 @@ static void curves_of_any_degree_agree(void **state)
         "-size 60x55 xc: -draw 'bezier 10,50 30,10 50,50'",
         "-size 60x55 xc: -draw 'bezier 10,50 20,30 30,23.333333 40,30 50,50'",
         "-size 60x55 xc: -draw 'path \"M10,50 Q20,30 30,30 T50,50\"'",
-        "-size 60x55 xc: -draw 'path \"M10,50 C16.666667,36.666667 23.333333,30 30,30 "
-        "s13.333333,6.666667 20,20\"'"};
+        ("-size 60x55 xc: -draw 'path \"M10,50 C16.666667,36.666667 23.333333,30 30,30 "
+         "s13.333333,6.666667 20,20\"'")};
     for (int i = 0; i < COUNT(steps); i++) {
         const struct picture got = run_steps_on_cpu(NULL, 0, steps[i]);
         for (int x = 14; x < 47; x++) {
