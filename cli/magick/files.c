@@ -37,8 +37,8 @@ static void add_word(struct magick_files *files, struct magick_file file, const 
         add_file(files, file, name, brackets);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         /* A name that was found is no step, whatever it starts with. */
-        char *path = cli_format("%s%s", strchr("-+", *found.gl_pathv[i]) ? "./" : "",
-                                found.gl_pathv[i]);
+        char *path =
+            cli_format("%s%s", strchr("-+", *found.gl_pathv[i]) ? "./" : "", found.gl_pathv[i]);
         add_file(files, file, path, brackets);
         free(path);
     }

@@ -7,13 +7,13 @@
 /* Lengths are in pixels. They are doubles so that no sum overflows before it meets the limits. */
 struct montage_grid {
     int columns, rows;
-    double x, y;           /* of the first cell */
-    struct pxl_size cell;  /* without what surrounds it */
-    bool concatenates;     /* each cell is as wide as its tile, and each row as high as it needs */
-    struct pxl_size gap;   /* on each side of a cell */
-    double border;         /* likewise */
-    double label_height;   /* under each row */
-    double shadow;         /* under each row, and right of the sheet */
+    double x, y;          /* of the first cell */
+    struct pxl_size cell; /* without what surrounds it */
+    bool concatenates;    /* each cell is as wide as its tile, and each row as high as it needs */
+    struct pxl_size gap;  /* on each side of a cell */
+    double border;        /* likewise */
+    double label_height;  /* under each row */
+    double shadow;        /* under each row, and right of the sheet */
 };
 
 struct montage_cell {

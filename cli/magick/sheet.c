@@ -82,7 +82,8 @@ static pixcl_image *copy_part(const struct montage_sheet *sheet, struct pxl_rect
 }
 
 /* Releases `image`. */
-static void replace_part(const struct montage_sheet *sheet, struct pxl_rect rect, pixcl_image *image)
+static void replace_part(const struct montage_sheet *sheet, struct pxl_rect rect,
+                         pixcl_image *image)
 {
     if (!pxl_failed(&sheet->script->b))
         pixcl_image_read(image, pixel_at(sheet, rect.x0, rect.y0), row_size(sheet, sheet->bounds),

@@ -62,9 +62,11 @@ static void invert(const void *converter, uint8_t *from, uint8_t *to)
         to[i] = (uint8_t)~from[i];
 }
 
-static pixcl_status invert_rows(const struct pxl_header *header, struct pxl_reader **reader, pixcl_error *err)
+static pixcl_status invert_rows(const struct pxl_header *header, struct pxl_reader **reader,
+                                pixcl_error *err)
 {
-    struct inverter inverter = {{.convert = invert}, (size_t)header->width * pxl_pixel_size(header->layout)};
+    struct inverter inverter = {{.convert = invert},
+                                (size_t)header->width * pxl_pixel_size(header->layout)};
     return pxl_convert_rows(reader, &inverter.base, sizeof inverter, inverter.size, err);
 }
 

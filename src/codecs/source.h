@@ -13,7 +13,7 @@ struct pxl_file {
     bool is_chosen; /* that page was asked for; otherwise it stands for the whole file */
     int shrink;
     double density;           /* as a decoding's */
-    bool gives_inks; /* and not RGB; 0 is no ink */
+    bool gives_inks;          /* and not RGB; 0 is no ink */
     bool as_stored;           /* its rows are the decoder's own bytes, as pairs in one channel */
     struct pxl_header header; /* without its tags */
     enum pxl_orientation orientation;

@@ -30,7 +30,8 @@ pixcl_status pxl_image_finish(pixcl_context *context, struct pxl_builder *b, pxl
                               pixcl_image **out, pixcl_error *err);
 
 /* The same for `image`'s own pixels with other tags, or on another page. */
-pixcl_status pxl_image_relabel(const pixcl_image *image, struct pxl_builder *b, pxl_picture picture, pixcl_image **out, pixcl_error *err);
+pixcl_status pxl_image_relabel(const pixcl_image *image, struct pxl_builder *b, pxl_picture picture,
+                               pixcl_image **out, pixcl_error *err);
 
 /* These accept NULL. */
 pixcl_image *pxl_image_retain(pixcl_image *image);

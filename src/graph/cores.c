@@ -267,6 +267,7 @@ void pxl_gather(struct pxl_builder *b, struct pxl_gather gather, const pxl_value
                                          .border = pxl_clamped_border(domain),
                                          .sums = !gather.only_moves,
                                          .controls = controls,
-                                         .control_count = gather.map.stage->inputs - 1, .total_count = totals};
+                                         .control_count = gather.map.stage->inputs - 1,
+                                         .total_count = totals};
     filter_lanes(b, &request, in, count, out);
 }

@@ -71,12 +71,12 @@ extern const struct pxl_keyword pxl_gravities[];
     }
 
 /* The parameter of the steps that take a region, for a field `struct pxl_geometry geometry`. */
-#define PXL_REGION_PARAM(type)                                                              \
-    {                                                                                       \
-        "geometry", &pxl_geometry, offsetof(type, geometry),                                \
-            .required = true,                                                               \
+#define PXL_REGION_PARAM(type)                                                                \
+    {                                                                                         \
+        "geometry", &pxl_geometry, offsetof(type, geometry),                                  \
+            .required = true,                                                                 \
             .help = "A size in pixels, in percent or as a ratio, and an offset in pixels; a " \
-                    "side that is missing or 0 is the whole"                                           \
+                    "side that is missing or 0 is the whole"                                  \
     }
 
 #endif

@@ -131,7 +131,9 @@ const char *pxl_script_meaning(const struct pxl_script *s, const struct pxl_para
 {
     if (!s->steps.as_magick || !text || !param || param->type != &pxl_color)
         return text;
-    return pxl_same_keyword(text, "gray") ? "#7e7e7e" : pxl_same_keyword(text, "grey") ? "#bebebe" : text;
+    return pxl_same_keyword(text, "gray")   ? "#7e7e7e"
+           : pxl_same_keyword(text, "grey") ? "#bebebe"
+                                            : text;
 }
 
 void pxl_script_step(struct pxl_script *s, struct pxl_range range, const struct pxl_op *op,
@@ -151,7 +153,8 @@ void pxl_script_step(struct pxl_script *s, struct pxl_range range, const struct 
     pxl_step_parse(&args, step, words);
     for (pixcl_arg *arg = args.items; arg < args.items + args.count; arg++)
         if (arg->type == PIXCL_ARG_TEXT)
-            arg->pointer = pxl_script_meaning(s, pxl_param_find(op->params, op->param_count, arg->name), arg->pointer);
+            arg->pointer = pxl_script_meaning(
+                s, pxl_param_find(op->params, op->param_count, arg->name), arg->pointer);
     pxl_script_note_findings(s, range, op, &args);
     if (pxl_step_is_input(step)) {
         pixcl_image *image = NULL;

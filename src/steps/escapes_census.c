@@ -47,8 +47,8 @@ static pixcl_status grow(struct taker *t, pixcl_error *err)
 static uint64_t packed(const uint16_t *pixel, int channels)
 {
     const int step = channels > 2;
-    return (uint64_t)pixel[0] << 48 | (uint64_t)pixel[step] << 32 | (uint64_t)pixel[step + step] << 16 |
-           (channels % 2 ? UINT16_MAX : pixel[channels - 1]);
+    return (uint64_t)pixel[0] << 48 | (uint64_t)pixel[step] << 32 |
+           (uint64_t)pixel[step + step] << 16 | (channels % 2 ? UINT16_MAX : pixel[channels - 1]);
 }
 
 static pixcl_status count_colors(struct taker *t, pixcl_error *err)
@@ -193,11 +193,15 @@ void pxl_take_census(struct pxl_builder *b, pxl_picture picture, enum pxl_sample
                      unsigned wants, struct pxl_census *census)
 {
     *census = (struct pxl_census){wants, .overall.minimum = 1, .is_gray = true};
-    const struct pxl_layout layout = {sample, pxl_format_layout(pxl_natural_format(&picture)).channels};
+    const struct pxl_layout layout = {sample,
+                                      pxl_format_layout(pxl_natural_format(&picture)).channels};
     const size_t width = (size_t)picture.width, channels = (size_t)layout.channels;
-    struct taker t = {{take_rows}, census, layout, width,
+    struct taker t = {{take_rows},
+                      census,
+                      layout,
+                      width,
                       PXL_SCRATCH(b, uint16_t, width * channels),
-                      PXL_SCRATCH(b, float, width * channels),
+                      PXL_SCRATCH(b, float, width *channels),
                       pxl_scratch(b, channels, sizeof *t.histograms)};
     const struct pxl_goal goal = pxl_picture_goal(b, picture, pxl_layout_format(layout));
     struct pxl_sink sink = pxl_writer_sink(&t.writer);

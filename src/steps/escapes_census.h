@@ -35,7 +35,7 @@ struct pxl_census {
     struct pxl_channel_census channels[4]; /* of the natural format */
     struct pxl_channel_census overall;     /* their extremes, and the mean of the rest */
     bool is_gray, has_clear;
-    uint64_t first_clear; /* the colour of the first pixel that is wholly transparent */
+    uint64_t first_clear;           /* the colour of the first pixel that is wholly transparent */
     struct pxl_color_count *colors; /* in no order; NULL if they are unwanted or too many */
     size_t color_count;
     char signature[PXL_SHA256_DIGITS + 1]; /* of the samples as floats */

@@ -24,12 +24,25 @@ enum measure {
     CORNERS
 };
 
-static const struct pxl_keyword measures[] = {
-    {"min", MINIMUM}, {"minima", MINIMUM}, {"max", MAXIMUM}, {"maxima", MAXIMUM}, {"mean", MEAN},
-    {"standard-deviation", DEVIATION}, {"opaque", OPAQUE}, {"median", MEDIAN}, {"kurtosis", KURTOSIS},
-    {"skewness", SKEWNESS}, {"entropy", ENTROPY}, {"bit-depth", BIT_DEPTH}, {"k", COLORS},
-    {"colors", COLORS}, {"#", SIGNATURE}, {"signature", SIGNATURE}, {"type", TYPE}, {"@", BOX},
-    {"bounding-box", CORNERS}};
+static const struct pxl_keyword measures[] = {{"min", MINIMUM},
+                                              {"minima", MINIMUM},
+                                              {"max", MAXIMUM},
+                                              {"maxima", MAXIMUM},
+                                              {"mean", MEAN},
+                                              {"standard-deviation", DEVIATION},
+                                              {"opaque", OPAQUE},
+                                              {"median", MEDIAN},
+                                              {"kurtosis", KURTOSIS},
+                                              {"skewness", SKEWNESS},
+                                              {"entropy", ENTROPY},
+                                              {"bit-depth", BIT_DEPTH},
+                                              {"k", COLORS},
+                                              {"colors", COLORS},
+                                              {"#", SIGNATURE},
+                                              {"signature", SIGNATURE},
+                                              {"type", TYPE},
+                                              {"@", BOX},
+                                              {"bounding-box", CORNERS}};
 
 /* These are counted where the pixels are computed, and so are quicker than a census. */
 static void say_statistic(struct pxl_inquiry *q, enum measure measure)
@@ -96,8 +109,11 @@ static void say_box(struct pxl_inquiry *q, enum measure measure)
 static void say_of_census(struct pxl_inquiry *q, enum measure measure)
 {
     const struct pxl_channel_census *all = &pxl_inquiry_census(q, 0)->overall;
-    const double numbers[] = {[MEDIAN] = UINT16_MAX * all->median, [KURTOSIS] = all->kurtosis,
-                              [SKEWNESS] = all->skewness, [ENTROPY] = all->entropy, [BIT_DEPTH] = all->bits};
+    const double numbers[] = {[MEDIAN] = UINT16_MAX * all->median,
+                              [KURTOSIS] = all->kurtosis,
+                              [SKEWNESS] = all->skewness,
+                              [ENTROPY] = all->entropy,
+                              [BIT_DEPTH] = all->bits};
     pxl_say_number(q, numbers[measure]);
 }
 

@@ -1,4 +1,5 @@
-/* The named texts that ImageMagick finds in a file, such as "exif:Make", and those that were set. */
+/* The named texts that ImageMagick finds in a file, such as "exif:Make", and those that were set.
+ */
 #ifndef PXL_STEPS_ESCAPES_PROPERTIES_H
 #define PXL_STEPS_ESCAPES_PROPERTIES_H
 

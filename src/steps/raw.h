@@ -5,7 +5,8 @@
 
 #include "steps/script.h"
 
-/* Adds each picture of -size and -depth that the file holds. Without -size, only a prefix counts. It refuses any `pages`. */
+/* Adds each picture of -size and -depth that the file holds. Without -size, only a prefix counts.
+ * It refuses any `pages`. */
 bool pxl_script_read_raw(struct pxl_script *s, const char *name, const char *pages);
 
 /* Writes the list's pictures one after another. */

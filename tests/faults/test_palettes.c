@@ -6,7 +6,8 @@ struct job {
     int copies;
 };
 
-static pixcl_status write_copies(pixcl_image *image, const struct job *job, void **bytes, size_t *size)
+static pixcl_status write_copies(pixcl_image *image, const struct job *job, void **bytes,
+                                 size_t *size)
 {
     pixcl_writer *writer = NULL;
     pixcl_status status = pixcl_writer_new(NULL, job->format, NULL, 0, &writer, NULL);

@@ -175,10 +175,12 @@ static void lists_pixels_and_colors(void **state)
     pixcl_image_release(image);
 
     static const uint8_t spot[12] = {[1] = 5, [5] = 255, [6] = 255};
-    static char fuzz[] = "fuzz\0" "10%";
+    static char fuzz[] = "fuzz\0"
+                         "10%";
     image = wrapped(spot, 4, 3, PIXCL_GRAY | PIXCL_U8);
     expect(&(struct pxl_subject){image}, "%@", "2x2+1+0");
-    expect(&(struct pxl_subject){image, .properties = {(uint8_t *)fuzz, sizeof fuzz}}, "%@ %[bounding-box]", "2x1+1+1 1,1 3,2");
+    expect(&(struct pxl_subject){image, .properties = {(uint8_t *)fuzz, sizeof fuzz}},
+           "%@ %[bounding-box]", "2x1+1+1 1,1 3,2");
     pixcl_image_release(image);
 
     image = wrapped(&(uint16_t){0x4000}, 1, 1, PIXCL_GRAY | PIXCL_U16);

@@ -81,7 +81,8 @@ static pixcl_status read_masks(struct reading *r, struct pxl_dib *dib, pixcl_err
 /* A short palette may be known only by where the pixels start. What it lacks is black. */
 static pixcl_status read_palette(struct reading *r, struct pxl_dib *dib, pixcl_error *err)
 {
-    const size_t size = r->size == PXL_DIB_CORE ? 3 : 4, most = dib->bits <= 8 ? 1U << dib->bits : 0;
+    const size_t size = r->size == PXL_DIB_CORE ? 3 : 4,
+                 most = dib->bits <= 8 ? 1U << dib->bits : 0;
     uint64_t count = field(r, COLORS, 4) ? field(r, COLORS, 4) : most;
     if (r->place.pixels >= r->next)
         count = PXL_MIN(count, (r->place.pixels - r->next) / size);

@@ -42,7 +42,8 @@ static pixcl_status decode_runs(struct decoder *d, pixcl_error *err)
             x += bytes[0];
             y += bytes[1];
         } else {
-            TRY(pxl_cursor_read(&d->cursor, bytes, (size_t)(code[1] * d->dib.bits + 15) / 16 * 2, err));
+            TRY(pxl_cursor_read(&d->cursor, bytes, (size_t)(code[1] * d->dib.bits + 15) / 16 * 2,
+                                err));
             draw_run(d, x, y, bytes, code[1], code[1]);
             x += code[1];
         }
@@ -103,16 +104,17 @@ static pixcl_status read_row(const struct decoder *d, int y, uint8_t *row, pixcl
     TRY(read_stored(d, dib->stencil, 1, y, err));
     const size_t size = pxl_pixel_size(d->layout), sample = d->layout.sample;
     for (int x = 0; x < d->width; x++)
-        memset(row + (size_t)(x + 1) * size - sample, pxl_unpack_bits(d->stored, x, 1) ? 0 : UINT8_MAX,
-               sample);
+        memset(row + (size_t)(x + 1) * size - sample,
+               pxl_unpack_bits(d->stored, x, 1) ? 0 : UINT8_MAX, sample);
     return PIXCL_OK;
 }
 
 static pixcl_status start(struct decoder *d, pixcl_error *err)
 {
     /* A field is read as a whole word. */
-    d->stored = pxl_dib_has_runs(&d->dib) ? calloc((size_t)d->height, (size_t)d->width)
-                                  : calloc(pxl_dib_row_size(d->width, d->dib.bits) + sizeof(uint32_t), 1);
+    d->stored = pxl_dib_has_runs(&d->dib)
+                    ? calloc((size_t)d->height, (size_t)d->width)
+                    : calloc(pxl_dib_row_size(d->width, d->dib.bits) + sizeof(uint32_t), 1);
     if (!d->stored)
         return pxl_out_of_memory(err);
     d->cursor.offset = d->dib.pixels;
@@ -140,7 +142,9 @@ static void close_decoder(struct pxl_reader *reader)
 
 static struct pxl_layout layout_of(const struct pxl_dib *dib)
 {
-    struct pxl_layout layout = {PXL_U8, dib->stencil || dib->masks[PXL_A] ? 4 : dib->is_gray ? 1 : 3};
+    struct pxl_layout layout = {PXL_U8, dib->stencil || dib->masks[PXL_A] ? 4
+                                        : dib->is_gray                    ? 1
+                                                                          : 3};
     for (int c = PXL_R; c <= PXL_A; c++)
         layout.sample = __builtin_popcount(dib->masks[c]) > 8 ? PXL_U16 : layout.sample;
     return layout;

@@ -70,8 +70,9 @@ static void close_fitter(struct pxl_encoder *encoder)
     free(f);
 }
 
-static pixcl_status open_fitter(const struct pxl_encoding *encoding, struct pxl_jpeg_settings settings,
-                                struct pxl_encoder **encoder, pixcl_error *err)
+static pixcl_status open_fitter(const struct pxl_encoding *encoding,
+                                struct pxl_jpeg_settings settings, struct pxl_encoder **encoder,
+                                pixcl_error *err)
 {
     struct fitter *f = malloc(sizeof *f);
     if (!f)
@@ -81,12 +82,13 @@ static pixcl_status open_fitter(const struct pxl_encoding *encoding, struct pxl_
     *encoder = &f->base;
     if (settings.extent == 0)
         return pxl_encode_jpeg(&f->encoding, &f->inner, err);
-    f->pixels = pxl_pixels_alloc(encoding->layout, pxl_rect_sized(encoding->width, encoding->height), 0);
+    f->pixels =
+        pxl_pixels_alloc(encoding->layout, pxl_rect_sized(encoding->width, encoding->height), 0);
     return f->pixels.data ? PIXCL_OK : pxl_out_of_memory(err);
 }
 
-pixcl_status pxl_encode_fitted_jpeg(const struct pxl_encoding *encoding, struct pxl_encoder **encoder,
-                                    pixcl_error *err)
+pixcl_status pxl_encode_fitted_jpeg(const struct pxl_encoding *encoding,
+                                    struct pxl_encoder **encoder, pixcl_error *err)
 {
     const struct pxl_jpeg_settings *settings = encoding->settings;
     return settings->extent == 0 ? pxl_encode_jpeg(encoding, encoder, err)

@@ -110,8 +110,8 @@ static struct pxl_jpeg_sampling choose_sampling(const struct pxl_encoding *encod
 }
 
 /* Grey has nothing to thin out. Black ink has as much detail as luma. */
-static pixcl_status set_sampling(struct jpeg_compress_struct *jpeg, struct pxl_jpeg_sampling sampling,
-                                 pixcl_error *err)
+static pixcl_status set_sampling(struct jpeg_compress_struct *jpeg,
+                                 struct pxl_jpeg_sampling sampling, pixcl_error *err)
 {
     int blocks = 0;
     for (int c = 0; jpeg->num_components > 1 && c < jpeg->num_components; c++) {
@@ -137,14 +137,17 @@ static void set_coding(struct jpeg_compress_struct *jpeg, const struct pxl_jpeg_
         jpeg_simple_progression(jpeg);
 }
 
-static pixcl_status set_parameters(struct jpeg_compress_struct *jpeg, const struct pxl_encoding *encoding, pixcl_error *err)
+static pixcl_status set_parameters(struct jpeg_compress_struct *jpeg,
+                                   const struct pxl_encoding *encoding, pixcl_error *err)
 {
     const struct pxl_jpeg_settings *settings = encoding->settings;
     const struct pxl_tags *tags = encoding->tags;
     jpeg->image_width = (JDIMENSION)encoding->width;
     jpeg->image_height = (JDIMENSION)encoding->height;
     jpeg->input_components = encoding->layout.channels;
-    jpeg->in_color_space = encoding->inks ? JCS_CMYK : encoding->layout.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+    jpeg->in_color_space = encoding->inks                   ? JCS_CMYK
+                           : encoding->layout.channels == 1 ? JCS_GRAYSCALE
+                                                            : JCS_RGB;
     jpeg_set_defaults(jpeg);
     if (encoding->inks)
         jpeg_set_colorspace(jpeg, JCS_YCCK);
@@ -180,6 +183,7 @@ pixcl_status pxl_libjpeg_create(const struct pxl_encoding *encoding,
     jpeg_create_compress(&e->jpeg);
     e->jpeg.dest = &e->destination;
     if (encoding->inks)
-        e->inverted = e->jpeg.mem->alloc_large((j_common_ptr)&e->jpeg, JPOOL_PERMANENT, 4 * (size_t)encoding->width);
+        e->inverted = e->jpeg.mem->alloc_large((j_common_ptr)&e->jpeg, JPOOL_PERMANENT,
+                                               4 * (size_t)encoding->width);
     return set_parameters(&e->jpeg, encoding, err);
 }

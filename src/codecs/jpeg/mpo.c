@@ -1,12 +1,20 @@
-/* Writing several pictures in one file, by CIPA DC-007. The first has an index of them all, so their
- * bytes are held until the last is known. */
+/* Writing several pictures in one file, by CIPA DC-007. The first has an index of them all, so
+ * their bytes are held until the last is known. */
 #include <stdlib.h>
 #include <tiff.h>
 
 #include "base/bytes.h"
 #include "codecs/jpeg/markers.h"
 
-enum { VERSION = 0xb000, PICTURE_COUNT, PICTURE_LIST, NUMBER = 0xb101, BASE_VIEW = 0xb204, ANGLE, BASELINE };
+enum {
+    VERSION = 0xb000,
+    PICTURE_COUNT,
+    PICTURE_LIST,
+    NUMBER = 0xb101,
+    BASE_VIEW = 0xb204,
+    ANGLE,
+    BASELINE
+};
 enum { VERSION_0100 = 0x30313030, REPRESENTATIVE = 1 << 29, DISPARITY = 0x020002 };
 
 /* A segment is a marker, a length and a label; then a TIFF header, from which its offsets count;
@@ -115,11 +123,13 @@ static pixcl_status finish(struct pxl_book *base, pixcl_error *err)
 {
     struct book *book = (struct book *)base;
     book->starts[book->count] = book->held.length;
-    if (book->held.length + segment_size(book, 0) + (size_t)book->count * segment_size(book, 1) > UINT32_MAX)
+    if (book->held.length + segment_size(book, 0) + (size_t)book->count * segment_size(book, 1) >
+        UINT32_MAX)
         return pxl_fail(err, PIXCL_ERR_LIMIT, "past MPO's limit of 4 GB");
     for (int i = 0; i < book->count; i++) {
         const uint8_t *picture = book->held.bytes + book->starts[i];
-        const size_t size = book->starts[i + 1] - book->starts[i], place = place_of_segment(picture);
+        const size_t size = book->starts[i + 1] - book->starts[i],
+                     place = place_of_segment(picture);
         uint8_t *segment;
         TRY(pxl_output_write(book->output, picture, place, err));
         TRY(pxl_output_extend(book->output, segment_size(book, i), &segment, err));

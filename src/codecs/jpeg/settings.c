@@ -58,8 +58,10 @@ static void convert_sampling(struct pxl_builder *b, const struct pxl_param *para
     struct pxl_jpeg_sampling *sampling = field;
     const char *text = pxl_arg_text(b, arg);
     if (text && !parse_ratio(text, sampling) && !parse_factors(text, sampling))
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT,
-                   "'%.80s' is not a ratio such as 4:2:0, or factors from 1 to 4 such as 2x2,1x1,1x1", text);
+        pxl_refuse(
+            b, PIXCL_ERR_ARGUMENT,
+            "'%.80s' is not a ratio such as 4:2:0, or factors from 1 to 4 such as 2x2,1x1,1x1",
+            text);
     else if (text && !(divide_evenly(sampling->across) && divide_evenly(sampling->down)))
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "each factor must divide the largest along its axis");
 }
@@ -81,8 +83,8 @@ static double parse_bytes(const char *text)
     return *text ? 0 : number;
 }
 
-static void convert_extent(struct pxl_builder *b, const struct pxl_param *param, const pixcl_arg *arg,
-                           void *field)
+static void convert_extent(struct pxl_builder *b, const struct pxl_param *param,
+                           const pixcl_arg *arg, void *field)
 {
     (void)param;
     const double bytes = arg->type == PIXCL_ARG_NUMBER ? arg->number

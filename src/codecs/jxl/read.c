@@ -64,8 +64,7 @@ static pixcl_status make_transform(struct file *f, pixcl_error *err)
     cmsHPROFILE to = cmsOpenProfileFromMem(own.bytes, (cmsUInt32Number)own.size);
     if (from && to)
         f->transform = cmsCreateTransform(from, floats_of(layout.channels), to,
-                                          floats_of(layout.channels),
-                                          INTENT_RELATIVE_COLORIMETRIC,
+                                          floats_of(layout.channels), INTENT_RELATIVE_COLORIMETRIC,
                                           cmsFLAGS_COPY_ALPHA | cmsFLAGS_NOCACHE);
     cmsCloseProfile(from);
     cmsCloseProfile(to);

@@ -17,7 +17,10 @@ struct pxl_png_settings {
 };
 
 /* Those that are not zero by default. */
-#define PXL_USUAL_PNG_SETTINGS {.level = -1, .filter = 5}
+#define PXL_USUAL_PNG_SETTINGS   \
+    {                            \
+        .level = -1, .filter = 5 \
+    }
 
 pxl_list_fn pxl_list_png;
 pxl_decode_fn pxl_decode_png;

@@ -100,7 +100,8 @@ static int choose_photometric(const struct pxl_encoding *encoding, const struct 
         return is_fax(form->scheme) ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
     if (encoding->inks)
         return PHOTOMETRIC_SEPARATED;
-    /* Chroma is halved below the same quality as in a JPEG file, and else RGB is kept, as in libvips. */
+    /* Chroma is halved below the same quality as in a JPEG file, and else RGB is kept, as in
+     * libvips. */
     const bool is_ycbcr = form->scheme == COMPRESSION_JPEG && form->samples == 3 &&
                           settings->quality < FULL_CHROMA_QUALITY;
     return is_ycbcr ? PHOTOMETRIC_YCBCR : PHOTOMETRIC_RGB;
@@ -116,9 +117,13 @@ static int choose_predictor(const struct pxl_tiff_settings *settings,
     if (!predicts || form->bits < 8)
         return PREDICTOR_NONE;
     if (settings->predictor)
-        return form->format == SAMPLEFORMAT_IEEEFP ? settings->predictor : PXL_MIN(settings->predictor, PREDICTOR_HORIZONTAL);
-    /* LZMA does better on drawings and text without, and fewer programs read floats that have one. */
-    const bool helps = form->bits <= 16 && form->photometric != PHOTOMETRIC_PALETTE && form->scheme != COMPRESSION_LZMA;
+        return form->format == SAMPLEFORMAT_IEEEFP
+                   ? settings->predictor
+                   : PXL_MIN(settings->predictor, PREDICTOR_HORIZONTAL);
+    /* LZMA does better on drawings and text without, and fewer programs read floats that have one.
+     */
+    const bool helps = form->bits <= 16 && form->photometric != PHOTOMETRIC_PALETTE &&
+                       form->scheme != COMPRESSION_LZMA;
     return helps ? PREDICTOR_HORIZONTAL : PREDICTOR_NONE;
 }
 
@@ -185,7 +190,7 @@ static void set_compression(TIFF *handle, const struct pxl_tiff_form *form, int 
         TIFFSetField(handle, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     }
     if (scheme == COMPRESSION_JPEG && quality)
- TIFFSetField(handle, TIFFTAG_JPEGQUALITY, quality);
+        TIFFSetField(handle, TIFFTAG_JPEGQUALITY, quality);
     else if (scheme == COMPRESSION_CCITTFAX3)
         TIFFSetField(handle, TIFFTAG_GROUP3OPTIONS, GROUP3OPT_FILLBITS);
     else if (scheme == COMPRESSION_ADOBE_DEFLATE && quality)

@@ -51,9 +51,8 @@ static const struct pxl_keyword sample_formats[] = {{"unsigned", SAMPLEFORMAT_UI
 #define AT(field) offsetof(struct pxl_tiff_settings, field)
 
 static const struct pxl_param params[] = {
-    PXL_QUALITY_PARAM(
-        struct pxl_tiff_settings,
-        "The quality of JPEG or WebP compression (75 by default), or ten times the level of Zip or LZMA"),
+    PXL_QUALITY_PARAM(struct pxl_tiff_settings, "The quality of JPEG or WebP compression (75 by "
+                                                "default), or ten times the level of Zip or LZMA"),
     PXL_COMPRESS_PARAM(
         struct pxl_tiff_settings,
         "None, Zip, LZW, RLE, Zstd, LZMA, JPEG or WebP; or Group4 or Fax, which make "

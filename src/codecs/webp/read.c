@@ -119,10 +119,13 @@ pixcl_status pxl_list_webp(const struct pxl_input *input, struct pxl_pages *page
         for (size_t i = 0; i < 5; i++)
             fields[i] = (int)pxl_get_number(head + RIFF_HEAD_BYTES + 3 * i, 3, false);
         const unsigned flags = head[sizeof head - 1];
-        const struct pxl_page frame = {at + sizeof head, size - FRAME_HEAD_BYTES,
+        const struct pxl_page frame = {at + sizeof head,
+                                       size - FRAME_HEAD_BYTES,
                                        pxl_rect_shift(pxl_rect_sized(fields[2] + 1, fields[3] + 1),
                                                       2 * fields[0], 2 * fields[1]),
-                                       !(flags & PXL_WEBP_REPLACES), flags & PXL_WEBP_CLEARS ? PXL_CLEAR : PXL_LEAVE, fields[4] / 1000.0};
+                                       !(flags & PXL_WEBP_REPLACES),
+                                       flags & PXL_WEBP_CLEARS ? PXL_CLEAR : PXL_LEAVE,
+                                       fields[4] / 1000.0};
         TRY(pxl_pages_add(pages, frame, err));
         pages->animated = true;
     }
@@ -178,7 +181,7 @@ static pixcl_status describe_frame(struct decoder *d, const struct pxl_decoding 
 }
 
 pixcl_status pxl_decode_webp(const struct pxl_decoding *decoding, struct pxl_header *header,
-                           struct pxl_reader **reader, pixcl_error *err)
+                             struct pxl_reader **reader, pixcl_error *err)
 {
     struct decoder *d = malloc(sizeof *d);
     if (!d)

@@ -149,7 +149,8 @@ static int emit_group(struct writer *w, struct pxl_entry *entry, int group, stru
     default:
         instruction.opcode = PXL_DO_CORE;
         instruction.input_count = node->input_count - node->filtered;
-        instruction.outputs = live_inputs_before(entry, node->filtered) * lanes_per_input(node) + pxl_total_count(node);
+        instruction.outputs = live_inputs_before(entry, node->filtered) * lanes_per_input(node) +
+                              pxl_total_count(node);
         return emit_with_inputs(w, instruction, &node->inputs[node->filtered], 0);
     }
 }

@@ -59,7 +59,8 @@ static void pick(struct pxl_builder *b, const pxl_picture *in, struct pxl_runs x
                  in->ch[PXL_A].node ? 4 : 3, out);
 }
 
-/* The same picks as sums over runs that cover the picture, which pxl_shrink() can cut into blocks. */
+/* The same picks as sums over runs that cover the picture, which pxl_shrink() can cut into blocks.
+ */
 static struct pxl_runs widened(struct pxl_builder *b, struct pxl_runs picks, int inputs)
 {
     const int taps = inputs / picks.length;
@@ -77,11 +78,14 @@ pxl_picture pxl_sample(struct pxl_builder *b, pxl_picture in, struct pxl_size si
     pxl_picture out = pxl_stretched(b, in, size);
     if (pxl_failed(b) || pxl_is_flat(&in) || (out.width == in.width && out.height == in.height))
         return out;
-    const struct pxl_runs x = picking_runs(b, in.width, out.width, 0), y = picking_runs(b, in.height, out.height, 0);
-    /* A band of rows that lie far apart would hold all those between them. A weight of 0 would spoil an infinity. */
+    const struct pxl_runs x = picking_runs(b, in.width, out.width, 0),
+                          y = picking_runs(b, in.height, out.height, 0);
+    /* A band of rows that lie far apart would hold all those between them. A weight of 0 would
+     * spoil an infinity. */
     out.ch[PXL_A] = in.ch[PXL_A];
     if (in.depth != PXL_F32 && pxl_shrinks_in_blocks(in.height / out.height, pxl_bounds(&in)))
-        pxl_shrink(b, (struct pxl_resample){x, widened(b, y, in.height)}, pxl_bounds(&in), in.ch, in.ch[PXL_A].node ? 4 : 3, out.ch);
+        pxl_shrink(b, (struct pxl_resample){x, widened(b, y, in.height)}, pxl_bounds(&in), in.ch,
+                   in.ch[PXL_A].node ? 4 : 3, out.ch);
     else
         pick(b, &in, x, y, out.ch);
     return out;

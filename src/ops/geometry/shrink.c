@@ -81,7 +81,8 @@ static struct pxl_runs joining_runs(struct pxl_builder *b, const struct blocks *
 
 bool pxl_shrinks_in_blocks(int taps, struct pxl_rect domain)
 {
-    return taps > LONGEST_RUN && (domain.y1 > TALLEST_PICTURE || pxl_rect_area(domain) > LARGEST_PICTURE);
+    return taps > LONGEST_RUN &&
+           (domain.y1 > TALLEST_PICTURE || pxl_rect_area(domain) > LARGEST_PICTURE);
 }
 
 void pxl_shrink(struct pxl_builder *b, struct pxl_resample filter, struct pxl_rect domain,
