@@ -14,8 +14,8 @@ from pathlib import Path
 
 # From the bottom. Those in one group do not use each other.
 LAYERS = (
-    "base graph cpu,opencl engine params,tensor color codecs ops svg,diff,text steps loader selftest "
-    "api cli"
+    "base graph cpu,opencl engine params,tensor color codecs ops svg,diff,text steps loader "
+    "selftest api cli"
 )
 LEVELS = {name: level for level, group in enumerate(LAYERS.split()) for name in group.split(",")}
 

@@ -18,8 +18,8 @@ COLUMNS = 3
 INTRODUCTION = f"""\
 # Gallery
 
-Each picture is the first result of this command, with transparency shown as white. [Steps](steps.md) has
-the arguments, and `scripts/gallery.py` writes this page.
+Each picture is the first result of this command, with transparency shown as white.
+[Steps](steps.md) has the arguments, and `scripts/gallery.py` writes this page.
 
     pixcl convert {PHOTOGRAPH} STEPS out.jpg
 """

@@ -43,7 +43,7 @@ def save_pages(
     **options: Any,
 ) -> None:
     """As Image.save(), for the pages of a document or the frames of an animation. They are taken
-    one at a time, so a generator's need not fit in memory. Image.timing() gives a frame its delay."""
+    one at a time, so a generator's need not fit in memory. Image.timing() sets the delays."""
     if not isinstance(path, str | os.PathLike):
         _files.write(path, encode_pages(pages, format or _files.format_of(path), **options))
     elif format:

@@ -34,8 +34,11 @@ static uint64_t hash_program(uint64_t hash, const struct pxl_plan *plan,
     return hash;
 }
 
-/* A filter's first length gets a kernel of its own, which is the fastest. If the same pass then
- * comes with other lengths, as when a blur is animated, they share padded ones. */
+/* A filter's first length gets a kernel of its own, which is up to three times as fast. If the same
+ * pass then comes with other lengths, as when a blur is animated, they share padded ones; until one
+ * filter has come so many times in a row that it seems to stay. */
+enum { REPEATS_TO_STAY = 8 };
+
 static bool shares_kernel(struct pxl_cl_session *session, const struct pxl_plan *plan, int index)
 {
     const struct pxl_pass *pass = &plan->passes[index];
@@ -43,21 +46,26 @@ static bool shares_kernel(struct pxl_cl_session *session, const struct pxl_plan 
         pass->core->separable.fold != PXL_FOLD_SUM)
         return false;
     const uint64_t written = pxl_pixel_size(plan->buffers[index].layout);
+    const struct pxl_separable *filter = &pass->core->separable;
     const struct pxl_cl_family own = {
-        hash_program(hash_program(written, plan, &pass->load), plan, &pass->store),
-        pass->core->separable.x.taps, pass->core->separable.y.taps};
-    struct pxl_cl_family first = own;
+        hash_program(hash_program(written, plan, &pass->load), plan, &pass->store), filter->x.taps,
+        filter->y.taps, *filter->x.weights * *filter->y.weights};
     pthread_mutex_lock(&session->lock);
-    int at = 0;
-    while (at < PXL_CL_FAMILIES && session->families[at].programs != own.programs)
-        at++;
-    if (at < PXL_CL_FAMILIES)
-        first = session->families[at];
-    else
-        session->families[session->next_family = (session->next_family + 1) % PXL_CL_FAMILIES] =
-            own;
+    struct pxl_cl_family *family = session->families;
+    while (family < session->families + PXL_CL_FAMILIES && family->programs != own.programs)
+        family++;
+    if (family == session->families + PXL_CL_FAMILIES) {
+        family =
+            &session->families[session->next_family = (session->next_family + 1) % PXL_CL_FAMILIES];
+        *family = own;
+    }
+    family->repeats = family->corner_weight == own.corner_weight ? family->repeats + 1 : 0;
+    family->corner_weight = own.corner_weight;
+    if (family->repeats == REPEATS_TO_STAY)
+        *family = own;
+    const bool shares = family->taps_x != own.taps_x || family->taps_y != own.taps_y;
     pthread_mutex_unlock(&session->lock);
-    return first.taps_x != own.taps_x || first.taps_y != own.taps_y;
+    return shares;
 }
 
 static struct pxl_cl_request request_for(const struct pxl_cl_prepared *prepared, int pass,

@@ -46,10 +46,12 @@ struct pxl_cl_session {
     struct pxl_cl_queue *queues;
     struct pxl_cl_errand *errands; /* that wait for one */
     struct pxl_cl_kernel *kernels;
-    /* The latest kinds of filtering pass, and the length that each first came with. */
+    /* The latest kinds of filtering pass, and the length that has a kernel of its own. */
     struct pxl_cl_family {
         uint64_t programs;
         int taps_x, taps_y;
+        float corner_weight; /* of the latest filter, to know it again */
+        int repeats;
     } families[PXL_CL_FAMILIES];
     int next_family;
     struct pxl_cl_buffer idle_residents[PXL_CL_IDLE_RESIDENTS];

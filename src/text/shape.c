@@ -6,26 +6,19 @@
 #include "base/cancel.h"
 #include "base/library.h"
 
-#define FUNCTIONS(X)                                                                             \
-    X(FcConfigAppFontAddFile)                                                                    \
-    X(FcConfigDestroy)                                                                           \
-    X(FcFreeTypeQuery)                                                                           \
-    X(FcInitLoadConfigAndFonts)                                                                  \
-    X(FcPatternDestroy)                                                                          \
-    X(g_object_unref)                                                                            \
-    X(g_unichar_get_script)                                                                      \
-    X(g_unichar_ismark)                                                                          \
-    X(g_unichar_isspace)                                                                         \
-    X(g_unichar_iswide) X(g_unichar_iszerowidth) X(g_unichar_to_utf8) X(g_utf8_get_char)         \
-        X(g_utf8_validate) X(pango_cairo_font_map_new) X(pango_context_set_language)             \
-            X(pango_fc_font_description_from_pattern) X(pango_fc_font_get_pattern)               \
-                X(pango_fc_font_map_set_config) X(pango_font_description_free)                   \
-                    X(pango_font_description_set_absolute_size) X(pango_font_map_create_context) \
-                        X(pango_context_get_font_map) X(pango_layout_get_context)                \
-                            X(pango_language_from_string) X(pango_layout_get_line_readonly)      \
-                                X(pango_layout_new) X(pango_layout_set_font_description)         \
-                                    X(pango_layout_set_single_paragraph_mode)                    \
-                                        X(pango_layout_set_text)
+/* clang-format off */
+#define FUNCTIONS(X)                                                                               \
+    X(FcConfigAppFontAddFile) X(FcConfigDestroy) X(FcFreeTypeQuery) X(FcInitLoadConfigAndFonts)    \
+    X(FcPatternDestroy) X(g_object_unref) X(g_unichar_get_script) X(g_unichar_ismark)              \
+    X(g_unichar_isspace) X(g_unichar_iswide) X(g_unichar_iszerowidth) X(g_unichar_to_utf8)         \
+    X(g_utf8_get_char) X(g_utf8_validate) X(pango_cairo_font_map_new)                              \
+    X(pango_context_set_language) X(pango_fc_font_description_from_pattern)                        \
+    X(pango_fc_font_get_pattern) X(pango_fc_font_map_set_config) X(pango_font_description_free)    \
+    X(pango_font_description_set_absolute_size) X(pango_font_map_create_context)                   \
+    X(pango_context_get_font_map) X(pango_layout_get_context) X(pango_language_from_string)        \
+    X(pango_layout_get_line_readonly) X(pango_layout_new) X(pango_layout_set_font_description)     \
+    X(pango_layout_set_single_paragraph_mode) X(pango_layout_set_text)
+/* clang-format on */
 PXL_LIBRARY(pango, PXL_FILE_PANGOCAIRO, PXL_PANGO_PACKAGE, FUNCTIONS);
 
 enum { LONGEST_TEXT = 1 << 16 };

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms, ImageDraw, ImageFont
 from memory import peak_kilobytes
+from PIL import Image, ImageCms, ImageDraw, ImageFont
 
 FONTS = Path("/usr/share/fonts/truetype/dejavu")
 SANS = ["-font", "DejaVu-Sans"]

@@ -221,6 +221,10 @@ DEVICE_TEST(a_growing_blur_or_a_moving_crop_builds_few_kernels)
     }
     assert_in_range(fake_cl_counts.sources, 1, 3);
     start_counting();
+    for (int frame = 0; frame < 20; frame++) /* one that stays */
+        expect_right(context, WIDTH, HEIGHT, "-blur 0x1");
+    assert_int_equal(fake_cl_counts.sources, 1);
+    start_counting();
     for (int frame = 1; frame <= 8; frame++) {
         snprintf(steps, sizeof steps, "-crop %dx%d+%d+%d -resize 32x32!", 60 + 5 * frame,
                  40 + frame, frame, 2 * frame);
