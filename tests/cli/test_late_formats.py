@@ -1,5 +1,6 @@
 """HEIC, AVIF, JPEG XL, JPEG 2000 and SVG, whose libraries are loaded on first use."""
 
+import base64
 import gzip
 import http.server
 import io
@@ -521,6 +522,15 @@ def test_svg_follows_no_link(pixcl, tmp_path):
     assert not read_pam(tmp_path / "out.pam").any()
 
 
+@pytest.mark.parametrize(("kind", "is_sure"), [("png", True), ("jpeg", True), ("webp", False)])
+def test_svg_warns_of_a_picture_that_needs_a_plug_in(pixcl, tmp_path, kind, is_sure):
+    pixcl("convert", "xc:red", f"red.{kind}")
+    data = base64.b64encode((tmp_path / f"red.{kind}").read_bytes()).decode()
+    body = f'<image href="data:image/{kind};base64,{data}" width="40" height="20"/>'
+    (tmp_path / "in.svg").write_bytes(svg(body=body))
+    assert ("may be left out" in pixcl("convert", "in.svg", "out.pam").stderr) != is_sure
+
+
 # Refusals
 
 
@@ -583,7 +593,7 @@ def test_what_heic_lacks_is_named(pixcl):
 @pytest.mark.parametrize(
     ("kind", "library", "package"),
     [
-        ("heic", "heif", "libheif1"),
+        ("heic", "de265", "libheif"),
         ("avif", "avif", "libavif1"),
         ("jxl", "jxl", "libjxl0."),
         ("jp2", "openjp2", "libopenjp2-7"),

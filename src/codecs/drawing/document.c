@@ -118,7 +118,17 @@ pixcl_status pxl_read_svg(const struct pxl_input *input, struct pxl_blob *text, 
     return status;
 }
 
-bool pxl_svg_has_links(const char *text)
+/* librsvg draws these itself. Others depend on the plug-ins that it finds. */
+static bool is_always_drawn(const char *url)
+{
+    static const char *const starts[] = {"data:image/png", "data:image/jp", "data:image/svg"};
+    for (int i = 0; i < COUNT(starts); i++)
+        if (pxl_starts_with(url, starts[i]))
+            return true;
+    return false;
+}
+
+const char *pxl_svg_warning(const char *text)
 {
     while ((text = strchr(text, '<'))) {
         text++;
@@ -127,8 +137,11 @@ bool pxl_svg_has_links(const char *text)
         const char *href = memmem(text, strcspn(text, "<>"), "href", strlen("href"));
         const char *target = href ? href + strlen("href") : "#";
         target += strspn(target, " \t\r\n=\"'");
-        if (*target != '#' && !pxl_starts_with(target, "data:"))
-            return true;
+        if (*target == '#' || is_always_drawn(target))
+            continue;
+        return pxl_starts_with(target, "data:")
+                   ? "a picture in it that is not PNG, JPEG or SVG may be left out"
+                   : "what it draws from other files or URLs is left out";
     }
-    return false;
+    return NULL;
 }

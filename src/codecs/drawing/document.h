@@ -10,7 +10,7 @@ bool pxl_is_svg(const char *start, size_t size);
 /* The text ends with a null byte past its size. Clear it even after a failure. */
 pixcl_status pxl_read_svg(const struct pxl_input *input, struct pxl_blob *text, pixcl_error *err);
 
-/* Whether it draws something from another file. */
-bool pxl_svg_has_links(const char *text);
+/* What the picture will lack, or NULL. */
+const char *pxl_svg_warning(const char *text);
 
 #endif

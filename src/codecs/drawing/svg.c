@@ -92,8 +92,7 @@ static pixcl_status parse(struct file *f, const struct pxl_input *input, struct 
     pixcl_status status = pxl_read_svg(input, &text, err);
     if (status == PIXCL_OK) {
         GError *error = NULL;
-        if (pxl_svg_has_links((const char *)text.bytes))
-            header->warning = "what it draws from other files or URLs is left out";
+        header->warning = pxl_svg_warning((const char *)text.bytes);
         f->handle = lib.rsvg_handle_new_from_data(text.bytes, text.size, &error);
         status = f->handle ? PIXCL_OK : failure(error, err);
     }

@@ -39,6 +39,8 @@ static int longest_coded_side(const struct pxl_heif_layer *layer)
 
 pixcl_status pxl_tiles_start(pixcl_error *err)
 {
+    if (pxl_has_de265())
+        return PIXCL_OK;
     TRY(pxl_library_load(&lib_library, err));
     lib.heif_init(NULL); /* a plug-in that fails to load may not be the one that is needed */
     return lib.heif_have_decoder_for_format(heif_compression_HEVC)
