@@ -16,13 +16,23 @@ _pixcl_keywords() {
 
 _pixcl() {
     local program=${1/#\~/$HOME} word=$2 previous=$3 command=${COMP_WORDS[1]} choices=
-    if ((COMP_CWORD == 1)); then
+    local tools='convert identify mogrify composite montage compare' at=$COMP_CWORD
+    if [[ " magick $tools " == *" ${program##*/} "* ]]; then # a link, under ImageMagick's name
+        command=${program##*/} at=$((at + 1))
+        program=$(realpath "$(type -P "$program")")
+    fi
+    local tool=${COMP_WORDS[COMP_CWORD - at + 2]-}
+    if [[ $command == magick ]] && ((at > 2)) && [[ " $tools " == *" $tool "* ]]; then
+        command=$tool
+    fi
+
+    if ((at == 1)); then
         choices="$(_pixcl_labels "$program" Commands) --help --version"
     elif [[ $word == --* ]]; then
         choices=$(_pixcl_labels "$program" Options "$command")
     elif [[ $command == help ]]; then
         choices=$(_pixcl_labels "$program" 'Commands|Steps|Settings')
-    elif [[ $word == [-+]* && $command =~ ^(convert|batch|magick|identify|mogrify|composite|montage|compare)$ ]]; then
+    elif [[ $word == [-+]* && " batch magick $tools " == *" $command "* ]]; then
         choices=$({
             _pixcl_labels "$program" Options: "$command" | grep -v '^--'
             _pixcl_labels "$program" 'Steps|Settings'
@@ -31,6 +41,9 @@ _pixcl() {
         choices="auto cpu gpu opencl"
     elif [[ $previous == [-+][a-z]* ]]; then
         choices=$(_pixcl_keywords "$program" "$previous")
+    elif [[ $command == magick && $word ]] && ((at == 2)); then
+        choices=$tools
+        compgen -f -- "$word" >/dev/null && choices= # an input is more likely
     fi
 
     local choice
@@ -40,4 +53,14 @@ _pixcl() {
     done
 }
 
-complete -o default -F _pixcl pixcl
+# ImageMagick's names are taken only where they lead to pixcl.
+_pixcl_register() {
+    local name
+    complete -o default -F _pixcl pixcl
+    for name in magick convert identify mogrify composite montage compare; do
+        if [[ $(realpath -q "$(type -P "$name")") == */pixcl ]]; then
+            complete -o default -F _pixcl "$name"
+        fi
+    done
+}
+_pixcl_register
