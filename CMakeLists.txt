@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pixcl VERSION 1.0.0 LANGUAGES C
+project(pixcl VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "Image filters, compositing and comparison on the CPU and on OpenCL")
 
 option(PIXCL_TESTS "Build the tests" OFF)

@@ -2,7 +2,7 @@
 """Checks that everything released is still there: tests/release/api.txt, one promise a line.
 
 Run it after `make test`. With --record it also adds what is new to the file. It never takes a line
-out, since whatever is released stays."""
+out: that is done by hand, with an upgrade step in the changelog."""
 
 import argparse
 import dataclasses
