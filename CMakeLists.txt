@@ -7,6 +7,7 @@ option(PIXCL_PYTHON "Lay out the Python package in the build folder" OFF)
 option(PIXCL_FUZZ "Build the libFuzzer targets, which need clang" OFF)
 option(PIXCL_WERROR "Treat warnings as errors" OFF)
 set(PIXCL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(PIXCL_CARRIED_PREFIX "" CACHE STRING "What the wheel puts before the names of its libraries")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -7,6 +7,8 @@
 #   make install   into PREFIX
 #   make links     ImageMagick's names for the installed pixcl, in LINKS; `make unlink` undoes it
 #   make deb       a Debian package, in build/
+#   make wheel     a wheel that carries its libraries, in dist/
+#   make dist      those two and the npm package, in dist/
 #   make deps      only the packages that a build needs, as before `pip install .`
 
 PREFIX ?= /usr/local
@@ -18,7 +20,7 @@ VENV := build/venv
 CONFIGURE := cmake -S . -B build -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 BUILD := cmake --build build --parallel $(JOBS)
 
-.PHONY: all deps demo test test-deps install links unlink deb clean
+.PHONY: all deps demo test test-deps install links unlink deb wheel dist clean
 .NOTPARALLEL:
 # Only the few modules that the tests import are compiled, and those once.
 unexport PYTHONDONTWRITEBYTECODE
@@ -57,13 +59,22 @@ install: all
 
 links: install
 	$(PREFIX)/bin/pixcl link $(LINKS)
+	packaging/link-pages $(PREFIX)/share
 
 unlink:
 	$(PREFIX)/bin/pixcl link --remove $(LINKS)
+	packaging/link-pages --remove $(PREFIX)/share
 
 deb: all
 	@scripts/install-packages package
 	cd build && cpack
+
+wheel:
+	packaging/build-wheel
+
+dist: deb wheel
+	cp build/pixcl_*.deb dist
+	node/pack build/pixcl
 
 clean:
 	rm -rf build

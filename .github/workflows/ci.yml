@@ -19,5 +19,7 @@ jobs:
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the last release's examples are run too
       - run: git config --global --add safe.directory "$PWD"
       - run: .ci/run

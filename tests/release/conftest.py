@@ -1,10 +1,15 @@
 """Slow checks of what users install and read. They use build/, after `make test`."""
 
 import os
+import shlex
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+
+from .examples import pictures, python_program
 
 ROOT = Path(__file__).parents[2]
 BUILD = ROOT / "build"
@@ -47,3 +52,54 @@ def check_main_job(run, tmp_path):
         assert (tmp_path / "out.jpg").read_bytes() == (tmp_path / "expected.jpg").read_bytes()
 
     return check
+
+
+@pytest.fixture
+def lay_out(run, tmp_path):
+    """Gives a scratch folder the examples, and each picture that some text names."""
+
+    def lay_out(text, examples=ROOT / "examples"):
+        shutil.copytree(examples, tmp_path / "examples")
+        shutil.copytree(examples, tmp_path, dirs_exist_ok=True)
+        (tmp_path / "build").mkdir()
+        (tmp_path / "build/pixcl").symlink_to(BUILD / "pixcl")
+        for name in pictures(text):
+            path = tmp_path / name
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                run(BUILD / "pixcl", "convert", "coffee.jpg", path)
+
+    return lay_out
+
+
+@pytest.fixture
+def run_command(run, lay_out):
+    def run_command(line, **where):
+        lay_out(line, **where)
+        statuses = (0, 1) if "diff" in shlex.split(line, comments=True) else (0,)
+        env = {"PATH": f"{BUILD}:{os.environ['PATH']}", "SLURM_ARRAY_TASK_ID": 1}
+        run("bash", "-o", "pipefail", "-c", line, statuses=statuses, **env)
+
+    return run_command
+
+
+@pytest.fixture
+def run_python(run, lay_out, tmp_path):
+    def run_python(page, **where):
+        program = python_program(page)
+        lay_out(program, **where)
+        (tmp_path / "example.py").write_text(program)
+        run(sys.executable, "example.py", PYTHONPATH=BUILD / "python")
+
+    return run_python
+
+
+@pytest.fixture
+def run_c(run, lay_out, tmp_path):
+    def run_c(program, include=ROOT / "include", **where):
+        lay_out(program, **where)
+        (tmp_path / "example.c").write_text(program)
+        run("cc", "-Wall", "-Werror", "example.c", f"-I{include}", f"-L{BUILD}", "-lpixcl")
+        run("./a.out", LD_LIBRARY_PATH=BUILD)
+
+    return run_c

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -85,40 +86,77 @@ def test_the_client_by_cmake(run, prefix, tmp_path, lines):
     assert run("build/shared") == run("build/static") == "ok\n"
 
 
-def test_the_man_page_has_every_step(run, prefix):
+def test_the_man_page_has_every_command_and_step(run, prefix):
     page = run("man", "--warnings", "-l", prefix / "share/man/man1/pixcl.1", MANWIDTH=100)
     assert "warning:" not in page
     catalog = json.loads(run(BUILD / "pixcl", "help", "--json"))
     names = [step["name"] for step in catalog["steps"]]
     names += [setting["setting"] for setting in catalog["settings"]]
+    commands = run(BUILD / "pixcl", "help").partition("Commands:")[2].partition("\n\n")[0]
+    names += [f"pixcl {name}" for name in re.findall(r"(?m)^  (\w+)", commands)]
+    assert {"pixcl serve", "pixcl link", "pixcl montage"} < set(names)
     assert [name for name in names if f"\n   {name}" not in page] == []
 
 
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("conv", "convert"),
-        ("convert in.png -uns", "-unsharp"),
-        ("convert in.png +clo", "+clone"),
-        ("convert in.png -gravity southe", "SouthEast"),
-        ("convert in.png -colorspace gra", "Gray"),
-        ("convert --device op", "opencl"),
-        ("diff --met", "--metric"),
-        ("convert --prof", "--profile"),
-        ("convert in.png -flip ", ""),
+        ("pixcl conv", "convert"),
+        ("pixcl ser", "serve"),
+        ("pixcl link --rem", "--remove"),
+        ("pixcl convert in.png -uns", "-unsharp"),
+        ("pixcl convert in.png +clo", "+clone"),
+        ("pixcl convert in.png -gravity southe", "SouthEast"),
+        ("pixcl convert in.png -colorspace gra", "Gray"),
+        ("pixcl convert --device op", "opencl"),
+        ("pixcl diff --met", "--metric"),
+        ("pixcl convert --prof", "--profile"),
+        ("pixcl convert in.png -flip ", ""),
+        ("pixcl magick mogrify -path", "-path"),
+        ("convert -uns", "-unsharp"),
+        ("convert mog", ""),
+        ("mogrify -path", "-path"),
+        ("compare -dissim", "-dissimilarity-threshold"),
+        ("magick mog", "mogrify"),
+        ("magick mogrify -path", "-path"),
+        ("magick in.png -gravity southe", "SouthEast"),
     ],
 )
-def test_completion(run, prefix, line, expected):
-    script = """source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+def test_completion(run, prefix, tmp_path, line, expected):
+    run(prefix / "bin/pixcl", "link", "links")
+    script = """source "$0"; complete -p "$1" >/dev/null || exit
+                COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
                 _pixcl "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}" """
     completion = prefix / "share/bash-completion/completions/pixcl"
-    assert run("bash", "-c", script, completion, prefix / "bin/pixcl", *line.split(" ")) == (
-        expected + "\n"
-    )
+    path = f"{tmp_path}/links:{prefix}/bin:{os.environ['PATH']}"
+    assert run("bash", "-c", script, completion, *line.split(" "), PATH=path) == expected + "\n"
 
 
-def test_the_wheel(run, tmp_path, check_main_job):
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT)
+def test_completion_leaves_another_programs_name(run, tmp_path):
+    shutil.copy("/bin/true", tmp_path / "convert")
+    script = f"source {ROOT}/packaging/completion.bash; complete -p convert"
+    run("bash", "-c", script, statuses=[1], PATH=f"{tmp_path}:{os.environ['PATH']}")
+
+
+def test_the_pages_take_imagemagicks_names_and_give_them_back(run, prefix, tmp_path):
+    share = shutil.copytree(prefix / "share", tmp_path / "share")
+    (share / "man/man1/compare.1").write_text("another's")
+    before = set(share.rglob("*"))
+    run(ROOT / "packaging/link-pages", share)
+    assert "pixcl mogrify" in run("man", "-M", share / "man", "mogrify")
+    assert "_pixcl" in (share / "bash-completion/completions/mogrify").read_text()
+    run(ROOT / "packaging/link-pages", "--remove", share)
+    assert set(share.rglob("*")) == before
+    assert (share / "man/man1/compare.1").read_text() == "another's"
+
+
+def test_python_by_the_git_url(run, tmp_path, check_main_job):
+    """It installs what is committed."""
+    if not (ROOT / ".git").exists():
+        pytest.skip("this copy is not a repository")
+    # With these, ccache knows the files again in each new clone.
+    cached = {"TMPDIR": tmp_path, "CCACHE_BASEDIR": tmp_path, "SKBUILD_BUILD_DIR": "build"}
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", f"git+{ROOT.as_uri()}", **cached)
     (wheel,) = tmp_path.glob("*.whl")
     run(sys.executable, "-m", "venv", "--without-pip", "venv")
     run(sys.executable, "-m", "pip", "--python", "venv/bin/python", "install", wheel)

@@ -1,5 +1,5 @@
-/* Takes the place of JBIG-KIT, which Debian's libtiff links. That is under the GPL, so the npm
- * package leaves it out, and libtiff reports this text for a TIFF file that needs it. */
+/* Takes the place of JBIG-KIT, which Debian's libtiff links. That is under the GPL, so the wheel
+ * and the npm package leave it out, and libtiff reports this text for a TIFF file that needs it. */
 #include <stdlib.h>
 
 enum { JBG_EIMPL = 7 << 4 };
@@ -11,7 +11,7 @@ int jbg_dec_in(void)
 
 const char *jbg_strerror(void)
 {
-    return "the npm package has no JBIG decoder";
+    return "this package of pixcl has no JBIG decoder";
 }
 
 /* These are called around it. */
