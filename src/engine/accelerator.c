@@ -89,11 +89,14 @@ void pxl_accelerator_weigh(struct pxl_accelerator *accelerator)
     if (accelerator->state == PXL_COLD && !accelerator->is_weighed) {
         accelerator->state = PXL_STARTING; /* so that light jobs go on meanwhile */
         struct pxl_cl_device device;
-        if (pxl_pick_device((struct pxl_device_choice){PXL_DEVICE_AUTO, -1}, &device, NULL) ==
+        pixcl_error error = {0};
+        if (pxl_pick_device((struct pxl_device_choice){PXL_DEVICE_AUTO, -1}, &device, &error) ==
             PIXCL_OK)
             pxl_pace_describe(&accelerator->pace, pxl_cl_speed(&device));
+        if (error.status == PIXCL_ERR_DEVICE)
+            accelerator->absence = error;
         accelerator->is_weighed = true;
-        accelerator->state = PXL_COLD;
+        accelerator->state = error.status == PIXCL_ERR_DEVICE ? PXL_ABSENT : PXL_COLD;
     }
     pthread_mutex_unlock(&accelerator->lock);
 }

@@ -1,9 +1,5 @@
 #include "engine/choose.h"
 
-#include <math.h>
-
-#include "engine/device_codecs.h"
-#include "graph/region.h"
 #include "opencl/opencl.h"
 
 /* What a process pays to start a driver and to leave it, and to compile one kernel. */
@@ -16,133 +12,6 @@
 /* Work that is no plan is not estimated, and keeps off a GPU this many times slower than a common
  * one. */
 #define TOO_SLOW 8
-
-#define SHARE_OF_ANOTHER_THREAD 0.7 /* it may be half a core, and memory is shared */
-#define CORE_BYTES_A_SECOND 6e9
-#define MOST_HOST_BYTES_A_SECOND 4e10
-
-/* Seconds for what is left of the job. */
-struct estimate {
-    double cpu, device;
-    double computing; /* the part of `cpu` that is not codecs */
-};
-
-/* What a job's codecs take on one executor, in seconds. */
-struct codecs {
-    double slowest,
-        all; /* on one of the host's cores; the first is of those that can use no more */
-    double on_device;
-    double spared_bytes; /* of pixels that then need not cross the bus */
-};
-
-static double bytes_of(struct pxl_rect rect, struct pxl_layout layout)
-{
-    return (double)pxl_rect_area(rect) * (double)pxl_pixel_size(layout);
-}
-
-/* Once the bands' regions are the whole job's. */
-static struct codecs measure_codecs(const struct pxl_bands *bands, bool on_device)
-{
-    struct codecs codecs = {0};
-    for (int i = bands->plan->pass_count - 1; i < bands->plan->buffer_count; i++) {
-        const struct pxl_coding coding = pxl_end_coding(bands, i);
-        const struct pxl_pixels *pixels = pxl_end_pixels(bands, i);
-        if (on_device && pxl_device_may_code(bands, i)) {
-            codecs.on_device += coding.device_seconds;
-            codecs.spared_bytes += bytes_of(bands->regions[i], pixels->layout);
-        } else if (coding.speed) {
-            const double seconds =
-                coding.seconds + bytes_of(pixels->rect, pixels->layout) / coding.speed;
-            codecs.slowest = fmax(codecs.slowest, coding.is_parallel ? 0 : seconds);
-            codecs.all += seconds;
-        }
-    }
-    return codecs;
-}
-
-static struct pxl_workload measure(const struct pxl_choice *choice)
-{
-    const struct pxl_plan *plan = choice->job->plan;
-    struct pxl_rect *regions = choice->bands->regions;
-    pxl_plan_regions(plan, plan->goal.area, regions);
-    /* Jobs that run side by side share the cores, and none of them then waits for a codec alone. */
-    const double cores = 1 + SHARE_OF_ANOTHER_THREAD * (pxl_pool_threads(choice->job->pool) - 1);
-    struct pxl_workload load = {plan->pass_count, pxl_plan_work(plan, regions),
-                                .processors =
-                                    fmax(cores / PXL_MAX(choice->context->accelerator.jobs, 1), 1),
-                                choice->context->accelerator.pace.speed};
-    for (int i = 0; i < plan->buffer_count; i++) {
-        const double bytes = bytes_of(regions[i], plan->buffers[i].layout);
-        if (i < plan->pass_count - 1)
-            load.inner_bytes += 2 * bytes;
-        else
-            load.host_bytes += bytes;
-    }
-    return load;
-}
-
-static double copying(const struct pxl_workload *load)
-{
-    return load->host_bytes /
-           fmin(load->processors * CORE_BYTES_A_SECOND, MOST_HOST_BYTES_A_SECOND);
-}
-
-static double with_codecs(const struct pxl_choice *choice, const struct pxl_workload *load,
-                          struct codecs codecs, double computing)
-{
-    /* In a single band, computing cannot hide behind the codecs. */
-    const double hidden = choice->bands->count > 1 ? codecs.slowest : 0;
-    return fmax(hidden, codecs.all / load->processors + computing);
-}
-
-static bool may_use_device_codecs(const struct pxl_choice *choice)
-{
-    const struct pxl_accelerator *accelerator = &choice->context->accelerator;
-    return (accelerator->state != PXL_READY ||
-            !*accelerator->verdict.faults[PXL_PRIMITIVE_CODEC]) &&
-           pxl_codecs_suit_device(choice->bands);
-}
-
-static struct pxl_workload spare_the_bus(struct pxl_workload load, struct codecs codecs)
-{
-    load.host_bytes -= codecs.spared_bytes;
-    load.inner_bytes += 2 * codecs.spared_bytes;
-    return load;
-}
-
-static double device_seconds(const struct pxl_workload *load)
-{
-    const struct pxl_executor device = pxl_cl_executor(NULL);
-    return device.estimate(device.state, load);
-}
-
-static double estimate_on_device(const struct pxl_choice *choice, struct pxl_workload load)
-{
-    const struct pxl_accelerator *accelerator = &choice->context->accelerator;
-    const struct codecs codecs =
-        measure_codecs(choice->bands, choice->done == 0 && may_use_device_codecs(choice));
-    load = spare_the_bus(load, codecs);
-    /* Jobs take turns at its queues. So once it is busy, those that gain least from it go to the
-     * cores. */
-    const double turns = fmax((double)(accelerator->jobs_on_device + 1) / PXL_CL_QUEUES, 1);
-    const double seconds =
-        device_seconds(&load) + codecs.on_device * pxl_pace_weakness(&accelerator->pace);
-    return with_codecs(choice, &load, codecs,
-                       accelerator->pace.lag * (turns * seconds + copying(&load)));
-}
-
-static struct estimate estimate_for(const struct pxl_choice *choice)
-{
-    const struct pxl_executor cpu = pxl_cpu_executor(&choice->context->cpu);
-    const struct pxl_workload load = measure(choice);
-    const double computing =
-        choice->observed ? choice->observed : cpu.estimate(cpu.state, &load) + copying(&load);
-    const double on_cpu =
-        with_codecs(choice, &load, measure_codecs(choice->bands, false), computing);
-    const double left = 1 - choice->done;
-    return (struct estimate){left * on_cpu + choice->context->cpu_handicap,
-                             left * estimate_on_device(choice, load), left * computing};
-}
 
 static void set_executor(struct pxl_choice *choice, struct pxl_executor executor)
 {
@@ -170,8 +39,8 @@ static bool use_device(struct pxl_choice *choice, const char *reason)
     return true;
 }
 
-static bool weigh(struct pxl_choice *choice, bool on_device, struct estimate estimate, double extra,
-                  const char *extra_for)
+static bool weigh(struct pxl_choice *choice, bool on_device, struct pxl_estimate estimate,
+                  double extra, const char *extra_for)
 {
     char reason[256];
     pxl_format(reason, sizeof reason,
@@ -180,13 +49,13 @@ static bool weigh(struct pxl_choice *choice, bool on_device, struct estimate est
     return on_device ? use_device(choice, reason) : use_cpu(choice, reason);
 }
 
-static double gain_of(struct estimate estimate)
+static double gain_of(struct pxl_estimate estimate)
 {
     return estimate.device < 0.9 * estimate.cpu ? estimate.cpu - estimate.device : 0;
 }
 
 /* Sets the job's share of what a ready device would have saved, and returns all jobs' total. */
-static double note_missed(struct pxl_choice *choice, struct estimate estimate)
+static double note_missed(struct pxl_choice *choice, struct pxl_estimate estimate)
 {
     struct pxl_accelerator *accelerator = &choice->context->accelerator;
     const int64_t share = (int64_t)(1e6 * gain_of(estimate) / PXL_MAX(accelerator->jobs, 1));
@@ -197,7 +66,7 @@ static double note_missed(struct pxl_choice *choice, struct estimate estimate)
 
 /* Whether to pay `price` now. One job may not earn it back, but many do: as with renting or buying,
  * pay once what was missed so far, and what is known to be coming, would cover it. */
-static bool worth_paying(struct pxl_choice *choice, struct estimate estimate, double price)
+static bool worth_paying(struct pxl_choice *choice, struct pxl_estimate estimate, double price)
 {
     const double coming = gain_of(estimate) * choice->context->accelerator.rounds_to_come;
     if (note_missed(choice, estimate) + coming < price || choice->missed_micros == 0)
@@ -238,7 +107,7 @@ static bool choose_with_ready_device(struct pxl_choice *choice, bool just_starte
     if (is_drawn_to_device(choice->bands))
         return use_device(choice, "an input or the result is kept there");
 
-    const struct estimate estimate = estimate_for(choice);
+    const struct pxl_estimate estimate = pxl_estimate_job(choice);
     choice->expected = estimate.computing / (1 - choice->done);
     if (estimate.device > 0.9 * estimate.cpu)
         return weigh(choice, false, estimate, 0, "to start it");
@@ -251,18 +120,18 @@ static bool choose_with_ready_device(struct pxl_choice *choice, bool just_starte
 
 /* The estimate was for a common GPU. Before this one is started and checked, which takes seconds,
  * it is made again with what the cache knows, and then with what the device says of itself. */
-static bool is_still_worth_starting(struct pxl_choice *choice, struct estimate *estimate)
+static bool is_still_worth_starting(struct pxl_choice *choice, struct pxl_estimate *estimate)
 {
     struct pxl_accelerator *accelerator = &choice->context->accelerator;
     const double hoped = gain_of(*estimate);
     if (pxl_pace_recall(&accelerator->pace)) {
-        *estimate = estimate_for(choice);
+        *estimate = pxl_estimate_job(choice);
         const double jobs = 1 + accelerator->rounds_to_come;
         if (gain_of(*estimate) < 0.9 * hoped && jobs * gain_of(*estimate) < START_SECONDS)
             return false;
     }
     pxl_accelerator_weigh(accelerator);
-    *estimate = estimate_for(choice);
+    *estimate = pxl_estimate_job(choice);
     return gain_of(*estimate) > 0;
 }
 
@@ -278,7 +147,7 @@ static bool wants_device_automatically(struct pxl_choice *choice)
         return choose_with_ready_device(choice, false);
     if (state == PXL_ABSENT)
         return use_cpu(choice, accelerator->absence.message);
-    struct estimate estimate = estimate_for(choice);
+    struct pxl_estimate estimate = pxl_estimate_job(choice);
     choice->expected = estimate.computing / (1 - choice->done);
     choice->awaits_device = state == PXL_STARTING && estimate.cpu < estimate.device + START_SECONDS;
     if (choice->awaits_device)
@@ -328,7 +197,7 @@ pixcl_status pxl_choose_finally(struct pxl_choice *choice, pixcl_error *err)
 
 bool pxl_trusts_device_codecs(const struct pxl_choice *choice)
 {
-    return choice->executor.is_device && may_use_device_codecs(choice);
+    return choice->executor.is_device && pxl_may_use_device_codecs(choice);
 }
 
 bool pxl_reconsider(struct pxl_choice *choice, double done, double seconds_in_band)
@@ -350,29 +219,19 @@ bool pxl_reconsider(struct pxl_choice *choice, double done, double seconds_in_ba
     return choice->executor.is_device;
 }
 
-static double band_on_device(const struct pxl_choice *choice)
-{
-    struct pxl_workload band = measure(choice);
-    band = spare_the_bus(band, measure_codecs(choice->bands, may_use_device_codecs(choice)));
-    band.operations /= choice->bands->count;
-    band.host_bytes /= choice->bands->count;
-    band.inner_bytes /= choice->bands->count;
-    return device_seconds(&band) + copying(&band);
-}
-
 bool pxl_review_device(struct pxl_choice *choice, double seconds, int done, bool would_restart)
 {
     struct pxl_accelerator *accelerator = &choice->context->accelerator;
     if (!is_automatic(choice) || !choice->executor.is_device)
         return false;
-    const double band = band_on_device(choice);
+    const double band = pxl_estimate_band(choice);
     pxl_pace_time(&accelerator->pace, seconds / PXL_MAX(accelerator->jobs_on_device, 1), band);
     if (accelerator->pace.lag == 1)
         return false;
     const double before = choice->done;
     choice->done = would_restart ? 0 : (double)done / choice->bands->count;
-    const struct estimate left = {estimate_for(choice).cpu,
-                                  accelerator->pace.lag * band * (choice->bands->count - done)};
+    const struct pxl_estimate left = {pxl_estimate_job(choice).cpu,
+                                      accelerator->pace.lag * band * (choice->bands->count - done)};
     choice->done = before;
     return left.device > left.cpu && !weigh(choice, false, left, seconds, "for its latest band");
 }
@@ -400,7 +259,7 @@ void pxl_choice_end(struct pxl_choice *choice, bool succeeded)
     if (succeeded && choice->expected && choice->computed) {
         choice->observed = choice->computed;
         choice->done = 0;
-        note_missed(choice, estimate_for(choice));
+        note_missed(choice, pxl_estimate_job(choice));
     }
     set_executor(choice, (struct pxl_executor){0});
     choice->context->accelerator.jobs--;

@@ -2,22 +2,7 @@
 #ifndef PXL_ENGINE_CHOOSE_H
 #define PXL_ENGINE_CHOOSE_H
 
-#include "engine/bands.h"
-
-/* Its owner reads `executor`, and adds each band's time to `computed`. The rest is private. */
-struct pxl_choice {
-    struct pxl_executor executor;
-    pixcl_context *context;
-    const struct pxl_job *job;
-    const struct pxl_bands *bands;
-    bool starts_device, awaits_device; /* itself; or as another job starts it */
-    int64_t missed_micros;             /* what this job has added to the accelerator's */
-
-    /* How the CPU is getting on, in seconds, for `auto` to think again if that is slow. */
-    double computed, looked_at; /* so far; and by the time of the last look */
-    double expected, observed;  /* for the whole job; each 0 until it is known */
-    double done;                /* the share of the job, at that look */
-};
+#include "engine/estimate.h"
 
 struct pxl_choice pxl_choice_begin(pixcl_context *context, const struct pxl_job *job);
 void pxl_choice_end(struct pxl_choice *choice, bool succeeded);
