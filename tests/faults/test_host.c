@@ -219,7 +219,7 @@ DEVICE_TEST(a_decimal_comma_changes_nothing)
     expect_right(context, LARGE, LARGE, steps);
     assert_int_equal(fake_cl_counts.launches, 2);
     expect_text(heard.choice, "an estimated 100000000000");
-    assert_int_equal(strstr(heard.choice, "6000")[5], '.');
+    assert_int_equal(strstr(heard.choice, "100000000000")[13], '.');
     pixcl_context_release(context);
     setlocale(LC_ALL, "C");
     unsetenv("LOCPATH");
