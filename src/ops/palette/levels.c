@@ -122,7 +122,7 @@ static pxl_picture lower_ordered_dither(struct pxl_builder *b, pxl_picture in, c
     float table[COUNT(tile->thresholds)], patterns = 0;
     for (int i = 0; i < COUNT(table); i++) {
         table[i] = tile->thresholds[i];
-        patterns = fmaxf(patterns, table[i]);
+        patterns = PXL_MAX(patterns, table[i]);
     }
     struct pxl_call look_up = PXL_CALL(tiled_threshold, (float)tile->side);
     look_up.table = table;
