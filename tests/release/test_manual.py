@@ -19,6 +19,12 @@ def test_command(run_command, line):
     run_command(line)
 
 
+@pytest.mark.parametrize("script", blocks(ROOT / "README.md", "sh"))
+def test_the_readmes_scripts(run, lay_out, script):
+    lay_out(script)
+    run("bash", "-e", "-c", script, PATH=f"{BUILD}:{os.environ['PATH']}")
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=str)
 def test_python(run_python, page):
     run_python(page)
