@@ -691,3 +691,14 @@ def test_a_gray_animation_with_a_profile_keeps_its_tones(pixcl, tmp_path, kind):
             for name in ("in.png", f"out.{kind}")
         )
         assert distance(np.atleast_3d(got)[..., 0], np.atleast_3d(want)[..., 0]).max() == 0
+
+
+@pytest.mark.parametrize("pack", [str.encode, lambda text: gzip.compress(text.encode())])
+@pytest.mark.parametrize("length", [4060, 4065, 4068, 100_000])
+def test_a_long_comment_may_come_before_an_svg(pixcl, tmp_path, pack, length):
+    prolog = f"<?xml version='1.0'?><!--{'x' * length}-->"
+    drawing = "<svg xmlns='http://www.w3.org/2000/svg' width='3' height='2'/>"
+    (tmp_path / "in").write_bytes(pack(prolog + drawing))
+    assert pixcl("identify", "-format", "%m %wx%h", "in").stdout == "SVG 3x2"
+    (tmp_path / "in").write_bytes(pack(f"{prolog}<html>{drawing}</html>"))
+    assert "pixcl reads" in pixcl("convert", "in", "out.png", status=2).stderr

@@ -39,10 +39,14 @@ static bool is_named(const char *tag, const char *name)
            (length == own || tag[length - own - 1] == ':');
 }
 
+static const char *past_mark(const char *text)
+{
+    return pxl_starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
 static bool starts_as_svg(const char *text)
 {
-    if (pxl_starts_with(text, "\xef\xbb\xbf"))
-        text += 3;
+    text = past_mark(text);
     while (*(text = pxl_skip_spaces(text)) == '<') {
         if (pxl_starts_with(text, "<!DOCTYPE"))
             return pxl_starts_with(pxl_skip_spaces(text + strlen("<!DOCTYPE")), "svg");
@@ -70,16 +74,23 @@ static const char *narrowed(char *text, size_t size)
     return text;
 }
 
-bool pxl_is_svg(const char *start, size_t size)
+/* The first of a file's text, which is put in `text`. */
+static const char *opening(const char *start, size_t size, char text[START_BYTES + 1])
 {
     const struct pxl_blob given = {(uint8_t *)start, size};
-    char text[START_BYTES + 1] = "";
     struct pxl_blob plain = {(uint8_t *)text, START_BYTES};
     if (is_gzip(given))
         gunzip(given, &plain);
     else
         memcpy(text, start, plain.size = PXL_MIN(size, START_BYTES));
-    return starts_as_svg(narrowed(text, plain.size));
+    text[plain.size] = '\0';
+    return narrowed(text, plain.size);
+}
+
+bool pxl_is_svg(const char *start, size_t size)
+{
+    char text[START_BYTES + 1];
+    return starts_as_svg(opening(start, size, text));
 }
 
 static pixcl_status allocate(struct pxl_blob *text, uint64_t size, pixcl_error *err)
@@ -115,6 +126,22 @@ pixcl_status pxl_read_svg(const struct pxl_input *input, struct pxl_blob *text, 
     *text = (struct pxl_blob){0};
     const pixcl_status status = unpack(packed, text, err);
     pxl_blob_clear(&packed);
+    return status;
+}
+
+pixcl_status pxl_is_svg_past_prolog(const struct pxl_input *input, bool *is_svg, pixcl_error *err)
+{
+    char start[START_BYTES], text[START_BYTES + 1];
+    const size_t size = PXL_MIN(pxl_input_size(input), sizeof start);
+    *is_svg = false;
+    TRY(pxl_input_read(input, 0, start, size, err));
+    const char *first = pxl_skip_spaces(past_mark(opening(start, size, text)));
+    if (!pxl_starts_with(first, "<?") && !pxl_starts_with(first, "<!--"))
+        return PIXCL_OK;
+    struct pxl_blob whole = {0};
+    const pixcl_status status = pxl_read_svg(input, &whole, err);
+    *is_svg = status == PIXCL_OK && starts_as_svg(narrowed((char *)whole.bytes, whole.size));
+    pxl_blob_clear(&whole);
     return status;
 }
 
