@@ -173,3 +173,12 @@ def test_a_wide_colour_keeps_its_numbers_in_its_own_gamut(pixcl, tmp_path):
     pixcl("convert", "in.png", "-background", color, "-extent", "3x3", "out.png")
     got = Image.open(tmp_path / "out.png").getpixel((2, 2))
     assert np.abs(np.subtract(got, (51, 204, 102))).max() <= 1
+
+
+@pytest.mark.parametrize("step", ["-opaque", "-floodfill +0+0"])
+def test_a_named_colour_is_found_in_a_wide_gamut_file(pixcl, tmp_path, step):
+    pixcl("convert", "xc:#1ea05a", "xc:#1ea25a", "+append", "-depth", "8", "plain.png")
+    pixcl("convert", "plain.png", "-profile", "sRGB", "-profile", "P3", "PNG24:in.png")
+    pixcl("convert", "in.png", "-fill", "black", *step.split(), "#1ea05a", "PNG24:out.png")
+    before, after = (np.asarray(Image.open(tmp_path / name))[0] for name in ("in.png", "out.png"))
+    assert after.tolist() == [[0, 0, 0], before[1].tolist()]

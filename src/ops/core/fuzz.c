@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "graph/tags.h"
 #include "ops/core/fuzz.maths.h"
 
 enum { FULL_SCALE = 65535 };
@@ -24,6 +25,19 @@ static void convert_fuzz(struct pxl_builder *b, const struct pxl_param *param, c
 }
 
 const struct pxl_type pxl_fuzz = {"text", convert_fuzz};
+
+double pxl_fuzz_for_named(const pxl_picture *picture, struct pxl_rgba color, double fuzz)
+{
+    if (!pxl_tags_of(picture)->icc.size || picture->depth > PXL_U16)
+        return fuzz;
+    const double levels = picture->depth == PXL_U8 ? UINT8_MAX : UINT16_MAX;
+    double squares = 0;
+    for (int c = PXL_R; c <= PXL_B; c++) {
+        const double error = color.ch[c] - round(color.ch[c] * levels) / levels;
+        squares += error * error;
+    }
+    return fmax(fuzz, sqrt(squares / 3) + 0.01 / levels);
+}
 
 pxl_value pxl_matches(struct pxl_builder *b, pxl_picture picture, struct pxl_rgba color,
                       double fuzz)

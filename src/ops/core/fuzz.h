@@ -22,4 +22,8 @@ extern const struct pxl_type pxl_fuzz;
 pxl_value pxl_matches(struct pxl_builder *b, pxl_picture picture, struct pxl_rgba color,
                       double fuzz);
 
+/* A colour that was converted to a picture's profile lies between its code values. Widens `fuzz` to
+ * reach the nearest. */
+double pxl_fuzz_for_named(const pxl_picture *picture, struct pxl_rgba color, double fuzz);
+
 #endif

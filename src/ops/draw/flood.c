@@ -148,7 +148,7 @@ static pxl_picture lower_floodfill(struct pxl_builder *b, pxl_picture in, const 
     if (args->start.has_size)
         pxl_refuse(b, PIXCL_ERR_ARGUMENT, "the start is an offset, as in +10+20");
     flood.method = args->invert ? PXL_FLOOD_BOUNDED : PXL_FLOOD_WITHIN;
-    flood.fuzz = args->fuzz;
+    flood.fuzz = pxl_fuzz_for_named(&in, flood.target, args->fuzz);
     flood.x = args->start.x;
     flood.y = args->start.y;
     return pxl_flooded(b, in, &flood);

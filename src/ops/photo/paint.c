@@ -13,7 +13,8 @@ struct paint_args {
 
 static pxl_value chosen(struct pxl_builder *b, pxl_picture in, const struct paint_args *args)
 {
-    const pxl_value same = pxl_matches(b, in, args->target, args->fuzz);
+    const pxl_value same =
+        pxl_matches(b, in, args->target, pxl_fuzz_for_named(&in, args->target, args->fuzz));
     return args->inverse ? pxl_where(b, same, pxl_flat(0), pxl_flat(1)).ch[0] : same;
 }
 
