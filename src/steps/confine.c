@@ -35,6 +35,7 @@ static pxl_picture restored(struct pxl_builder *b, const struct pxl_confinement 
     before = pxl_straight(b, before);
     after = pxl_straight(b, after);
     after.has_alpha |= before.has_alpha;
+    after.reframing |= PXL_COVERED; /* whatever the steps are, they may blot out that part */
     const pxl_quad new = pxl_quad_of(&after);
     const pxl_quad both =
         c->mask.count ? through_mask(b, c->mask.items->image->picture, pxl_quad_of(&before), new)

@@ -318,3 +318,23 @@ def test_what_gives_a_tiffs_numbers_their_meaning_stays(pixcl, tmp_path):
     pixcl("convert", "in.tif", "-blur", "0x1", "out.tif")
     tags = Image.open(tmp_path / "out.tif").tag_v2
     assert (tags[42112].strip(), tags[282], tags[296]) == ('<Item name="SCALE">0.01</Item>', 2.5, 1)
+
+
+@pytest.mark.parametrize(
+    ("steps", "stays"),
+    [
+        ("-resize 25%", True),
+        ("-scale 400% -level 5%", True),
+        ("-scale 25% -scale 400%", False),
+        ("-resize 25% -sample 400%", False),
+        ("-resize 25% -resize 400%", False),
+        ("-region 4x4+0+0 -level 99%,100%", False),
+        ("-threshold 90%", False),
+        ("-charcoal 1", False),
+    ],
+)
+def test_blotting_out_drops_a_note_that_may_hold_a_raw_preview(pixcl, tmp_path, steps, stays):
+    note = exif({CAMERA: {NOTE: (7, b"raw pixels" * 600)}})
+    (tmp_path / "in.jpg").write_bytes(jpeg(exif_segment(note)))
+    data = pixcl("convert", "in.jpg", *steps.split(), "jpg:-", text=False).stdout
+    assert (b"raw pixels" in data) == stays

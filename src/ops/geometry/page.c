@@ -27,10 +27,17 @@ struct pxl_rect pxl_scaled_page(const pxl_picture *in, const pxl_picture *out)
     return pxl_rect_shift(pxl_rect_sized(whole[0], whole[1]), -whole[2], -whole[3]);
 }
 
+unsigned pxl_rescaled(const pxl_picture *in, const pxl_picture *out)
+{
+    /* Scaling down and up again is how people pixelate. */
+    const bool grows = out->width > in->width || out->height > in->height;
+    return in->reframing | PXL_SCALED | (grows && in->reframing & PXL_SCALED ? PXL_COVERED : 0);
+}
+
 pxl_picture pxl_stretched(struct pxl_builder *b, pxl_picture in, struct pxl_size size)
 {
     pxl_picture out = pxl_resized(b, in, size.width, size.height);
-    out.reframing = in.reframing | PXL_SCALED;
+    out.reframing = pxl_rescaled(&in, &out);
     out.page_is_stored = in.page_is_stored;
     out.page = in.page_is_stored ? pxl_scaled_page(&in, &out) : out.page;
     return out;

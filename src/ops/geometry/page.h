@@ -19,4 +19,7 @@ pxl_picture pxl_cut(struct pxl_builder *b, pxl_picture in, struct pxl_rect kept)
 /* What ImageMagick leaves of a picture when nothing is kept: a transparent pixel, off the page. */
 pxl_picture pxl_nothing_left(struct pxl_builder *b, pxl_picture in);
 
+/* The reframing of `out`, which is `in` at another scale. */
+unsigned pxl_rescaled(const pxl_picture *in, const pxl_picture *out);
+
 #endif

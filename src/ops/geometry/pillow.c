@@ -1,6 +1,7 @@
 /* Pillow's resize, sample for sample. Its sums take 30 bits, and floats hold 24. So each weight is
  * cut into digits, whose sums are exact, and those are joined with their carries. */
 #include "ops/core/op.h"
+#include "ops/geometry/page.h"
 #include "ops/geometry/pillow.maths.h"
 #include "ops/geometry/pillow_weights.h"
 #include "ops/geometry/shrink.h"
@@ -120,7 +121,7 @@ static pxl_picture lower_pillow_resize(struct pxl_builder *b, pxl_picture in, co
     if (weighs_alpha)
         with_alpha(b, PXL_PLAIN(pillow_unpremultiply), codes.ch);
     pxl_point_each(b, PXL_PLAIN(pillow_value), codes.ch, codes.count, out.ch);
-    out.reframing = in.reframing | PXL_SCALED | (box ? PXL_CUT : 0);
+    out.reframing = pxl_rescaled(&in, &out) | (box ? PXL_CUT : 0);
     return out;
 }
 

@@ -218,5 +218,6 @@ const struct pxl_op pxl_op_auto_threshold = {
     .departures = "Alpha is left alone. There is no Kapur or Triangle.",
     PXL_PARAMS(struct automatic_args, auto_threshold_params),
     .lower = lower_auto_threshold,
+    .hides = true,
     PXL_STEP("-auto-threshold", "OTSU", .gives = {"method"}, .example = "-auto-threshold OTSU"),
 };

@@ -63,6 +63,7 @@ const struct pxl_op pxl_op_shade = {
     .help = "Light the picture from afar, as if its luma were height",
     PXL_PARAMS(struct shade_args, shade_params),
     .lower = lower_shade,
+    .hides = true,
     PXL_STEPS(shade_steps),
 };
 
@@ -231,6 +232,7 @@ const struct pxl_op pxl_op_random_threshold = {
     .departures = "A seed gives other numbers.",
     PXL_PARAMS(struct random_threshold_args, random_threshold_params),
     .lower = lower_random_threshold,
+    .hides = true,
     PXL_STEP("-random-threshold", "LOW[xHIGH][%]", .parse = parse_random_threshold,
              .example = "-seed 1 -random-threshold 10x90%"),
 };

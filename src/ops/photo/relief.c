@@ -53,6 +53,7 @@ const struct pxl_op pxl_op_edge = {
     .departures = "Alpha changes only when -channel names it.",
     PXL_PARAMS(struct relief_args, edge_params),
     .lower = lower_edge,
+    .hides = true,
     PXL_STEP("-edge", "RADIUS", .gives = {"radius"}, .example = "-edge 1"),
 };
 
@@ -79,6 +80,7 @@ const struct pxl_op pxl_op_emboss = {
     .departures = "Alpha is not equalised.",
     PXL_PARAMS(struct relief_args, relief_params),
     .lower = lower_emboss,
+    .hides = true,
     PXL_STEP("-emboss", "RADIUS[xSIGMA]", .gives = {"radius", "sigma"}, .example = "-emboss 0x1"),
 };
 
@@ -104,6 +106,7 @@ const struct pxl_op pxl_op_charcoal = {
     .departures = "Alpha is dropped before the edges are found.",
     PXL_PARAMS(struct relief_args, relief_params),
     .lower = lower_charcoal,
+    .hides = true,
     PXL_STEP("-charcoal", "RADIUS[xSIGMA]", .gives = {"radius", "sigma"}, .example = "-charcoal 1"),
 };
 

@@ -72,6 +72,7 @@ const struct pxl_op pxl_op_threshold = {
                   "when -channel names it.",
     PXL_PARAMS(struct threshold_args, threshold_params),
     .lower = lower_threshold,
+    .hides = true,
     PXL_STEPS(threshold_steps),
 };
 
@@ -109,6 +110,7 @@ const struct pxl_op pxl_op_local_threshold = {
     .departures = "Alpha changes only when -channel names it.",
     PXL_PARAMS(struct threshold_args, local_threshold_params),
     .lower = lower_local_threshold,
+    .hides = true,
     PXL_STEP("-lat", "WxH[+OFFSET[%]]", .parse = parse_local_threshold,
              .example = "-colorspace Gray -lat 15x15-5%"),
 };
