@@ -167,23 +167,47 @@ struct outcome {
     const char *input, *output;
     enum batch_status status;
     int width, height;
+    struct pxl_paths numbered; /* the files that stand for `output`, if it cannot hold them all */
+    bool has_written;
     pixcl_error error;
 };
 
 struct writing {
     const struct batch *batch;
-    const char *output;
+    struct outcome *outcome;
 };
+
+static bool is_left(const struct batch *batch, const char *output)
+{
+    struct stat file;
+    return cli_value(batch->cli, "--skip-existing") && stat(output, &file) == 0 &&
+           S_ISREG(file.st_mode);
+}
+
+static bool is_taken(const struct writing *writing, const char *path)
+{
+    return strcmp(path, writing->outcome->output) != 0 &&
+           pxl_guard_has(&writing->batch->guard, path);
+}
+
+static bool leaves(void *user, const char *path)
+{
+    const struct writing *writing = user;
+    if (strcmp(path, writing->outcome->output) != 0)
+        cli_paths_add(&writing->outcome->numbered, cli_format("%s", path));
+    return is_left(writing->batch, path) && !is_taken(writing, path);
+}
 
 /* Several pictures may get numbered names, which were not known when the outputs were checked. */
 static pixcl_status permit(void *user, const char *path, pixcl_error *err)
 {
     const struct writing *writing = user;
-    if (strcmp(path, writing->output) != 0 && pxl_guard_has(&writing->batch->guard, path))
+    if (is_taken(writing, path))
         return pxl_fail(
             err, PIXCL_ERR_ARGUMENT,
             "one of its pictures would replace %.300s, which is an input or another's output",
             path);
+    writing->outcome->has_written = true;
     return pxl_make_parents(path, err);
 }
 
@@ -193,7 +217,8 @@ static void save(const struct batch *batch, struct pxl_script *script, struct ou
         return;
     outcome->width = pixcl_image_width(script->entries.items->image);
     outcome->height = pixcl_image_height(script->entries.items->image);
-    struct writing writing = {batch, outcome->output};
+    struct writing writing = {batch, outcome};
+    script->steps.leaves = leaves;
     script->steps.permit = permit;
     script->steps.user = &writing;
     pxl_script_write(script, outcome->output, false);
@@ -217,12 +242,25 @@ static bool convert(const struct batch *batch, struct outcome *outcome)
                 : cli_fail("%s: %s", outcome->input, err->message));
 }
 
+static void add_outputs(cJSON *line, const struct outcome *outcome)
+{
+    const struct pxl_paths *numbered = &outcome->numbered;
+    const bool is_numbered = numbered->count && outcome->status != BATCH_FAILED;
+    cli_json_add_text(line, "output", is_numbered ? numbered->items[0] : outcome->output);
+    cJSON *all = is_numbered ? cJSON_AddArrayToObject(line, "outputs") : NULL;
+    for (size_t i = 0; all && i < numbered->count; i++) {
+        char *name = cli_printable(numbered->items[i]);
+        cJSON_AddItemToArray(all, cJSON_CreateString(name));
+        free(name);
+    }
+}
+
 static void print_json(const struct outcome *outcome)
 {
     cJSON *line = cJSON_CreateObject();
     cli_json_add_text(line, "input", outcome->input);
     if (*outcome->output)
-        cli_json_add_text(line, "output", outcome->output);
+        add_outputs(line, outcome);
     cli_json_add_text(line, "status", status_names[outcome->status]);
     if (outcome->status == BATCH_FAILED)
         cli_json_add_text(line, "error", outcome->error.message);
@@ -252,17 +290,16 @@ static void process(void *user, int turn)
     if (!cli_value(batch->cli, "--skip-existing"))
         cli_workers_expect(batch->cli, batch->context,
                            (batch->inputs.count - 1 - index) / batch->shards);
-    struct stat file;
     if (!*outcome.output)
         outcome.status = BATCH_SKIPPED;
-    else if (cli_value(batch->cli, "--skip-existing") && stat(outcome.output, &file) == 0 &&
-             S_ISREG(file.st_mode))
-        outcome.status = BATCH_EXISTS;
+    else if (is_left(batch, outcome.output) || convert(batch, &outcome))
+        outcome.status = outcome.has_written ? BATCH_CONVERTED : BATCH_EXISTS;
     else
-        outcome.status = convert(batch, &outcome) ? BATCH_CONVERTED : BATCH_FAILED;
+        outcome.status = BATCH_FAILED;
 
     if (cli_value(batch->cli, "--json"))
         print_json(&outcome);
+    pxl_paths_free(&outcome.numbered);
     atomic_fetch_add(&batch->counts[outcome.status], 1);
     cli_progress_step();
     /* Without the chosen device, every other file would fail too. */

@@ -26,13 +26,18 @@ static void describe_change(const struct pxl_pair *pair, char buffer[DIFF_DESCRI
                  result->y, excused);
 }
 
-static const char *with_pages(const pixcl_comparison *result, char buffer[DIFF_DESCRIPTION_SIZE])
+static const char *with_pages(const struct pxl_pair *pair, char buffer[DIFF_DESCRIPTION_SIZE])
 {
+    const pixcl_comparison *result = &pair->result;
     const int *counts = result->page_counts;
     const size_t length = strlen(buffer);
     if (counts[PXL_BASELINE] != counts[PXL_TEST])
         snprintf(buffer, DIFF_DESCRIPTION_SIZE, "%d pictures became %d; %lld pixels differ",
                  counts[PXL_BASELINE], counts[PXL_TEST], (long long)result->different_pixels);
+    else if (pair->is_retimed)
+        snprintf(buffer + length, DIFF_DESCRIPTION_SIZE - length,
+                 "; picture [%d] of %d has another delay or loop count", result->page,
+                 counts[PXL_TEST]);
     else if (pxl_compared_pages(result) && result->different_pixels)
         snprintf(buffer + length, DIFF_DESCRIPTION_SIZE - length, "; first in picture [%d] of %d",
                  result->page, counts[PXL_TEST]);
@@ -46,11 +51,11 @@ const char *diff_describe(const struct pxl_pair *pair, char buffer[DIFF_DESCRIPT
     case PXL_PAIR_SAME:
     case PXL_PAIR_CHANGED:
         describe_change(pair, buffer);
-        return with_pages(&pair->result, buffer);
+        return with_pages(pair, buffer);
     case PXL_PAIR_RESIZED:
         snprintf(buffer, DIFF_DESCRIPTION_SIZE, "%dx%d became %dx%d; %lld pixels differ", old.width,
                  old.height, new.width, new.height, (long long)pair->result.different_pixels);
-        return with_pages(&pair->result, buffer);
+        return with_pages(pair, buffer);
     case PXL_PAIR_ADDED:
         return pair->set->folders ? "only in the test folder" : "there was no baseline";
     case PXL_PAIR_REMOVED:

@@ -46,6 +46,8 @@ def _as_file(picture: ImageLike) -> tuple[bytes, str]:
 
 
 def _describe(found: Comparison) -> str:
+    if not found.different_pixels:
+        return "a frame has another delay or loop count"
     box = " within {2}x{3}+{0}+{1}".format(*found.box) if found.box else ""
     score = "" if found.score is None else f", and the score is {found.score:g}"
     return f"{found.different_pixels} of {found.total_pixels} pixels differ{box}{score}"

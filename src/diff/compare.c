@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "codecs/codec.h"
 #include "codecs/source.h"
 #include "color/profile.h"
 #include "diff/changes.h"
@@ -139,6 +140,23 @@ static pixcl_status compare(struct comparing *c, pixcl_comparison *result, pixcl
     return PIXCL_OK;
 }
 
+static bool is_frame(const struct pxl_tags *tags)
+{
+    const struct pxl_codec *codec;
+    pixcl_error ignored;
+    return tags->format && pxl_codec_for_extension(tags->format, &codec, &ignored) == PIXCL_OK &&
+           codec->animates;
+}
+
+/* Formats count time in units of their own, and no player shows less than a millisecond. */
+bool pxl_play_differently(const pxl_picture *baseline, const pxl_picture *test)
+{
+    const struct pxl_tags *old = pxl_tags_of(baseline), *new = pxl_tags_of(test);
+    return is_frame(old) && is_frame(new) &&
+           (old->timing.plays != new->timing.plays ||
+            fabs(old->timing.delay - new->timing.delay) > 0.0009);
+}
+
 /* A comparison of two images, or of each page of two files. */
 struct request {
     pixcl_image *images[2];
@@ -159,6 +177,8 @@ static pixcl_status compare_page(const struct request *request, int page, bool d
                      : i && request->images[0] == request->images[1]
                          ? c.sides[0]
                          : pxl_load_page(&c.b, request->images[i]->picture, page);
+    const bool is_retimed = PXL_MIN(request->page_counts[0], request->page_counts[1]) > 1 &&
+                            pxl_play_differently(&c.sides[0], &c.sides[1]);
     c.options.pictures &= draws;
     const pixcl_status status = compare(&c, result, err);
     pxl_source_release(c.marks);
@@ -167,6 +187,7 @@ static pixcl_status compare_page(const struct request *request, int page, bool d
         result->different = 1;
         result->different_pixels = result->total_pixels;
     }
+    result->different |= is_retimed;
     result->page = page;
     return status;
 }

@@ -9,4 +9,7 @@ pixcl_status pxl_compare(pixcl_image *baseline, pixcl_image *test,
                          const struct pxl_diff_options *options, pixcl_comparison *result,
                          pixcl_error *err);
 
+/* Whether two pages are frames of animations, with other delays or numbers of plays. */
+bool pxl_play_differently(const pxl_picture *baseline, const pxl_picture *test);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "color/color.h"
 #include "engine/keep.h"
+#include "ops/fx/fx.h"
 #include "steps/findings.h"
 #include "steps/grammar.h"
 
@@ -90,6 +91,11 @@ static void spread(struct pxl_script *s, struct pxl_range range, const struct px
     pxl_script_replace_list(s, &made);
 }
 
+static bool are_pages_of_one(const struct pxl_entry *a, const struct pxl_entry *b)
+{
+    return a->name == b->name && a->scene != b->scene;
+}
+
 /* Replaces the current list by one image. */
 static void combine(struct pxl_script *s, const struct pxl_op *op, const struct pxl_step *step,
                     const struct pxl_step_args *given)
@@ -101,6 +107,11 @@ static void combine(struct pxl_script *s, const struct pxl_op *op, const struct 
     if (pair && length != 2 && !(masks && length == 3))
         pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT, "it needs exactly two images, and the list has %d",
                    length);
+    else if (pair && length == 3 && !s->steps.as_magick &&
+             (are_pages_of_one(list, list + 1) || are_pages_of_one(list + 1, list + 2)))
+        pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT,
+                   "a file has several pictures; name one, as in scan.tif[0], or cover each with "
+                   "'null: logo.png -layers composite'");
     pixcl_arg *args = args_from(s, given->items, given->count, length);
     int count = given->count;
     for (int i = 0; i < length && pxl_entry_settle(s, &list[i]); i++)
@@ -116,6 +127,19 @@ static void combine(struct pxl_script *s, const struct pxl_op *op, const struct 
     list->deferred = kept(s, (struct pxl_deferred){NULL, op, args, count});
     pxl_entry_settle(s, list);
     pxl_entries_cut(&s->entries, s->levels[s->depth].start + 1);
+}
+
+/* ImageMagick's -fx leaves one image of a list, and so would drop the pages that it never read. */
+static bool is_fx_of_each_page(struct pxl_script *s, const struct pxl_op *op,
+                               const char *const *words)
+{
+    const struct pxl_entry *list = pxl_script_list(s);
+    if (s->steps.as_magick || strcmp(op->name, "fx") != 0)
+        return false;
+    for (int i = 1; i < pxl_script_length(s); i++)
+        if (!are_pages_of_one(&list[i - 1], &list[i]))
+            return false;
+    return pxl_script_length(s) > 1 && !pxl_fx_reads_list(&s->b, *words);
 }
 
 static const char *upper_case(struct pxl_script *s, const char *text, size_t length)
@@ -167,7 +191,7 @@ void pxl_script_step(struct pxl_script *s, struct pxl_range range, const struct 
         pxl_image_release(image);
     } else if (!pxl_script_has_images(s)) {
         return;
-    } else if (step->takes != PXL_TAKES_EACH) {
+    } else if (step->takes != PXL_TAKES_EACH && !is_fx_of_each_page(s, op, words)) {
         combine(s, op, step, &args);
     } else if (op->count_parts) {
         spread(s, range, op, &args);

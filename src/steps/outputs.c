@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "codecs/folders/guard.h"
+#include "codecs/folders/path.h"
 #include "codecs/source.h"
 #include "ops/core/blend.h"
 #include "ops/files/save.h"
@@ -115,6 +117,8 @@ static pixcl_image *image_to_write(const struct output *o, int index, bool is_al
 static void write_file(const struct output *o, const char *path, int first, int end)
 {
     struct pxl_script *s = o->script;
+    if (s->steps.leaves && s->steps.leaves(s->steps.user, path))
+        return;
     if (s->steps.permit && s->steps.permit(s->steps.user, path, &s->b.error) != PIXCL_OK)
         return;
     struct pxl_saver saver = pxl_saver_begin(path, o->options.items, (size_t)o->options.count);
@@ -190,6 +194,48 @@ static bool is_off(struct pxl_script *s, const char *setting)
     return !is_on;
 }
 
+/* An output may be an input, but not under a number that nobody asked for. */
+static void refuse_replacing_inputs(const struct output *o)
+{
+    struct pxl_script *s = o->script;
+    struct pxl_guard named = {0};
+    for (size_t i = 0; i < s->steps.word_count; i++)
+        pxl_guard_word(&named, s->steps.words[i]);
+    for (int i = 0; i < pxl_script_length(s); i++)
+        if (pxl_script_list(s)[i].name) /* a wildcard or a list may have given it */
+            pxl_guard_word(&named, pxl_script_list(s)[i].name);
+    if (!pxl_failed(&s->b))
+        pxl_guard_check(&named, &s->b.error);
+    for (int i = 0; i < pxl_script_length(s) && !pxl_failed(&s->b); i++) {
+        struct pxl_text path;
+        if (!path_of(o, i, true, &path) && !pxl_failed(&s->b) &&
+            pxl_guard_has(&named, pxl_without_format(path.chars)))
+            pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT,
+                       "one of %d pictures would replace %.300s, which is an input or another's "
+                       "output",
+                       pxl_script_length(s), path.chars);
+        free(path.chars);
+    }
+    pxl_guard_free(&named);
+}
+
+static void write_each(const struct output *o, bool is_stream)
+{
+    struct pxl_script *s = o->script;
+    const int count = pxl_script_length(s);
+    for (int i = 1; i < count; i++) /* so that most faults are found before any file is made */
+        pxl_image_release(pxl_entry_image(s, &pxl_script_list(s)[i]));
+    if (!is_stream)
+        refuse_replacing_inputs(o);
+    for (int i = 0; i < count && !pxl_failed(&s->b); i++) {
+        struct pxl_text path;
+        path_of(o, i, !is_stream, &path);
+        if (!pxl_failed(&s->b))
+            write_file(o, path.chars, i, i + 1);
+        free(path.chars);
+    }
+}
+
 static void write_files(struct output *o)
 {
     struct pxl_script *s = o->script;
@@ -212,15 +258,8 @@ static void write_files(struct output *o)
     if (is_one_file && !pxl_failed(&s->b))
         write_file(o, path.chars, 0, count);
     free(path.chars);
-    for (int i = 1; !is_one_file && i < count;
-         i++) /* so that most faults are found before any file is made */
-        pxl_image_release(pxl_entry_image(s, &pxl_script_list(s)[i]));
-    for (int i = 0; !is_one_file && i < count && !pxl_failed(&s->b); i++) {
-        path_of(o, i, strcmp(bare, "-") != 0, &path);
-        if (!pxl_failed(&s->b))
-            write_file(o, path.chars, i, i + 1);
-        free(path.chars);
-    }
+    if (!is_one_file)
+        write_each(o, strcmp(bare, "-") == 0);
 }
 
 void pxl_script_write(struct pxl_script *s, const char *name, bool is_pattern)

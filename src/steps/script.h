@@ -81,6 +81,7 @@ struct pxl_steps {
     /* If it is not NULL, it may refuse a file that is about to be written. */
     pixcl_status (*permit)(void *user, const char *path, pixcl_error *err);
     void *user;
+    bool (*leaves)(void *user, const char *path); /* as it is, unwritten; or NULL */
 };
 
 enum { PXL_DEEPEST_NESTING = 256 };

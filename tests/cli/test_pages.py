@@ -349,3 +349,70 @@ def test_what_shows_through_a_frame_is_as_in_imagemagick(pixcl, tmp_path, kind, 
     pixcl("convert", "0.png", "1.png", "-quality", "100", f"out.{kind}")
     pixcl("convert", f"out.{kind}[1]", "png32:last.png")
     assert np.asarray(Image.open(tmp_path / "last.png"))[0, :, 3].tolist() == [255 * trails, 255]
+
+
+@pytest.mark.parametrize("other", ["out-1.png", "./out-1.png[0]", "out-*.png"])
+def test_a_number_that_was_not_asked_for_replaces_no_input(pixcl, tmp_path, other):
+    (tmp_path / "in.tif").write_bytes(several("TIFF", pictures()))
+    (tmp_path / "out-1.png").write_bytes(old := several("PNG", pictures(1)))
+    assert "out-1.png" in pixcl("convert", "in.tif", other, "out.png", status=2).stderr
+    assert [file.read_bytes() for file in tmp_path.glob("out*")] == [old]
+    pixcl("convert", "in.tif", other, "out-%d.png")
+
+
+def test_a_batch_names_numbered_outputs_and_resumes_among_them(pixcl, tmp_path):
+    def resume():
+        words = "batch in.tif --out out --format png --json --skip-existing"
+        return json.loads(pixcl(*words.split()).stdout)
+
+    (tmp_path / "in.tif").write_bytes(several("TIFF", pictures()))
+    names = [f"out/in-{i}.png" for i in range(3)]
+    found = {"input": "in.tif", "output": names[0], "outputs": names, "status": "exists"}
+    converted = found | {"status": "converted", "width": 32, "height": 24}
+    assert resume() == converted
+    assert resume() == found
+    (tmp_path / names[0]).write_bytes(b"retouched")
+    (tmp_path / names[2]).unlink()
+    assert resume() == converted
+    assert (tmp_path / names[0]).read_bytes() == b"retouched"
+    assert np.array_equal(Image.open(tmp_path / names[2]).convert("RGB"), pictures()[2])
+
+
+def test_a_second_page_is_not_taken_for_a_source_or_a_mask(pixcl, tmp_path):
+    (tmp_path / "two.tif").write_bytes(several("TIFF", pictures(2)))
+    (tmp_path / "one.png").write_bytes(several("PNG", pictures(1)))
+    for words in (
+        "batch two.tif --out out one.png -composite",
+        "convert one.png two.tif -composite out.png",
+    ):
+        assert "-layers composite" in pixcl(*words.split(), status=2).stderr
+    pixcl("convert", "two.tif[0]", "two.tif[1]", "one.png", "-composite", "out.png")
+
+
+def test_an_expression_of_one_picture_applies_to_each_page(pixcl, tmp_path):
+    (tmp_path / "in.tif").write_bytes(several("TIFF", pictures()))
+    pixcl("convert", "in.tif", "-fx", "u[2]", "one.tif")
+    assert np.array_equal(all_of(pixcl, "one.tif", 1), pictures()[2:])
+    for expression in "1-u", "1-p{i,j}*w/32":
+        pixcl("batch", "in.tif", "--out", "out", "-fx", expression)
+        assert np.array_equal(all_of(pixcl, "out/in.tif", 3), 255 - np.stack(pictures()))
+
+
+@pytest.mark.parametrize(
+    ("kind", "timing", "page"),
+    [
+        ("WEBP", {"duration": 100, "loop": 2}, None),
+        ("TIFF", {}, None),
+        ("PNG", {"duration": [100, 101, 100], "loop": 2}, 1),
+        ("WEBP", {"duration": 100, "loop": 0}, 0),
+    ],
+)
+def test_animations_that_play_differently_differ(pixcl, tmp_path, kind, timing, page):
+    (tmp_path / "old").write_bytes(several("PNG", pictures(), duration=100, loop=2))
+    (tmp_path / "new").write_bytes(several(kind, pictures(), **timing))
+    differs = page is not None
+    found = json.loads(pixcl("diff", "old", "new", "--json", status=int(differs)).stdout)
+    assert (found["different_pixels"], found["page"]) == (0, page or 0)
+    assert found.get("retimed", False) == differs
+    said = pixcl("diff", "old", "new", "--allow", "9", status=int(differs)).stdout
+    assert ("another delay or loop count" in said) == differs

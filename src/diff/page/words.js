@@ -66,6 +66,7 @@ function amountOf(pair) {
 
 function noteOn(pair) {
   if (pair.error) return pair.error;
+  if (pair.retimed) return "This frame has another delay or loop count.";
   return pair.status === "same" ? (excuseOf(pair)?.[1] ?? "No difference.") : "";
 }
 

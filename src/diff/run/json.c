@@ -73,6 +73,8 @@ void pxl_pair_describe(struct pxl_json *json, cJSON *object, const struct pxl_pa
         pxl_json_text(json, object, "error", pair->error);
     else if (pair->result.total_pixels)
         add_result(json, object, &pair->result, pair->set->options.metric->score);
+    if (pair->is_retimed)
+        pxl_json_bool(json, object, "retimed", true);
     add_size(json, object, "baseline_size", pair->sizes[PXL_BASELINE]);
     add_size(json, object, "test_size", pair->sizes[PXL_TEST]);
     if (pair->set->update)

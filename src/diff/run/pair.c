@@ -70,6 +70,10 @@ pixcl_status pxl_pair_conclude(struct pxl_examination *e, pixcl_error *err)
     struct pxl_pair *pair = e->pair;
     TRY(turn_to_page(e, PXL_BASELINE, err));
     TRY(turn_to_page(e, PXL_TEST, err));
+    const pixcl_image *baseline = e->images[PXL_BASELINE], *test = e->images[PXL_TEST];
+    const int *counts = e->result.page_counts;
+    pair->is_retimed = baseline && test && PXL_MIN(counts[PXL_BASELINE], counts[PXL_TEST]) > 1 &&
+                       pxl_play_differently(&baseline->picture, &test->picture);
     pair->result = e->result;
     pair->result.mask = pair->result.overlay = NULL;
     const struct pxl_pair_size old = pair->sizes[PXL_BASELINE], new = pair->sizes[PXL_TEST];

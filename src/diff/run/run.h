@@ -68,6 +68,7 @@ struct pxl_pair {
     const struct pxl_diff_set *set;
     char *name;             /* relative to the folders, or else as given, or the test's path */
     char *paths[PXL_SIDES]; /* where each side is, or would be */
+    bool is_retimed;        /* the frame that its result is about plays differently */
     bool present[PXL_SIDES];
 
     enum pxl_pair_status status;

@@ -218,6 +218,26 @@ void pxl_fx_color(struct pxl_builder *b, const char *text, struct pxl_fx_scene s
         rgba[c] = result.lanes[c].number;
 }
 
+static bool asks(const struct pxl_fx_instruction *instruction, enum pxl_fx_property property)
+{
+    return instruction->opcode == PXL_FX_PROPERTY && instruction->which == (int)property;
+}
+
+bool pxl_fx_reads_list(struct pxl_builder *b, const char *text)
+{
+    const struct pxl_fx_code code = pxl_fx_parse(b, text);
+    for (int i = 0; i < code.count; i++) {
+        const struct pxl_fx_instruction *each = &code.instructions[i];
+        if (each->opcode < PXL_FX_PIXEL_AT || asks(each, PXL_FX_CURRENT))
+            continue;
+        const struct pxl_fx_instruction *place = &code.instructions[each->inputs[0]];
+        const bool is_first = place->opcode == PXL_FX_CONSTANT && place->constant == 0;
+        if (asks(each, PXL_FX_COUNT) || !(is_first || asks(place, PXL_FX_CURRENT)))
+            return true;
+    }
+    return false;
+}
+
 struct fx_args {
     const char *expression;
     struct pxl_pictures images;
@@ -261,7 +281,9 @@ const struct pxl_op pxl_op_fx = {
         "There are no loops, and no airy, debug, erf, gcd, j0, j1, jinc, kurtosis, median or "
         "skewness. What differs from "
         "pixel to pixel is computed in single precision. Between pixels, colour is "
-        "interpolated without regard to alpha. Statistics are taken when the step is applied.",
+        "interpolated without regard to alpha. Statistics are taken when the step is applied. "
+        "Except under ImageMagick's names, an expression that reads one picture applies to each "
+        "page of a file, and does not leave only the first.",
     PXL_PARAMS(struct fx_args, fx_params),
     .lower = lower_fx,
     .hides = true,

@@ -21,4 +21,7 @@ double pxl_fx_number(struct pxl_builder *b, const char *text, struct pxl_fx_scen
 void pxl_fx_color(struct pxl_builder *b, const char *text, struct pxl_fx_scene scene,
                   double rgba[4]);
 
+/* Whether the expression reads any picture but the first and the current one, or counts them. */
+bool pxl_fx_reads_list(struct pxl_builder *b, const char *text);
+
 #endif
