@@ -4,8 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "codecs/drawing/document.h"
-
 #define CODEC(name) extern const struct pxl_codec pxl_codec_##name;
 #include "codecs/registry.def"
 #undef CODEC
@@ -140,11 +138,12 @@ pixcl_status pxl_codec_for_content(const struct pxl_input *input, const struct p
     const struct lacking *other = NULL;
     *codec = NULL;
     TRY(identify(input, codec, &other, err));
-    bool is_svg = false;
-    if (!*codec)
-        TRY(pxl_is_svg_past_prolog(input, &is_svg, err));
-    if (is_svg)
-        *codec = &pxl_codec_svg;
+    for (const struct pxl_codec *const *c = pxl_codecs; !*codec && *c; c++) {
+        bool is_own = false;
+        if ((*c)->recognizes_late)
+            TRY((*c)->recognizes_late(input, &is_own, err));
+        *codec = is_own ? *c : NULL;
+    }
     return *codec  ? PIXCL_OK
            : other ? pxl_lacking(other->name, err)
                    : cannot_read(err, "not a picture in a known format");

@@ -70,6 +70,8 @@ struct pxl_codec {
     const char *extensions[6];
     struct pxl_signature signatures[4];
     bool (*recognizes)(const char *start, size_t size); /* where those cannot tell */
+    /* For a file whose first bytes no format has claimed; or NULL. */
+    pixcl_status (*recognizes_late)(const struct pxl_input *input, bool *is_own, pixcl_error *err);
     const char *reads, *writes, *carries;               /* for users: kinds of file, and tags */
 
     pxl_list_fn *list; /* or NULL */

@@ -177,6 +177,7 @@ const struct pxl_codec pxl_codec_svg = {
     .name = "SVG",
     .extensions = {"svg", "svgz"},
     .recognizes = pxl_is_svg,
+    .recognizes_late = pxl_is_svg_past_prolog,
     .reads = "Drawn on a transparent background at -density, or at 96 pixels an inch. Links to "
              "other files and URLs are not followed",
     .writes = "Nothing",
