@@ -134,7 +134,7 @@ static bool is_fx_of_each_page(struct pxl_script *s, const struct pxl_op *op,
                                const char *const *words)
 {
     const struct pxl_entry *list = pxl_script_list(s);
-    if (s->steps.as_magick || strcmp(op->name, "fx") != 0)
+    if (strcmp(op->name, "fx") != 0)
         return false;
     for (int i = 1; i < pxl_script_length(s); i++)
         if (!are_pages_of_one(&list[i - 1], &list[i]))

@@ -396,6 +396,8 @@ def test_an_expression_of_one_picture_applies_to_each_page(pixcl, tmp_path):
     for expression in "1-u", "1-p{i,j}*w/32":
         pixcl("batch", "in.tif", "--out", "out", "-fx", expression)
         assert np.array_equal(all_of(pixcl, "out/in.tif", 3), 255 - np.stack(pictures()))
+    pixcl("mogrify", "-fx", "1-u", "out/in.tif")
+    assert np.array_equal(all_of(pixcl, "out/in.tif", 3), pictures())
 
 
 @pytest.mark.parametrize(

@@ -282,7 +282,7 @@ const struct pxl_op pxl_op_fx = {
         "skewness. What differs from "
         "pixel to pixel is computed in single precision. Between pixels, colour is "
         "interpolated without regard to alpha. Statistics are taken when the step is applied. "
-        "Except under ImageMagick's names, an expression that reads one picture applies to each "
+        "An expression that reads one picture applies to each "
         "page of a file, and does not leave only the first.",
     PXL_PARAMS(struct fx_args, fx_params),
     .lower = lower_fx,
