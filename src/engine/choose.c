@@ -9,9 +9,13 @@
 /* How long the CPU computes before its pace is believed over the estimate. */
 #define TRIAL_SECONDS 0.03
 
-/* Work that is no plan is not estimated, and keeps off a GPU this many times slower than a common
- * one. */
+/* A GPU this many times slower than a common one gets only work that it is estimated to win. */
 #define TOO_SLOW 8
+
+static bool is_too_slow(const struct pxl_pace *pace)
+{
+    return pxl_pace_weakness(pace) * pace->lag >= TOO_SLOW;
+}
 
 static void set_executor(struct pxl_choice *choice, struct pxl_executor executor)
 {
@@ -104,7 +108,7 @@ static bool choose_with_ready_device(struct pxl_choice *choice, bool just_starte
                                 : known_fault(&accelerator->verdict, choice->job->plan);
     if (objection)
         return use_cpu(choice, objection);
-    if (is_drawn_to_device(choice->bands))
+    if (is_drawn_to_device(choice->bands) && !is_too_slow(&accelerator->pace))
         return use_device(choice, "an input or the result is kept there");
 
     const struct pxl_estimate estimate = pxl_estimate_job(choice);
@@ -219,13 +223,16 @@ bool pxl_reconsider(struct pxl_choice *choice, double done, double seconds_in_ba
     return choice->executor.is_device;
 }
 
-bool pxl_review_device(struct pxl_choice *choice, double seconds, int done, bool would_restart)
+bool pxl_review_device(struct pxl_choice *choice, double start, double seconds, int done,
+                       bool would_restart)
 {
     struct pxl_accelerator *accelerator = &choice->context->accelerator;
     if (!is_automatic(choice) || !choice->executor.is_device)
         return false;
     const double band = pxl_estimate_band(choice);
-    pxl_pace_time(&accelerator->pace, seconds / PXL_MAX(accelerator->jobs_on_device, 1), band);
+    pxl_pace_time(&accelerator->pace,
+                  (struct pxl_band_time){start, seconds / PXL_MAX(accelerator->jobs_on_device, 1),
+                                         band, done == choice->bands->count});
     if (accelerator->pace.lag == 1)
         return false;
     const double before = choice->done;
@@ -250,6 +257,7 @@ bool pxl_fall_back(struct pxl_choice *choice, const pixcl_error *cause)
 struct pxl_choice pxl_choice_begin(pixcl_context *context, const struct pxl_job *job)
 {
     context->accelerator.jobs++;
+    pxl_pace_age(&context->accelerator.pace);
     return (struct pxl_choice){.context = context, .job = job};
 }
 
@@ -283,6 +291,7 @@ bool pxl_is_worth_a_device(pixcl_context *context, double gain)
     struct pxl_accelerator *accelerator = &context->accelerator;
     if (context->options.device.kind != PXL_DEVICE_AUTO)
         return context->options.device.kind != PXL_DEVICE_CPU;
+    pxl_pace_age(&accelerator->pace);
     const int64_t micros = (int64_t)(1e6 * gain);
     if (gain <= 0 || (accelerator->state != PXL_READY &&
                       (double)(atomic_fetch_add(&accelerator->missed_micros, micros) + micros) <
@@ -291,5 +300,5 @@ bool pxl_is_worth_a_device(pixcl_context *context, double gain)
     if (pxl_cl_gpu_may_exist() && !accelerator->pace.is_recalled &&
         !pxl_pace_recall(&accelerator->pace))
         pxl_accelerator_weigh(accelerator);
-    return pxl_pace_weakness(&accelerator->pace) * accelerator->pace.lag < TOO_SLOW;
+    return !is_too_slow(&accelerator->pace);
 }

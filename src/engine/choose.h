@@ -18,8 +18,9 @@ bool pxl_trusts_device_codecs(const struct pxl_choice *choice);
 /* Each returns whether another executor is to take the bands that remain. */
 bool pxl_reconsider(struct pxl_choice *choice, double done, double seconds_in_band);
 bool pxl_fall_back(struct pxl_choice *choice, const pixcl_error *cause);
-/* Once `done` bands are, the latest of which took `seconds`. */
-bool pxl_review_device(struct pxl_choice *choice, double seconds, int done, bool would_restart);
+/* Once `done` bands are, the latest of which took `seconds`. None was submitted after `start`. */
+bool pxl_review_device(struct pxl_choice *choice, double start, double seconds, int done,
+                       bool would_restart);
 
 /* For work that is no plan. The first gives the context's device, which it starts; or NULL if the
  * context keeps to the CPU, which is an error if a device `is_needed`. */

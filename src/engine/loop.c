@@ -44,9 +44,11 @@ static pixcl_status submit(struct loop *loop, struct pxl_run *run, int index, pi
     TRY(pxl_ports_acquire(&loop->ports, index, &band, err));
     memset(band.totals, 0, loop->totals_length * sizeof *band.totals);
     loop->band_start = pxl_now();
-    if (report_and_reconsider(loop, 0))
-        TRY(run->submit(run, &band, err));
-    loop->waited += pxl_now() - loop->band_start;
+    if (!report_and_reconsider(loop, 0))
+        return PIXCL_OK;
+    const double start = pxl_now(); /* the caller's callback is not the executor's time */
+    TRY(run->submit(run, &band, err));
+    loop->waited += pxl_now() - start;
     return PIXCL_OK;
 }
 
@@ -60,8 +62,9 @@ static pixcl_status collect(struct loop *loop, struct pxl_run *run, pixcl_error 
     const double start = pxl_now();
     if (run->collect)
         TRY(run->collect(run, err));
-    loop->changes_executor = pxl_review_device(&loop->choice, loop->waited + pxl_now() - start,
-                                               loop->done + 1, encodes_on_device(loop));
+    loop->changes_executor =
+        pxl_review_device(&loop->choice, loop->band_start, loop->waited + pxl_now() - start,
+                          loop->done + 1, encodes_on_device(loop));
     loop->waited = 0;
     if (loop->done == loop->bands.count - 1)
         TRY(pxl_device_codecs_finish(&loop->bands, run, err));
@@ -116,16 +119,18 @@ static pixcl_status run_bands(struct loop *loop, struct pxl_run *run, pixcl_erro
     if (!pxl_ports_are_open(&loop->ports))
         TRY(start_late(loop, run, err));
     /* Codecs' threads already overlap with a device, and other jobs can use it meanwhile. */
-    const int depth = pxl_bands_have_codec(&loop->bands) ? 1 : run->depth;
+    const int deepest = pxl_bands_have_codec(&loop->bands) ? 1 : run->depth;
     for (int i = 0; i < PXL_MIN(run->depth, loop->bands.count); i++)
         if (!loop->totals[i] &&
             !(loop->totals[i] = PXL_NEW(&loop->arena, int64_t, loop->totals_length)))
             return pxl_out_of_memory(err);
     TRY(pxl_ports_attach(&loop->ports, run, err));
     for (int next = loop->done;
-         loop->done < loop->bands.count && !loop->cancelled && !loop->changes_executor;)
+         loop->done < loop->bands.count && !loop->cancelled && !loop->changes_executor;) {
+        const int depth = pxl_pace_is_in_doubt(&loop->context->accelerator.pace) ? 1 : deepest;
         TRY(next < PXL_MIN(loop->done + depth, loop->bands.count) ? submit(loop, run, next++, err)
                                                                   : collect(loop, run, err));
+    }
     return PIXCL_OK;
 }
 

@@ -3,25 +3,26 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/log.h"
 #include "base/text.h"
 #include "opencl/cache.h"
 
 /* A GPU may only have been busy, or may have been replaced. */
-#define SECONDS_TO_FORGET (24 * 3600)
+enum { SECONDS_TO_FORGET = 24 * 3600, SECONDS_TO_FORGET_ONE_BAND = 600 };
 
 /* A band is late past this many times what was expected. */
 #define LEEWAY 2
-/* Bands that are this late between them set the lag. One alone may only have met a stall. */
+/* Bands that are this late between them put the pace in doubt. */
 #define OVERDUE_SECONDS 0.25
+/* A process may have only one band to go by. */
 #define OVERDUE_SECONDS_ALONE 1.5
 enum { BANDS_TO_BELIEVE = 2 };
 
 struct record {
     double speed, lag;
-    time_t when;
+    time_t expiry;
 };
 
 /* Of all that decides which GPU a process finds. Machines may share a cache. */
@@ -40,10 +41,19 @@ static struct pxl_cache_key machine_key(void)
     return pxl_cache_key(&machine, settings, "pace");
 }
 
-static void remember(const struct pxl_pace *pace)
+static void set_lag(struct pxl_pace *pace, double lag, int seconds)
 {
-    const struct record record = {pace->speed, pace->lag, time(NULL)};
+    const struct record record = {pace->speed, lag, time(NULL) + seconds};
+    pace->expiry = record.expiry;
+    pace->lag = lag;
     pxl_cache_write(machine_key(), &record, sizeof record);
+}
+
+/* The clock may also have been set back. */
+static bool has_expired(time_t expiry)
+{
+    const double left = difftime(expiry, time(NULL));
+    return left <= 0 || left > SECONDS_TO_FORGET;
 }
 
 bool pxl_pace_recall(struct pxl_pace *pace)
@@ -52,9 +62,9 @@ bool pxl_pace_recall(struct pxl_pace *pace)
         return false;
     size_t size = 0;
     struct record *record = pxl_cache_read(machine_key(), &size);
-    const bool holds = record && size == sizeof *record &&
-                       fabs(difftime(time(NULL), record->when)) < SECONDS_TO_FORGET;
+    const bool holds = record && size == sizeof *record && !has_expired(record->expiry);
     if (holds) {
+        pace->expiry = record->expiry;
         pace->speed = record->speed;
         pace->lag = record->lag;
     }
@@ -64,32 +74,57 @@ bool pxl_pace_recall(struct pxl_pace *pace)
 
 void pxl_pace_describe(struct pxl_pace *pace, double speed)
 {
-    if (atomic_exchange(&pace->speed, speed) != speed) {
+    if (atomic_exchange(&pace->speed, speed) != speed)
+        set_lag(pace, 1, SECONDS_TO_FORGET);
+}
+
+void pxl_pace_age(struct pxl_pace *pace)
+{
+    if (pace->lag > 1 && has_expired(pace->expiry)) {
         pace->lag = 1;
-        remember(pace);
+        pace->bands = 0;
     }
 }
 
-void pxl_pace_time(struct pxl_pace *pace, double seconds, double expected)
+static void settle_doubt(struct pxl_pace *pace, struct pxl_band_time band)
+{
+    const double lag = fmin(band.seconds / band.expected, pace->late.seconds / pace->late.expected);
+    if (band.seconds > LEEWAY * pace->lag * band.expected)
+        set_lag(pace, fmax(lag, pace->lag), SECONDS_TO_FORGET);
+    pace->late = (struct pxl_lateness){0};
+    pace->doubted_at = 0;
+}
+
+static void add_lateness(struct pxl_pace *pace, struct pxl_band_time band)
+{
+    struct pxl_lateness *late = &pace->late;
+    late->overdue += band.seconds - LEEWAY * pace->lag * band.expected;
+    late->seconds += band.seconds;
+    late->expected += band.expected;
+    if (pxl_pace_is_in_doubt(pace))
+        return;
+    if (late->overdue > OVERDUE_SECONDS_ALONE && pace->bands == 0 && band.ends_job) {
+        set_lag(pace, band.seconds / band.expected, SECONDS_TO_FORGET_ONE_BAND);
+        *late = (struct pxl_lateness){0};
+    } else if (late->overdue > OVERDUE_SECONDS) {
+        pace->doubted_at = pxl_now();
+    } else if (late->overdue <= 0) {
+        *late = (struct pxl_lateness){0};
+    }
+}
+
+void pxl_pace_time(struct pxl_pace *pace, struct pxl_band_time band)
 {
     pthread_mutex_lock(&pace->lock);
-    pace->bands += !pxl_pace_is_timed(pace);
-    pace->overdue = fmax(pace->overdue + seconds - LEEWAY * pace->lag * expected, 0);
-    pace->least_lag =
-        pace->late_bands++ ? fmin(pace->least_lag, seconds / expected) : seconds / expected;
-    const bool changes =
-        pace->overdue >
-        (pace->late_bands < BANDS_TO_BELIEVE ? OVERDUE_SECONDS_ALONE : OVERDUE_SECONDS);
-    if (changes) {
-        pace->lag = fmax(pace->least_lag, 1);
-        remember(pace);
-    }
-    if (changes || pace->overdue == 0)
-        pace->overdue = pace->late_bands = 0;
+    if (pxl_pace_is_in_doubt(pace) && band.start >= pace->doubted_at)
+        settle_doubt(pace, band);
+    else
+        add_lateness(pace, band);
+    pace->bands += pace->bands < BANDS_TO_BELIEVE;
     pthread_mutex_unlock(&pace->lock);
 }
 
 bool pxl_pace_is_timed(const struct pxl_pace *pace)
 {
-    return pace->bands >= BANDS_TO_BELIEVE;
+    return pace->bands >= BANDS_TO_BELIEVE && !pxl_pace_is_in_doubt(pace);
 }

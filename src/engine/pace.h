@@ -6,17 +6,21 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <time.h>
 
 struct pxl_pace {
     pthread_mutex_t lock;
     atomic_bool is_recalled;
-    _Atomic double speed; /* as the device describes itself, in operations a second */
-    _Atomic double lag;   /* how many times as long as that implies its bands take */
-    atomic_int bands;     /* that this process has timed, up to a few */
+    _Atomic double speed;  /* as the device describes itself, in operations a second */
+    _Atomic double lag;    /* how many times as long as that implies its bands take */
+    atomic_int bands;      /* that this process has timed, up to a few */
+    _Atomic time_t expiry; /* of the lag */
 
     /* Of the latest bands, since they were last on time */
-    double overdue, least_lag;
-    int late_bands;
+    struct pxl_lateness {
+        double overdue, seconds, expected;
+    } late;
+    _Atomic double doubted_at; /* when they had become too late, or 0 */
 };
 
 /* That of a common GPU, until more is known. */
@@ -39,8 +43,23 @@ bool pxl_pace_recall(struct pxl_pace *pace);
 /* Sets the speed of the device that was found. */
 void pxl_pace_describe(struct pxl_pace *pace, double speed);
 
-/* Notes a band that took `seconds`, where its speed implies `expected`. */
-void pxl_pace_time(struct pxl_pace *pace, double seconds, double expected);
+/* Forgets a lag that has had its time. */
+void pxl_pace_age(struct pxl_pace *pace);
+
+struct pxl_band_time {
+    double start, seconds;
+    double expected; /* from the device's speed */
+    bool ends_job;
+};
+
+void pxl_pace_time(struct pxl_pace *pace, struct pxl_band_time band);
+
+/* Late bands may only have met a stall, and those in flight together cannot be timed apart. So
+ * while this holds, bands are to run one at a time, and the next to start decides. */
+static inline bool pxl_pace_is_in_doubt(const struct pxl_pace *pace)
+{
+    return pace->doubted_at > 0;
+}
 
 bool pxl_pace_is_timed(const struct pxl_pace *pace);
 
