@@ -9,6 +9,9 @@
  * fewer still if most are only looked at, which is quick while they are in the cache. */
 enum { BAND_PIXELS = 1 << 23, STREAMED_BAND_PIXELS = 1 << 18, NARROWED_BAND_PIXELS = 1 << 15 };
 
+/* Each decoder holds a few bands, so a deeper stack of files gets thinner ones. */
+enum { FILES_WITH_FULL_BANDS = 8 };
+
 /* Enough to hide a transfer's latency, and few enough that transfers overlap. */
 enum { TRANSFERRED_BAND_PIXELS = 1 << 22 };
 
@@ -90,6 +93,19 @@ static double pixels_for_device(const struct pxl_bands *bands)
     return transfers ? TRANSFERRED_BAND_PIXELS : INT32_MAX;
 }
 
+/* Once the regions are the whole job's. */
+static int64_t pixels_to_divide(const struct pxl_bands *bands)
+{
+    int64_t largest = 1, decoded = 0;
+    for (int i = 0; i < bands->plan->buffer_count; i++) {
+        const int64_t pixels = pxl_rect_area(bands->regions[i]);
+        largest = PXL_MAX(largest, pixels);
+        if (i >= bands->plan->pass_count && pxl_end_coding(bands, i).speed)
+            decoded += pixels;
+    }
+    return PXL_MAX(largest, decoded / FILES_WITH_FULL_BANDS);
+}
+
 void pxl_bands_cut(struct pxl_bands *bands, const pixcl_context *context, bool for_device)
 {
     bands->are_for_cpu = !for_device;
@@ -104,9 +120,7 @@ void pxl_bands_cut(struct pxl_bands *bands, const pixcl_context *context, bool f
     const double pixels = for_device ? pixels_for_device(bands) : each * pxl_context_share(context);
     const struct pxl_rect area = bands->plan->goal.area;
     const double most = work_of(bands, area) * (narrowed ? MOST_NARROWED_OVERHEAD : MOST_OVERHEAD);
-    int64_t largest = 1;
-    for (int i = 0; i < bands->plan->buffer_count; i++)
-        largest = PXL_MAX(largest, pxl_rect_area(bands->regions[i]));
+    const int64_t largest = pixels_to_divide(bands);
     double share = fmin(pixels / (double)largest, 1);
     if (for_device && context->accelerator.state == PXL_READY)
         share = fmin(share, LONGEST_BAND_SECONDS *

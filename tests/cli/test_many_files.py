@@ -78,3 +78,13 @@ def test_memory_does_not_grow_with_the_files(pixcl, tmp_path, steps):
         return peak_kilobytes([pixcl.path, *words], pixcl)
 
     assert peak(1200) - peak(300) < 25000  # the files have 108 MB more
+
+
+def test_a_stack_of_large_files_is_read_in_thin_bands(pixcl, tmp_path):
+    names, _ = write_files(tmp_path, 1, (1500, 2000), "pgm")
+
+    def peak(count):
+        words = ["convert", "--threads", "4", *names * count, "-average", "pam:out"]
+        return peak_kilobytes([pixcl.path, *words], pixcl)
+
+    assert peak(60) - peak(10) < 50000  # the files have 150 MB more
