@@ -14,8 +14,10 @@ enum { SECONDS_TO_FORGET = 24 * 3600, SECONDS_TO_FORGET_ONE_BAND = 600 };
 
 /* A band is late past this many times what was expected. */
 #define LEEWAY 2
-/* Bands that are this late between them put the pace in doubt. */
+/* Bands that are this late between them put the pace in doubt, and those that follow, if all
+ * are late, then set the lag. */
 #define OVERDUE_SECONDS 0.25
+#define OVERDUE_SECONDS_TO_CONFIRM 0.1
 /* A process may have only one band to go by. */
 #define OVERDUE_SECONDS_ALONE 1.5
 enum { BANDS_TO_BELIEVE = 2 };
@@ -86,40 +88,45 @@ void pxl_pace_age(struct pxl_pace *pace)
     }
 }
 
-static void settle_doubt(struct pxl_pace *pace, struct pxl_band_time band)
+static double excess_of(const struct pxl_pace *pace, struct pxl_band_time band)
 {
-    const double lag = fmin(band.seconds / band.expected, pace->late.seconds / pace->late.expected);
-    if (band.seconds > LEEWAY * pace->lag * band.expected)
-        set_lag(pace, fmax(lag, pace->lag), SECONDS_TO_FORGET);
-    pace->late = (struct pxl_lateness){0};
-    pace->doubted_at = 0;
+    return band.seconds - LEEWAY * pace->lag * band.expected;
 }
 
-static void add_lateness(struct pxl_pace *pace, struct pxl_band_time band)
+static void time_in_doubt(struct pxl_pace *pace, struct pxl_band_time band)
 {
-    struct pxl_lateness *late = &pace->late;
-    late->overdue += band.seconds - LEEWAY * pace->lag * band.expected;
-    late->seconds += band.seconds;
-    late->expected += band.expected;
-    if (pxl_pace_is_in_doubt(pace))
-        return;
-    if (late->overdue > OVERDUE_SECONDS_ALONE && pace->bands == 0 && band.ends_job) {
-        set_lag(pace, band.seconds / band.expected, SECONDS_TO_FORGET_ONE_BAND);
-        *late = (struct pxl_lateness){0};
-    } else if (late->overdue > OVERDUE_SECONDS) {
-        pace->doubted_at = pxl_now();
-    } else if (late->overdue <= 0) {
-        *late = (struct pxl_lateness){0};
+    const double excess = excess_of(pace, band);
+    pace->overdue += excess;
+    pace->least_lag = fmin(pace->least_lag, band.seconds / band.expected);
+    const bool is_confirmed = pace->overdue > OVERDUE_SECONDS_TO_CONFIRM;
+    if (is_confirmed)
+        set_lag(pace, pace->least_lag, SECONDS_TO_FORGET);
+    if (is_confirmed || excess <= 0) {
+        pace->overdue = 0;
+        pace->doubted_at = 0;
     }
+}
+
+static void time_in_trust(struct pxl_pace *pace, struct pxl_band_time band)
+{
+    pace->overdue = fmax(pace->overdue + excess_of(pace, band), 0);
+    if (pace->overdue <= OVERDUE_SECONDS)
+        return;
+    pace->least_lag = band.seconds / band.expected;
+    if (pace->overdue > OVERDUE_SECONDS_ALONE && pace->bands == 0 && band.ends_job)
+        set_lag(pace, pace->least_lag, SECONDS_TO_FORGET_ONE_BAND);
+    else
+        pace->doubted_at = pxl_now();
+    pace->overdue = 0;
 }
 
 void pxl_pace_time(struct pxl_pace *pace, struct pxl_band_time band)
 {
     pthread_mutex_lock(&pace->lock);
-    if (pxl_pace_is_in_doubt(pace) && band.start >= pace->doubted_at)
-        settle_doubt(pace, band);
-    else
-        add_lateness(pace, band);
+    if (!pxl_pace_is_in_doubt(pace))
+        time_in_trust(pace, band);
+    else if (band.start >= pace->doubted_at)
+        time_in_doubt(pace, band);
     pace->bands += pace->bands < BANDS_TO_BELIEVE;
     pthread_mutex_unlock(&pace->lock);
 }

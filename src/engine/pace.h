@@ -16,10 +16,8 @@ struct pxl_pace {
     atomic_int bands;      /* that this process has timed, up to a few */
     _Atomic time_t expiry; /* of the lag */
 
-    /* Of the latest bands, since they were last on time */
-    struct pxl_lateness {
-        double overdue, seconds, expected;
-    } late;
+    /* Of the latest bands, since they were last on time or were doubted */
+    double overdue, least_lag;
     _Atomic double doubted_at; /* when they had become too late, or 0 */
 };
 
@@ -55,7 +53,7 @@ struct pxl_band_time {
 void pxl_pace_time(struct pxl_pace *pace, struct pxl_band_time band);
 
 /* Late bands may only have met a stall, and those in flight together cannot be timed apart. So
- * while this holds, bands are to run one at a time, and the next to start decides. */
+ * while this holds, bands are to run one at a time, and only those that start now count. */
 static inline bool pxl_pace_is_in_doubt(const struct pxl_pace *pace)
 {
     return pace->doubted_at > 0;

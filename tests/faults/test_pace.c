@@ -102,7 +102,7 @@ DEVICE_TEST(a_slow_callback_is_not_blamed_on_the_gpu)
     fake_cl = (struct fake_cl_settings){.gpu = true};
     pixcl_context *context = open_with_cpu_of(1e9);
     expect_right(context, WIDTH, HEIGHT, ONE_PASS); /* which builds the kernel */
-    context->cpu_handicap = 0.25;
+    context->cpu_handicap = 0.7;
     start_counting();
     pixcl_context_set_progress(context, dawdle, NULL);
     expect_right(context, WIDTH, HEIGHT, ONE_PASS);
@@ -145,6 +145,7 @@ static void a_stall_of_any_length_sets_no_lag(void **state)
         const double start = pxl_now() - seconds;
         for (int job = 0; job < 4; job++)
             time_band(&pace, start, seconds);
+        time_band(&pace, pxl_now(), 0.06); /* still warming up */
         time_band(&pace, pxl_now(), 0.015);
         assert_true(pace.lag == 1 && !pxl_pace_is_in_doubt(&pace));
     }
