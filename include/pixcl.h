@@ -451,8 +451,8 @@ PIXCL_API void pixcl_filter_release(pixcl_filter *filter);
 /* What pixcl_compare() found. Only the library makes one, and later releases add fields at the end.
  */
 typedef struct pixcl_comparison {
-    int different; /* the verdict: 1 if the sizes or pages differ, or the change is past what is
-                      allowed */
+    int different; /* the verdict: 1 if the sizes, pages or timing differ, or the change is past
+                      what is allowed */
     int64_t different_pixels;
     int64_t antialiased_pixels; /* changed, but excused as anti-aliasing */
     int64_t total_pixels;       /* the larger width times the larger height */

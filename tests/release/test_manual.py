@@ -1,10 +1,11 @@
 """Runs the manual's `pixcl` commands, Python and C, on stand-ins for the files that they name."""
 
+import os
 import re
 
 import pytest
 
-from .conftest import ROOT
+from .conftest import BUILD, ROOT
 from .examples import blocks, c_programs, commands
 
 # The examples on these pages are written, and tested, from the operation tables.
