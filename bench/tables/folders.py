@@ -80,7 +80,7 @@ def tiff(session: Session) -> Job:
     margin = width // 100
     inner = width - 2 * margin, height - 2 * margin
     steps = f"-crop {inner[0]}x{inner[1]}+{margin}+{margin} +repage -filter Triangle -resize 90%"
-    words = [*steps.split(), "-convolve", "3x3:-1,-1,-1,-1,16,-1,-1,-1,-1"]
+    words = [*steps.split(), "-convolve", "3x3:-1,-1,-1,-1,16,-1,-1,-1,-1", "-compress", "None"]
     own = session.convert(source, words, "out.tif")
     own.weigh = [session.pixcl, "convert", source, *words, session.scratch / "out.tif"]
 
