@@ -6,6 +6,10 @@
 #define START_SECONDS 0.45
 #define BUILD_SECONDS 0.3
 
+/* A job that was worth starting the device for is taken to be run this often. Without its kernels,
+ * each of those runs would start the device in vain. */
+#define RUNS_TO_COME 8
+
 /* How long the CPU computes before its pace is believed over the estimate. */
 #define TRIAL_SECONDS 0.03
 
@@ -117,7 +121,7 @@ static bool choose_with_ready_device(struct pxl_choice *choice, bool just_starte
         return weigh(choice, false, estimate, 0, "to start it");
     const double builds = BUILD_SECONDS * pxl_cl_missing_kernels(session, choice->job);
     /* A process that started the device will run again, and then finds the kernels in the cache. */
-    const bool pays = builds == 0 || (just_started && builds < estimate.cpu) ||
+    const bool pays = builds == 0 || (just_started && builds < RUNS_TO_COME * estimate.cpu) ||
                       worth_paying(choice, estimate, builds);
     return weigh(choice, pays, estimate, builds, "to build its kernels");
 }

@@ -64,6 +64,16 @@ DEVICE_TEST(a_jpeg_that_the_slow_gpu_was_to_encode_is_begun_again)
     assert_int_equal(hashes[0], hashes[1]);
 }
 
+DEVICE_TEST(a_job_that_starts_the_gpu_builds_its_kernels_too)
+{
+    fake_cl.gpu = true;
+    pixcl_context *context = open_with_cpu_of(0.5); /* less than two kernels take to build */
+    context->band_rows = 0;
+    expect_right(context, WIDTH, HEIGHT, TWO_PASSES);
+    assert_int_equal(fake_cl_counts.launches, 2);
+    pixcl_context_release(context);
+}
+
 static int give_up(void *user, double done)
 {
     (void)user, (void)done;
@@ -182,6 +192,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_slow_gpu_is_left_and_later_processes_do_not_start_it),
         RIG_TEST(a_jpeg_that_the_slow_gpu_was_to_encode_is_begun_again),
+        RIG_TEST(a_job_that_starts_the_gpu_builds_its_kernels_too),
         RIG_TEST(a_gpu_that_says_that_it_is_weak_is_not_checked),
         RIG_TEST(a_slow_callback_is_not_blamed_on_the_gpu),
         RIG_TEST(a_kept_image_leaves_a_slow_gpu_and_does_not_go_back),
