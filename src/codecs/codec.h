@@ -72,7 +72,7 @@ struct pxl_codec {
     bool (*recognizes)(const char *start, size_t size); /* where those cannot tell */
     /* For a file whose first bytes no format has claimed; or NULL. */
     pixcl_status (*recognizes_late)(const struct pxl_input *input, bool *is_own, pixcl_error *err);
-    const char *reads, *writes, *carries;               /* for users: kinds of file, and tags */
+    const char *reads, *writes, *carries; /* for users: kinds of file, and tags */
 
     pxl_list_fn *list; /* or NULL */
     pxl_decode_fn *decode;
