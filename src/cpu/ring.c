@@ -9,7 +9,7 @@ bool pxl_ring_shape(struct pxl_ring *ring, int lanes, int x0, int x1, int rows)
     /* An odd number of cache lines, so that a column spreads over the cache's sets. */
     const ptrdiff_t pitch =
         (ptrdiff_t)(pxl_ceil_div(x1 - x0 + PXL_SLACK, PXL_PADDING) | 1) * PXL_PADDING;
-    rows = PXL_MAX(rows, ring->rows);
+    rows = PXL_MAX(PXL_MAX(rows, 1), ring->rows);
     const size_t size = (size_t)pitch * (size_t)lanes * (size_t)rows + PXL_MARGIN;
     if (size > ring->capacity) {
         free(ring->data);

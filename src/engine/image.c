@@ -19,12 +19,13 @@ pixcl_status pxl_image_finish(pixcl_context *context, struct pxl_builder *b, pxl
 pixcl_status pxl_image_relabel(const pixcl_image *image, struct pxl_builder *b, pxl_picture picture,
                                pixcl_image **out, pixcl_error *err)
 {
-    TRY(pxl_image_finish(image->context, b, picture, out, err));
+    const pixcl_status status = pxl_image_finish(image->context, b, picture, out, err);
     const struct pxl_ink_planes *inks = &image->inks;
-    (*out)->inks =
-        (struct pxl_ink_planes){pxl_image_retain(inks->cmy), pxl_image_retain(inks->black),
-                                pxl_image_retain(inks->loaded), inks->are_gone};
-    return PIXCL_OK;
+    if (*out)
+        (*out)->inks =
+            (struct pxl_ink_planes){pxl_image_retain(inks->cmy), pxl_image_retain(inks->black),
+                                    pxl_image_retain(inks->loaded), inks->are_gone};
+    return status;
 }
 
 pixcl_image *pxl_image_retain(pixcl_image *image)

@@ -156,7 +156,7 @@ pixcl_status pxl_save(pixcl_image *image, const char *path, const pixcl_arg *opt
                       size_t option_count, pixcl_error *err)
 {
     struct pxl_saver saver = pxl_saver_begin(path, options, option_count);
-    return save_one(&saver, image, NULL, err);
+    return save_one(&saver, image, &(struct pxl_blob){0}, err);
 }
 
 pixcl_status pxl_encode(pixcl_image *image, const char *format, const pixcl_arg *options,

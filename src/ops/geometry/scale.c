@@ -66,7 +66,7 @@ static struct pxl_runs widened(struct pxl_builder *b, struct pxl_runs picks, int
     const int taps = inputs / picks.length;
     int *starts = PXL_SCRATCH(b, int, picks.length);
     float *weights = PXL_SCRATCH(b, float, inputs);
-    for (int i = 0; weights && i < picks.length; i++) {
+    for (int i = 0; picks.starts && starts && weights && i < picks.length; i++) {
         starts[i] = PXL_CLAMP(picks.starts[i] - taps / 2, 0, inputs - taps);
         weights[i * taps + picks.starts[i] - starts[i]] = 1;
     }
