@@ -9,6 +9,7 @@
 /* The linker refuses hidden wrappers once a sanitizer has left the fake library's calls
  * unversioned. */
 #pragma GCC visibility push(default)
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*): the linker chooses these names */
 void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size), *__wrap_realloc(void *block, size_t size);
@@ -16,6 +17,7 @@ void *__real_aligned_alloc(size_t unit, size_t size),
     *__wrap_aligned_alloc(size_t unit, size_t size);
 char *__real_strdup(const char *text), *__wrap_strdup(const char *text);
 void __real_free(void *block), __wrap_free(void *block);
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
 #pragma GCC visibility pop
 
 enum { MOST_BLOCKS = 1 << 16 };

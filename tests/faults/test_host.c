@@ -207,6 +207,7 @@ DEVICE_TEST(a_decimal_comma_changes_nothing)
 {
     static const char steps[] = "-resize 75.5% -blur 1x0.75", css[] = "-css-filter sepia(0.55)";
     const uint64_t wanted = right_hash(steps), wanted_css = right_hash(css);
+    /* NOLINTNEXTLINE(cert-env33-c): the command is a constant */
     assert_int_equal(system("localedef -i de_DE -f ISO-8859-1 ./comma"), 0);
     setenv("LOCPATH", ".", 1);
     assert_non_null(setlocale(LC_ALL, "comma"));
