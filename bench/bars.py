@@ -18,6 +18,13 @@ class Bar:
 
         return Bar(f"{self.text}, within {most} MB", met)
 
+    def near_floor(self, most: float) -> "Bar":
+        def met(own: Timing, row: RowResult) -> bool | None:
+            near = None if row.floor is None else own.seconds <= most * row.floor
+            return self.met(own, row) and near
+
+        return Bar(f"{self.text}, within {most:g}x of the floor", met)
+
     def in_one_pass(self) -> "Bar":
         return Bar(
             f"{self.text}, one kernel", lambda own, row: self.met(own, row) and own.passes == 1

@@ -57,9 +57,8 @@ class Table:
     name: str
     gpu: bool = False  # it is skipped without one
     cores: int | None = None  # that it may use; all by default
-    # For the reports: `chart`, the heading under which its ratios are drawn; `beside`, a table
-    # whose times are shown as a GPU column; `growth`, to show pixcl's time over its one peer's;
-    # `mean`, the bar for the geometric mean of its ratios.
+    # For the reports: `chart`, the heading under which its ratios are drawn; `growth`, to show
+    # pixcl's time over its one peer's; `mean`, the bar for the geometric mean of its ratios.
     layout: dict[str, Any] = field(default_factory=dict)
     rows: list[Row] = field(default_factory=list)
 

@@ -46,6 +46,7 @@ def cells(table: TableResult, row: RowResult) -> dict[str, str]:
         "Job": row.title,
         **measured,
         "Floor": duration(row.floor),
+        "Distance": f"{figure(row.pixcl.seconds / row.floor)}x" if row.floor else "",
         "Bar": f"{row.bar}: {VERDICTS[row.met]}" if row.bar else "",
         "Output": f"**differs from {', '.join(differing)}**"
         if differing
@@ -57,8 +58,6 @@ def as_text(table: TableResult, row: RowResult) -> str:
     shown = cells(table, row)
     del shown["Job"]
     parts = [f"{heading}: {text}".replace("**", "") for heading, text in shown.items() if text]
-    if row.pixcl and row.floor:
-        parts.append(f"{figure(row.pixcl.seconds / row.floor)}x the floor")
     checks = [f"{check.against} {check.difference:.2g}/{check.tolerance:g}" for check in row.checks]
     details = [f"mean difference/allowed: {', '.join(checks)}"] if checks else []
     details += [note.partition("\n")[0][:300] for note in row.notes]
@@ -80,16 +79,9 @@ def caption(table: TableResult) -> str:
     return f"{table.hardware}. {versions}. Command: `python3 -m bench {table.name}`"
 
 
-def as_markdown(table: TableResult, tables: list[TableResult]) -> str:
+def as_markdown(table: TableResult) -> str:
     rows = [cells(table, row) for row in table.rows]
     captions = list(filter(None, [mean_text(table), caption(table)]))
-    if beside := next((t for t in tables if t.name == table.layout.get("beside")), None):
-        on_gpu = {row.name: cells(beside, row) for row in beside.rows}
-        for row, shown in zip(table.rows, rows, strict=True):
-            other = on_gpu.get(row.name, {})
-            shown["GPU"] = f"{other.get('pixcl', '')} {other.get('Output', '')}".strip()
-            shown["GPU floor"] = other.get("Floor", "")
-        captions.append(f"GPU: {caption(beside)}")
     headings = [heading for heading in max(rows, key=len) if any(row.get(heading) for row in rows)]
     lines = [headings, ["---"] * len(headings)]
     lines += [[row.get(heading, "") for heading in headings] for row in rows]
@@ -105,7 +97,7 @@ def write_page(page: Path, tables: list[TableResult]) -> None:
             picture.write_text(chart.draw(tables))
             parts = [f"![The fastest peer's time over pixcl's, for each job]({picture.name})"]
         else:
-            parts = [as_markdown(table, tables) for table in tables if table.name == marked[2]]
+            parts = [as_markdown(table) for table in tables if table.name == marked[2]]
         return marked[1] + "\n\n".join(parts) + "\n" + marked[3] if parts else marked[0]
 
     page.write_text(MARKED.sub(fill, page.read_text()))

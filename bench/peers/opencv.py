@@ -1,5 +1,6 @@
 """OpenCV on the CPU. Its filters do not weight colour by alpha."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,14 +19,35 @@ def start(session: Session) -> Any:
     return cv2
 
 
-def blur(session: Session, pixels: Pixels, sigma: int) -> Runner:
-    cv2, result, taps = start(session), np.zeros_like(pixels), 6 * sigma + 1
-    options = {"dst": result, "borderType": cv2.BORDER_REPLICATE}
-    run = timed(lambda: cv2.GaussianBlur(pixels, (taps, taps), sigma, **options))
-    return Runner(run, lambda: result)
+# It takes the module, the pixels, and an array for the result.
+Work = Callable[[Any, Pixels, Pixels], object]
 
 
-def convolve(session: Session, pixels: Pixels) -> Runner:
+def in_memory(session: Session, work: Work, pixels: Pixels) -> Runner:
     cv2, result = start(session), np.zeros_like(pixels)
-    options = {"dst": result, "borderType": cv2.BORDER_REPLICATE}
-    return Runner(timed(lambda: cv2.filter2D(pixels, -1, jobs.KERNEL, **options)), lambda: result)
+    return Runner(timed(lambda: work(cv2, pixels, result)), lambda: result)
+
+
+def blur(cv2: Any, pixels: Pixels, out: Pixels, sigma: int) -> None:
+    taps = 6 * sigma + 1
+    cv2.GaussianBlur(pixels, (taps, taps), sigma, dst=out, borderType=cv2.BORDER_REPLICATE)
+
+
+def convolve(cv2: Any, pixels: Pixels, out: Pixels) -> None:
+    cv2.filter2D(pixels, -1, jobs.KERNEL, dst=out, borderType=cv2.BORDER_REPLICATE)
+
+
+def unsharp(cv2: Any, pixels: Pixels, out: Pixels, sigma: int) -> None:
+    blur(cv2, pixels, out, sigma)
+    cv2.addWeighted(pixels, 2, out, -1, 0, dst=out)
+
+
+def warp(cv2: Any, pixels: Pixels, out: Pixels, to_input: Pixels) -> None:
+    """`to_input` is as ImageMagick has it, with a pixel's centre at a half."""
+    half = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+    matrix = np.linalg.inv(half) @ to_input @ half
+    flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, out.shape[1::-1]
+    if matrix[2, :2].any():
+        cv2.warpPerspective(pixels, matrix, size, out, flags, cv2.BORDER_REPLICATE)
+    else:
+        cv2.warpAffine(pixels, matrix[:2], size, out, flags, cv2.BORDER_REPLICATE)

@@ -7,7 +7,7 @@ from bench import jobs, machine
 from bench.bars import faster
 from bench.harness import Job, Peers, Table
 from bench.inputs import Pixels, synthetic
-from bench.peers import opencv, vips
+from bench.peers import halide, opencv, vips
 from bench.session import Session
 
 CPU = Table("cpu", cores=2, layout={"chart": "In memory, CPU"})
@@ -33,8 +33,10 @@ def blur(sigma: int, shape: tuple[int, int, int], session: Session) -> Job:
     pixels = synthetic(*session.size(*shape[:2]), shape[2], 0)
     peers: Peers = {
         "libvips": lambda: vips.in_memory(session, partial(vips.blur, sigma=sigma), pixels),
-        "OpenCV": lambda: opencv.blur(session, pixels, sigma),
+        "OpenCV": lambda: opencv.in_memory(session, partial(opencv.blur, sigma=sigma), pixels),
     }
+    if shape[2] == 4:
+        peers["Halide"] = lambda: halide.blur(session, pixels, sigma)
     return job(session, jobs.blur(sigma), [pixels], peers, jobs.BLUR_2_FLOPS if sigma == 2 else 0)
 
 
@@ -51,7 +53,7 @@ def convolve(session: Session) -> Job:
     pixels = jobs.picture(session)
     peers: Peers = {
         "libvips": lambda: vips.in_memory(session, vips.convolve, pixels),
-        "OpenCV": lambda: opencv.convolve(session, pixels),
+        "OpenCV": lambda: opencv.in_memory(session, opencv.convolve, pixels),
     }
     return job(session, jobs.CONVOLVE, [pixels], peers, jobs.CONVOLVE_FLOPS)
 
@@ -73,8 +75,11 @@ def over(session: Session) -> Job:
 @CPU.row("chain", "Unsharp, colour matrix, over", faster(4))
 def chain(session: Session) -> Job:
     images = jobs.pair(session)
-    peer = partial(vips.in_memory, session, vips.chain, *images)
-    return job(session, jobs.CHAIN, images, {"libvips": peer}, jobs.BLUR_2_FLOPS)
+    peers: Peers = {
+        "libvips": partial(vips.in_memory, session, vips.chain, *images),
+        "Halide": partial(halide.chain, session, *images),
+    }
+    return job(session, jobs.CHAIN, images, peers, jobs.BLUR_2_FLOPS)
 
 
 def scaling(steps: Sequence[str], image_count: int, session: Session) -> Job:

@@ -51,11 +51,11 @@ def blur(sigma: int, flops: float, session: Session) -> Job:
     return job(session, jobs.blur(sigma), [jobs.picture(session)], peers, flops)
 
 
-GPU.add("blur2", "`-gaussian-blur 6x2`", faster(3), partial(blur, 2, jobs.BLUR_2_FLOPS))
-GPU.add("blur10", "`-gaussian-blur 30x10`", faster(20), partial(blur, 10, 0))
+GPU.add("blur2", "`-gaussian-blur 6x2`", faster(5), partial(blur, 2, jobs.BLUR_2_FLOPS))
+GPU.add("blur10", "`-gaussian-blur 30x10`", within_ms(0.25), partial(blur, 10, 0))
 
 
-@GPU.row("chain", "Unsharp, colour matrix, over", faster(12).in_one_pass())
+@GPU.row("chain", "Unsharp, colour matrix, over", faster(22).in_one_pass())
 def chain(session: Session) -> Job:
     return job(session, jobs.CHAIN, jobs.pair(session), {"NPP": npp.chain}, jobs.BLUR_2_FLOPS)
 
@@ -66,7 +66,7 @@ def convolve(session: Session) -> Job:
     return job(session, jobs.CONVOLVE, [jobs.picture(session)], peers, jobs.CONVOLVE_FLOPS)
 
 
-@GPU.row("resize", "`-resize 25%`, Lanczos", within_ms(0.2))
+@GPU.row("resize", "`-resize 25%`, Lanczos", within_ms(0.1))
 def resize(session: Session) -> Job:
     peers: Peers = {
         "NPP (aliased)": npp.resize,

@@ -1,61 +1,133 @@
-"""The sixteen operations that ImageMagick once gave an OpenCL version, on a 4K RGB photograph."""
+"""Single operations on a 4K RGB photograph, each beside its floor and its peers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from bench import jobs
-from bench.bars import faster_than
+from bench.bars import Bar, faster, within_ms
 from bench.harness import Job, Peers, Table
 from bench.inputs import Pixels, photograph
-from bench.peers import programs, vips
+from bench.peers import opencv, programs, vips
 from bench.session import Session
 from bench.tables import cpu, gpu
 
-ON_CPU = Table("operations", cores=2, layout={"beside": "operations-gpu"})
+ON_CPU = Table("operations", cores=2)
 ON_GPU = Table("operations-gpu", gpu=True)
+
+USUAL_BAR = faster(1).near_floor(4)
 
 
 @dataclass
 class Operation:
     steps: str
     in_vips: Callable[[Any], Any] | None = None
+    in_opencv: opencv.Work | None = None
+    flops: float = 0  # of its weighted sums in their direct form, for each input sample
+    cpu_bar: Bar = USUAL_BAR
+    gpu_bar: Bar | None = None
     tolerance: float = 1
     title: str | None = None
 
 
-def _gray(image: Any) -> Any:
-    return image.recomb([[0.212656, 0.715158, 0.072186]] * 3)
+def curve(steps: str, function: Callable[[Pixels], Pixels]) -> Operation:
+    """The peers look each byte up."""
+    table = (function(np.arange(256) / 255).clip(0, 1) * 255 + 0.5).astype(np.uint8)
+    return Operation(
+        steps,
+        lambda image: image.maplut(type(image).new_from_array(table[None])),
+        lambda cv2, pixels, out: cv2.LUT(pixels, table, out),
+    )
 
+
+def median(side: int) -> Operation:
+    return Operation(
+        f"-statistic Median {side}x{side}",
+        lambda image: image.median(side),
+        lambda cv2, pixels, out: cv2.medianBlur(pixels, side, out),
+    )
+
+
+def warp(title: str, matrix: list[list[float]]) -> Operation:
+    numbers = ",".join(map(str, np.ravel(matrix)[:8]))
+    return Operation(
+        f"-filter Point -interpolate Bilinear -distort PerspectiveProjection {numbers}",
+        in_opencv=partial(opencv.warp, to_input=np.linalg.inv(matrix)),
+        flops=2 * 4,
+        title=f"-distort, bilinear, {title}",
+    )
+
+
+LUMA = np.array([[0.212656, 0.715158, 0.072186]] * 3)
 
 OPERATIONS = {
     # Two streams of noise differ by about 1.1 standard deviations.
     "noise": Operation("-seed 1 +noise Gaussian", tolerance=24),
-    "blur": Operation("-blur 0x3", partial(vips.blur, sigma=3)),
+    "blur": Operation(
+        "-blur 0x3",
+        partial(vips.blur, sigma=3),
+        partial(opencv.blur, sigma=3),
+        flops=2 * 2 * 25,
+        cpu_bar=faster(1.7),
+    ),
     "contrast": Operation("-contrast"),
     "contrast-stretch": Operation("-contrast-stretch 2%x1%"),
-    "convolve": Operation(" ".join(jobs.CONVOLVE), vips.convolve, title="-convolve, 5x5"),
-    "despeckle": Operation("-despeckle"),
-    "equalize": Operation("-equalize"),
-    "function": Operation(
-        "-function Polynomial 4,-6,3,0", lambda image: image.maplut(_cubic(image))
+    "convolve": Operation(
+        " ".join(jobs.CONVOLVE),
+        vips.convolve,
+        opencv.convolve,
+        jobs.CONVOLVE_FLOPS,
+        faster(1.7),
+        title="-convolve, 5x5",
     ),
-    "grayscale": Operation("-grayscale Rec709Luma", _gray),
+    "despeckle": Operation("-despeckle", cpu_bar=within_ms(65), gpu_bar=within_ms(0.35)),
+    "dilate": Operation(
+        "-morphology Dilate Square:2",
+        lambda image: image.rank(5, 5, 24),
+        lambda cv2, pixels, out: cv2.dilate(pixels, np.ones((5, 5), np.uint8), out),
+    ),
+    "equalize": Operation("-equalize"),
+    "flop": Operation(
+        "-flop", lambda image: image.fliphor(), lambda cv2, pixels, out: cv2.flip(pixels, 1, out)
+    ),
+    "function": curve("-function Polynomial 4,-6,3,0", lambda v: ((4 * v - 6) * v + 3) * v),
+    "gamma": curve("-gamma 2.2", lambda v: v ** (1 / 2.2)),
+    "grayscale": Operation(
+        "-grayscale Rec709Luma",
+        lambda image: image.recomb(LUMA.tolist()),
+        lambda cv2, pixels, out: cv2.transform(pixels, LUMA, out),
+    ),
+    "level": curve("-level 10%,90%", lambda v: (v - 0.1) / 0.8),
     # ImageMagick drops two taps, which brightens its picture.
-    "local-contrast": Operation("-local-contrast 10x25", tolerance=2),
+    "local-contrast": Operation("-local-contrast 10x25", gpu_bar=within_ms(0.12), tolerance=2),
+    "median3": median(3),
+    "median5": median(5),
     "modulate": Operation("-modulate 100,120"),
-    "motion-blur": Operation("-motion-blur 0x6+30"),
-    "resize": Operation("-resize 50%", lambda image: image.resize(0.5)),
-    "rotational-blur": Operation("-rotational-blur 3"),
-    "unsharp": Operation("-unsharp 0x2+1+0", partial(vips.unsharp, sigma=2)),
-    "wavelet-denoise": Operation("-wavelet-denoise 5%"),
+    "motion-blur": Operation("-motion-blur 0x6+30", flops=2 * 30, gpu_bar=within_ms(0.12)),
+    "perspective": warp("in perspective", [[1.1, 0.1, -50], [0.02, 1.1, -20], [2e-5, 3e-5, 1]]),
+    "resize": Operation(
+        "-resize 50%",
+        lambda image: image.resize(0.5),
+        flops=2 * 12 * (1 / 2 + 1 / 4),
+        cpu_bar=faster(1.7),
+    ),
+    "rotate": Operation("-rotate 17"),
+    "rotational-blur": Operation("-rotational-blur 3", flops=2 * 8, cpu_bar=within_ms(49)),
+    "turn": warp("by 17 degrees", [[0.9563, -0.2924, 400], [0.2924, 0.9563, -514], [0, 0, 1]]),
+    "unsharp": Operation(
+        "-unsharp 0x2+1+0",
+        partial(vips.unsharp, sigma=2),
+        partial(opencv.unsharp, sigma=2),
+        flops=2 * 2 * 17,
+        cpu_bar=faster(1.7),
+    ),
+    "wavelet-denoise": Operation(
+        "-wavelet-denoise 5%", flops=5 * 2 * 2 * 3, cpu_bar=within_ms(29), gpu_bar=within_ms(0.25)
+    ),
 }
-
-
-def _cubic(image: Any) -> Any:
-    v = type(image).identity() / 255
-    return (((4 * v - 6) * v + 3) * v * 255 + 0.5).cast("uchar")
 
 
 def _picture(session: Session) -> Pixels:
@@ -72,14 +144,16 @@ def on_cpu(operation: Operation, session: Session) -> Job:
     }
     if operation.in_vips:
         peers["libvips"] = partial(vips.in_memory, session, operation.in_vips, pixels)
-    return cpu.job(session, steps, [pixels], peers)
+    if operation.in_opencv:
+        peers["OpenCV"] = partial(opencv.in_memory, session, operation.in_opencv, pixels)
+    return cpu.job(session, steps, [pixels], peers, operation.flops)
 
 
 def on_gpu(operation: Operation, session: Session) -> Job:
-    return gpu.job(session, operation.steps.split(), [_picture(session)], {})
+    return gpu.job(session, operation.steps.split(), [_picture(session)], {}, operation.flops)
 
 
 for _name, _operation in OPERATIONS.items():
     _title = f"`{_operation.title or _operation.steps}`"
-    ON_CPU.add(_name, _title, faster_than("ImageMagick", 5), partial(on_cpu, _operation))
-    ON_GPU.add(_name, _title, None, partial(on_gpu, _operation))
+    ON_CPU.add(_name, _title, _operation.cpu_bar, partial(on_cpu, _operation))
+    ON_GPU.add(_name, _title, _operation.gpu_bar, partial(on_gpu, _operation))

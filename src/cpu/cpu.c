@@ -124,9 +124,13 @@ static void add_demands(const struct run *run, const struct pxl_stream *stream, 
     const struct pxl_node *core = pass->core;
     if (pxl_core_kind(core)->gathers) {
         const bool along_rows = pxl_gather_keeps_to_rows(&core->gather);
-        demands->widest = fmin(demands->widest, along_rows ? STRIP_WIDTH : SCATTERED_STRIP_WIDTH);
+        if (!along_rows || !stream->direct)
+            demands->widest =
+                fmin(demands->widest, along_rows ? STRIP_WIDTH : SCATTERED_STRIP_WIDTH);
         return;
     }
+    if (stream->direct) /* it has no rings */
+        return;
     const struct pxl_rect read = pxl_core_reach(core, pxl_core_output(pass, run->regions[index]));
     const struct pxl_rect halo = halo_before(core, run->placements[index].halo);
     const double scale_x = fmax(
@@ -179,6 +183,34 @@ static bool stream_goes_on(void *user, double done)
     return !run->stopped;
 }
 
+/* Finds a direct pass's curves by running its program on a row of every value, which stands in for
+ * the area's first pixels. */
+static pixcl_status trace_curves(struct run *run, struct pxl_stream stream,
+                                 struct pxl_direct *direct, pixcl_error *err)
+{
+    const struct pxl_layout layout = direct->to->layout;
+    uint8_t ramp[sizeof direct->curves];
+    for (int i = 0; i < layout.channels * PXL_BYTE_VALUES; i++)
+        ramp[i] = (uint8_t)(i / layout.channels);
+    stream.area =
+        pxl_rect_shift(pxl_rect_sized(PXL_BYTE_VALUES, 1), stream.area.x0, stream.area.y0);
+    stream.tile_width = stream.tile_height = PXL_BYTE_VALUES;
+    stream.watch = (struct pxl_watch){0};
+
+    const struct pxl_view view = direct->load->view;
+    struct pxl_pixels *from = &run->buffers[direct->load->buffer],
+                      *to = &run->buffers[*stream.passes];
+    const struct pxl_pixels source = *from, target = *to;
+    *from = (struct pxl_pixels){ramp, sizeof ramp, layout,
+                                pxl_rect_shift(stream.area, view.dx, view.dy)};
+    *to = (struct pxl_pixels){*direct->curves, PXL_BYTE_VALUES, layout, stream.area,
+                              .plane_stride = PXL_BYTE_VALUES};
+    const pixcl_status status = pxl_stream_run(&stream, err);
+    *from = source;
+    *to = target;
+    return status;
+}
+
 static pixcl_status run_stream(struct run *run, int root, int64_t *totals, pixcl_error *err)
 {
     const struct pxl_plan *plan = run->plan;
@@ -208,9 +240,15 @@ static pixcl_status run_stream(struct run *run, int root, int64_t *totals, pixcl
         if (!run->buffers[root].data)
             return pxl_out_of_memory(err);
     }
-    shape_tiles(run, &stream);
 
     const double start = pxl_now();
+    struct pxl_direct direct = pxl_direct_find(plan, root, run->buffers, stream.area);
+    if (stream.pass_count == 1 && direct.kind != PXL_NOT_DIRECT) {
+        if (direct.kind == PXL_DIRECT_CURVES)
+            TRY(trace_curves(run, stream, &direct, err));
+        stream.direct = &direct;
+    }
+    shape_tiles(run, &stream);
     TRY(pxl_stream_run(&stream, err));
     run->seconds[root] += pxl_now() - start;
     run->work_done += run->stream_work;

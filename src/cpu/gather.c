@@ -1,5 +1,6 @@
 /* The gather primitive, which reads a whole buffer's stored pixels, a block at a time. */
 #include "cpu/core.h"
+#include "cpu/line.h"
 #include "graph/region.h"
 
 /* The lanes of the scratch ring. */
@@ -55,27 +56,22 @@ static void sum_samples(struct pxl_core *core, float *const *planes, const float
     }
 }
 
-/* A block of a picture that is only turned or mirrored lies on a line, and needs no map. Returns
- * false if the line leaves the region, or wraps round a ring of rows. */
+/* A line needs no map. Returns false if it leaves the region, or wraps round a ring of rows. */
 static bool copy_line(struct pxl_core *core, float *const *planes, const struct pxl_pixels *from,
                       struct pxl_rect region, struct pxl_rect block)
 {
     const struct pxl_gather *g = &core->pass->core->gather;
     if (!pxl_rect_contains(region, pxl_core_reach(core->pass->core, block)))
         return false;
-    const int x = (int)(g->xx * block.x0 + g->xy * block.y0 + g->x0);
-    const int y = (int)(g->yx * block.x0 + g->yy * block.y0 + g->y0);
-    const int xx = (int)g->xx, yx = (int)g->yx, yy = (int)g->yy;
-    const int last = pxl_rect_width(block) - 1;
-    const uint8_t *first = pxl_pixel_at(from, x, y);
-    const ptrdiff_t step =
-        xx * (ptrdiff_t)pxl_pixel_size(from->layout) + yx * (ptrdiff_t)from->stride;
-    if (pxl_pixel_at(from, x + xx * last, y + yx * last) - first != last * step)
+    const int count = pxl_rect_width(block);
+    const struct pxl_line line = pxl_line_of(g, from, block.x0, block.y0, count);
+    if (line.count < count)
         return false;
-    if (yx == 0 && y + yy * PXL_GROUP_ROWS >= from->rect.y0)
-        pxl_ahead_add(&core->workspace->ahead, from, PXL_MIN(x, x + xx * last),
-                      y + yy * PXL_GROUP_ROWS, last + 1);
-    core->workspace->kernels->stride(planes, first, step, from, region, last + 1);
+    const int later = line.y + (int)g->yy * PXL_GROUP_ROWS;
+    if (g->yx == 0 && later >= from->rect.y0)
+        pxl_ahead_add(&core->workspace->ahead, from, g->xx < 0 ? line.x - count + 1 : line.x, later,
+                      count);
+    core->workspace->kernels->stride(planes, line.first, line.step, from, region, count);
     return true;
 }
 

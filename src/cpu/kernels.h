@@ -72,6 +72,21 @@ typedef void pxl_stride_fn(float *const *planes, const uint8_t *first, ptrdiff_t
 
 typedef void pxl_tally_fn(int64_t *totals, enum pxl_tally_kind kind, const float *plane, int count);
 
+/* Copies `count` stored pixels that lie `step` bytes apart to lie side by side. */
+typedef void pxl_move_fn(uint8_t *out, const uint8_t *first, ptrdiff_t step,
+                         struct pxl_layout layout, int count);
+
+enum { PXL_BYTE_VALUES = 256 };
+typedef uint8_t pxl_curve_bytes[PXL_BYTE_VALUES];
+
+/* Looks each byte of `count` pixels up in its channel's curve. */
+typedef void pxl_look_up_fn(uint8_t *out, const uint8_t *in, const pxl_curve_bytes *curves,
+                            int channels, int count);
+
+/* The least or greatest of the rows, for `count` bytes. */
+typedef void pxl_fold_bytes_fn(uint8_t *out, const uint8_t *const *rows, int taps,
+                               enum pxl_fold fold, size_t count);
+
 struct pxl_kernels {
     pxl_unpack_fn *unpack;
     pxl_pack_fn *pack;
@@ -88,6 +103,9 @@ struct pxl_kernels {
     pxl_position_fn *position;
     pxl_stride_fn *stride;
     pxl_tally_fn *tally;
+    pxl_move_fn *move;
+    pxl_look_up_fn *look_up;
+    pxl_fold_bytes_fn *fold_bytes;
 };
 
 extern const struct pxl_kernels pxl_kernels_BASELINE, pxl_kernels_AVX2, pxl_kernels_AVX512;

@@ -177,6 +177,8 @@ static bool run_step(struct worker *worker, struct pxl_rect step, bool settling)
 
 static bool run_tile(struct worker *worker, struct pxl_rect tile)
 {
+    if (worker->stream->direct)
+        return pxl_direct_run(worker->stream->direct, worker->workspace.kernels, tile);
     const int root = worker->stream->pass_count - 1;
     clear_regions(worker);
     worker->regions[worker->runners[root].index] = tile;

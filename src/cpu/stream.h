@@ -3,6 +3,7 @@
 #ifndef PXL_CPU_STREAM_H
 #define PXL_CPU_STREAM_H
 
+#include "cpu/direct.h"
 #include "graph/executor.h"
 
 struct pxl_stream {
@@ -15,7 +16,8 @@ struct pxl_stream {
     struct pxl_rect area;
     int tile_width, tile_height;
     int64_t *totals;
-    struct pxl_watch watch; /* may be {0} */
+    const struct pxl_direct *direct; /* NULL unless that is how its one pass runs */
+    struct pxl_watch watch;          /* may be {0} */
 };
 
 pixcl_status pxl_stream_run(const struct pxl_stream *stream, pixcl_error *err);

@@ -22,6 +22,11 @@ static const struct variant {
 
 static pixcl_context *contexts[COUNT(variants)];
 
+int test_cpu_context_count(void)
+{
+    return COUNT(variants) - 1;
+}
+
 int test_context_count(void)
 {
     /* Where there is no OpenCL, as under an emulator, that has to be said. */

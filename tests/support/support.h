@@ -76,7 +76,8 @@ void expect_refused(const char *steps, const char *expected);
 void expect_close(const struct picture *got, const struct picture *want, double tolerance,
                   const char *what);
 
-/* The contexts that compute_everywhere() uses. The first is the plain CPU. */
+/* The contexts that compute_everywhere() uses. The first is the plain CPU, and OpenCL is last. */
+int test_cpu_context_count(void);
 int test_context_count(void);
 pixcl_context *test_context(int index);
 

@@ -99,6 +99,15 @@ void KERNEL(stride)(float *const *planes, const uint8_t *first, ptrdiff_t step,
         reverse(planes[c], count);
 }
 
+void KERNEL(move)(uint8_t *out, const uint8_t *first, ptrdiff_t step, struct pxl_layout layout,
+                  int count)
+{
+    if (step == (ptrdiff_t)pxl_pixel_size(layout))
+        memcpy(out, first, (size_t)(count * step));
+    else
+        collect(out, (struct places){first, .step = step}, layout, count);
+}
+
 void KERNEL(add)(float *sums, const float *terms, int count)
 {
     for (int i = 0; i < count; i += WIDTH)

@@ -16,4 +16,7 @@ const struct pxl_kernels KERNEL(kernels) = {
     .position = KERNEL(position),
     .stride = KERNEL(stride),
     .tally = KERNEL(tally),
+    .move = KERNEL(move),
+    .look_up = KERNEL(look_up),
+    .fold_bytes = KERNEL(fold_bytes),
 };

@@ -20,6 +20,9 @@ pxl_add_fn KERNEL(add);
 pxl_position_fn KERNEL(position);
 pxl_stride_fn KERNEL(stride);
 pxl_tally_fn KERNEL(tally);
+pxl_move_fn KERNEL(move);
+pxl_look_up_fn KERNEL(look_up);
+pxl_fold_bytes_fn KERNEL(fold_bytes);
 
 #if defined(__AVX512F__)
 #define WIDTH 16
