@@ -6,6 +6,8 @@
 
 #include "pixcl.h"
 
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
 /* There is no stored picture and no baseline, so nothing else is written. */
 static char report[] = "/tmp/pixcl-fuzz-XXXXXX", page[sizeof report + 16];
 

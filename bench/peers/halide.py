@@ -42,13 +42,13 @@ class Pipeline:
     def premultiplied(self, pixels: Pixels) -> Any:
         hl, x, y, c = self.hl, self.x, self.y, self.c
         edged = hl.BoundaryConditions.repeat_edge(self.buffer(pixels), [(0, n) for n in pixels.shape[1::-1]])
-        value, alpha = (hl.f32(edged[x, y, channel]) * (1 / 255) for channel in (c, 3))
+        value, alpha = (hl.f32(edged[x, y, channel]) * hl.f32(1 / 255) for channel in (c, 3))
         return self.define(hl.select(c == 3, alpha, value * alpha))
 
     def straight(self, function: Any) -> Any:
         x, y, c = self.x, self.y, self.c
         alpha = function[x, y, 3]
-        scale = 1 / self.hl.max(alpha, 1e-12)
+        scale = 1 / self.hl.max(alpha, self.hl.f32(1e-12))
         return self.define(self.hl.select(c == 3, alpha, function[x, y, c] * scale))
 
     def blur(self, source: Any, sigma: int) -> Any:
@@ -91,12 +91,12 @@ def blur(session: Session, pixels: Pixels, sigma: int) -> Runner:
 def chain(session: Session, pixels: Pixels, top: Pixels) -> Runner:
     p = Pipeline(session)
     hl, x, y, c = p.hl, p.x, p.y, p.c
-    given = p.define(hl.f32(p.buffer(pixels)[x, y, c]) * (1 / 255))[x, y, c]
+    given = p.define(hl.f32(p.buffer(pixels)[x, y, c]) * hl.f32(1 / 255))[x, y, c]
     detail = given - p.straight(p.blur(p.premultiplied(pixels), 2))[x, y, c]
-    sharp = p.define(hl.clamp(hl.select(hl.abs(2 * detail) < 0.05, given, given + detail), 0, 1))
+    sharp = p.define(hl.clamp(hl.select(hl.abs(2 * detail) < hl.f32(0.05), given, given + detail), 0, 1))
     alpha = sharp[x, y, 3]
     colours = [
-        hl.min(sum(weight * sharp[x, y, k] for k, weight in enumerate(row)), 1) * alpha
+        hl.min(sum(hl.f32(weight) * sharp[x, y, k] for k, weight in enumerate(row)), 1) * alpha
         for row in jobs.SEPIA.tolist()
     ]
     above = p.premultiplied(top)

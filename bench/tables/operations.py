@@ -106,7 +106,7 @@ OPERATIONS = {
     "median3": median(3),
     "median5": median(5),
     "modulate": Operation("-modulate 100,120"),
-    "motion-blur": Operation("-motion-blur 0x6+30", flops=2 * 30, gpu_bar=within_ms(0.12)),
+    "motion-blur": Operation("-motion-blur 0x6+30", flops=2 * 32, gpu_bar=within_ms(0.12)),
     "perspective": warp("in perspective", [[1.1, 0.1, -50], [0.02, 1.1, -20], [2e-5, 3e-5, 1]]),
     "resize": Operation(
         "-resize 50%",
@@ -114,7 +114,7 @@ OPERATIONS = {
         flops=2 * 12 * (1 / 2 + 1 / 4),
         cpu_bar=faster(1.7),
     ),
-    "rotate": Operation("-rotate 17"),
+    "rotate": Operation("-rotate 17", flops=2 * 16),
     "rotational-blur": Operation("-rotational-blur 3", flops=2 * 8, cpu_bar=within_ms(49)),
     "turn": warp("by 17 degrees", [[0.9563, -0.2924, 400], [0.2924, 0.9563, -514], [0, 0, 1]]),
     "unsharp": Operation(

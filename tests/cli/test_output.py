@@ -117,9 +117,6 @@ def test_a_killed_job_leaves_nothing(pixcl, tmp_path, number):
     ],
 )
 def test_memory_does_not_follow_the_height(pixcl, tmp_path, steps):
-    # AddressSanitizer holds on to freed memory, which would count as growth.
-    pixcl.env["ASAN_OPTIONS"] = pixcl.env.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0"
-
     def peak(height):
         (tmp_path / "in.tif").write_bytes(tiff(noise(128, 1024, 3).repeat(height // 128, 0), 128))
         command = [pixcl.path, "convert", "--threads", "2", "in.tif", *steps, "tif:out"]

@@ -2,15 +2,13 @@
 
 import io
 import json
-import os
 import struct
-import subprocess
-import sys
 import zlib
 
 import numpy as np
 import pytest
 from file_makers import noise, png_chunk, read_pam, waves
+from memory import peak_kilobytes
 from PIL import Image, ImageSequence
 
 KINDS = ["TIFF", "WEBP", "PNG", "MPO", "PPM"]
@@ -150,29 +148,12 @@ def test_pictures_are_drawn_over_each_other(pixcl, tmp_path, disposal, shown, co
     assert (delays, loop) == ([250, 70, 70], 3)
 
 
-@pytest.mark.skipif(
-    "address" in os.environ.get("PIXCL", ""), reason="the sanitizer holds freed memory"
-)
 def test_memory_does_not_grow_with_the_pages(pixcl, tmp_path):
     def peak(count):
         (tmp_path / "in.pgm").write_bytes((b"P5 3000 8 255\n" + bytes(24000)) * count)
-        program = "import os, resource, sys; os.spawnv(0, sys.argv[1], sys.argv[1:]); "
-        program += "print(resource.getrusage(-1).ru_maxrss)"
-        words = [
-            pixcl.path,
-            "convert",
-            "--device=cpu",
-            "in.pgm",
-            "-resize",
-            "70%",
-            "-blur",
-            "0x1",
-            "out.tif",
-        ]
-        kilobytes = int(
-            subprocess.check_output([sys.executable, "-Sc", program, *words], cwd=tmp_path)
-        )
-        assert Image.open(tmp_path / "out.tif").n_frames == count
+        words = ["convert", "in.pgm", "-resize", "70%", "-blur", "0x1", "tif:out"]
+        kilobytes = peak_kilobytes([pixcl.path, *words], pixcl)
+        assert Image.open(tmp_path / "out").n_frames == count
         return kilobytes
 
     assert peak(2000) - peak(20) < 4000
