@@ -14,7 +14,7 @@ from bench.session import Session
 
 # The fastest of the shapes from 128x32 to 2048x512, on two cores with AVX2.
 TILE_WIDTH, TILE_HEIGHT = 512, 128
-VECTORS = 4
+GROUP_ROWS, VECTORS = 8, 4
 
 
 class Pipeline:
@@ -29,7 +29,7 @@ class Pipeline:
         self.x, self.y, self.c = map(halide.Var, "xyc")
         self.lanes = halide.get_host_target().natural_vector_size(halide.Float(32))
         self.out = halide.Func()
-        self.tile = halide.Var()
+        self.tile, self.group = halide.Var(), halide.Var()
 
     def define(self, value: Any) -> Any:
         function = self.hl.Func()
@@ -41,7 +41,9 @@ class Pipeline:
 
     def premultiplied(self, pixels: Pixels) -> Any:
         hl, x, y, c = self.hl, self.x, self.y, self.c
-        edged = hl.BoundaryConditions.repeat_edge(self.buffer(pixels), [(0, n) for n in pixels.shape[1::-1]])
+        edged = hl.BoundaryConditions.repeat_edge(
+            self.buffer(pixels), [(0, n) for n in pixels.shape[1::-1]]
+        )
         value, alpha = (hl.f32(edged[x, y, channel]) * hl.f32(1 / 255) for channel in (c, 3))
         return self.define(hl.select(c == 3, alpha, value * alpha))
 
@@ -61,10 +63,10 @@ class Pipeline:
 
         down = self.define(total(lambda k: source[x, y + k, c]))
         along = self.define(total(lambda k: down[x + k, y, c]))
-        source.store_at(self.out, self.tile).compute_at(self.out, y)
+        source.store_at(self.out, self.tile).compute_at(self.out, self.group)
         source.bound(c, 0, 4).reorder(c, x, y).unroll(c).vectorize(x, self.lanes)
-        for function in down, along:
-            function.compute_at(self.out, y).vectorize(x, VECTORS * self.lanes)
+        down.compute_at(self.out, self.group).reorder(y, x, c).unroll(y).vectorize(x, self.lanes)
+        along.compute_at(self.out, y).vectorize(x, VECTORS * self.lanes)
         return along
 
     def runner(self, result: Any, like: Pixels) -> Runner:
@@ -75,7 +77,7 @@ class Pipeline:
         width, height = min(TILE_WIDTH, like.shape[1]), min(TILE_HEIGHT, like.shape[0])
         out.bound(c, 0, 4).reorder(c, x, y).unroll(c)
         out.tile(x, y, across, down, x, y, width, height).fuse(across, down, self.tile)
-        out.parallel(self.tile).vectorize(x, self.lanes)
+        out.split(y, self.group, y, GROUP_ROWS).parallel(self.tile).vectorize(x, self.lanes)
         out.output_buffer().dim(0).set_stride(4).dim(2).set_stride(1).set_bounds(0, 4)
         out.compile_jit()
         pixels = np.zeros_like(like)
@@ -93,7 +95,9 @@ def chain(session: Session, pixels: Pixels, top: Pixels) -> Runner:
     hl, x, y, c = p.hl, p.x, p.y, p.c
     given = p.define(hl.f32(p.buffer(pixels)[x, y, c]) * hl.f32(1 / 255))[x, y, c]
     detail = given - p.straight(p.blur(p.premultiplied(pixels), 2))[x, y, c]
-    sharp = p.define(hl.clamp(hl.select(hl.abs(2 * detail) < hl.f32(0.05), given, given + detail), 0, 1))
+    sharp = p.define(
+        hl.clamp(hl.select(hl.abs(2 * detail) < hl.f32(0.05), given, given + detail), 0, 1)
+    )
     alpha = sharp[x, y, 3]
     colours = [
         hl.min(sum(hl.f32(weight) * sharp[x, y, k] for k, weight in enumerate(row)), 1) * alpha
