@@ -27,6 +27,10 @@ typedef void pxl_pack_premultiplied_fn(uint8_t *pixels, const float *const *plan
 typedef void pxl_fold_fn(float *out, const float *const *rows, const float *weights, int taps,
                          enum pxl_fold fold, int count, struct pxl_ahead *ahead);
 
+/* That sum, where each row is the one before it moved by a float. */
+typedef void pxl_sum_along_fn(float *out, const float *row, const float *weights, int taps,
+                              int count, struct pxl_ahead *ahead);
+
 /* Four weighted sums that share their loads: out[j] takes the rows from starts[j] on. The starts
  * rise from 0 to at most `taps`. */
 typedef void pxl_sum_four_fn(float *const *out, const float *const *rows, const int *starts,
@@ -93,6 +97,7 @@ struct pxl_kernels {
     pxl_unpack_premultiplied_fn *unpack_premultiplied;
     pxl_pack_premultiplied_fn *pack_premultiplied;
     pxl_fold_fn *fold;
+    pxl_sum_along_fn *sum_along;
     pxl_sum_four_fn *sum_four;
     pxl_dense_fn *dense;
     pxl_pairs_down_fn *pairs_down;

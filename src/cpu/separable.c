@@ -57,6 +57,10 @@ static void fold_row(struct pxl_core *core, float *out, float *row, int count)
         kernels->pairs_along(out, row, axis, count, &core->workspace->ahead);
         return;
     }
+    if (axis->weights && axis->step == 1) {
+        kernels->sum_along(out, row, axis->weights, axis->taps, count, &core->workspace->ahead);
+        return;
+    }
     for (int k = 0; k < axis->taps; k++)
         core->rows[k] = row + (ptrdiff_t)k * axis->step;
     kernels->fold(out, (const float *const *)core->rows, axis->weights, axis->taps, filter->fold,

@@ -53,15 +53,13 @@ void KERNEL(pairs_down)(float *const *out, int height, const float *const *rows,
     }
 }
 
-/* A load that straddles two cache lines costs double, so every fourth tap is shuffled out of its
- * neighbours instead, which another part of the processor does. */
 PXL_INLINE vector sum_along(const float *row, const vector *weights, int radius)
 {
     vector taps[MOST_TAPS];
     PXL_UNROLL
     for (int k = 0; k <= 2 * radius; k++)
         taps[k] = k % 4 == 2 && k + 2 <= 2 * radius
-                      ? halfway(*(const vector *)(row + k - 2), *(const vector *)(row + k + 2))
+                      ? between(*(const vector *)(row + k - 2), *(const vector *)(row + k + 2), 2)
                       : *(const vector *)(row + k);
     return sum_pairs(taps, weights, radius);
 }

@@ -23,6 +23,37 @@ static void sum_one(float *out, const float *const *rows, const float *weights, 
     }
 }
 
+PXL_INLINE void add_taps(vector sums[ONE_ROW_VECTORS], const float *row, const float *weights,
+                         int taps)
+{
+    __asm__ volatile("" : "+r"(row)); /* or GCC saves loads for the next taps, on the stack */
+    PXL_UNROLL
+    for (ptrdiff_t v = 0; v < ONE_ROW_VECTORS; v++) {
+        const vector a = load_once(row + v * WIDTH),
+                     b = taps > 1 ? load_once(row + v * WIDTH + 4) : a;
+        PXL_UNROLL
+        for (int k = 0; k < taps; k++)
+            sums[v] = add_vector(sums[v], weights[k], between(a, b, k));
+    }
+}
+
+void KERNEL(sum_along)(float *out, const float *row, const float *weights, int taps, int count,
+                       struct pxl_ahead *ahead)
+{
+    for (ptrdiff_t x = 0; x < count; x += (ptrdiff_t)ONE_ROW_VECTORS * WIDTH) {
+        pxl_ahead_fetch(ahead, WIDTH / 4);
+        vector sums[ONE_ROW_VECTORS] = {{0}};
+        int k = 0;
+        for (; k + 4 <= taps; k += 4)
+            add_taps(sums, row + x + k, weights + k, 4);
+        for (; k < taps; k++)
+            add_taps(sums, row + x + k, weights + k, 1);
+        PXL_UNROLL
+        for (int v = 0; v < ONE_ROW_VECTORS; v++)
+            ((vector *)(out + x))[v] = sums[v];
+    }
+}
+
 PXL_INLINE vector choose(integers first, vector a, vector b)
 {
     return (vector)((first & (integers)a) | (~first & (integers)b));

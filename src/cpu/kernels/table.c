@@ -6,6 +6,7 @@ const struct pxl_kernels KERNEL(kernels) = {
     .unpack_premultiplied = KERNEL(unpack_premultiplied),
     .pack_premultiplied = KERNEL(pack_premultiplied),
     .fold = KERNEL(fold),
+    .sum_along = KERNEL(sum_along),
     .sum_four = KERNEL(sum_four),
     .dense = KERNEL(dense),
     .pairs_down = KERNEL(pairs_down),

@@ -10,6 +10,7 @@ pxl_pack_fn KERNEL(pack);
 pxl_unpack_premultiplied_fn KERNEL(unpack_premultiplied);
 pxl_pack_premultiplied_fn KERNEL(pack_premultiplied);
 pxl_fold_fn KERNEL(fold);
+pxl_sum_along_fn KERNEL(sum_along);
 pxl_sum_four_fn KERNEL(sum_four);
 pxl_dense_fn KERNEL(dense);
 pxl_pairs_down_fn KERNEL(pairs_down);
@@ -47,11 +48,19 @@ typedef VECTOR_OF(uint8_t, 4 * WIDTH) bytes;
 #define EACH_QUAD(INDICES) INDICES(0)
 #endif
 
-/* If `b` lies four floats after `a` in a row, the vector halfway between them. */
-PXL_INLINE vector halfway(vector a, vector b)
+/* If `b` lies four floats after `a` in a row, the vector that lies `by` after `a`. Loading it would
+ * often straddle two cache lines, which costs double, and another part of the processor shuffles.
+ */
+PXL_INLINE vector between(vector a, vector b, int by)
 {
-#define HALVES(q) 4 * (q) + 2, 4 * (q) + 3, 4 * (q) + WIDTH, 4 * (q) + WIDTH + 1
-    return SHUFFLE(integers, a, b, EACH_QUAD(HALVES));
+#define AFTER(q, i) (4 * (q) + ((i) < 4 ? (i) : (i)-4 + WIDTH))
+#define BY_1(q) AFTER(q, 1), AFTER(q, 2), AFTER(q, 3), AFTER(q, 4)
+#define BY_2(q) AFTER(q, 2), AFTER(q, 3), AFTER(q, 4), AFTER(q, 5)
+#define BY_3(q) AFTER(q, 3), AFTER(q, 4), AFTER(q, 5), AFTER(q, 6)
+    return by == 0   ? a
+           : by == 1 ? SHUFFLE(integers, a, b, EACH_QUAD(BY_1))
+           : by == 2 ? SHUFFLE(integers, a, b, EACH_QUAD(BY_2))
+                     : SHUFFLE(integers, a, b, EACH_QUAD(BY_3));
 }
 
 /* A load into a register. x86 compilers would rather repeat it in each instruction that uses it. */
