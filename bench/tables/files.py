@@ -9,18 +9,13 @@ from bench.bars import faster, within_ms
 from bench.harness import Job, Peers, Table
 from bench.inputs import FILTERS, cut_out, photograph
 from bench.peers import programs, vips
-from bench.runners import Command, execute, process, timed
+from bench.runners import Command, process
 from bench.session import Session
 
 FILES = Table("files", cores=2, layout={"chart": "File to file"})
 
 # Two JPEG files of nearly the same picture differ by what each lost.
 JPEG_TOLERANCE = 3
-
-
-def decoding_alone(source: Path) -> float:
-    run = timed(lambda: execute(["djpeg", "-outfile", "/dev/null", source]))
-    return min(run() for _ in range(3))
 
 
 def jpeg_job(
@@ -30,9 +25,7 @@ def jpeg_job(
     peers: Peers = {"ImageMagick": lambda: programs.magick(session, source, words, JPEG_TOLERANCE)}
     if in_vips:
         peers["libvips"] = lambda: vips.file_to_file(session, source, in_vips, 85)
-    return Job(
-        session.convert(source, words, "out.jpg"), peers, floor=lambda: decoding_alone(source)
-    )
+    return Job(session.convert(source, words, "out.jpg"), peers)
 
 
 @FILES.row("resize", "18 MP JPEG, `-resize 50% -unsharp 0x1+1+0`", faster(1.8))

@@ -38,7 +38,8 @@ def odiff(session: Session) -> Path:
     if not found:
         raise FileNotFoundError("odiff is not on PATH")
     package = Path(found).resolve().parents[1]
-    program = next(package.glob("node_modules/@odiff/*/odiff"), Path(found))
+    natives = [*package.glob("node_modules/@odiff/*/odiff"), *package.parent.glob("@odiff/*/odiff")]
+    program = natives[0] if natives else Path(found)
     session.note_version("odiff", [program, "--version"])
     return program
 
