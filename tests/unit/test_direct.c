@@ -92,6 +92,21 @@ static void bytes_are_the_floats_rounded(void **state)
     }
 }
 
+/* A row fills several vectors, one, or none. */
+static void extremes_of_narrow_pictures(void **state)
+{
+    (void)state;
+    const char *steps = "-statistic Maximum 5x3";
+    for (int context = 0; context < test_cpu_context_count(); context++) {
+        for (int width = 1; width < 100; width += 3) {
+            const struct picture in = random_picture(width, 7, false, (uint64_t)width);
+            pixcl_image *image = image_from_steps(test_context(context), &in, 1, steps);
+            expect_rounded_floats(image, 3, steps);
+            pixcl_image_release(image);
+        }
+    }
+}
+
 static void a_line_stops_where_a_ring_wraps(void **state)
 {
     (void)state;
@@ -111,6 +126,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(only_the_right_passes_are_direct),
                                        cmocka_unit_test(bytes_are_the_floats_rounded),
+                                       cmocka_unit_test(extremes_of_narrow_pictures),
                                        cmocka_unit_test(a_line_stops_where_a_ring_wraps)};
     return cmocka_run_group_tests(tests, NULL, support_teardown);
 }

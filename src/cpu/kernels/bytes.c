@@ -37,28 +37,41 @@ PXL_INLINE bytes extreme(bytes a, bytes b, bool least)
     return best;
 }
 
-PXL_INLINE void fold(uint8_t *out, const uint8_t *const *rows, int taps, bool least, size_t count)
+enum { MOST_VECTORS = 4 };
+
+PXL_INLINE void fold_pieces(uint8_t *out, const uint8_t *const *rows, int taps, bool least,
+                            size_t count, int vectors)
 {
-    enum { VECTORS = 4, PIECE = VECTORS * sizeof(bytes) };
-    for (size_t next = 0; count >= PIECE && next < count; next += PIECE) {
-        const size_t at = PXL_MIN(next, count - PIECE); /* the last overlaps its neighbour */
-        bytes best[VECTORS];
+    const size_t piece = (size_t)vectors * sizeof(bytes);
+    for (size_t next = 0; next < count; next += piece) {
+        const size_t at = PXL_MIN(next, count - piece); /* the last overlaps its neighbour */
+        bytes best[MOST_VECTORS];
         PXL_UNROLL
-        for (int v = 0; v < VECTORS; v++)
+        for (int v = 0; v < vectors; v++)
             best[v] = ((const bytes *)(rows[0] + at))[v];
         for (int k = 1; k < taps; k++) {
             PXL_UNROLL
-            for (int v = 0; v < VECTORS; v++)
+            for (int v = 0; v < vectors; v++)
                 best[v] = extreme(best[v], ((const bytes *)(rows[k] + at))[v], least);
         }
         PXL_UNROLL
-        for (int v = 0; v < VECTORS; v++)
+        for (int v = 0; v < vectors; v++)
             ((bytes *)(out + at))[v] = best[v];
     }
-    for (size_t i = 0; count < PIECE && i < count; i++) {
-        out[i] = rows[0][i];
-        for (int k = 1; k < taps; k++)
-            out[i] = least ? PXL_MIN(out[i], rows[k][i]) : PXL_MAX(out[i], rows[k][i]);
+}
+
+PXL_INLINE void fold(uint8_t *out, const uint8_t *const *rows, int taps, bool least, size_t count)
+{
+    if (count >= MOST_VECTORS * sizeof(bytes)) {
+        fold_pieces(out, rows, taps, least, count, MOST_VECTORS);
+    } else if (count >= sizeof(bytes)) {
+        fold_pieces(out, rows, taps, least, count, 1);
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            out[i] = rows[0][i];
+            for (int k = 1; k < taps; k++)
+                out[i] = least ? PXL_MIN(out[i], rows[k][i]) : PXL_MAX(out[i], rows[k][i]);
+        }
     }
 }
 

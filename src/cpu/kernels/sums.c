@@ -4,6 +4,7 @@
 
 /* With three, AVX2's sixteen registers would not hold the sums and what is added to them. */
 enum { ONE_ROW_VECTORS = 8, FOUR_ROW_VECTORS = WIDTH == 8 ? 2 : 4, EXTREME_VECTORS = 4 };
+_Static_assert(PXL_SLACK >= ONE_ROW_VECTORS * WIDTH, "a row's last group reads into the slack");
 
 static void sum_one(float *out, const float *const *rows, const float *weights, int taps, int count,
                     struct pxl_ahead *ahead)
