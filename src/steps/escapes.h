@@ -19,6 +19,7 @@ struct pxl_subject {
     struct pxl_blob properties;     /* a list, from -set and -define; the last of a name counts.
                                      * "depth", "units" and "fuzz" stand for those settings. */
     bool is_pinged;                 /* only its header counts, as for identify's line */
+    bool is_whole;                  /* a frame has its full size, however little of it is stored */
     int precision;                  /* significant digits; by default 6 */
 };
 

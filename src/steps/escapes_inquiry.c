@@ -105,7 +105,8 @@ static int depth_of(const struct pxl_inquiry *q)
 static void take_geometry(struct pxl_inquiry *q)
 {
     const struct pxl_timing *timing = &q->tags->timing;
-    const bool is_part = q->file && !timing->is_unoptimized && !pxl_rect_empty(timing->stored);
+    const bool is_part = q->file && !q->subject.is_whole && !timing->is_unoptimized &&
+                         !pxl_rect_empty(timing->stored);
     const struct pxl_rect part = is_part ? timing->stored : pxl_bounds(q->picture);
     const struct pxl_rect page = q->picture->page;
     q->width = pxl_rect_width(part);

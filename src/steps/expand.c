@@ -60,6 +60,7 @@ void pxl_script_describe(struct pxl_script *s, int index, pxl_describe_fn *descr
                                   length,
                                   has_list ? list : NULL,
                                   .is_pinged = pxl_setting(s, "-ping") != NULL,
+                                  .is_whole = !s->steps.as_magick,
                                   .precision = number_of(s, "-precision")};
     static const char *const settings[] = {"-fuzz", "-depth", "-units"};
     for (int i = 0; i < COUNT(settings); i++)

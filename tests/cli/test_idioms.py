@@ -150,6 +150,8 @@ def test_a_frame_alone_is_the_rectangle_that_was_stored(pixcl, result, printed):
     assert result("a.gif -coalesce -delete 0").shape == (10, 20, 3)
     pixcl("convert", "a.gif[1]", "own.png")
     assert pixels(pixcl.folder / "own.png").shape == (10, 20, 3)
+    for command, size in ("convert", "20x10"), ("magick", "6x3"):
+        assert pixcl(command, "a.gif[1]", "-format", "%wx%h", "info:").stdout == size
 
 
 @pytest.mark.parametrize(("change", "is_borrowed"), [(1, True), (120, False)])
