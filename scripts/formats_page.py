@@ -8,14 +8,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-INTRODUCTION = """# Formats
+INTRODUCTION = """<!-- Generated: scripts/formats_page.py build/pixcl > docs/formats.md -->
+
+# Formats
 
 `pixcl help FORMAT` prints one entry, and Python's `pixcl.formats()` lists them all.
 [Files](files.md) has what they share: pages, tags, colour profiles and safe output."""
 
 SETTINGS = """## Settings
 
-The libraries take these as options when saving, without the dash. A format ignores those that it
+The libraries take these when saving, by the name under Option. A format ignores those that it
 lacks, and all take [`-depth` and `-background`](files.md#settings-for-the-output)."""
 
 
@@ -27,21 +29,21 @@ def table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 def writes(entry: dict[str, Any]) -> str:
     if not entry["writable"]:
         return "Nothing"
-    colors = " or ".join(word for key, word in (("gray", "grey"), ("color", "RGB")) if entry[key])
-    side = f"; {entry['longest_side']} pixels a side" * (entry["longest_side"] < 1 << 24)
-    alpha = ", and alpha" * entry["alpha"]
-    return f"{entry['writes']}: {colors}{alpha}; up to {entry['bits']} bits{side}"
+    side = f"; up to {entry['longest_side']} pixels a side" * (entry["longest_side"] < 1 << 24)
+    return f"{entry['writes']}{side}"
 
 
 def settings(formats: list[dict[str, Any]]) -> list[str]:
     """A section for each set of formats that have the same ones."""
     sharing = defaultdict(list)
     for entry in formats:
-        rows = tuple((f"`{p['setting']}`", p["help"]) for p in entry["parameters"])
+        rows = tuple(
+            (f"`{p['setting']}`", f"`{p['name']}`", p["help"]) for p in entry["parameters"]
+        )
         if rows:
             sharing[rows].append(entry["name"])
     return [
-        f"### {', '.join(names)}\n\n{table(['Setting', 'Meaning'], rows)}"
+        f"### {', '.join(names)}\n\n{table(['Setting', 'Option', 'Meaning'], rows)}"
         for rows, names in sharing.items()
     ]
 

@@ -105,8 +105,8 @@ static void combine(struct pxl_script *s, const struct pxl_op *op, const struct 
     const bool pair = step->takes == PXL_TAKES_PAIR,
                masks = pair && pxl_param_find(op->params, op->param_count, "mask");
     if (pair && length != 2 && !(masks && length == 3))
-        pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT, "it needs exactly two images, and the list has %d",
-                   length);
+        pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT, "it needs %s images, and the list has %d",
+                   masks ? "two or three" : "exactly two", length);
     else if (pair && length == 3 && !s->steps.as_magick &&
              (are_pages_of_one(list, list + 1) || are_pages_of_one(list + 1, list + 2)))
         pxl_refuse(&s->b, PIXCL_ERR_ARGUMENT,

@@ -25,7 +25,7 @@ static const struct pxl_param script_params[] = {
     {"loop", &pxl_integer, .max = 65535, .setting = "-loop",
      .help = "How often an animation is played; 0 is for ever"},
     {"page", &pxl_string, .setting = "-page",
-     .help = "Likewise, the canvas and the offset on it, as for -repage"},
+     .help = "The canvas of later inputs and their offset on it, as for -repage"},
     {"scene", &pxl_integer, .max = 1 << 30, .setting = "-scene",
      .help = "The number of the first of several outputs"},
     {"units", &pxl_string, .setting = "-units",

@@ -116,7 +116,7 @@ def test_options_go_anywhere(pixcl, tmp_path, line):
         ("convert -resize 50% out.png", "put an input before it"),
         ("convert red.png ( -negate ) out.png", "put an input before it"),
         ("convert red.png -geometry +5+ out.png", "'+5+' is not a geometry"),
-        ("convert red.png -composite out.png", "exactly two images, and the list has 1"),
+        ("convert red.png -composite out.png", "two or three images, and the list has 1"),
         ("convert +clone out.png", "no image to copy"),
         ("convert red.png ( ( +clone ) ) out.png", "no image to copy"),
         ("convert ( red.png out.png", "never closed"),

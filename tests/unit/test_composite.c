@@ -391,7 +391,7 @@ static void gray_stays_gray_until_color_comes(void **state)
 static void mistakes_are_refused(void **state)
 {
     (void)state;
-    expect_refused("-composite", "exactly two images");
+    expect_refused("-composite", "two or three images");
     expect_refused("-compose Multipy", "did you mean Multiply?");
     expect_refused("-gravity Centre", "did you mean Center?");
     expect_refused("+clone -geometry +1+x -composite", "'+1+x' is not a geometry");

@@ -136,7 +136,7 @@ static void models_go_there_and_back(void **state)
     const struct picture one = random_picture(WIDTH, HEIGHT, false, 3);
     expect_formulas((struct picture[]){one, one}, 1, false, formulas, COUNT(formulas), 1e-4);
     expect_refused("-channel K -separate", "only a picture in CMYK");
-    expect_refused("-colorspace CMYK -negate", "can only be separated");
+    expect_refused("-colorspace CMYK -negate", "cannot change CMYK");
     expect_refused("-channel Rad -negate", "letters from RGBA");
     expect_refused("+clone -hald-clut", "no Hald table");
 }

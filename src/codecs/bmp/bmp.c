@@ -73,8 +73,8 @@ const struct pxl_codec pxl_codec_bmp = {
     .extensions = {"bmp"},
     .recognizes = recognizes,
     .reads = "Every header; 1 to 32 bits, bit fields and runs; an embedded ICC profile",
-    .writes =
-        "A header of version 5; 24 or 32 bits, or a palette of 1, 4 or 8 where that loses nothing",
+    .writes = "A header of version 5; RGB in 24 bits, RGBA in 32, or a palette of 1, 4 or 8 where "
+              "that loses nothing",
     .carries = "Resolution",
     SHARED,
     .encode = encode,

@@ -16,7 +16,8 @@ const struct pxl_codec pxl_codec_heic = {
     .recognizes = recognizes,
     .reads = "Pictures and grids that are coded by HEVC, as pages; no sequences or overlays. "
              "Thumbnails and maps of depth or gain are left out",
-    .writes = "Lossy or lossless, in 8, 10 or 12 bits, if libheif has an encoder",
+    .writes =
+        "Grey or RGB, and alpha; lossy or lossless, in 8, 10 or 12 bits, if libheif has an encoder",
     .carries = "ICC profile or code points, EXIF and XMP",
     .list = pxl_list_heic,
     .is_shown_upright = true,

@@ -146,6 +146,7 @@ static const struct pxl_param params[] = {
 
 KIND(ico, PXL_ICON, "ICO", {"ico", "icon"}, .recognizes = recognizes,
      .reads = "Bitmap and PNG entries, as pages",
-     .writes = "One or several entries: PNG from 256 pixels a side, and else bitmaps")
+     .writes = "One or several entries of 8 bits a sample, with alpha: PNG from 256 pixels a side, "
+               "and else bitmaps")
 KIND(cur, PXL_CURSOR, "CUR", {"cur"}, .reads = "As ICO",
      .writes = "As ICO, with the hot spot at the top left")

@@ -52,7 +52,8 @@ const struct pxl_codec pxl_codec_jpeg = {
     .extensions = {"jpg", "jpeg", "jpe", "jfif"},
     .signatures = {PXL_STARTS("\xff\xd8\xff")},
     .reads = "Baseline, progressive and arithmetic; grey, YCbCr, RGB, CMYK and YCCK; 8 bits",
-    .writes = "Baseline, progressive or arithmetic; grey, YCbCr with any sampling, or CMYK as YCCK",
+    .writes = "Baseline, progressive or arithmetic; grey, YCbCr with any sampling, or CMYK as "
+              "YCCK; 8 bits",
     .list = pxl_list_jpeg,
     .decode = pxl_decode_jpeg,
     .encode = pxl_encode_fitted_jpeg,

@@ -97,7 +97,8 @@ const struct pxl_codec pxl_codec_png = {
     .extensions = {"png", "png00"},
     .signatures = {PXL_STARTS("\x89PNG\r\n\x1a\n")},
     .reads = "Every kind, and animations. tRNS becomes alpha; sBIT and bKGD are ignored",
-    .writes = "With a palette, fewer bits or tRNS wherever that loses nothing; and animations",
+    .writes = "Grey or RGB, and alpha, in up to 16 bits; with a palette, fewer bits or tRNS "
+              "wherever that loses nothing; and animations",
     SHARED,
     ANY_FORM,
     .gray = true,
@@ -108,7 +109,7 @@ const struct pxl_codec pxl_codec_apng = {
     .name = "APNG",
     .extensions = {"apng"},
     .reads = "As PNG",
-    .writes = "Animations, as RGBA",
+    .writes = "Animations, as RGBA of 8 or 16 bits",
     SHARED,
     ANY_FORM,
 };
@@ -125,7 +126,7 @@ const struct pxl_codec pxl_codec_apng = {
         SHARED,      .encode = encode_##bits, .deepest = (sample)};
 
 FORM(8, PXL_U8, "Up to 256 colours, with alpha cut at a half")
-FORM(24, PXL_U8, "RGB. Alpha is lost, unless one clear colour can stand for it")
-FORM(32, PXL_U8, "RGBA")
+FORM(24, PXL_U8, "RGB of 8 bits. Alpha is lost, unless one clear colour can stand for it")
+FORM(32, PXL_U8, "RGBA of 8 bits")
 FORM(48, PXL_U16, "RGB of 16 bits, without alpha")
 FORM(64, PXL_U16, "RGBA of 16 bits")

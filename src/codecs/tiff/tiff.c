@@ -103,9 +103,8 @@ const struct pxl_codec pxl_codec_tiff = {
     .reads = "Strips or tiles, interleaved or planar, BigTIFF, and every compression that libtiff "
              "has; grey, palette, RGB, YCbCr, CMYK, and Lab of 8 or 16 bits; unsigned samples of 1 "
              "to 16 bits, signed or unsigned ones of up to 64, and floats of 16, 32 or 64",
-    .writes =
-        "Any number of pages, in strips or tiles; grey from 1 bit, palette, RGB and CMYK, and "
-        "signed or wider types; BigTIFF when the size needs it",
+    .writes = "Any number of pages, in strips or tiles; grey from 1 bit, palette, RGB and CMYK, "
+              "and alpha; up to 32 bits, and signed or wider types; BigTIFF when the size needs it",
     .list = pxl_list_tiff,
     .decode = pxl_decode_tiff,
     .encode = pxl_encode_tiff,

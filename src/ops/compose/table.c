@@ -70,7 +70,7 @@ static const struct pxl_param clut_params[] = {
     TABLE_PARAM("The table, from its top left corner for 0 to its bottom right for full scale"),
     {"interpolate", &pxl_choice, offsetof(struct table_args, interpolation),
      .keywords = pxl_interpolations, .initial = "Bilinear", .setting = "-interpolate",
-     .help = "How the table is read between its pixels"},
+     .help = "How a picture or a table is read between its pixels"},
     PXL_CHANNELS_PARAM(struct table_args),
 };
 

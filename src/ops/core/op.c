@@ -55,7 +55,8 @@ pxl_picture pxl_keep_channels(struct pxl_builder *b, pxl_picture before, pxl_pic
                               unsigned channels)
 {
     if (pxl_model_of(&before) == PXL_MODEL_CMYK)
-        pxl_refuse(b, PIXCL_ERR_ARGUMENT, "a picture in CMYK can only be separated, or converted");
+        pxl_refuse(b, PIXCL_ERR_ARGUMENT,
+                   "this step cannot change CMYK; convert it with -colorspace sRGB");
     const unsigned all = before.has_alpha ? 0xf : 0x7;
     if ((channels & all) == all)
         return after;

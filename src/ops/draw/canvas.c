@@ -41,8 +41,7 @@ static const struct pxl_step canvas_steps[] = {
 const struct pxl_op pxl_op_canvas = {
     .name = "canvas",
     .help = "Replace the image with a new one of one colour",
-    .departures = "Names have CSS's values, so gray and grey are 128, but for 126 and 190 under "
-                  "ImageMagick's names.",
+    .departures = "In pixcl's own commands, names have CSS's values, so gray and grey are 128.",
     PXL_PARAMS(struct canvas_args, canvas_params),
     .lower = lower_canvas,
     PXL_STEPS(canvas_steps),

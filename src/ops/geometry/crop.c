@@ -143,9 +143,9 @@ static const struct pxl_param crop_params[] = {
 const struct pxl_op pxl_op_crop = {
     .name = "crop",
     .help = "Keep a region or cut tiles, which remember their places on the page",
-    .departures = "A region that misses the picture is an error. Its page is written to a file "
-                  "only if it was read from one. A percentage or a ratio with no offset cuts tiles "
-                  "under -gravity NorthWest too. N@ cuts N columns.",
+    .departures = "A region that misses the picture is an error. pixcl's own commands write its "
+                  "page to a file only if it was read from one. A percentage or a ratio with no "
+                  "offset cuts tiles under -gravity NorthWest too. N@ cuts N columns.",
     PXL_PARAMS(struct crop_args, crop_params),
     .lower = lower_crop,
     .count_parts = count_tiles,

@@ -78,7 +78,7 @@ static pxl_picture lower_transverse(struct pxl_builder *b, pxl_picture in, const
     return pxl_orient(b, in, PXL_TRANSVERSE);
 }
 
-#define RESETS_PAGE "A page that -crop left is reset, where ImageMagick transforms it."
+#define RESETS_PAGE "In pixcl's own commands, the page of a cropped region is reset."
 
 const struct pxl_op pxl_op_flip = {
     .name = "flip",

@@ -211,7 +211,8 @@ const struct pxl_op pxl_op_resize = {
     .help = "Resample to another size",
     .departures = "A percentage that rounds to 0 gives one pixel, where ImageMagick fails, and < "
                   "works after @. A picture loses its palette at any step that changes its "
-                  "colours. A page that -crop left is reset, and -channel is ignored.",
+                  "colours. -channel is ignored. In pixcl's own commands, the page of a cropped "
+                  "region is reset.",
     PXL_PARAMS(struct resize_args, resize_params),
     .lower = lower_resize,
     PXL_STEP("-resize", PXL_RESIZE_SYNTAX, .gives = {"geometry"}, .example = "-resize 50%"),

@@ -105,7 +105,7 @@ static const struct pxl_param blur_params[] = {
     PXL_CHANNELS_PARAM(struct blur_args),
     PXL_VIRTUAL_PIXEL_PARAM(struct blur_args),
     {"background", &pxl_color, offsetof(struct blur_args, sampling.background), .initial = "white",
-     .setting = "-background", .help = "The colour of the virtual pixels called Background"},
+     .setting = "-background", .help = "The colour behind or around a picture"},
 };
 
 static const struct pxl_step blur_steps[] = {

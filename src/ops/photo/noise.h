@@ -13,11 +13,11 @@ struct pxl_seed {
 extern const struct pxl_type pxl_seed;
 
 /* The parameter of the steps that obey -seed, for a field `struct pxl_seed seed`. */
-#define PXL_SEED_PARAM(type)                                                    \
-    {                                                                           \
-        "seed", &pxl_seed, offsetof(type, seed),                                \
-            .min = -1e15, .max = 1e15, .setting = "-seed",                      \
-            .help = "The same seed gives the same noise; without one it varies" \
+#define PXL_SEED_PARAM(type)                                                                     \
+    {                                                                                            \
+        "seed", &pxl_seed, offsetof(type, seed),                                                 \
+            .min = -1e15, .max = 1e15, .setting = "-seed",                                       \
+            .help = "The same seed gives the same noise. Without one it varies, but for plasma:" \
     }
 
 /* Those that were given, or else new ones. */

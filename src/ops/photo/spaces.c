@@ -49,8 +49,8 @@ static const struct pxl_param colorspace_params[] = {
 const struct pxl_op pxl_op_colorspace = {
     .name = "colorspace",
     .help = "Convert to sRGB, linear light, grey or another model of colour",
-    .departures = "CMYK is only for -separate. Colours that later steps are given are not "
-                  "converted to the model.",
+    .departures = "After CMYK, a step that changes colours, such as -blur, is an error. Colours "
+                  "that later steps are given are not converted to the model.",
     PXL_PARAMS(struct space_args, colorspace_params),
     .lower = lower_colorspace,
     PXL_STEP("-colorspace", "SPACE", .gives = {"space"}, .example = "-colorspace Gray"),
