@@ -171,10 +171,11 @@ const struct pxl_codec
                      .deepest = PXL_U16, .gray = true, .color = true},
     pxl_codec_pbm = {"PBM", {"pbm"}, PLAIN_OR_RAW, .writes = "One bit, cut at half brightness",
                      WRITES(pbm), .deepest = PXL_U8, .gray = true},
-    pxl_codec_pgm = {"PGM", {"pgm"}, PLAIN_OR_RAW, .writes = "Grey of up to 16 bits, plain or raw", WRITES(pnm),
-                     .deepest = PXL_U16, .gray = true},
-    pxl_codec_ppm = {"PPM", {"ppm"}, PLAIN_OR_RAW, .writes = "RGB of up to 16 bits, plain or raw", WRITES(pnm),
-                     .deepest = PXL_U16, .color = true},
-    pxl_codec_pam = {"PAM", {"pam"}, READS("Grey, RGB or CMYK"), .writes = "Grey or RGB, and alpha, in up to 16 bits", WRITES(pam),
+    pxl_codec_pgm = {"PGM", {"pgm"}, PLAIN_OR_RAW, .writes = "Grey of up to 16 bits, plain or raw",
+                     WRITES(pnm), .deepest = PXL_U16, .gray = true},
+    pxl_codec_ppm = {"PPM", {"ppm"}, PLAIN_OR_RAW, .writes = "RGB of up to 16 bits, plain or raw",
+                     WRITES(pnm), .deepest = PXL_U16, .color = true},
+    pxl_codec_pam = {"PAM", {"pam"}, READS("Grey, RGB or CMYK"),
+                     .writes = "Grey or RGB, and alpha, in up to 16 bits", WRITES(pam),
                      .deepest = PXL_U16, .gray = true, .color = true, .alpha = true};
 /* clang-format on */
