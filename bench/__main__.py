@@ -55,7 +55,8 @@ def begin(table: Table, session: Session) -> results.TableResult:
     session.cores = machine.confine(table.cores)
     session.versions = {}
     session.note_version("pixcl", [session.pixcl, "--version"])
-    hardware = f"{session.cores} threads of {machine.cpu_name()}"
+    threads = "One thread" if session.cores == 1 else f"{session.cores} threads"
+    hardware = f"{threads} of {machine.cpu_name()}"
     if table.gpu:
         hardware = f"{session.gpu_name}, with {hardware}"
     if session.shrink > 1:

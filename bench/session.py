@@ -30,7 +30,8 @@ class Session:
 
     def note_version(self, name: str, command: Command) -> None:
         if name not in self.versions:
-            found = re.search(r"\d+\.\d[\d.-]*", execute(command).stdout)
+            done = execute(command)
+            found = re.search(r"\d+\.\d[\d.-]*", done.stdout + done.stderr)
             self.versions[name] = found[0] if found else ""
 
     @cached_property
