@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape
 
 from bench.results import TableResult
 
-WIDTH, LABELS, LINE, TOP = 820, 340, 22, 56
+WIDTH, LABELS, LINE, TOP = 860, 380, 22, 56
 AHEAD, BEHIND, GRID, INK = "#2b7bba", "#d9730d", "#d5d9de", "#1f2328"
 TICKS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
