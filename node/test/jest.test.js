@@ -3,7 +3,7 @@ const assert = require("node:assert/strict");
 const { test } = require("node:test");
 
 const { bytes, checkRetries, followBaselines, Project } = require("./project.js");
-const { countingProgram, write } = require("./support.js");
+const { countingProgram, example, write } = require("./support.js");
 
 const project = new Project("jest");
 
@@ -27,4 +27,10 @@ test("Jest starts a process for each worker, not for each file", () => {
     assert.doesNotMatch(printed, /open handle|exit gracefully|did not exit/);
     assert.ok(program.pids().length >= 1 && program.pids().length <= most);
   }
+});
+
+test("the manual's example for Jest runs", () => {
+  const source = `const renderChart = () => ${bytes()}; ${example("pixcl/jest")}`;
+  write(project.cwd, { "manual.test.js": source });
+  assert.match(project.test(["manual"]), /Snapshots:? +1 written/);
 });

@@ -4,7 +4,7 @@ const fs = require("node:fs");
 const { dirname, join } = require("node:path");
 const { before, test } = require("node:test");
 
-const { picture, ROOT, run, scratch, write } = require("./support.js");
+const { example, list, picture, ROOT, run, scratch, write } = require("./support.js");
 
 const cwd = scratch({ "package.json": "{}", "a.png": picture(), "b.png": picture({ discs: 8 }) });
 const installed = join(cwd, "node_modules", "pixcl");
@@ -38,6 +38,21 @@ test("it works from CommonJS, from an ES module and as a command", () => {
   }
   const command = ["node_modules/.bin/pixcl", "diff", "a.png", "b.png"];
   assert.match(run(command, { cwd, env, status: 1 }), /pixels differ/);
+});
+
+test("the manual's comparisons run", () => {
+  write(cwd, {
+    "baseline.png": picture(),
+    "baselines/home.png": picture(),
+    "screenshots/home.png": picture({ discs: 8 }),
+    "pair.mjs": `import { readFileSync } from "node:fs";
+                 const bytes = readFileSync("b.png"); ${example("await compare(")}`,
+    "folders.mjs": `${example("compareFolders(")} console.log(passed, pairs.length);`,
+  });
+  assert.match(run(["node", "pair.mjs"], { cwd, env }), /^[1-9]\d* pixels differ/);
+  assert.ok(fs.existsSync(join(cwd, "changes.png")));
+  assert.equal(run(["node", "folders.mjs"], { cwd, env }), "false 1\n");
+  assert.ok(list(join(cwd, "report")).includes("index.html"));
 });
 
 test("it carries each library that Node.js does not need, with its licence", () => {

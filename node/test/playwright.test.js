@@ -5,6 +5,7 @@ const { join } = require("node:path");
 const { test } = require("node:test");
 
 const { Project } = require("./project.js");
+const { example, write } = require("./support.js");
 
 const project = new Project("playwright");
 const baselines = () => project.list("shop.spec.js-snapshots");
@@ -35,4 +36,13 @@ test("Playwright attaches a difference, and updates it", () => {
 test("Playwright shares baselines with toHaveScreenshot(), and follows its options", () => {
   fs.copyFileSync(join(__dirname, "playwright.spec.mjs"), join(project.cwd, "more.spec.mjs"));
   assert.match(project.test(["more"]), /4 passed/);
+});
+
+test("the manual's example for Playwright runs", () => {
+  const source = `${example("pixcl/playwright")}
+    test.use({ baseURL: "http://localhost" });
+    test.beforeEach(({ page }) => page.route("**", (route) => route.fulfill({ path: "shop.html" })));`;
+  write(project.cwd, { "manual.spec.js": source });
+  project.test(["manual"]);
+  assert.equal(project.list("manual.spec.js-snapshots").length, 2);
 });

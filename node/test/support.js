@@ -75,4 +75,23 @@ function countingProgram() {
   return { path, pids: () => fs.readFileSync(log, "utf8").split("\n").filter(Boolean).map(Number) };
 }
 
-module.exports = { countingProgram, damaged, list, picture, random, ROOT, run, scratch, write };
+/** The manual's block of JavaScript that holds this text. */
+function example(text) {
+  const page = fs.readFileSync(join(ROOT, "docs", "node.md"), "utf8");
+  const found = page.match(/(?<=^```js\n).*?(?=^```)/gms).filter((block) => block.includes(text));
+  assert.equal(found.length, 1);
+  return found[0];
+}
+
+module.exports = {
+  countingProgram,
+  damaged,
+  example,
+  list,
+  picture,
+  random,
+  ROOT,
+  run,
+  scratch,
+  write,
+};

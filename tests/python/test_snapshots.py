@@ -166,3 +166,21 @@ def test_pixcl_does_not_import_pytest():
     code = "import sys, pixcl.testing; assert 'pytest' not in sys.modules"
     env = {**os.environ, "PYTHONPATH": str(ROOT / "build/python")}
     subprocess.run([sys.executable, "-c", code], env=env, check=True)
+
+
+def test_the_manuals_example(run, project):
+    [code] = re.findall(r"(?ms)^```python\n(.*?)^```", (ROOT / "docs/pytest.md").read_text())
+    browser = """
+        from unittest.mock import Mock
+
+        @pytest.fixture
+        def page():
+            page = Mock()
+            page.locator.return_value = page
+            page.screenshot.return_value = np.zeros((40, 1280, 3), np.uint8)
+            return page
+        """
+    write(project / "test_pages.py", textwrap.dedent(browser) + code)
+    run()
+    assert baselines(project).keys() == {"test_shop.png", "test_shop.product.png"}
+    assert "2 same" in run(ci="true")
