@@ -155,3 +155,29 @@ void expect_right(pixcl_context *context, int width, int height, const char *ste
     expect_ok(try_job(context, width, height, steps, &got, &err));
     assert_int_equal(got, wanted);
 }
+
+size_t expect_right_jpeg(pixcl_context *context)
+{
+    pixcl_context *const contexts[] = {open_context("cpu"), context};
+    pixcl_image *source;
+    void *file, *result;
+    size_t file_size, size;
+    uint64_t hashes[2];
+    expect_ok(try_steps(contexts[0], LARGE, LARGE, "-blur 0x2", &source, &err));
+    expect_ok(pixcl_image_encode(source, "jpg", NULL, 0, &file, &file_size, &err));
+    for (int i = 0; i < 2; i++) {
+        pixcl_image *in, *out;
+        expect_ok(pixcl_image_decode(contexts[i], file, file_size, &in, &err));
+        expect_ok(pixcl_apply(in, "negate", NULL, 0, &out, &err));
+        expect_ok(pixcl_image_encode(out, "jpg", NULL, 0, &result, &size, &err));
+        hashes[i] = hash_bytes(result, size);
+        pixcl_free(result);
+        pixcl_image_release(out);
+        pixcl_image_release(in);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+    pixcl_free(file);
+    pixcl_image_release(source);
+    pixcl_context_release(contexts[0]);
+    return size;
+}

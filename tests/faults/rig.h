@@ -64,6 +64,9 @@ pixcl_status try_job(pixcl_context *context, int width, int height, const char *
 /* Fails unless the steps give the same bytes in `context` as on the CPU. */
 void expect_right(pixcl_context *context, int width, int height, const char *steps);
 
+/* The same, from one JPEG to another. Returns its size. */
+size_t expect_right_jpeg(pixcl_context *context);
+
 #define expect_text(text, part)                              \
     do {                                                     \
         if (!strstr(text, part))                             \
