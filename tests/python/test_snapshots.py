@@ -9,6 +9,7 @@ import sys
 import textwrap
 
 import pytest
+from release.examples import blocks
 
 import pixcl
 
@@ -169,7 +170,7 @@ def test_pixcl_does_not_import_pytest():
 
 
 def test_the_manuals_example(run, project):
-    [code] = re.findall(r"(?ms)^```python\n(.*?)^```", (ROOT / "docs/pytest.md").read_text())
+    [code] = blocks(ROOT / "docs/pytest.md", "python")
     browser = """
         from unittest.mock import Mock
 
