@@ -213,13 +213,18 @@ def test_after_a_rerun(pixcl, compare):
     assert page.rows() == ["a.png", "c.png"]
 
 
-def test_two_thousand_pairs(pixcl, compare):
+@pytest.fixture
+def two_thousand(pixcl, compare):
     for side, color in {"old": "teal", "new": "red"}.items():
         draw(pixcl.folder / f"{side}.png", size=(8, 8), color=color)
         (pixcl.folder / side).mkdir()
         for i in range(2000):
             shutil.copy(pixcl.folder / f"{side}.png", pixcl.folder / side / f"<b>{i:04}.png")
-    page = compare()
+    return compare()
+
+
+def test_two_thousand_pairs(pixcl, compare, two_thousand):
+    page = two_thousand
     page.find("#filters [data-status=undecided]").click()
     page.press("x", Keys.END, "x")
     assert page.text("#name") == "<b>1998.png"
@@ -230,6 +235,19 @@ def test_two_thousand_pairs(pixcl, compare):
     run_command(pixcl, page)
     assert compare().text("#filters [data-status=rejected]") == "2 rejected"
     assert page.text("#filters [data-status=same]") == "1,998 same"
+
+
+@pytest.mark.parametrize(("size", "theme"), [(PHONES[0], "light"), (PHONES[1], "dark")], ids=str)
+def test_two_thousand_pairs_on_a_phone(two_thousand, size, theme):
+    page = two_thousand
+    page.emulate(size, theme)
+    page.open(page.folder).tap("#open-list")
+    page.script("arguments[0].scrollTop = 1e6", page.find("#list"))
+    assert len(page.settle().rows()) < 50
+    page.tap("#row-1999")
+    assert page.text("#name") == "<b>1999.png"
+    page.tap("#previous")
+    assert page.text("#name") == "<b>1998.png"
 
 
 def test_scattered_pixels_on_a_tall_page(pixcl, compare):
