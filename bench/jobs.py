@@ -20,6 +20,26 @@ OVER = ["-composite"]
 MATRIX = ["-color-matrix", "3x3:" + ",".join(map(str, SEPIA.flat))]
 CHAIN = ["-unsharp", "6x2", *MATRIX, "image1", "-composite"]
 
+# Maps from the picture to the result, in which a pixel's centre is at a half.
+TURN = np.array([[0.9563, -0.2924, 400], [0.2924, 0.9563, -514], [0, 0, 1]])
+PERSPECTIVE = np.array([[1.1, 0.1, -50], [0.02, 1.1, -20], [2e-5, 3e-5, 1]])
+
+
+def between_centres(matrix: Pixels) -> Pixels:
+    """The same map for a peer whose pixels' centres are whole."""
+    half = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+    return np.asarray(np.linalg.inv(half) @ matrix @ half)
+
+
+def warp(matrix: Pixels) -> list[str]:
+    numbers = ",".join(map(str, matrix.flat[:8]))
+    bilinear = ["-filter", "Point", "-interpolate", "Bilinear"]
+    return [*bilinear, "-distort", "PerspectiveProjection", numbers]
+
+
+def median(side: int) -> list[str]:
+    return ["-statistic", "Median", f"{side}x{side}"]
+
 
 def blur(sigma: int) -> list[str]:
     return ["-gaussian-blur", f"{3 * sigma}x{sigma}"]

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
-from ctypes import c_float, c_int, c_size_t, c_uint, c_void_p
+from ctypes import c_double, c_float, c_int, c_size_t, c_uint, c_void_p
 from functools import cache
 from typing import Any
 
@@ -15,7 +15,7 @@ from bench.runners import Runner
 from bench.session import Session
 
 BORDER_REPLICATE = 2
-INTER_LANCZOS = 16
+INTER_LINEAR, INTER_LANCZOS = 2, 16
 ALPHA_OVER = 0
 
 
@@ -75,6 +75,10 @@ class Buffer:
     def size(self) -> Pair:
         return Pair(self.array.shape[1], self.array.shape[0])
 
+    @property
+    def rect(self) -> Rect:
+        return Rect(0, 0, self.size.x, self.size.y)
+
 
 def _call(library: str, name: str, *args: Any) -> Callable[[], None]:
     function = _library(library)[name + "_Ctx"]
@@ -125,12 +129,26 @@ def resize(session: Session, pixels: Pixels) -> Runner:
     """Its window does not widen as it shrinks, so it reads less, and noise comes through."""
     source = Buffer(session, pixels)
     result = Buffer(session, np.zeros(((len(pixels) + 2) // 4, (pixels.shape[1] + 2) // 4, 4), "B"))
-    images = [
-        argument
-        for image in (source, result)
-        for argument in (*image.rows, image.size, Rect(0, 0, image.size.x, image.size.y))
-    ]
+    images = (*source.rows, source.size, source.rect, *result.rows, result.size, result.rect)
     return _runner(session, result, 12, _call("nppig", "nppiResize_8u_C4R", *images, INTER_LANCZOS))
+
+
+def median(session: Session, pixels: Pixels, side: int) -> Runner:
+    window, size = Pair(side, side), c_uint()
+    whole, name = Pair(*pixels.shape[1::-1]), "nppiFilterMedianBorderGetBufferSize_8u_C4R"
+    _call("nppif", name, whole, window, ctypes.byref(size), BORDER_REPLICATE)()
+    scratch = Buffer(session, np.zeros(max(size.value, 1), np.uint8))
+    anchor = Pair(side // 2, side // 2)
+    return _filter(session, pixels, "nppiFilterMedianBorder_8u_C4R", window, anchor, scratch)
+
+
+def warp(session: Session, pixels: Pixels, matrix: Pixels) -> Runner:
+    """Bilinear. It writes nothing where the picture does not reach."""
+    source, result = Buffer(session, pixels), Buffer(session, np.zeros_like(pixels))
+    name = "nppiWarpPerspective_8u_C4R" if matrix[2, :2].any() else "nppiWarpAffine_8u_C4R"
+    images = (source, source.size, source.rows[1], source.rect, *result.rows, result.rect)
+    numbers = (c_double * 9)(*jobs.between_centres(matrix).flat)
+    return _runner(session, result, 1, _call("nppig", name, *images, numbers, INTER_LINEAR))
 
 
 def _twist(source: Buffer, result: Buffer) -> Callable[[], None]:

@@ -42,11 +42,9 @@ def unsharp(cv2: Any, pixels: Pixels, out: Pixels, sigma: int) -> None:
     cv2.addWeighted(pixels, 2, out, -1, 0, dst=out)
 
 
-def warp(cv2: Any, pixels: Pixels, out: Pixels, to_input: Pixels) -> None:
-    """`to_input` is as ImageMagick has it, with a pixel's centre at a half."""
-    half = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
-    matrix = np.linalg.inv(half) @ to_input @ half
-    flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, out.shape[1::-1]
+def warp(cv2: Any, pixels: Pixels, out: Pixels, matrix: Pixels) -> None:
+    matrix = jobs.between_centres(matrix)
+    flags, size = cv2.INTER_LINEAR, out.shape[1::-1]
     if matrix[2, :2].any():
         cv2.warpPerspective(pixels, matrix, size, out, flags, cv2.BORDER_REPLICATE)
     else:

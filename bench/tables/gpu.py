@@ -75,6 +75,23 @@ def resize(session: Session) -> Job:
     return job(session, jobs.RESIZE, [jobs.picture(session)], peers, jobs.RESIZE_FLOPS)
 
 
+def warp(matrix: Pixels, session: Session) -> Job:
+    steps = ["-virtual-pixel", "Transparent", *jobs.warp(matrix)]
+    peers: Peers = {"NPP": partial(npp.warp, matrix=matrix)}
+    return job(session, steps, [jobs.picture(session)], peers, 2 * 4)
+
+
+def median(side: int, session: Session) -> Job:
+    peers: Peers = {"NPP": partial(npp.median, side=side)}
+    return job(session, jobs.median(side), [jobs.picture(session)], peers)
+
+
+GPU.add("turn", "A bilinear turn by 17 degrees", faster(1), partial(warp, jobs.TURN))
+GPU.add("perspective", "A bilinear perspective warp", faster(1), partial(warp, jobs.PERSPECTIVE))
+for _side in (3, 5):
+    GPU.add(f"median{_side}", f"`-median {_side}`", faster(1), partial(median, _side))
+
+
 @GPU.row("over", "Over", share_of_copy(0.8))
 def over(session: Session) -> Job:
     return job(session, jobs.OVER, jobs.pair(session), {"NPP": npp.over})

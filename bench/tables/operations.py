@@ -45,17 +45,16 @@ def curve(steps: str, function: Callable[[Pixels], Pixels]) -> Operation:
 
 def median(side: int) -> Operation:
     return Operation(
-        f"-statistic Median {side}x{side}",
+        " ".join(jobs.median(side)),
         lambda image: image.median(side),
         lambda cv2, pixels, out: cv2.medianBlur(pixels, side, out),
     )
 
 
-def warp(title: str, matrix: list[list[float]]) -> Operation:
-    numbers = ",".join(map(str, np.ravel(matrix)[:8]))
+def warp(title: str, matrix: Pixels) -> Operation:
     return Operation(
-        f"-filter Point -interpolate Bilinear -distort PerspectiveProjection {numbers}",
-        in_opencv=partial(opencv.warp, to_input=np.linalg.inv(matrix)),
+        " ".join(jobs.warp(matrix)),
+        in_opencv=partial(opencv.warp, matrix=matrix),
         flops=2 * 4,
         title=f"-distort, bilinear, {title}",
     )
@@ -107,7 +106,7 @@ OPERATIONS = {
     "median5": median(5),
     "modulate": Operation("-modulate 100,120"),
     "motion-blur": Operation("-motion-blur 0x6+30", flops=2 * 32, gpu_bar=within_ms(0.12)),
-    "perspective": warp("in perspective", [[1.1, 0.1, -50], [0.02, 1.1, -20], [2e-5, 3e-5, 1]]),
+    "perspective": warp("in perspective", jobs.PERSPECTIVE),
     "resize": Operation(
         "-resize 50%",
         lambda image: image.resize(0.5),
@@ -116,7 +115,7 @@ OPERATIONS = {
     ),
     "rotate": Operation("-rotate 17", flops=2 * 16),
     "rotational-blur": Operation("-rotational-blur 3", flops=2 * 8, cpu_bar=within_ms(49)),
-    "turn": warp("by 17 degrees", [[0.9563, -0.2924, 400], [0.2924, 0.9563, -514], [0, 0, 1]]),
+    "turn": warp("by 17 degrees", jobs.TURN),
     "unsharp": Operation(
         "-unsharp 0x2+1+0",
         partial(vips.unsharp, sigma=2),
