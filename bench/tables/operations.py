@@ -11,7 +11,8 @@ from bench import jobs
 from bench.bars import Bar, faster, within_ms
 from bench.harness import Job, Peers, Table
 from bench.inputs import Pixels, photograph
-from bench.peers import opencv, programs, vips
+from bench.peers import npp, opencv, programs, vips
+from bench.runners import Runner
 from bench.session import Session
 from bench.tables import cpu, gpu
 
@@ -26,9 +27,10 @@ class Operation:
     steps: str
     in_vips: Callable[[Any], Any] | None = None
     in_opencv: opencv.Work | None = None
+    in_npp: Callable[[Session, Pixels], Runner] | None = None
     flops: float = 0  # of its weighted sums in their direct form, for each input sample
     cpu_bar: Bar = USUAL_BAR
-    gpu_bar: Bar | None = None
+    gpu_bar: Bar = USUAL_BAR
     tolerance: float = 1
     title: str | None = None
 
@@ -40,6 +42,7 @@ def curve(steps: str, function: Callable[[Pixels], Pixels]) -> Operation:
         steps,
         lambda image: image.maplut(type(image).new_from_array(table[None])),
         lambda cv2, pixels, out: cv2.LUT(pixels, table, out),
+        partial(npp.look_up, table=table),
     )
 
 
@@ -48,6 +51,7 @@ def median(side: int) -> Operation:
         " ".join(jobs.median(side)),
         lambda image: image.median(side),
         lambda cv2, pixels, out: cv2.medianBlur(pixels, side, out),
+        partial(npp.median, side=side),
     )
 
 
@@ -69,6 +73,7 @@ OPERATIONS = {
         "-blur 0x3",
         partial(vips.blur, sigma=3),
         partial(opencv.blur, sigma=3),
+        partial(npp.blur, sigma=3),
         flops=2 * 2 * 25,
         cpu_bar=faster(1.7),
     ),
@@ -78,6 +83,7 @@ OPERATIONS = {
         " ".join(jobs.CONVOLVE),
         vips.convolve,
         opencv.convolve,
+        npp.convolve,
         jobs.CONVOLVE_FLOPS,
         faster(1.7),
         title="-convolve, 5x5",
@@ -87,10 +93,14 @@ OPERATIONS = {
         "-morphology Dilate Square:2",
         lambda image: image.rank(5, 5, 24),
         lambda cv2, pixels, out: cv2.dilate(pixels, np.ones((5, 5), np.uint8), out),
+        partial(npp.dilate, side=5),
     ),
     "equalize": Operation("-equalize"),
     "flop": Operation(
-        "-flop", lambda image: image.fliphor(), lambda cv2, pixels, out: cv2.flip(pixels, 1, out)
+        "-flop",
+        lambda image: image.fliphor(),
+        lambda cv2, pixels, out: cv2.flip(pixels, 1, out),
+        npp.flop,
     ),
     "function": curve("-function Polynomial 4,-6,3,0", lambda v: ((4 * v - 6) * v + 3) * v),
     "gamma": curve("-gamma 2.2", lambda v: v ** (1 / 2.2)),
@@ -98,6 +108,7 @@ OPERATIONS = {
         "-grayscale Rec709Luma",
         lambda image: image.recomb(LUMA.tolist()),
         lambda cv2, pixels, out: cv2.transform(pixels, LUMA, out),
+        partial(npp.color_matrix, matrix=LUMA),
     ),
     "level": curve("-level 10%,90%", lambda v: (v - 0.1) / 0.8),
     # ImageMagick drops two taps, which brightens its picture.
@@ -110,6 +121,7 @@ OPERATIONS = {
     "resize": Operation(
         "-resize 50%",
         lambda image: image.resize(0.5),
+        in_npp=partial(npp.resize, factor=2),
         flops=2 * 12 * (1 / 2 + 1 / 4),
         cpu_bar=faster(1.7),
     ),
@@ -120,6 +132,7 @@ OPERATIONS = {
         "-unsharp 0x2+1+0",
         partial(vips.unsharp, sigma=2),
         partial(opencv.unsharp, sigma=2),
+        npp.unsharp,
         flops=2 * 2 * 17,
         cpu_bar=faster(1.7),
     ),
@@ -149,7 +162,8 @@ def on_cpu(operation: Operation, session: Session) -> Job:
 
 
 def on_gpu(operation: Operation, session: Session) -> Job:
-    return gpu.job(session, operation.steps.split(), [_picture(session)], {}, operation.flops)
+    peers: Peers = {"NPP": operation.in_npp} if operation.in_npp else {}
+    return gpu.job(session, operation.steps.split(), [_picture(session)], peers, operation.flops)
 
 
 for _name, _operation in OPERATIONS.items():

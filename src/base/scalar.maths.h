@@ -112,6 +112,16 @@ PXL_INLINE float pxl_clamp(float v, float low, float high)
     return pxl_min(pxl_max(v, low), high);
 }
 
+/* The same for a number that becomes an integer, where the sign of a zero cannot show. */
+PXL_INLINE float pxl_clamp_position(float v, int low, int high)
+{
+#ifdef __OPENCL_VERSION__
+    return fmin(fmax(v, (float)low), (float)high);
+#else
+    return pxl_clamp(v, (float)low, (float)high);
+#endif
+}
+
 PXL_INLINE float pxl_saturate(float v)
 {
 #ifdef __OPENCL_VERSION__

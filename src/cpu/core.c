@@ -7,7 +7,7 @@
 static const struct pxl_core_functions *const kinds[] = {
     [PXL_NODE_SEPARABLE] = &pxl_separable_core, [PXL_NODE_RESAMPLE] = &pxl_resample_core,
     [PXL_NODE_STENCIL] = &pxl_stencil_core,     [PXL_NODE_WINDOW] = &pxl_window_core,
-    [PXL_NODE_GATHER] = &pxl_gather_core,
+    [PXL_NODE_MEDIAN] = &pxl_median_core,       [PXL_NODE_GATHER] = &pxl_gather_core,
 };
 
 bool pxl_core_init(struct pxl_core *core, const struct pxl_pass *pass,

@@ -11,6 +11,7 @@ struct pxl_core {
     struct pxl_workspace *workspace;
     struct pxl_machine load;
     struct pxl_rect output;        /* the group that it is ready to give */
+    struct pxl_sampled sampled;    /* what a gather reads for that */
     const struct pxl_ring *inputs; /* `loaded`, or an earlier pass's own ring */
     struct pxl_ring loaded, columns, results, scratch;
     float **rows;   /* the taps' rows */
@@ -29,7 +30,7 @@ struct pxl_core_functions {
 };
 
 extern const struct pxl_core_functions pxl_separable_core, pxl_resample_core, pxl_stencil_core,
-    pxl_window_core, pxl_gather_core;
+    pxl_window_core, pxl_median_core, pxl_gather_core;
 
 /* For the stream. These return false if memory ran out; free the core even then. */
 

@@ -14,8 +14,8 @@ enum {
     /* Narrower ones would keep a long chain's rings there too, but their calls cost more than that
        saves. So only a thread's memory narrows them. */
     MOST_RING_BYTES = 2 << 20,
-    /* Each pixel of such a strip reads another row, and so another page. */
-    SCATTERED_STRIP_WIDTH = 128,
+    /* The most rows, and so pages, that one row of a strip may gather from. */
+    SCATTERED_STRIP_ROWS = 128,
     /* Past this halo, computing a buffer whole costs less than each tile computing its share. */
     WIDEST_HALO = 80,
     LONGEST_STREAM = 48,
@@ -124,9 +124,12 @@ static void add_demands(const struct run *run, const struct pxl_stream *stream, 
     const struct pxl_node *core = pass->core;
     if (pxl_core_kind(core)->gathers) {
         const bool along_rows = pxl_gather_keeps_to_rows(&core->gather);
+        const double rows_a_pixel =
+            core->gather.margin < PXL_FAR ? fmin(fabs(core->gather.yx), 1) : 1;
         if (!along_rows || !stream->direct)
             demands->widest =
-                fmin(demands->widest, along_rows ? STRIP_WIDTH : SCATTERED_STRIP_WIDTH);
+                fmin(demands->widest,
+                     fmin(STRIP_WIDTH, SCATTERED_STRIP_ROWS / fmax(rows_a_pixel, 1e-3)));
         return;
     }
     if (stream->direct) /* it has no rings */

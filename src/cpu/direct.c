@@ -3,25 +3,9 @@
 #include <stdlib.h>
 
 #include "cpu/line.h"
+#include "graph/curves.h"
+#include "graph/median.h"
 #include "graph/region.h"
-
-/* A longer program is not examined. */
-enum { MOST_REGISTERS = 256 };
-
-/* Fewer operations on a sample are done in vectors as quickly as it is looked up. */
-enum { LOOK_UP_COST = 16 };
-
-/* NULL if there is none, or more than one. */
-static const struct pxl_instruction *only(const struct pxl_program *program, enum pxl_opcode opcode)
-{
-    const struct pxl_instruction *found = NULL;
-    for (int i = 0; i < program->length; i++) {
-        if (program->code[i].opcode == opcode && found)
-            return NULL;
-        found = program->code[i].opcode == opcode ? &program->code[i] : found;
-    }
-    return found;
-}
 
 /* Whether the program's outputs in `area` are just the instruction's. */
 static bool hands_on(const struct pxl_program *program, const struct pxl_instruction *instruction,
@@ -32,30 +16,6 @@ static bool hands_on(const struct pxl_program *program, const struct pxl_instruc
     for (int c = 0; same && c < program->output_count; c++)
         same = program->outputs[c] == instruction->first_output + c;
     return same;
-}
-
-/* Whether each output in `area` depends on nothing but the same channel of the one load. */
-static bool keeps_channels_apart(const struct pxl_program *program, struct pxl_rect area)
-{
-    uint8_t channels[MOST_REGISTERS]; /* a bit for each that a register depends on */
-    if (program->register_count > MOST_REGISTERS)
-        return false;
-    for (int i = 0; i < program->length; i++) {
-        const struct pxl_instruction *instruction = &program->code[i];
-        if (instruction->opcode == PXL_DO_POSITION ||
-            (instruction->opcode != PXL_DO_SET && !pxl_rect_contains(instruction->view.clip, area)))
-            return false;
-        uint8_t read = 0;
-        for (int k = 0; k < instruction->input_count; k++)
-            read |= channels[instruction->inputs[k]];
-        for (int k = 0; k < instruction->outputs; k++)
-            channels[instruction->first_output + k] =
-                instruction->opcode == PXL_DO_LOAD ? (uint8_t)(1 << k) : read;
-    }
-    for (int c = 0; c < program->output_count; c++)
-        if (channels[program->outputs[c]] & ~(1 << c))
-            return false;
-    return true;
 }
 
 static bool are_alike(const struct pxl_pixels *a, const struct pxl_pixels *b)
@@ -69,7 +29,8 @@ struct pxl_direct pxl_direct_find(const struct pxl_plan *plan, int index,
 {
     const struct pxl_pass *pass = &plan->passes[index];
     const struct pxl_node *core = pass->core;
-    const struct pxl_instruction *load = only(core ? &pass->load : &pass->store, PXL_DO_LOAD);
+    const struct pxl_instruction *load =
+        pxl_only_instruction(core ? &pass->load : &pass->store, PXL_DO_LOAD);
     if (!load || !are_alike(&buffers[load->buffer], &buffers[index]) ||
         pass->store.output_count != buffers[index].layout.channels)
         return (struct pxl_direct){PXL_NOT_DIRECT};
@@ -78,20 +39,21 @@ struct pxl_direct pxl_direct_find(const struct pxl_plan *plan, int index,
     const bool has_bytes = direct.to->layout.sample == PXL_U8;
     if (!core) {
         if (has_bytes && pxl_rect_width(area) >= PXL_BYTE_VALUES &&
-            pass->store.cost >= LOOK_UP_COST * load->outputs &&
-            keeps_channels_apart(&pass->store, area))
+            pxl_curves_load(plan, index, area))
             direct.kind = PXL_DIRECT_CURVES;
         return direct;
     }
     const struct pxl_rect reach = pxl_core_reach(core, pxl_core_output(pass, area));
     const struct pxl_rect read = pxl_border_region(core->border, reach);
     if (load->outputs != direct.to->layout.channels || !hands_on(&pass->load, load, read) ||
-        !hands_on(&pass->store, only(&pass->store, PXL_DO_CORE), area))
+        !hands_on(&pass->store, pxl_only_instruction(&pass->store, PXL_DO_CORE), area))
         return direct;
     if (core->kind == PXL_NODE_GATHER && core->gather.only_moves && pxl_rect_contains(read, reach))
         direct.kind = PXL_DIRECT_MOVES;
     if (core->kind == PXL_NODE_SEPARABLE && core->separable.fold != PXL_FOLD_SUM && has_bytes)
         direct.kind = PXL_DIRECT_EXTREMES;
+    if (core->kind == PXL_NODE_MEDIAN && has_bytes)
+        direct.kind = PXL_DIRECT_MEDIANS;
     return direct;
 }
 
@@ -113,12 +75,19 @@ static void move_row(const struct pxl_direct *direct, const struct pxl_kernels *
     }
 }
 
-/* Copies the columns from x0 up to x1 from where the border has them. `row` is at `origin`. */
-static void extend(uint8_t *row, struct pxl_border border, int origin, int x0, int x1, size_t size)
+/* Fills the columns that `reach` has beyond `read`, in a row that starts with the first of either.
+ */
+static void extend(uint8_t *row, struct pxl_border border, struct pxl_rect reach,
+                   struct pxl_rect read, size_t size)
 {
-    for (int x = x0; x < x1; x++) {
-        const int inside = pxl_edge_index(border.x, x, border.domain.x0, border.domain.x1);
-        memcpy(row + (size_t)(x - origin) * size, row + (size_t)(inside - origin) * size, size);
+    const int origin = PXL_MIN(reach.x0, read.x0);
+    const int ends[2][2] = {{reach.x0, PXL_MIN(read.x0, reach.x1)},
+                            {PXL_MAX(read.x1, reach.x0), reach.x1}};
+    for (int end = 0; end < 2; end++) {
+        for (int x = ends[end][0]; x < ends[end][1]; x++) {
+            const int inside = pxl_edge_index(border.x, x, border.domain.x0, border.domain.x1);
+            memcpy(row + (size_t)(x - origin) * size, row + (size_t)(inside - origin) * size, size);
+        }
     }
 }
 
@@ -143,8 +112,7 @@ static bool fold_tile(const struct pxl_direct *direct, const struct pxl_kernels 
                                                border.domain.y0, border.domain.y1));
         kernels->fold_bytes(columns + (size_t)(read.x0 - held.x0) * size, taps, down.taps,
                             core->separable.fold, (size_t)pxl_rect_width(read) * size);
-        extend(columns, border, held.x0, reach.x0, PXL_MIN(read.x0, reach.x1), size);
-        extend(columns, border, held.x0, PXL_MAX(read.x1, reach.x0), reach.x1, size);
+        extend(columns, border, reach, read, size);
         for (int k = 0; k < across.taps; k++)
             taps[k] = columns + (size_t)(reach.x0 - held.x0 + k * across.step) * size;
         kernels->fold_bytes(pxl_pixel_at(direct->to, tile.x0, y), taps, across.taps,
@@ -155,11 +123,51 @@ static bool fold_tile(const struct pxl_direct *direct, const struct pxl_kernels 
     return has_room;
 }
 
+/* Copies the latest rows, with their borders, into a ring. Two more rows after it are the padding.
+ */
+static bool median_tile(const struct pxl_direct *direct, const struct pxl_kernels *kernels,
+                        struct pxl_rect tile)
+{
+    const struct pxl_node *core = direct->pass->core;
+    const struct pxl_border border = core->border;
+    const struct pxl_rect reach = pxl_core_reach(core, pxl_core_output(direct->pass, tile));
+    const struct pxl_rect read = pxl_border_region(border, reach),
+                          held = pxl_rect_union(reach, read);
+    const int count = core->stencil.tap_count, side = pxl_median_side(count);
+    const int width = pxl_rect_width(core->stencil.extent), height = count / width;
+    const size_t size = pxl_pixel_size(direct->to->layout),
+                 pitch = (size_t)pxl_rect_width(held) * size + PXL_SLACK;
+    uint8_t *ring = calloc((size_t)height + 2, pitch);
+    if (!ring)
+        return false;
+    const uint8_t *taps[PXL_LARGEST_MEDIAN * PXL_LARGEST_MEDIAN];
+    memset(ring + (size_t)height * pitch, UINT8_MAX, pitch);
+    for (int k = count; k < side * side; k++)
+        taps[k] = ring + (size_t)(height + (pxl_median_padding(k - count) < 0)) * pitch;
+
+    for (int i = 0; i < pxl_rect_height(reach); i++) {
+        uint8_t *row = ring + (size_t)(i % height) * pitch;
+        const int y = pxl_edge_index(border.y, reach.y0 + i, border.domain.y0, border.domain.y1);
+        memcpy(row + (size_t)(read.x0 - held.x0) * size, loaded_at(direct, read.x0, y),
+               (size_t)pxl_rect_width(read) * size);
+        extend(row, border, reach, read, size);
+        for (int k = 0; k < width; k++)
+            taps[i % height * width + k] = row + (size_t)(reach.x0 - held.x0 + k) * size;
+        if (i >= height - 1)
+            kernels->median_bytes(pxl_pixel_at(direct->to, tile.x0, tile.y0 + i - (height - 1)),
+                                  taps, side, (size_t)pxl_rect_width(tile) * size);
+    }
+    free(ring);
+    return true;
+}
+
 bool pxl_direct_run(const struct pxl_direct *direct, const struct pxl_kernels *kernels,
                     struct pxl_rect tile)
 {
     if (direct->kind == PXL_DIRECT_EXTREMES)
         return fold_tile(direct, kernels, tile);
+    if (direct->kind == PXL_DIRECT_MEDIANS)
+        return median_tile(direct, kernels, tile);
     for (int y = tile.y0; y < tile.y1; y++) {
         if (direct->kind == PXL_DIRECT_MOVES)
             move_row(direct, kernels, tile.x0, tile.x1, y);

@@ -9,9 +9,10 @@
 struct pxl_direct {
     enum {
         PXL_NOT_DIRECT,
-        PXL_DIRECT_CURVES,  /* each byte depends only on the one that it replaces */
-        PXL_DIRECT_MOVES,   /* a turn or a mirror */
-        PXL_DIRECT_EXTREMES /* the least or greatest byte of a window */
+        PXL_DIRECT_CURVES,   /* each byte depends only on the one that it replaces */
+        PXL_DIRECT_MOVES,    /* a turn or a mirror */
+        PXL_DIRECT_EXTREMES, /* the least or greatest byte of a window */
+        PXL_DIRECT_MEDIANS   /* its middle one */
     } kind;
     const struct pxl_pass *pass;
     const struct pxl_instruction *load;

@@ -1,4 +1,6 @@
 /* The gather primitive, which reads a whole buffer's stored pixels, a block at a time. */
+#include <math.h>
+
 #include "cpu/core.h"
 #include "cpu/line.h"
 #include "graph/region.h"
@@ -8,9 +10,8 @@ enum {
     SAMPLE_NUMBER,
     MAP_X,
     MAP_Y,
-    MAP_WEIGHT,
-    TERMS,
-    TOTALS = TERMS + PXL_MOST_TOTALS,
+    WEIGHTS, /* and then a sample's terms of the totals */
+    TOTALS = WEIGHTS + PXL_LARGEST_SQUARE * PXL_LARGEST_SQUARE,
     GOING = TOTALS + PXL_MOST_TOTALS,
     SUMS,
     GATHER_PLANES = SUMS + 4
@@ -23,12 +24,51 @@ static bool init(struct pxl_core *core)
 
 static bool advance(struct pxl_core *core)
 {
-    (void)core;
+    const struct pxl_gather *g = &core->pass->core->gather;
+    const struct pxl_pixels *from = &core->workspace->pixels[core->pass->load.code[0].buffer];
+    const double rows = PXL_GROUP_ROWS;
+    core->sampled = (struct pxl_sampled){
+        from, pxl_core_region(core->pass->core, core->output), pxl_gather_premultiplies(core->pass),
+        lround(PXL_CLAMP(g->xy * rows, -PXL_BLOCK, PXL_BLOCK)) *
+                (ptrdiff_t)pxl_pixel_size(from->layout) +
+            lround(PXL_CLAMP(g->yy * rows, -PXL_BLOCK, PXL_BLOCK)) * (ptrdiff_t)from->stride};
     return true;
 }
 
+static void clear_sums(const struct pxl_core *core, float *const *planes, struct pxl_sampled from,
+                       int count)
+{
+    for (int c = 0; c < from.pixels->layout.channels; c++)
+        memset(planes[SUMS + c], 0, (size_t)count * sizeof(float));
+    for (int t = 0; t < pxl_total_count(core->pass->core); t++)
+        memset(planes[TOTALS + t], 0, (size_t)count * sizeof(float));
+}
+
+static void sum_square(struct pxl_core *core, float *const *planes, const float *const *controls,
+                       struct pxl_sampled from, int count)
+{
+    const struct pxl_gather *gather = &core->pass->core->gather;
+    const struct pxl_call *map = &gather->map;
+    int first = 0;
+    while (first < count && controls[0][first] == 0)
+        first++;
+    if (first == count) {
+        clear_sums(core, planes, from, count);
+        return;
+    }
+    const float *in[PXL_MAX_LANES] = {planes[SAMPLE_NUMBER]};
+    memcpy(in + 1, controls, (size_t)(map->stage->inputs - 1) * sizeof *controls);
+    float *out[GATHER_PLANES];
+    const int before_totals = 2 + gather->side * gather->side;
+    for (int i = 0; i < map->stage->outputs; i++)
+        out[i] = planes[i < before_totals ? MAP_X + i : TOTALS + i - before_totals];
+    map->stage->loops[core->workspace->isa](in, out, map->params, map->table,
+                                            pxl_round_up(count, PXL_PADDING));
+    core->workspace->kernels->sample_square(&planes[SUMS], out, gather->side, from, count);
+}
+
 static void sum_samples(struct pxl_core *core, float *const *planes, const float *const *controls,
-                        const struct pxl_pixels *from, struct pxl_rect region, int count)
+                        struct pxl_sampled from, int count)
 {
     const struct pxl_gather *gather = &core->pass->core->gather;
     const struct pxl_call *map = &gather->map;
@@ -36,11 +76,8 @@ static void sum_samples(struct pxl_core *core, float *const *planes, const float
     const int padded = pxl_round_up(count, PXL_PADDING);
     const float *in[PXL_MAX_LANES] = {planes[SAMPLE_NUMBER]};
     memcpy(in + 1, controls, (size_t)(map->stage->inputs - 1) * sizeof *controls);
-    for (int c = 0; c < from->layout.channels; c++)
-        memset(planes[SUMS + c], 0, (size_t)padded * sizeof(float));
     const int totals = pxl_total_count(core->pass->core);
-    for (int t = 0; t < totals; t++)
-        memset(planes[TOTALS + t], 0, (size_t)padded * sizeof(float));
+    clear_sums(core, planes, from, padded);
     for (int i = 0; i < padded; i++)
         planes[GOING][i] = 1; /* NOLINT(clang-analyzer-core.NullDereference): all are set */
 
@@ -48,11 +85,11 @@ static void sum_samples(struct pxl_core *core, float *const *planes, const float
         for (int i = 0; i < padded; i++)
             planes[SAMPLE_NUMBER][i] = (float)k;
         map->stage->loops[workspace->isa](in, &planes[MAP_X], map->params, map->table, padded);
-        if (!workspace->kernels->sample(&planes[SUMS], planes[GOING], &planes[MAP_X], from, region,
-                                        count, gather->only_moves))
+        if (!workspace->kernels->sample(&planes[SUMS], planes[GOING], &planes[MAP_X], from, count,
+                                        gather->only_moves))
             break;
         for (int t = 0; t < totals; t++)
-            workspace->kernels->add(planes[TOTALS + t], planes[TERMS + t], padded);
+            workspace->kernels->add(planes[TOTALS + t], planes[WEIGHTS + 1 + t], padded);
     }
 }
 
@@ -80,15 +117,17 @@ static void give(struct pxl_core *core, const float *const *controls, const floa
 {
     const struct pxl_node *node = core->pass->core;
     const struct pxl_program *load = &core->pass->load;
-    const struct pxl_pixels *from = &core->workspace->pixels[load->code[0].buffer];
-    const struct pxl_rect region = pxl_core_region(node, core->output);
+    const struct pxl_sampled from = core->sampled;
     float *planes[GATHER_PLANES];
     pxl_ring_planes(&core->scratch, 0, 0, planes);
-    if (!node->gather.only_moves ||
-        !copy_line(core, &planes[SUMS], from, region, (struct pxl_rect){x, y, x + count, y + 1}))
-        sum_samples(core, planes, controls, from, region, count);
+    if (node->gather.side > 1)
+        sum_square(core, planes, controls, from, count);
+    else if (!node->gather.only_moves || !copy_line(core, &planes[SUMS], from.pixels, from.region,
+                                                    (struct pxl_rect){x, y, x + count, y + 1}))
+        sum_samples(core, planes, controls, from, count);
+    /* Premultiplied colours have the registers after the four channels'. */
     for (int lane = 0; lane < load->output_count; lane++)
-        out[lane] = planes[SUMS + load->outputs[lane]];
+        out[lane] = planes[SUMS + load->outputs[lane] % 4];
     for (int t = 0; t < pxl_total_count(node); t++)
         out[load->output_count + t] = planes[TOTALS + t];
 }

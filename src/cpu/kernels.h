@@ -58,12 +58,23 @@ struct pxl_across {
 };
 typedef void pxl_across_fn(float *const *out, const float *const *in, const struct pxl_across *job);
 
+/* What a gather reads: `region` of stored pixels, which it may premultiply. */
+struct pxl_sampled {
+    const struct pxl_pixels *pixels;
+    struct pxl_rect region;
+    bool premultiplies;
+    ptrdiff_t ahead; /* in bytes, from a pixel to about where a later row will read */
+};
+
 /* Adds one sample to `count` sums in each channel, and returns whether any sum goes on. `map` holds
  * x, y and the weight; `going` is 0 where a sum has ended. If it `moves`, the sample replaces
  * the sum, with all its bits. */
 typedef bool pxl_sample_fn(float *const *sums, float *going, float *const *map,
-                           const struct pxl_pixels *from, struct pxl_rect region, int count,
-                           bool moves);
+                           struct pxl_sampled from, int count, bool moves);
+
+/* Sets the sums to those of squares. `map` holds x, y and each pixel's weight. */
+typedef void pxl_sample_square_fn(float *const *sums, float *const *map, int side,
+                                  struct pxl_sampled from, int count);
 
 /* `count` is a multiple of PXL_PADDING. */
 typedef void pxl_add_fn(float *sums, const float *terms, int count);
@@ -91,6 +102,9 @@ typedef void pxl_look_up_fn(uint8_t *out, const uint8_t *in, const pxl_curve_byt
 typedef void pxl_fold_bytes_fn(uint8_t *out, const uint8_t *const *rows, int taps,
                                enum pxl_fold fold, size_t count);
 
+/* The median of a square's rows, for `count` bytes. It may read PXL_SLACK more of each. */
+typedef void pxl_median_bytes_fn(uint8_t *out, const uint8_t *const *rows, int side, size_t count);
+
 struct pxl_kernels {
     pxl_unpack_fn *unpack;
     pxl_pack_fn *pack;
@@ -111,6 +125,8 @@ struct pxl_kernels {
     pxl_move_fn *move;
     pxl_look_up_fn *look_up;
     pxl_fold_bytes_fn *fold_bytes;
+    pxl_median_bytes_fn *median_bytes;
+    pxl_sample_square_fn *sample_square;
 };
 
 extern const struct pxl_kernels pxl_kernels_BASELINE, pxl_kernels_AVX2, pxl_kernels_AVX512;

@@ -141,6 +141,7 @@ static void load(struct pxl_machine *machine, const struct pxl_instruction *inst
         clear_outside(homes[c], block);
     }
     pxl_ahead_add(&workspace->ahead, pixels, x, y + machine->rows_ahead, count);
+    pxl_ahead_fetch(&workspace->ahead, LINES_A_STAGE);
     const struct pxl_kernels *kernels = workspace->kernels;
     if (machine->folded->premultiplies[instruction - machine->program->code])
         kernels->unpack_premultiplied(planes, pxl_pixel_at(pixels, x, y), count);

@@ -37,13 +37,33 @@ static void fold_columns(struct pxl_core *core, int lane, struct pxl_rect area)
                       axis->weights, axis->taps, filter->fold, width, ahead);
 }
 
+/* Whether neighbouring rows read the same ones. If not, the columns wait for a block too. */
+static bool shares_rows(const struct pxl_core *core)
+{
+    return core->pass->core->separable.y.step == 1;
+}
+
+/* Folds the columns that `count` outputs read, in the place of any others. */
+static float *fold_block(struct pxl_core *core, int lane, int x, int y, int count)
+{
+    const struct pxl_separable *filter = &core->pass->core->separable;
+    const struct pxl_axis *axis = &filter->y;
+    float *columns = core->columns.data + PXL_MARGIN;
+    core->workspace->kernels->fold(
+        columns,
+        pxl_core_rows(core, lane, x + filter->x.first, y + axis->first, axis->step, axis->taps),
+        axis->weights, axis->taps, filter->fold, count + (filter->x.taps - 1) * filter->x.step,
+        &core->workspace->ahead);
+    return columns;
+}
+
 static bool advance(struct pxl_core *core)
 {
     const struct pxl_rect output = core->output, reach = pxl_core_reach(core->pass->core, output);
     if (!pxl_core_load(core, output) ||
         !pxl_ring_shape(&core->columns, pxl_core_lanes(core), reach.x0, reach.x1, PXL_GROUP_ROWS))
         return false;
-    for (int lane = 0; lane < pxl_core_lanes(core); lane++)
+    for (int lane = 0; shares_rows(core) && lane < pxl_core_lanes(core); lane++)
         fold_columns(core, lane, (struct pxl_rect){reach.x0, output.y0, reach.x1, output.y1});
     return true;
 }
@@ -76,7 +96,8 @@ static void give(struct pxl_core *core, const float *const *controls, const floa
     pxl_ring_planes(&core->results, 0, 0, results);
     for (int lane = 0; lane < core->results.lanes; lane++) {
         float *to = out[lane] ? (float *)out[lane] : results[lane];
-        fold_row(core, to, columns[lane], count);
+        fold_row(core, to, shares_rows(core) ? columns[lane] : fold_block(core, lane, x, y, count),
+                 count);
         out[lane] = to;
     }
 }

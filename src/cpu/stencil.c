@@ -1,5 +1,7 @@
-/* The stencil primitive: a weighted sum, or a window, which only points a stage at its taps. */
+/* The stencil primitive: a weighted sum, a median, or a window, which only points a stage at its
+ * taps. */
 #include "cpu/core.h"
+#include "graph/median.h"
 
 int pxl_core_sum_dense(struct pxl_core *core, const struct pxl_ring *to, int lane,
                        struct pxl_rect area, struct pxl_rect extent, const float *weights)
@@ -81,3 +83,34 @@ static void give_window(struct pxl_core *core, const float *const *controls, con
 }
 
 const struct pxl_core_functions pxl_window_core = {init_window, advance_window, give_window};
+
+/* The taps' rows are followed by the padding's, which never change. */
+static bool init_median(struct pxl_core *core)
+{
+    const int taps = core->pass->core->stencil.tap_count, all = pxl_median_stage(taps)->inputs;
+    if (!pxl_core_init_inputs(core, all) || !pxl_ring_shape(&core->scratch, 2, 0, PXL_BLOCK, 1) ||
+        !pxl_ring_shape(&core->results, pxl_core_lanes(core), 0, PXL_BLOCK, 1))
+        return false;
+    for (int k = taps; k < all; k++) {
+        core->rows[k] = pxl_ring_at(&core->scratch, (k - taps) % 2, 0, 0);
+        for (int i = 0; i < PXL_BLOCK; i++)
+            core->rows[k][i] = pxl_median_padding(k - taps);
+    }
+    return true;
+}
+
+static void give_median(struct pxl_core *core, const float *const *controls, const float **out,
+                        int x, int y, int count)
+{
+    (void)controls;
+    const struct pxl_stage *stage = pxl_median_stage(core->pass->core->stencil.tap_count);
+    for (int lane = 0; lane < core->results.lanes; lane++) {
+        float *to = pxl_ring_at(&core->results, lane, 0, 0);
+        list_taps(core, lane, x, y, (const float **)core->rows);
+        stage->loops[core->workspace->isa]((const float *const *)core->rows, &to, NULL, NULL,
+                                           pxl_round_up(count, PXL_PADDING));
+        out[lane] = to;
+    }
+}
+
+const struct pxl_core_functions pxl_median_core = {init_median, advance_window, give_median};

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "graph/median.h"
+
 /* A pixel from a computed position, in the time of so many arithmetic operations. */
 enum { SAMPLE_COST = 80 };
 
@@ -66,6 +68,17 @@ static void describe_stencil(const struct pxl_node *core, struct pxl_text *text)
     pxl_text_printf(text, "%d", core->stencil.tap_count);
 }
 
+static double median_work(const struct pxl_node *core, int lanes, double pixels, double columns)
+{
+    (void)columns;
+    return lanes * pixels * pxl_median_stage(core->stencil.tap_count)->cost;
+}
+
+static void describe_median(const struct pxl_node *core, struct pxl_text *text)
+{
+    pxl_text_printf(text, "median %d", core->stencil.tap_count);
+}
+
 /* The range of by_x * x + by_y * y + offset over `r`, widened by `margin`. */
 static void affine_reach(struct pxl_rect r, double by_x, double by_y, double offset, int margin,
                          int *begin, int *end)
@@ -90,12 +103,14 @@ static struct pxl_rect gather_reach(const struct pxl_node *core, struct pxl_rect
 static double gather_work(const struct pxl_node *core, int lanes, double pixels, double columns)
 {
     (void)lanes, (void)columns;
-    return pixels * core->gather.samples * (core->gather.map.stage->cost + SAMPLE_COST);
+    const struct pxl_gather *g = &core->gather;
+    return pixels * g->samples * (g->map.stage->cost + SAMPLE_COST * g->side);
 }
 
 static void describe_gather(const struct pxl_node *core, struct pxl_text *text)
 {
-    pxl_text_printf(text, "%s %d", core->gather.map.stage->name, core->gather.samples);
+    pxl_text_printf(text, "%s %d", core->gather.map.stage->name,
+                    core->gather.samples * core->gather.side * core->gather.side);
 }
 
 const struct pxl_core_kind *pxl_core_kind(const struct pxl_node *core)
@@ -107,6 +122,7 @@ const struct pxl_core_kind *pxl_core_kind(const struct pxl_node *core)
                                describe_resample, resample_scale},
         [PXL_NODE_STENCIL] = {PXL_PRIMITIVE_STENCIL, stencil_reach, stencil_work, describe_stencil},
         [PXL_NODE_WINDOW] = {PXL_PRIMITIVE_STENCIL, stencil_reach, stencil_work, describe_stencil},
+        [PXL_NODE_MEDIAN] = {PXL_PRIMITIVE_STENCIL, stencil_reach, median_work, describe_median},
         [PXL_NODE_GATHER] = {PXL_PRIMITIVE_GATHER, gather_reach, gather_work, describe_gather,
                              .gathers = true},
     };

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "graph/median.h"
+
 /* Past this many pixels a filter's two directions become two passes, since no tile would hold the
  * inputs of both. */
 enum { LONGEST_JOINT_FILTER = 65, LONGEST_JOINT_RUN = 96 };
@@ -191,7 +193,8 @@ static void describe_stencil(struct pxl_builder *b, struct pxl_node *node, const
     stencil->taps = taps;
     if (!taps)
         return;
-    if (!pxl_is_window(node))
+    node->finite = node->kind == PXL_NODE_MEDIAN;
+    if (node->kind == PXL_NODE_STENCIL)
         qsort(taps, count, sizeof *taps, by_column);
     for (int i = 0; i < stencil->tap_count; i++) {
         const struct pxl_rect pixel = {taps[i].dx, taps[i].dy, taps[i].dx + 1, taps[i].dy + 1};
@@ -245,10 +248,28 @@ void pxl_window(struct pxl_builder *b, struct pxl_window window, struct pxl_bord
     pxl_point_each(b, window.call, inputs, count / group, out);
 }
 
+void pxl_median(struct pxl_builder *b, struct pxl_rect window, struct pxl_border border,
+                const pxl_value *in, int count, pxl_value *out)
+{
+    struct pxl_tap taps[PXL_LARGEST_MEDIAN * PXL_LARGEST_MEDIAN];
+    const int width = pxl_rect_width(window), tap_count = width * pxl_rect_height(window);
+    assert(tap_count > 0 && tap_count <= COUNT(taps));
+    for (int i = 0; i < tap_count; i++)
+        taps[i] = (struct pxl_tap){window.x0 + i % width, window.y0 + i / width};
+    const struct core_request request = {
+        .kind = PXL_NODE_MEDIAN,
+        .describe = describe_stencil,
+        .filter = &(struct pxl_stencil){.taps = taps, .tap_count = tap_count},
+        .border = border,
+        .sums = true};
+    filter_lanes(b, &request, in, count, out);
+}
+
 static void describe_gather(struct pxl_builder *b, struct pxl_node *node, const void *filter)
 {
     const struct pxl_gather *gather = filter;
     node->gather = *gather;
+    node->gather.side = PXL_MAX(gather->side, 1);
     node->finite = gather->only_moves;
     const pxl_value *lanes = node->inputs[0].node->inputs;
     for (int i = 0; i < node->filtered; i++)
@@ -259,7 +280,9 @@ static void describe_gather(struct pxl_builder *b, struct pxl_node *node, const 
 void pxl_gather(struct pxl_builder *b, struct pxl_gather gather, const pxl_value *controls,
                 struct pxl_rect domain, const pxl_value *in, int count, pxl_value *out)
 {
-    const int totals = gather.map.stage->outputs - 3;
+    const int totals = gather.map.stage->outputs - 2 - PXL_MAX(gather.side * gather.side, 1);
+    assert(gather.side <= 1 ||
+           (gather.samples == 1 && gather.side % 2 == 0 && gather.side <= PXL_LARGEST_SQUARE));
     assert(totals >= 0 && totals <= PXL_MOST_TOTALS && !gather.map.survey);
     const struct core_request request = {.kind = PXL_NODE_GATHER,
                                          .describe = describe_gather,

@@ -45,6 +45,11 @@ struct pxl_window {
 void pxl_window(struct pxl_builder *b, struct pxl_window window, struct pxl_border border,
                 const pxl_value *in, int count, pxl_value *out);
 
+/* `window` is what the pixel (0, 0) reads, and has at most as many pixels as PXL_LARGEST_MEDIAN's
+ * square. */
+void pxl_median(struct pxl_builder *b, struct pxl_rect window, struct pxl_border border,
+                const pxl_value *in, int count, pxl_value *out);
+
 /* `controls` are the map's inputs after the first, taken at the output's position. `out` gets
  * `count` values and then the totals; with any of those, `count` is at most PXL_CORE_LANES. */
 void pxl_gather(struct pxl_builder *b, struct pxl_gather gather, const pxl_value *controls,

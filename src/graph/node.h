@@ -79,7 +79,7 @@ struct pxl_border {
     enum pxl_edge x, y;
 };
 
-enum { PXL_WIDEST_PAIR = 8 };
+enum { PXL_WIDEST_PAIR = 12 };
 
 /* One direction of a separable filter: output i reads the inputs i + first + k * step. */
 struct pxl_axis {
@@ -134,10 +134,14 @@ struct pxl_stencil {
  * the domain, and the first weight of zero ends the sum.
  *
  * Any further outputs of the map are added up too, as the node's last lanes: its totals. They must
- * be zero from the end of the sum on. */
+ * be zero from the end of the sum on.
+ *
+ * With a `side` of 2 or 4 there is one sample, and it is a square of pixels from a whole position
+ * on, each clamped alone. The map gives all their weights, row by row. Where its first control is
+ * zero these and its totals must be too, and it need not run. */
 struct pxl_gather {
     struct pxl_call map;
-    int samples;
+    int samples, side;
     /* The pixel (x, y) reads only within `margin` of (xx x + xy y + x0, yx x + yy y + y0). A margin
      * of PXL_FAR stands for anywhere. */
     double xx, xy, x0, yx, yy, y0;
@@ -145,7 +149,7 @@ struct pxl_gather {
     bool only_moves; /* the map gives that very position once, and its bits are copied */
 };
 
-enum { PXL_MOST_TOTALS = 2 };
+enum { PXL_MOST_TOTALS = 2, PXL_LARGEST_SQUARE = 4 };
 
 /* Whether a row of its output reads along rows, rather than across them. */
 static inline bool pxl_gather_keeps_to_rows(const struct pxl_gather *gather)
@@ -163,6 +167,7 @@ enum pxl_node_kind {
     PXL_NODE_RESAMPLE,
     PXL_NODE_STENCIL,
     PXL_NODE_WINDOW, /* a stencil whose every tap is an output, for one stage to read */
+    PXL_NODE_MEDIAN, /* of a stencil's taps, which fill a rectangle row by row */
     PXL_NODE_GATHER
 };
 

@@ -115,3 +115,15 @@ void pxl_log_pass_times(const struct pxl_plan *plan, const double *seconds,
         if (seconds[i] > 0)
             pxl_log_time(log, seconds[i], "pass %d", i + 1);
 }
+
+const struct pxl_instruction *pxl_only_instruction(const struct pxl_program *program,
+                                                   enum pxl_opcode opcode)
+{
+    const struct pxl_instruction *found = NULL;
+    for (int i = 0; i < program->length; i++) {
+        if (program->code[i].opcode == opcode && found)
+            return NULL;
+        found = program->code[i].opcode == opcode ? &program->code[i] : found;
+    }
+    return found;
+}

@@ -66,12 +66,22 @@ struct pxl_program {
     int cost; /* arithmetic operations a pixel, roughly */
 };
 
+/* NULL if there is none, or more than one. */
+const struct pxl_instruction *pxl_only_instruction(const struct pxl_program *program,
+                                                   enum pxl_opcode opcode);
+
 struct pxl_pass {
     const struct pxl_node *core; /* or NULL */
     int core_dx, core_dy;        /* the pass's (x, y) is the core's (x + dx, y + dy) */
-    struct pxl_program load;     /* gives the core's lanes; for a gather it is one PXL_DO_LOAD */
+    struct pxl_program load;     /* gives the core's lanes; see pxl_gather_premultiplies() */
     struct pxl_program store;    /* gives the buffer's channels, and then the tallies' values */
 };
+
+/* A gather's load program is one PXL_DO_LOAD, after which it may premultiply 8-bit RGBA. */
+static inline bool pxl_gather_premultiplies(const struct pxl_pass *pass)
+{
+    return pass->load.length > 1;
+}
 
 struct pxl_buffer {
     struct pxl_layout layout;

@@ -97,8 +97,9 @@ static void write_stage(struct generator *g, const struct pxl_instruction *instr
 static void write_core(struct generator *g, const struct pxl_instruction *instruction)
 {
     if (is_tiled(g->recipe)) {
-        pxl_text_printf(g->out, "    EACH_LANE r[%d + c] = results[c];\n",
-                        instruction->first_output);
+        pxl_text_printf(
+            g->out, "    PXL_UNROLL for (int i = 0; i < RESULTS; i++) r[%d + i] = results[i];\n",
+            instruction->first_output);
         return;
     }
     write_inputs(g, instruction);

@@ -11,8 +11,10 @@ struct pxl_launch_axis {
     int domain_begin, domain_end;
 
     int taps, first, step;
-    int weights, starts; /* offsets into the tables */
-    int origin, length;  /* of a resampling's runs */
+    int weights, starts;      /* offsets into the tables */
+    int run_pitch, tap_pitch; /* from a weight to the next run's, and to the next tap's */
+    int origin, length;       /* of a resampling's runs */
+    int even_begin, even_end; /* of those that differ only by a whole step */
 };
 
 /* The programs' words follow it: constants, stages' parameters, clips, and where buffers lie. */
@@ -20,8 +22,9 @@ struct pxl_launch {
     struct pxl_launch_axis x, y;
     int target_base, target_stride; /* the pixel (x, y) is number base + y * stride + x */
     int group_width;                /* the pixels that a work-group computes in a row */
-    int count;                      /* of a stencil's taps, or a gather's samples */
-    int table;                      /* of a stencil's taps, or a gather's map */
+    int goes_up; /* so that it starts with what the last pass left in the cache */
+    int count;   /* of a stencil's taps, or a gather's samples */
+    int table;   /* of a stencil's taps, or a gather's map */
 };
 
 #endif

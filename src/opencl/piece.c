@@ -105,6 +105,7 @@ static void describe_launch(const struct sending *sending, int index, struct pxl
     const struct pxl_rect read =
         pass->core ? pxl_core_region(pass->core, pxl_core_output(pass, area)) : area;
     *launch = recipe->launch;
+    launch->goes_up = index % 2;
     launch->x.begin = area.x0;
     launch->x.end = area.x1;
     launch->x.read_begin = read.x0;
@@ -148,11 +149,17 @@ static int rows_per_launch(const struct pxl_cl_prepared *prepared, int index)
     if (prepared->job->launch_rows)
         return prepared->job->launch_rows;
     const struct pxl_rect area = prepared->regions[index];
-    const int height = prepared->recipes[index].group_height;
+    const struct pxl_cl_recipe *recipe = &prepared->recipes[index];
+    const int height = recipe->group_height * recipe->interleaved;
     const double seconds = pxl_pass_work(&prepared->plan->passes[index], area) /
                            pxl_cl_speed(&prepared->session->device);
     const double rows = pxl_rect_height(area) * PXL_CL_LONGEST_LAUNCH / seconds;
-    return (int)fmin(fmax(rows / height, 1), MOST_GROUP_ROWS) * height;
+    return (int)fmin(fmax(rows / height, 1), MOST_GROUP_ROWS / recipe->interleaved) * height;
+}
+
+static int group_rows(const struct pxl_cl_recipe *recipe, int rows)
+{
+    return pxl_ceil_div(rows, recipe->group_height * recipe->interleaved) * recipe->interleaved;
 }
 
 static int histogram_count(const struct pxl_goal *goal)
@@ -186,8 +193,8 @@ static pixcl_status run_pass(struct sending *sending, int index, pixcl_error *er
     const int columns = pxl_ceil_div(pxl_rect_width(area), recipe->launch.group_width);
     if (index == prepared->plan->pass_count - 1 && prepared->plan->goal.tally_count)
         TRY(hold_tallies(sending,
-                         columns * (height / rows * pxl_ceil_div(rows, recipe->group_height) +
-                                    pxl_ceil_div(height % rows, recipe->group_height)),
+                         columns * (height / rows * group_rows(recipe, rows) +
+                                    group_rows(recipe, height % rows)),
                          err));
     struct pxl_cl_arg launch;
     TRY(make_launch_argument(sending, index, &launch, err));
@@ -211,7 +218,7 @@ static pixcl_status run_pass(struct sending *sending, int index, pixcl_error *er
 
     for (top = area.y0; top < area.y1; top = bottom) {
         bottom = PXL_MIN(top + rows, area.y1);
-        const int groups[2] = {columns, pxl_ceil_div(bottom - top, recipe->group_height)};
+        const int groups[2] = {columns, group_rows(recipe, bottom - top)};
         TRY(pxl_cl_launch(sending->queue, prepared->kernels[index], args,
                           FIXED_ARGUMENTS + recipe->buffer_count, groups, recipe->group,
                           prepared->times.passes ? &prepared->times.passes[index] : NULL, err));

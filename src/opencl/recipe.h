@@ -19,6 +19,7 @@ struct pxl_cl_recipe {
     bool by_value; /* the launch and its words are an argument, and not a buffer */
     const char *template;
     int group, group_height; /* work-items in a group, and the rows that they compute */
+    int interleaved;         /* so many groups take turns at the same rows */
 
     int *buffers; /* that the kernel takes, in order */
     int buffer_count;
@@ -48,7 +49,7 @@ static inline int pxl_cl_add_words(struct pxl_text *list, const void *words, siz
     return first;
 }
 
-/* shape.c: chooses the template and its sizes, and adds the core's numbers. */
+/* shapes/: chooses the template and its sizes, and adds the core's numbers. */
 void pxl_cl_choose_shape(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request);
 
 /* generate.c: the kernel's text, which the caller frees; NULL if memory ran out. Free the recipe

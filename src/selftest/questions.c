@@ -151,9 +151,11 @@ const struct pxl_question pxl_questions[] = {
     {"separable, long", PXL_PRIMITIVE_SEPARABLE, MOST_TAPS, ask_separable, answer_separable},
     {"separable, maximum", PXL_PRIMITIVE_SEPARABLE, 1, ask_maximum, answer_maximum},
     {"separable, spaced", PXL_PRIMITIVE_SEPARABLE, 4, ask_maximum, answer_maximum},
+    {"separable, far apart", PXL_PRIMITIVE_SEPARABLE, 140, ask_maximum, answer_maximum},
     {"resample, shrinking", PXL_PRIMITIVE_RESAMPLE, 13, ask_resample, answer_resample},
     {"resample, far", PXL_PRIMITIVE_RESAMPLE, 120, ask_resample, answer_resample},
     {"stencil, sparse", PXL_PRIMITIVE_STENCIL, 3, ask_stencil, answer_stencil},
+    {"stencil, far", PXL_PRIMITIVE_STENCIL, 40, ask_stencil, answer_stencil},
     {"stencil, window", PXL_PRIMITIVE_STENCIL, 2, ask_window, answer_window},
     {"gather, one sample", PXL_PRIMITIVE_GATHER, 1, ask_gather, answer_gather},
 };

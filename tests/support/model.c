@@ -7,6 +7,7 @@
 #include "engine/pipe.h"
 #include "graph/picture.maths.h"
 #include "ops/geometry/orient.maths.h"
+#include "ops/geometry/warp.maths.h"
 #include "ops/photo/denoise.maths.h"
 #include "ops/photo/motion.maths.h"
 #include "selftest/questions.maths.h"
@@ -283,7 +284,7 @@ static float axis_tap(const struct term *term, int lane, int x, int y, bool acro
 
 static bool is_paired(const struct pxl_axis *axis)
 {
-    if (axis->step != 1 || axis->taps % 2 == 0 || axis->taps < 3 || axis->taps > 17)
+    if (axis->step != 1 || axis->taps % 2 == 0 || axis->taps < 3 || axis->taps > 25)
         return false;
     for (int k = 0; k < axis->taps; k++)
         if (axis->weights[k] != axis->weights[axis->taps - 1 - k])
@@ -402,6 +403,33 @@ struct planes model_stencil(struct pxl_builder *b, const struct pxl_tap *taps, i
     return results(term, in.count);
 }
 
+static int by_value(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+static float median_at(const struct term *term, int lane, int x, int y)
+{
+    const struct pxl_rect window = term->stencil.extent;
+    float values[49];
+    int count = 0;
+    for (int dy = window.y0; dy < window.y1; dy++)
+        for (int dx = window.x0; dx < window.x1; dx++)
+            values[count++] = tap(term, lane, x + dx, y + dy);
+    qsort(values, (size_t)count, sizeof *values, by_value);
+    return values[count / 2];
+}
+
+struct planes model_median(struct pxl_builder *b, struct pxl_rect window, struct pxl_border border,
+                           struct planes in)
+{
+    struct term *term = new_term(median_at, in);
+    term->stencil.extent = window;
+    term->border = border;
+    pxl_median(b, window, border, term->values, in.count, term->values);
+    return results(term, in.count);
+}
+
 static const struct shrink_detail window_params = {.share = 0.75f, .limit = 0.5f};
 
 static float window_at(const struct term *term, int lane, int x, int y)
@@ -445,8 +473,8 @@ struct planes model_turn(struct pxl_builder *b, struct pxl_gather gather, struct
     return results(term, in.count);
 }
 
-static const struct arc_sample arc_params = {.centre_x = 3, .centre_y = 2, .last_angle = 3};
-static const float arc_table[] = {1, 0, 0.9f, 0.4f, 0.6f, -0.8f, -0.3f, 0.95f};
+static const struct arc_sample arc_params = {
+    .centre_x = 3, .centre_y = 2, .last_angle = 3, .step = 0.13f};
 
 static float scattered_at(const struct term *term, int lane, int x, int y)
 {
@@ -456,7 +484,7 @@ static float scattered_at(const struct term *term, int lane, int x, int y)
         in[1 + i] = model_value(term->other.at[i], x, y);
     for (int k = 0; k < term->gather.samples; k++) {
         in[0] = (float)k;
-        arc_sample_pixel(in, mapped, &arc_params, arc_table);
+        arc_sample_pixel(in, mapped, &arc_params, NULL);
         if (mapped[2] == 0)
             break;
         const int from_x = (int)fmin(fmax(floorf(mapped[0]), domain.x0), domain.x1);
@@ -472,12 +500,51 @@ struct planes model_scatter(struct pxl_builder *b, int samples, struct planes co
     struct term *term = new_term(scattered_at, in);
     term->other = controls;
     term->border = pxl_clamped_border(domain);
-    term->gather =
-        (struct pxl_gather){.map = {&stage_arc_sample, &arc_params, arc_table, COUNT(arc_table)},
-                            .samples = samples,
-                            .margin = PXL_FAR};
+    term->gather = (struct pxl_gather){
+        .map = {&stage_arc_sample, &arc_params}, .samples = samples, .margin = PXL_FAR};
     const struct plane *at = controls.at;
     pxl_gather(b, term->gather, PXL_VALUES(at[0].value, at[1].value, at[2].value, at[3].value),
                domain, term->values, in.count, term->values);
+    return results(term, in.count);
+}
+
+/* Catmull-Rom, with no weights beyond some columns and rows. */
+static const struct grid_sample grid = {
+    {-9, 300}, {-30, 40}, {3, -5, 0, 2}, {-1, 5, -8, 4}, .lead = 1};
+
+static float square_at(const struct term *term, int lane, int x, int y)
+{
+    const struct near_picture limits = {grid.x, grid.y};
+    const float in[] = {0, 1, model_value(term->other.at[0], x, y),
+                        model_value(term->other.at[1], x, y)};
+    const int side = term->gather.side;
+    float mapped[20], sum = 0;
+    if (side == 2)
+        linear_square_pixel(in, mapped, &limits, NULL);
+    else
+        grid_square_pixel(in, mapped, &grid, NULL);
+    const int left = (int)fmin(fmax(mapped[0], -1e6), 1e6),
+              top = (int)fmin(fmax(mapped[1], -1e6), 1e6);
+    for (int k = 0; k < side * side; k++)
+        sum = fmaf(mapped[2 + k], tap(term, lane, left + k % side, top + k / side), sum);
+    return sum;
+}
+
+struct planes model_square(struct pxl_builder *b, int side, struct planes position,
+                           struct pxl_rect domain, struct planes in)
+{
+    struct term *term = new_term(square_at, in);
+    term->other = position;
+    term->border = pxl_clamped_border(domain);
+    const struct pxl_call limits = PXL_CALL(near_picture, grid.x, grid.y);
+    const struct pxl_call map = side == 2 ? (struct pxl_call){&stage_linear_square, limits.params}
+                                          : (struct pxl_call){&stage_grid_square, &grid};
+    term->gather.side = side;
+    pxl_value controls[] = {{0}, position.at[0].value, position.at[1].value},
+              sums[4 + PXL_MOST_TOTALS];
+    controls[0] = pxl_point1(b, limits, controls + 1);
+    pxl_gather(b, (struct pxl_gather){map, 1, side, .margin = PXL_FAR}, controls, domain,
+               term->values, in.count, sums);
+    memcpy(term->values, sums, (size_t)in.count * sizeof *sums);
     return results(term, in.count);
 }

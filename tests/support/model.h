@@ -54,6 +54,8 @@ struct planes model_resample(struct pxl_builder *b, struct pxl_resample filter,
                              struct pxl_border border, struct planes in);
 struct planes model_stencil(struct pxl_builder *b, const struct pxl_tap *taps, int tap_count,
                             struct pxl_border border, struct planes in);
+struct planes model_median(struct pxl_builder *b, struct pxl_rect window, struct pxl_border border,
+                           struct planes in);
 struct planes model_window(struct pxl_builder *b, const struct pxl_tap taps[3],
                            struct pxl_border border, struct planes in);
 
@@ -65,10 +67,16 @@ struct planes model_turn(struct pxl_builder *b, struct pxl_gather gather, struct
 struct planes model_scatter(struct pxl_builder *b, int samples, struct planes controls,
                             struct pxl_rect domain, struct planes in);
 
+/* A gather of a square of 2 or 4 pixels a side, around the x and y of `position`. */
+struct planes model_square(struct pxl_builder *b, int side, struct planes position,
+                           struct pxl_rect domain, struct planes in);
+
 /* Random filters. The runs' starts advance by `scale` on average. */
 struct pxl_axis random_axis(int taps, int first, int step, uint64_t *seed);
 struct pxl_axis symmetric_axis(int taps, int first, int step, uint64_t *seed);
 struct pxl_runs random_runs(int origin, int length, int taps, double scale, uint64_t *seed);
+/* They lie `factor` apart, and all but the two at each end have the same weights. */
+struct pxl_runs even_runs(int length, int taps, int factor);
 const struct pxl_tap *random_taps(int count, int reach, uint64_t *seed);
 const struct pxl_tap *dense_taps(struct pxl_rect extent, uint64_t *seed);
 

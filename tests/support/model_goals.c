@@ -85,6 +85,19 @@ struct pxl_runs random_runs(int origin, int length, int taps, double scale, uint
                              random_weights(length * taps, taps, seed)};
 }
 
+struct pxl_runs even_runs(int length, int taps, int factor)
+{
+    int *starts = test_memory((size_t)length, sizeof *starts);
+    float *weights = test_memory((size_t)length * (size_t)taps, sizeof *weights);
+    for (int i = 0; i < length; i++) {
+        uint64_t seed = i < 2 || i >= length - 2 ? (uint64_t)i + 2 : 1;
+        starts[i] = i * factor - taps / 2;
+        for (int k = 0; k < taps; k++)
+            weights[i * taps + k] = random_weight(taps, &seed);
+    }
+    return (struct pxl_runs){0, length, taps, starts, weights};
+}
+
 const struct pxl_tap *random_taps(int count, int reach, uint64_t *seed)
 {
     struct pxl_tap *taps = test_memory((size_t)count, sizeof *taps);

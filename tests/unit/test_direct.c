@@ -22,6 +22,11 @@ static const struct {
     {"-statistic Maximum 5x3", PXL_DIRECT_EXTREMES},
     {"-statistic Minimum 2x4 -crop 290x9+9+1", PXL_DIRECT_EXTREMES},
     {"-crop 9x20+40+3 +repage -statistic Minimum 25x1", PXL_DIRECT_EXTREMES},
+    {"-median 3", PXL_DIRECT_MEDIANS},
+    {"-median 5 -crop 270x9+9+1", PXL_DIRECT_MEDIANS},
+    {"-median 7", PXL_DIRECT_MEDIANS},
+    {"-median 2x5", PXL_DIRECT_MEDIANS},
+    {"-median 27x1", PXL_DIRECT_MEDIANS},
     /* These only look alike. */
     {"-negate", PXL_NOT_DIRECT},
     {"-gamma 2.2 -modulate 100,120", PXL_NOT_DIRECT},
@@ -30,6 +35,7 @@ static const struct {
     {"-flop -negate", PXL_NOT_DIRECT},
     {"-flop -background black -extent 320x30", PXL_NOT_DIRECT},
     {"-negate -statistic Maximum 3x3", PXL_NOT_DIRECT},
+    {"-negate -median 3", PXL_NOT_DIRECT},
     {"-statistic Mean 3x3", PXL_NOT_DIRECT},
 };
 
@@ -93,15 +99,16 @@ static void bytes_are_the_floats_rounded(void **state)
 }
 
 /* A row fills several vectors, one, or none. */
-static void extremes_of_narrow_pictures(void **state)
+static void narrow_pictures(void **state)
 {
     (void)state;
-    const char *steps = "-statistic Maximum 5x3";
+    static const char *const all[] = {"-statistic Maximum 5x3", "-median 3", "-flop"};
     for (int context = 0; context < test_cpu_context_count(); context++) {
-        for (int width = 1; width < 100; width += 3) {
-            const struct picture in = random_picture(width, 7, false, (uint64_t)width);
+        for (int width = 1; width < 100; width++) {
+            const char *steps = all[width % COUNT(all)];
+            const struct picture in = random_picture(width, 7, width % 2, (uint64_t)width);
             pixcl_image *image = image_from_steps(test_context(context), &in, 1, steps);
-            expect_rounded_floats(image, 3, steps);
+            expect_rounded_floats(image, 3 + width % 2, steps);
             pixcl_image_release(image);
         }
     }
@@ -126,7 +133,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(only_the_right_passes_are_direct),
                                        cmocka_unit_test(bytes_are_the_floats_rounded),
-                                       cmocka_unit_test(extremes_of_narrow_pictures),
+                                       cmocka_unit_test(narrow_pictures),
                                        cmocka_unit_test(a_line_stops_where_a_ring_wraps)};
     return cmocka_run_group_tests(tests, NULL, support_teardown);
 }

@@ -94,7 +94,7 @@ static int any_length(struct graph *g)
 static struct pxl_axis any_axis(struct graph *g)
 {
     if (one_in(g, 3)) { /* mostly paired, and some that nearly are */
-        const int taps = 2 * between(g, 0, 10) + !one_in(g, 8), step = 1 + one_in(g, 8);
+        const int taps = 2 * between(g, 0, 14) + !one_in(g, 8), step = 1 + one_in(g, 8);
         return symmetric_axis(PXL_MAX(taps, 1), between(g, -taps - 1, 2), step, &g->seed);
     }
     const int taps = any_length(g), step = taps < 10 && one_in(g, 4) ? between(g, 2, 5) : 1;
@@ -112,6 +112,11 @@ static struct pxl_runs any_runs(struct graph *g, int length)
 static struct planes any_gather(struct graph *g, struct planes in)
 {
     const struct pxl_rect domain = any_rect(g);
+    if (one_in(g, 3)) {
+        const int side = 2 * between(g, 1, 2);
+        return model_square(&g->b, side, model_affine(&g->b, 60, -12, any_planes(g, 2)), domain,
+                            in);
+    }
     if (one_in(g, 2)) {
         struct planes controls = model_affine(&g->b, 20, -3, any_planes(g, 2));
         controls.at[2] = any_planes(g, 1).at[0];
@@ -131,7 +136,7 @@ static struct planes any_gather(struct graph *g, struct planes in)
 static struct planes any_core(struct graph *g, struct planes in)
 {
     const struct pxl_border border = any_border(g);
-    switch (between(g, 0, 6)) {
+    switch (between(g, 0, 7)) {
     case 0:
     case 1: {
         struct pxl_separable filter = {.x = any_axis(g)};
@@ -157,6 +162,11 @@ static struct planes any_core(struct graph *g, struct planes in)
     }
     case 5:
         return model_window(&g->b, random_taps(3, 2, &g->seed), border, in);
+    case 6: {
+        struct pxl_rect window = {.x1 = between(g, 1, 7)};
+        window.y1 = between(g, 1, one_in(g, 4) ? 7 : 3);
+        return model_median(&g->b, pxl_rect_shift(window, between(g, -7, 1), -1), border, in);
+    }
     default:
         return any_gather(g, in);
     }

@@ -49,6 +49,11 @@ VARIANT(point)
     return model_affine(b, 1.25f, -0.125f, in);
 }
 
+VARIANT(curves)
+{
+    return model_curve(b, in);
+}
+
 VARIANT(point_with_views)
 {
     const struct planes moved = model_move(b, 2, -1, model_affine(b, 0.5f, 0.25f, in));
@@ -90,14 +95,36 @@ VARIANT(tiled_minimum)
     return separable(b, border, in, seed, 3, 3, 1, PXL_FOLD_MIN);
 }
 
+VARIANT(dilated_sum)
+{
+    return separable(b, border, in, seed, 3, 3, 5, PXL_FOLD_SUM);
+}
+
 VARIANT(direct_maximum)
+{
+    return separable(b, border, in, seed, 10, 2, 3, PXL_FOLD_MAX);
+}
+
+VARIANT(dilated_maximum)
 {
     return separable(b, border, in, seed, 2, 3, 4, PXL_FOLD_MAX);
 }
 
-VARIANT(direct_long_sum)
+/* On four lanes it would be too long to unroll. */
+VARIANT(long_sum)
 {
     return separable(b, border, in, seed, 1, 67, 1, PXL_FOLD_SUM);
+}
+
+/* One pass for each direction, both as resamplings. */
+VARIANT(sums_as_runs)
+{
+    return separable(b, border, in, seed, 131, 133, 1, PXL_FOLD_SUM);
+}
+
+VARIANT(direct_long_sum)
+{
+    return separable(b, border, in, seed, 1, 260, 1, PXL_FOLD_SUM);
 }
 
 VARIANT(enlarging)
@@ -108,6 +135,13 @@ VARIANT(enlarging)
 VARIANT(shrinking)
 {
     return resample(b, border, in, seed, 11, 12, 8.5);
+}
+
+/* The smaller results lie inside the even runs, and the largest reach their ends. */
+VARIANT(even_shrinking)
+{
+    return model_resample(b, (struct pxl_resample){even_runs(251, 7, 3), even_runs(67, 7, 3)},
+                          border, in);
 }
 
 /* It reads more columns than any tile has. On a narrow result, whole vectors of work-items idle. */
@@ -131,6 +165,47 @@ VARIANT(window)
     return model_window(b, random_taps(3, 2, seed), border, in);
 }
 
+VARIANT(direct_stencil)
+{
+    static const struct pxl_tap taps[] = {{0, -70, 0.5f}, {1, 0, 0.25f}, {3, 2, -0.75f}};
+    return model_stencil(b, taps, COUNT(taps), border, in);
+}
+
+VARIANT(direct_window)
+{
+    static const struct pxl_tap taps[] = {{0, -70}, {1, 0}, {3, 2}};
+    return model_window(b, taps, border, in);
+}
+
+VARIANT(median_of_9)
+{
+    return model_median(b, (struct pxl_rect){-1, -1, 2, 2}, border, in);
+}
+
+VARIANT(padded_median)
+{
+    return model_median(b, (struct pxl_rect){-3, 0, 1, 3}, border, in);
+}
+
+static struct planes square(struct pxl_builder *b, struct pxl_border border, struct planes in,
+                            int side)
+{
+    return model_square(b, side, model_affine(b, 1.07f, -3.3f, model_position(b)), border.domain,
+                        in);
+}
+
+VARIANT(premultiplied_square)
+{
+    struct planes weighted = model_premultiply(b, in);
+    weighted.at[weighted.count++] = in.at[3];
+    return square(b, border, weighted, 2);
+}
+
+VARIANT(large_square)
+{
+    return square(b, border, in, 4);
+}
+
 VARIANT(turn)
 {
     const struct pxl_gather half_turn = {
@@ -149,21 +224,34 @@ VARIANT(scatter)
 
 static const struct variant variants[] = {
     {NAMED(point), {PXL_F32, 4}, PXL_U8},
+    {NAMED(curves), {PXL_U8, 3}, PXL_U16},
     {NAMED(point_with_views), {PXL_U8, 3}, PXL_U16},
     {NAMED(long_point), {PXL_U16, 1}, PXL_F32},
     {NAMED(tiled_sum), {PXL_F32, 3}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_MIRROR},
     {NAMED(tiled_pairs), {PXL_U8, 4}, PXL_F32, PXL_EDGE_MIRROR, PXL_EDGE_CLAMP},
     {NAMED(direct_pairs), {PXL_U8, 1}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_FOLD},
     {NAMED(tiled_minimum), {PXL_U8, 1}, PXL_U8, PXL_EDGE_MIRROR, PXL_EDGE_FOLD},
-    {NAMED(direct_maximum), {PXL_U16, 2}, PXL_U8, PXL_EDGE_FOLD, PXL_EDGE_CLAMP},
+    {NAMED(dilated_sum), {PXL_F32, 3}, PXL_F32, PXL_EDGE_MIRROR, PXL_EDGE_MIRROR},
+    {NAMED(direct_maximum), {PXL_U8, 1}, PXL_U8, PXL_EDGE_CLAMP, PXL_EDGE_FOLD},
+    {NAMED(dilated_maximum), {PXL_U16, 2}, PXL_U8, PXL_EDGE_FOLD, PXL_EDGE_CLAMP},
+    {NAMED(long_sum), {PXL_F32, 1}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_FOLD},
+    {NAMED(sums_as_runs), {PXL_U8, 1}, PXL_F32, PXL_EDGE_MIRROR, PXL_EDGE_CLAMP},
     {NAMED(direct_long_sum), {PXL_F32, 1}, PXL_U16, PXL_EDGE_CLAMP, PXL_EDGE_MIRROR},
     {NAMED(enlarging), {PXL_U8, 4}, PXL_U16, PXL_EDGE_CLAMP, PXL_EDGE_CLAMP, 0.3},
     {NAMED(shrinking), {PXL_U8, 2}, PXL_F32, PXL_EDGE_MIRROR, PXL_EDGE_CLAMP, 8.5},
+    {NAMED(even_shrinking), {PXL_U8, 3}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_MIRROR, 3},
     {NAMED(direct_resample), {PXL_U8, 1}, PXL_U16, PXL_EDGE_FOLD, PXL_EDGE_CLAMP},
     {NAMED(direct_resample), {PXL_F32, 3}, PXL_U8, PXL_EDGE_CLAMP, PXL_EDGE_CLAMP},
     {NAMED(dense_stencil), {PXL_U16, 4}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_FOLD},
     {NAMED(sparse_stencil), {PXL_F32, 2}, PXL_U16, PXL_EDGE_MIRROR, PXL_EDGE_MIRROR},
     {NAMED(window), {PXL_U16, 3}, PXL_U8, PXL_EDGE_CLAMP, PXL_EDGE_MIRROR},
+    {NAMED(direct_stencil), {PXL_U8, 1}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_MIRROR},
+    {NAMED(direct_window), {PXL_U8, 1}, PXL_F32, PXL_EDGE_FOLD, PXL_EDGE_MIRROR},
+    {NAMED(median_of_9), {PXL_U8, 3}, PXL_U8, PXL_EDGE_MIRROR, PXL_EDGE_FOLD},
+    {NAMED(padded_median), {PXL_F32, 2}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_CLAMP},
+    {NAMED(premultiplied_square), {PXL_U8, 4}, PXL_F32},
+    {NAMED(large_square), {PXL_U8, 3}, PXL_F32},
+    {NAMED(large_square), {PXL_F32, 1}, PXL_F32},
     {NAMED(turn), {PXL_U8, 3}, PXL_U8},
     {NAMED(scatter), {PXL_U8, 4}, PXL_U8},
     {"sums", point, {PXL_U16, 3}, PXL_U16, .tallies = SUMS},

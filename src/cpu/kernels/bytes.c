@@ -1,5 +1,6 @@
-/* From stored bytes straight to stored bytes. These touch nothing past their counts. */
+/* From stored bytes straight to stored bytes. These write nothing past their counts. */
 #include "cpu/kernels/vector.h"
+#include "graph/median.maths.h"
 
 /* Stores are the limit, so four pixels are stored as whole words. */
 PXL_INLINE void look_up(uint8_t *out, const uint8_t *in, const pxl_curve_bytes *curves,
@@ -20,9 +21,55 @@ PXL_INLINE void look_up(uint8_t *out, const uint8_t *in, const pxl_curve_bytes *
         out[at] = curves[at % channels][in[at]];
 }
 
+#if WIDTH == 16
+typedef VECTOR_OF(uint16_t, 32) pairs;
+
+/* A curve is four vectors of pairs, and a shuffle looks up 32 pairs in two of those. */
+PXL_INLINE pairs look_up_low_bytes(const pairs *curve, pairs values)
+{
+    const __m512i index = (__m512i)(values >> 1);
+    const __m512i low = _mm512_permutex2var_epi16((__m512i)curve[0], index, (__m512i)curve[1]);
+    const __m512i high = _mm512_permutex2var_epi16((__m512i)curve[2], index, (__m512i)curve[3]);
+    const pairs found =
+        (pairs)_mm512_mask_blend_epi16(_mm512_movepi16_mask((__m512i)(values << 8)), low, high);
+    return found >> (values << 3 & 8) & 0xff;
+}
+
+/* Looks up whole vectors where the colours share a curve, and returns how many pixels that was. A
+ * last channel may have its own, if that changes nothing. */
+static int look_up_vectors(uint8_t *out, const uint8_t *in, const pxl_curve_bytes *curves,
+                           int channels, int count)
+{
+    const int colors = channels < 3 ? 1 : 3, size = sizeof(pairs);
+    bool fits = memcmp(curves[0], curves[1 % colors], (size_t)(colors - 1) * sizeof *curves) == 0;
+    for (int i = 0; colors < channels && i < PXL_BYTE_VALUES; i++)
+        fits &= curves[colors][i] == i;
+    const int pixels = fits ? count / size * size : 0;
+    const __mmask64 alphas = channels == 4   ? 0x8888888888888888
+                             : channels == 2 ? 0xaaaaaaaaaaaaaaaa
+                                             : 0;
+    pairs curve[4];
+    memcpy(curve, curves, sizeof curve);
+    for (ptrdiff_t at = 0; at < (ptrdiff_t)pixels * channels; at += size) {
+        const pairs values = *(const pairs *)(in + at);
+        const pairs found = look_up_low_bytes(curve, values) | look_up_low_bytes(curve, values >> 8)
+                                                                   << 8;
+        *(pairs *)(out + at) =
+            (pairs)_mm512_mask_blend_epi8(alphas, (__m512i)found, (__m512i)values);
+    }
+    return pixels;
+}
+#endif
+
 void KERNEL(look_up)(uint8_t *out, const uint8_t *in, const pxl_curve_bytes *curves, int channels,
                      int count)
 {
+#if WIDTH == 16
+    const int done = look_up_vectors(out, in, curves, channels, count);
+    out += (ptrdiff_t)done * channels;
+    in += (ptrdiff_t)done * channels;
+    count -= done;
+#endif
     PXL_UNROLL
     for (size_t each = 1; each <= 4; each++) /* constants unroll the loops */
         if ((size_t)channels == each)
@@ -82,4 +129,31 @@ void KERNEL(fold_bytes)(uint8_t *out, const uint8_t *const *rows, int taps, enum
         fold(out, rows, taps, true, count);
     else
         fold(out, rows, taps, false, count);
+}
+
+#define LEAST(a, b) extreme(a, b, true)
+#define GREATEST(a, b) extreme(a, b, false)
+PXL_DEFINE_MEDIAN(median_of_bytes, bytes, LEAST, GREATEST)
+
+PXL_INLINE void median(uint8_t *out, const uint8_t *const *rows, int side, size_t count)
+{
+    for (size_t at = 0; at < count; at += sizeof(bytes)) {
+        bytes values[PXL_LARGEST_MEDIAN * PXL_LARGEST_MEDIAN];
+        PXL_UNROLL
+        for (int k = 0; k < side * side; k++)
+            values[k] = *(const bytes *)(rows[k] + at);
+        const bytes middle = median_of_bytes(values, side);
+        if (at + sizeof middle <= count)
+            *(bytes *)(out + at) = middle;
+        else
+            memcpy(out + at, (const bytes[]){middle}, count - at);
+    }
+}
+
+void KERNEL(median_bytes)(uint8_t *out, const uint8_t *const *rows, int side, size_t count)
+{
+    PXL_UNROLL
+    for (int each = 3; each <= PXL_LARGEST_MEDIAN; each += 2) /* constants unroll the loops */
+        if (side == each)
+            median(out, rows, each, count);
 }

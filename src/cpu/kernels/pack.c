@@ -1,5 +1,5 @@
 /* Between stored pixels and planes of floats. */
-#include "cpu/kernels/vector.h"
+#include "cpu/kernels/rgb.h"
 #include "graph/picture.maths.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -46,30 +46,10 @@ PXL_INLINE void pack_words(word *words, const float *const *planes, enum form fo
     }
 }
 
-/* A vector holds a third more bytes than the RGB pixels that it moves. */
-PXL_INLINE bool vector_fits(ptrdiff_t pixels_left)
+/* Asks for a line of the next block, which then arrives while this one is computed. */
+PXL_INLINE void prefetch_after(const uint8_t *rgb)
 {
-    return 3 * pixels_left >= (ptrdiff_t)sizeof(bytes);
-}
-
-#define TRIPLE(q, i) 16 * (q) + (i), 16 * (q) + (i) + 1, 16 * (q) + (i) + 2
-
-PXL_INLINE bytes to_words(integers packed)
-{
-#define THREE_WORDS(q) 3 * (q), 3 * (q) + 1, 3 * (q) + 2, 3 * (q) + 3
-#define SPREAD(q) \
-    TRIPLE(q, 0), 16 * (q), TRIPLE(q, 3), 16 * (q), TRIPLE(q, 6), 16 * (q), TRIPLE(q, 9), 16 * (q)
-    const bytes quads = (bytes)SHUFFLE(integers, packed, packed, EACH_QUAD(THREE_WORDS));
-    return SHUFFLE(bytes, quads, quads, EACH_QUAD(SPREAD));
-}
-
-PXL_INLINE integers from_words(bytes words)
-{
-#define CLOSE_UP(q) TRIPLE(q, 0), TRIPLE(q, 4), TRIPLE(q, 8), TRIPLE(q, 12), TRIPLE(q, 0), 16 * (q)
-#define FILLED_WORDS(q) 4 * (q), 4 * (q) + 1, 4 * (q) + 2
-#define SPARE_WORD(q) 4 * (q) + 3
-    const integers quads = (integers)SHUFFLE(bytes, words, words, EACH_QUAD(CLOSE_UP));
-    return SHUFFLE(integers, quads, quads, EACH_QUAD(FILLED_WORDS), EACH_QUAD(SPARE_WORD));
+    __builtin_prefetch((const void *)((uintptr_t)rgb + 4 * PXL_BLOCK), 0, 2);
 }
 
 /* Packed RGB goes through words, since three-byte strides do not vectorise well. */
@@ -77,8 +57,10 @@ static void unpack_rgb(float *const *planes, const uint8_t *pixels, int count)
 {
     _Alignas(PXL_CACHE_LINE) word words[PXL_BLOCK];
     ptrdiff_t i = 0;
-    for (; vector_fits(count - i); i += WIDTH)
+    for (; vector_fits(count - i); i += WIDTH) {
+        prefetch_after(pixels + 3 * i);
         *(bytes *)&words[i] = to_words(*(const integers *)(pixels + 3 * i));
+    }
     for (; i < count; i++)
         words[i] =
             pixels[3 * i] | (uint32_t)pixels[3 * i + 1] << 8 | (uint32_t)pixels[3 * i + 2] << 16;
@@ -90,8 +72,10 @@ static void pack_rgb(uint8_t *pixels, const float *const *planes, int count)
     _Alignas(PXL_CACHE_LINE) word words[PXL_BLOCK];
     pack_words(words, planes, RGB, pxl_round_up(count, PXL_PADDING));
     ptrdiff_t i = 0;
-    for (; vector_fits(count - i); i += WIDTH)
+    for (; vector_fits(count - i); i += WIDTH) {
+        prefetch_after(pixels + 3 * i);
         *(integers *)(pixels + 3 * i) = from_words(*(const bytes *)&words[i]);
+    }
     for (; i < count; i++)
         memcpy(pixels + 3 * i, &words[i], 3);
 }

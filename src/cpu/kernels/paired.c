@@ -53,13 +53,20 @@ void KERNEL(pairs_down)(float *const *out, int height, const float *const *rows,
     }
 }
 
+/* Loads and shuffles share the taps. The wider a vector, the more loads straddle cache lines. */
+PXL_INLINE bool is_shuffled(int tap)
+{
+    return WIDTH == 16 ? tap % 2 : tap % 4 == 2;
+}
+
 PXL_INLINE vector sum_along(const float *row, const vector *weights, int radius)
 {
     vector taps[MOST_TAPS];
     PXL_UNROLL
     for (int k = 0; k <= 2 * radius; k++)
-        taps[k] = k % 4 == 2 && k + 2 <= 2 * radius
-                      ? between(*(const vector *)(row + k - 2), *(const vector *)(row + k + 2), 2)
+        taps[k] = is_shuffled(k) && k / 4 * 4 + 4 <= 2 * radius
+                      ? between(*(const vector *)(row + k / 4 * 4),
+                                *(const vector *)(row + k / 4 * 4 + 4), k % 4)
                       : *(const vector *)(row + k);
     return sum_pairs(taps, weights, radius);
 }

@@ -20,4 +20,6 @@ const struct pxl_kernels KERNEL(kernels) = {
     .move = KERNEL(move),
     .look_up = KERNEL(look_up),
     .fold_bytes = KERNEL(fold_bytes),
+    .median_bytes = KERNEL(median_bytes),
+    .sample_square = KERNEL(sample_square),
 };

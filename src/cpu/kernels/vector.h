@@ -24,6 +24,8 @@ pxl_tally_fn KERNEL(tally);
 pxl_move_fn KERNEL(move);
 pxl_look_up_fn KERNEL(look_up);
 pxl_fold_bytes_fn KERNEL(fold_bytes);
+pxl_median_bytes_fn KERNEL(median_bytes);
+pxl_sample_square_fn KERNEL(sample_square);
 
 #if defined(__AVX512F__)
 #define WIDTH 16

@@ -91,12 +91,33 @@ static bool has_room_for_core(const struct pxl_planner *planner, struct pxl_site
            pxl_rect_equal(site.view.clip, PXL_EVERYWHERE);
 }
 
-/* Whether all that a core's bundle holds comes straight from inside one interleaved source. */
-static bool is_plain_source(const struct pxl_entry *bundle)
+/* The source of 8-bit RGBA whose colours the node premultiplies, or else the node. */
+static const struct pxl_node *before_premultiplying(const struct pxl_planner *planner,
+                                                    const struct pxl_node *node)
 {
-    const struct pxl_node *source = bundle->node->inputs[0].node;
+    if (!node || node->kind != PXL_NODE_POINT || node->input_count != 4 ||
+        strcmp(node->call.stage->name, "premultiply") != 0)
+        return node;
+    const struct pxl_node *source = node->inputs[0].node;
+    const struct pxl_entry *entry = pxl_planner_entry(planner, node);
+    bool is_rgba8 = entry->node == node && entry->cheap && source &&
+                    source->kind == PXL_NODE_SOURCE &&
+                    source->source->pixels.layout.sample == PXL_U8;
+    for (int c = 0; c < 4; c++)
+        is_rgba8 &= node->inputs[c].node == source && node->inputs[c].lane == c;
+    return is_rgba8 ? source : node;
+}
+
+/* Whether a gather can read all that its bundle holds from inside one interleaved source. */
+static bool is_plain_source(const struct pxl_planner *planner, const struct pxl_entry *bundle,
+                            const struct pxl_gather *gather)
+{
+    const pxl_value *lanes = bundle->node->inputs;
+    const struct pxl_node *first = lanes[0].node,
+                          *source =
+                              gather->only_moves ? first : before_premultiplying(planner, first);
     for (int i = 0; i < bundle->node->input_count; i++)
-        if (!source || bundle->node->inputs[i].node != source)
+        if (!source || (lanes[i].node != first && (lanes[i].node != source || lanes[i].lane != 3)))
             return false;
     return source && source->kind == PXL_NODE_SOURCE && !source->source->pixels.plane_stride &&
            pxl_rect_contains(source->source->pixels.rect, bundle->needed);
@@ -110,7 +131,7 @@ static bool must_store(const struct pxl_planner *planner, const struct pxl_entry
         return false;
     if (entry->site.in_load && draft->core->inputs[0].node == entry->node) {
         if (pxl_core_kind(draft->core)->gathers)
-            return !is_plain_source(entry);
+            return !is_plain_source(planner, entry, &draft->core->gather);
         /* A window's load program runs once for each tap. */
         const int runs = pxl_is_window(draft->core) ? draft->core->stencil.tap_count / 3 + 1 : 1;
         return weigh_loads && entry->cost * runs > DEAREST_LOAD;

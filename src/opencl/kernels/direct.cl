@@ -9,7 +9,7 @@ PXL_INLINE int first_tap(ARGUMENT_SPACE struct pxl_launch_axis *axis, int v,
 {
 #ifdef RESAMPLE
     const int run = run_index(axis, v);
-    *weights = tables + axis->weights + (size_t)run * axis->taps;
+    *weights = run_weights(axis, tables, run);
     return run_start(axis, tables, run);
 #else
     *weights = tables + axis->weights;
@@ -36,7 +36,8 @@ PXL_INLINE void fold_column(float *sums, int x, int upper, __global const float 
             term[c] += twin[c];
         }
         EACH_LANE
-        sums[c] = fold(PAIRED_Y ? PAIRS : FOLD, sums[c], weights[k], term[c], k);
+        sums[c] =
+            fold(PAIRED_Y ? PAIRS : FOLD, sums[c], weights[k * launch->y.tap_pitch], term[c], k);
     }
 }
 
@@ -55,7 +56,8 @@ PXL_INLINE void core(float *out, const float *controls, int x, int y, PARAMETERS
             term[c] += twin[c];
         }
         EACH_LANE
-        sums[c] = fold(PAIRED_X ? PAIRS : FOLD, sums[c], weights_x[k], term[c], k);
+        sums[c] =
+            fold(PAIRED_X ? PAIRS : FOLD, sums[c], weights_x[k * launch->x.tap_pitch], term[c], k);
     }
     EACH_LANE
     out[c] = sums[c];
@@ -74,6 +76,24 @@ PXL_INLINE void core(float *out, const float *controls, int x, int y, PARAMETERS
     }
 }
 
+#elif defined(MEDIAN)
+#include "opencl/kernels/median.cl"
+
+PXL_INLINE void core(float *out, const float *controls, int x, int y, PARAMETERS)
+{
+#pragma unroll 1
+    for (int lane = 0; lane < LANES; lane++) {
+        float values[MEDIAN * MEDIAN], pixel[LANES];
+        UNROLLED
+        for (int k = 0; k < TAPS_X * TAPS_Y; k++) {
+            load(pixel, READ_X(x + launch->x.first + k % TAPS_X),
+                 READ_Y(y + launch->y.first + k / TAPS_X), ARGUMENTS);
+            values[k] = pixel[lane];
+        }
+        out[lane] = median_of_taps(values);
+    }
+}
+
 #elif defined(STENCIL)
 
 PXL_INLINE void core(float *out, const float *controls, int x, int y, PARAMETERS)
@@ -89,11 +109,43 @@ PXL_INLINE void core(float *out, const float *controls, int x, int y, PARAMETERS
     }
 }
 
-#else /* a gather, whose stage is MAP */
+#elif SIDE > 1 /* a gather of a square, whose stage is MAP */
+
+PXL_INLINE int square_at(float position, int k, ARGUMENT_SPACE struct pxl_launch_axis *axis)
+{
+    const int low = axis->read_begin, high = axis->read_end;
+    return pxl_square_index(pxl_square_start(position, SIDE, low, high), k, SIDE, low, high);
+}
+
+PXL_INLINE void core(float *out, const float *controls, int x, int y, PARAMETERS)
+{
+    float in[1 + CONTROLS] = {0}, mapped[2 + SIDE * SIDE + TOTALS], pixel[LANES];
+    PXL_UNROLL
+    for (int c = 0; c < LANES + TOTALS; c++)
+        out[c] = 0;
+    if (SIDE > 2 && controls[0] == 0) /* four pixels take less time than a branch */
+        return;
+    PXL_UNROLL
+    for (int i = 0; i < CONTROLS; i++)
+        in[1 + i] = controls[i];
+    MAP(in, mapped, (ARGUMENT_SPACE void *)WORDS, tables + launch->table);
+    UNROLLED
+    for (int k = 0; k < SIDE * SIDE; k++) {
+        load(pixel, square_at(mapped[0], k % SIDE, &launch->x),
+             square_at(mapped[1], k / SIDE, &launch->y), ARGUMENTS);
+        EACH_LANE
+        out[c] = fma(mapped[2 + k], pixel[c], out[c]);
+    }
+    PXL_UNROLL
+    for (int t = 0; t < TOTALS; t++)
+        out[LANES + t] = mapped[2 + SIDE * SIDE + t];
+}
+
+#else /* any other gather */
 
 PXL_INLINE int sample_at(float position, ARGUMENT_SPACE struct pxl_launch_axis *axis)
 {
-    return (int)floor(pxl_clamp(position, (float)axis->read_begin, (float)(axis->read_end - 1)));
+    return (int)floor(pxl_clamp_position(position, axis->read_begin, axis->read_end - 1));
 }
 
 PXL_INLINE void core(float *out, const float *controls, int x, int y, PARAMETERS)

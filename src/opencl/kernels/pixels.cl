@@ -43,6 +43,12 @@ struct given {
 #define UNROLLED _Pragma("unroll 1")
 #endif
 
+/* Which of the launch's rows of groups this one computes. */
+PXL_INLINE int group_row(ARGUMENT_SPACE struct pxl_launch *launch)
+{
+    return (int)(launch->goes_up ? get_num_groups(1) - 1 - get_group_id(1) : get_group_id(1));
+}
+
 #define WORDS ((ARGUMENT_SPACE int *)(launch + 1))
 #define NUMBERS ((ARGUMENT_SPACE float *)(launch + 1))
 
@@ -76,13 +82,29 @@ PXL_INLINE void spread(float *out, float4 v)
     out[3] = v.w;
 }
 
+/* A byte of a word, times 1.0f / 255. */
+PXL_INLINE float byte_value(uint word, int byte)
+{
+#ifdef cl_nv_pragma_unroll
+    /* As the lowest byte of PXL_ROUNDER it needs no conversion, and the fma takes that away again
+     * exactly. NVIDIA's compiler does not find the one instruction that puts it there. */
+    uint bits;
+    asm("prmt.b32 %0, %1, 0x4b000000, %2;" : "=r"(bits) : "r"(word), "r"(0x7440 + byte));
+    return fma(as_float(bits), 1.0f / 255, -PXL_ROUNDER * (1.0f / 255));
+#else
+    return (float)(word >> 8 * byte & 0xff) * (1.0f / 255);
+#endif
+}
+
 /* `sample` is the size of one in bytes. Four channels move in one access. */
 PXL_INLINE void read_pixel(float *out, __global const uchar *buffer, size_t number, int sample,
                            int channels)
 {
     if (channels == 4 && sample == 1) {
-        spread(out,
-               convert_float4(as_uchar4(((__global const uint *)buffer)[number])) * (1.0f / 255));
+        const uint word = ((__global const uint *)buffer)[number];
+        PXL_UNROLL
+        for (int c = 0; c < 4; c++)
+            out[c] = byte_value(word, c);
     } else if (channels == 4 && sample == 2) {
         spread(out, convert_float4(((__global const ushort4 *)buffer)[number]) * (1.0f / 65535));
     } else if (channels == 4) {
@@ -112,7 +134,7 @@ PXL_INLINE void fetch_pixel(float *out, __global const uchar *buffer, size_t num
     const uint pixel = (uint)(upsample(words[(at + 2) / 4], words[at / 4]) >> 8 * ((uint)at % 4));
     PXL_UNROLL
     for (int c = 0; c < 3; c++)
-        out[c] = (float)(pixel >> 8 * c & 0xff) * (1.0f / 255);
+        out[c] = byte_value(pixel, c);
 }
 
 PXL_INLINE void write_pixel(const float *in, int x, int y, PARAMETERS)
@@ -120,8 +142,8 @@ PXL_INLINE void write_pixel(const float *in, int x, int y, PARAMETERS)
     const size_t number = pixel_number(launch->target_base, launch->target_stride, x, y);
 #if CHANNELS == 4 && SAMPLE == 1
     ((__global uint *)target)[number] =
-        (pxl_quantize(in[0], 255) & 0xff) + (pxl_quantize(in[1], 255) << 8) +
-        (pxl_quantize(in[2], 255) << 16) + (pxl_quantize(in[3], 255) << 24);
+        as_uint((uchar4)((uchar)pxl_quantize(in[0], 255), (uchar)pxl_quantize(in[1], 255),
+                         (uchar)pxl_quantize(in[2], 255), (uchar)pxl_quantize(in[3], 255)));
 #elif CHANNELS == 4 && SAMPLE == 2
     ((__global uint2 *)target)[number] =
         (uint2)((pxl_quantize(in[0], 65535) & 0xffff) + (pxl_quantize(in[1], 65535) << 16),
@@ -168,4 +190,11 @@ PXL_INLINE int run_start(ARGUMENT_SPACE struct pxl_launch_axis *axis, __global c
                          int run)
 {
     return ((__global const int *)tables)[axis->starts + run];
+}
+
+/* They lie `tap_pitch` apart. */
+PXL_INLINE __global const float *run_weights(ARGUMENT_SPACE struct pxl_launch_axis *axis,
+                                             __global const float *tables, int run)
+{
+    return tables + axis->weights + (size_t)run * axis->run_pitch;
 }

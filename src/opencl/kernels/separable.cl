@@ -36,30 +36,11 @@ PXL_INLINE void slide(float results[][LANES], int count, float in[][LANES], int 
     }
 }
 
-KERNEL
+/* Each result replaces the last cell that it reads. The cells before the first are other
+ * work-items' to replace, so all read those before any goes on. */
+PXL_INLINE void sum_run(__local cell *run, PARAMETERS)
 {
-    BEGIN;
-    __local cell tile[ROWS][GROUP + 1];
-    const int item = (int)get_local_id(0);
-    const int x = launch->x.begin + (int)get_group_id(0) * launch->group_width + item;
-    const int y = top + (int)get_group_id(1) * ROWS;
-
-    float column[ROWS + TAPS_Y - 1][LANES], down[ROWS][LANES];
-    const int from_x = READ_X(x + launch->x.to_core + launch->x.first);
-    const int upper = y + launch->y.to_core + launch->y.first;
-    UNROLLED
-    for (int i = 0; i < ROWS + TAPS_Y - 1; i++) {
-        load(column[i], from_x, READ_Y(upper + i), ARGUMENTS);
-        slide(down, ROWS, column, i, NUMBERS + TAPS_X, TAPS_Y, launch->y.taps, PAIRED_Y);
-        if (i >= TAPS_Y - 1)
-            tile[i - (TAPS_Y - 1)][item] = to_cell(down[i - (TAPS_Y - 1)]);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    /* Each result replaces the last cell that it reads. The cells before the first are other
-     * work-items' to replace, so all read those before any goes on. */
     float row[RUN + TAPS_X - 1][LANES], along[RUN][LANES];
-    __local cell *run = &tile[item % ROWS][item / ROWS * RUN];
     UNROLLED
     for (int i = 0; i < TAPS_X - 1; i++) {
         from_cell(row[i], run[i]);
@@ -72,16 +53,47 @@ KERNEL
         slide(along, RUN, row, i, NUMBERS, TAPS_X, launch->x.taps, PAIRED_X);
         run[i] = to_cell(along[i - (TAPS_X - 1)]);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+}
 
-    if (item >= launch->group_width || x >= launch->x.end)
-        return;
+PXL_INLINE void finish_column(__local cell *results, int x, int y, int bottom, PARAMETERS)
+{
+    float lanes[AT_ONCE][LANES];
+    int j = 0;
 #pragma unroll 1
-    for (int j = 0; j < ROWS && y + j < bottom; j += AT_ONCE) {
-        float results[AT_ONCE][LANES];
+    for (; AT_ONCE > 1 && j < ROWS && y + j + AT_ONCE <= bottom; j += AT_ONCE) {
         UNROLLED
         for (int k = 0; k < AT_ONCE; k++)
-            from_cell(results[k], tile[j + k][item + TAPS_X - 1]);
-        finish_batch(results[0], x, y + j, 1, bottom, ARGUMENTS);
+            from_cell(lanes[k], results[(j + k) * PITCH]);
+        finish_pixels(lanes[0], AT_ONCE, x, y + j, ARGUMENTS);
     }
+#pragma unroll 1
+    for (; j < ROWS && y + j < bottom; j++) {
+        from_cell(lanes[0], results[j * PITCH]);
+        finish_pixels(lanes[0], 1, x, y + j, ARGUMENTS);
+    }
+}
+
+KERNEL
+{
+    BEGIN;
+    __local cell tile[ROWS][PITCH];
+    const int item = (int)get_local_id(0);
+    const int x = launch->x.begin + (int)get_group_id(0) * launch->group_width + item;
+    const int y = top + group_row(launch) * ROWS;
+    const int from_x = READ_X(x + launch->x.to_core + launch->x.first);
+    const int upper = y + launch->y.to_core + launch->y.first;
+
+    float column[ROWS + TAPS_Y - 1][LANES], down[ROWS][LANES];
+    UNROLLED
+    for (int i = 0; i < ROWS + TAPS_Y - 1; i++) {
+        load(column[i], from_x, READ_Y(upper + i), ARGUMENTS);
+        slide(down, ROWS, column, i, NUMBERS + TAPS_X, TAPS_Y, launch->y.taps, PAIRED_Y);
+        if (i >= TAPS_Y - 1)
+            tile[i - (TAPS_Y - 1)][item] = to_cell(down[i - (TAPS_Y - 1)]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    sum_run(&tile[item % ROWS][item / ROWS * RUN], ARGUMENTS);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < launch->group_width && x < launch->x.end)
+        finish_column(&tile[0][item + TAPS_X - 1], x, y, bottom, ARGUMENTS);
 }

@@ -8,7 +8,7 @@ KERNEL
     __local cell tile[ROWS + TAPS_Y - 1][GROUP];
     const int item = (int)get_local_id(0);
     const int x = launch->x.begin + (int)get_group_id(0) * launch->group_width + item;
-    const int y = top + (int)get_group_id(1) * ROWS;
+    const int y = top + group_row(launch) * ROWS;
     float pixel[LANES];
 
     const int from_x = READ_X(x + launch->x.to_core + launch->x.first);

@@ -1,11 +1,17 @@
 /* What the kernels that work through a tile in local memory share. */
 
-/* A pixel's lanes, moved in one access. A tile's rows are one longer than they need to be, so that
- * a column lies in different banks. */
+/* One more than a tile's rows need, so that a column lies in different banks. */
+#define PITCH (GROUP + 1)
+
+/* A pixel's lanes. */
 #if LANES == 1
 typedef float cell;
 #elif LANES == 2
 typedef float2 cell;
+#elif LANES == 3
+typedef struct {
+    float x, y, z;
+} cell;
 #else
 typedef float4 cell;
 #endif
@@ -16,6 +22,8 @@ PXL_INLINE cell to_cell(const float *lanes)
     return lanes[0];
 #elif LANES == 2
     return (cell)(lanes[0], lanes[1]);
+#elif LANES == 3
+    return (cell){lanes[0], lanes[1], lanes[2]};
 #else
     return (cell)(lanes[0], lanes[1], lanes[2], lanes[LANES - 1]);
 #endif
@@ -30,7 +38,9 @@ PXL_INLINE void from_cell(float *lanes, cell v)
     lanes[1] = v.y;
 #endif
 #if LANES > 2
-    lanes[LANES - 1] = v.w;
     lanes[2] = v.z;
+#endif
+#if LANES > 3
+    lanes[3] = v.w;
 #endif
 }

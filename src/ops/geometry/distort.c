@@ -28,10 +28,15 @@ pxl_picture pxl_projected(struct pxl_builder *b, pxl_picture in, struct pxl_proj
                                   pxl_projection_product(back, pxl_translation(0.5, 0.5)));
     double(*m)[3] = back.m;
     const double to_pixels = 1 / fmax(fmax(fabs(m[2][0]), fabs(m[2][1])), 1e-30);
-    const struct pxl_warp warp = {PXL_CALL(projective_map, (float)m[0][0], (float)m[0][1],
-                                           (float)m[0][2], (float)m[1][0], (float)m[1][1],
-                                           (float)m[1][2], (float)m[2][0], (float)m[2][1],
-                                           (float)m[2][2], (float)to_pixels),
+    const struct projective_map map = {{(float)m[0][0], (float)m[0][1], (float)m[0][2],
+                                        (float)m[1][0], (float)m[1][1], (float)m[1][2]},
+                                       (float)m[2][0],
+                                       (float)m[2][1],
+                                       (float)m[2][2],
+                                       (float)to_pixels};
+    const bool is_affine = map.wx == 0 && map.wy == 0 && map.w0 == 1;
+    const struct pxl_warp warp = {is_affine ? (struct pxl_call){&stage_affine_map, &map.over}
+                                            : (struct pxl_call){&stage_projective_map, &map},
                                   .slant = slant};
     return pxl_warped(b, in, warp, size, sampling);
 }

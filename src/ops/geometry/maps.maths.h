@@ -13,21 +13,31 @@ PXL_INLINE void give_slopes(float *out, float ux, float uy, float vx, float vy)
     out[6] = 1.0f;
 }
 
+struct affine_map {
+    float ux, uy, u0, vx, vy, v0;
+};
+
+PXL_STAGE_WITH(affine_map, 2, 7, 4)
+{
+    out[0] = pxl_fma(p->ux, in[0], pxl_fma(p->uy, in[1], p->u0));
+    out[1] = pxl_fma(p->vx, in[0], pxl_fma(p->vy, in[1], p->v0));
+    give_slopes(out, p->ux, p->uy, p->vx, p->vy);
+}
+
 /* u and v, each over w. The ground is where w is positive. */
 struct projective_map {
-    float ux, uy, u0, vx, vy, v0, wx, wy, w0;
+    struct affine_map over;
+    float wx, wy, w0;
     float to_pixels; /* from w to the distance from the horizon */
 };
 
 PXL_STAGE_WITH(projective_map, 2, 7, 30)
 {
     const float w = pxl_fma(p->wx, in[0], pxl_fma(p->wy, in[1], p->w0)), scale = pxl_reciprocal(w);
-    const float u = pxl_fma(p->ux, in[0], pxl_fma(p->uy, in[1], p->u0)) * scale;
-    const float v = pxl_fma(p->vx, in[0], pxl_fma(p->vy, in[1], p->v0)) * scale;
-    out[0] = u;
-    out[1] = v;
-    give_slopes(out, pxl_fma(-u, p->wx, p->ux) * scale, pxl_fma(-u, p->wy, p->uy) * scale,
-                pxl_fma(-v, p->wx, p->vx) * scale, pxl_fma(-v, p->wy, p->vy) * scale);
+    affine_map_pixel(in, out, &p->over, table);
+    const float u = out[0] *= scale, v = out[1] *= scale;
+    give_slopes(out, pxl_fma(-u, p->wx, out[2]) * scale, pxl_fma(-u, p->wy, out[3]) * scale,
+                pxl_fma(-v, p->wx, out[4]) * scale, pxl_fma(-v, p->wy, out[5]) * scale);
     out[6] = pxl_saturate(pxl_fma(w, p->to_pixels, 0.5f));
 }
 

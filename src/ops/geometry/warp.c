@@ -165,23 +165,39 @@ struct sampler {
     pxl_value mapped[PXL_WARP_OUTPUTS];
     struct surround x, y;
     struct survey survey;
+    bool is_filled; /* on some side */
 };
 
+static bool repeats(const struct sampler *s)
+{
+    return s->x.period || s->y.period;
+}
+
 /* Gives the four sums, and then the totals. Without alpha, the first total is its sum. */
-static void gather_sums(struct pxl_builder *b, const struct sampler *s, struct pxl_call map,
-                        int samples, double radius, const pxl_value *controls, pxl_value *sums)
+static void gather_sums(struct pxl_builder *b, const struct sampler *s, struct pxl_gather taken,
+                        double radius, const pxl_value *controls, pxl_value *sums)
 {
     struct pxl_gather gather = s->survey.bound;
-    gather.map = map;
-    gather.samples = samples;
-    gather.margin =
-        s->x.period || s->y.period ? PXL_FAR : (int)fmin(gather.margin + radius + 2, PXL_FAR);
+    gather.map = taken.map;
+    gather.samples = taken.samples;
+    gather.side = taken.side;
+    gather.margin = repeats(s) ? PXL_FAR : (int)fmin(gather.margin + radius + 2, PXL_FAR);
     pxl_value lanes[4];
     memcpy(lanes, s->in->ch, sizeof lanes);
     const bool opaque = pxl_is_constant(lanes[PXL_A], 1);
     lanes[PXL_A] = opaque ? pxl_constant(0) : lanes[PXL_A];
     pxl_gather(b, gather, controls, pxl_bounds(s->in), lanes, 4, sums);
     sums[PXL_A] = opaque ? sums[4] : sums[PXL_A];
+}
+
+static void gather_square(struct pxl_builder *b, const struct sampler *s, struct pxl_call map,
+                          int side, pxl_value *sums)
+{
+    const pxl_value near = s->is_filled
+                               ? pxl_point1(b, PXL_CALL(near_picture, s->x, s->y), s->mapped)
+                               : pxl_constant(1);
+    gather_sums(b, s, (struct pxl_gather){map, 1, side}, side / 2.0,
+                PXL_VALUES(near, s->mapped[PXL_WARP_U], s->mapped[PXL_WARP_V]), sums);
 }
 
 /* Sets the controls of ellipse_sample, and returns the most samples that a pixel takes. */
@@ -212,13 +228,12 @@ static void average_ellipses(struct pxl_builder *b, const struct sampler *s,
     if (support < M_SQRT1_2)
         pxl_refuse(b, PIXCL_ERR_ARGUMENT,
                    "the filter is too narrow to reach a pixel from everywhere");
-    const bool is_usual = pxl_curve_is_cubic(&curve) && !s->x.period && !s->y.period;
+    const bool is_usual = pxl_curve_is_cubic(&curve) && !repeats(s);
     const float blur = (float)curve.b, ring = (float)curve.c;
     const struct cubic_sample cubic = {s->x,      s->y,          blur + 6 * ring,
                                        -6 * ring, 8 * blur - 12, 18 - 18 * blur - 24 * ring};
     if (is_usual && support == 2 && s->survey.stretch < 1.0001) {
-        gather_sums(b, s, (struct pxl_call){&stage_circle_sample, &cubic}, 16, support, s->mapped,
-                    sums);
+        gather_square(b, s, (struct pxl_call){&stage_circle_square, &cubic}, 4, sums);
         return;
     }
     float weights[PXL_WARP_WEIGHTS + 1] = {0};
@@ -229,8 +244,9 @@ static void average_ellipses(struct pxl_builder *b, const struct sampler *s,
     pxl_value controls[12];
     const int samples = lay_ellipses(b, s, support, controls);
     /* They fill the parallelogram around an ellipse. */
-    gather_sums(b, s, is_usual ? (struct pxl_call){&stage_cubic_sample, &cubic} : any, samples,
-                2 * support * s->survey.stretch, controls, sums);
+    const struct pxl_call map = is_usual ? (struct pxl_call){&stage_cubic_sample, &cubic} : any;
+    gather_sums(b, s, (struct pxl_gather){map, samples}, 2 * support * s->survey.stretch, controls,
+                sums);
 }
 
 static void interpolate(struct pxl_builder *b, const struct sampler *s,
@@ -255,16 +271,24 @@ static void interpolate(struct pxl_builder *b, const struct sampler *s,
     grid.y = s->y;
     grid.inverse_size = 1 / grid.size;
     grid.slant = (float)slant;
-    gather_sums(b, s, (struct pxl_call){&stage_grid_sample, &grid}, (int)(grid.size * grid.size),
-                grid.size * (1 + fabs(slant)), s->mapped, sums);
+    if (grid.size == 4 && slant == 0 && !repeats(s))
+        gather_square(b, s, (struct pxl_call){&stage_grid_square, &grid}, 4, sums);
+    else
+        gather_sums(b, s,
+                    (struct pxl_gather){{&stage_grid_sample, &grid}, (int)(grid.size * grid.size)},
+                    grid.size * (1 + fabs(slant)), s->mapped, sums);
+}
+
+static bool is_filled(enum pxl_virtual_pixel beyond)
+{
+    return virtual_pixels[beyond].x == FILLED || virtual_pixels[beyond].y == FILLED;
 }
 
 /* The colour that fills around the picture; black if nothing does. */
 static struct pxl_rgba fill_color(const struct pxl_sampling *sampling)
 {
     const struct pxl_rgba own = virtual_pixels[sampling->beyond].color;
-    if (virtual_pixels[sampling->beyond].x != FILLED &&
-        virtual_pixels[sampling->beyond].y != FILLED)
+    if (!is_filled(sampling->beyond))
         return (struct pxl_rgba){{0, 0, 0, 1}};
     return own.has_alpha || own.ch[PXL_A] ? own : sampling->background;
 }
@@ -281,6 +305,38 @@ static pxl_picture averaged(struct pxl_builder *b, pxl_picture out, const pxl_va
     pxl_point_each(b, PXL_PLAIN(warp_average), (const pxl_value *)inputs, opaque ? 3 : 4, out.ch);
     out.premultiplied = out.has_alpha |= fill.has_alpha;
     return out;
+}
+
+/* Bilinear weights need no dividing by their total. */
+static pxl_picture bilinear(struct pxl_builder *b, const struct sampler *s, pxl_picture out,
+                            struct pxl_rgba color)
+{
+    const pxl_picture fill = pxl_premultiplied(b, pxl_filled(out, color));
+    const bool opaque = pxl_is_constant(out.ch[PXL_A], 1) && pxl_is_constant(fill.ch[PXL_A], 1);
+    pxl_value sums[5] = {{0}}, inputs[4][3];
+    gather_square(b, s, (struct pxl_call){&stage_linear_square, &(struct near_picture){s->x, s->y}},
+                  2, sums);
+    for (int c = PXL_R; c < (opaque ? 3 : 4); c++) {
+        out.ch[c] = sums[c];
+        memcpy(inputs[c], PXL_VALUES(sums[c], sums[4], fill.ch[c]), sizeof inputs[c]);
+    }
+    if (s->is_filled && !pxl_is_constant(fill.ch[PXL_A], 0))
+        pxl_point_each(b, PXL_PLAIN(warp_fill), (const pxl_value *)inputs, opaque ? 3 : 4, out.ch);
+    out.premultiplied = out.has_alpha |= fill.has_alpha;
+    return out;
+}
+
+static pxl_picture sampled(struct pxl_builder *b, const struct sampler *s, pxl_picture out,
+                           double slant, const struct pxl_sampling *sampling)
+{
+    pxl_value sums[6] = {{0}};
+    if (sampling->filter.name != PXL_FILTER_POINT)
+        average_ellipses(b, s, &sampling->filter, sums);
+    else if (sampling->interpolation != PXL_INTERPOLATE_BILINEAR || slant != 0 || repeats(s))
+        interpolate(b, s, sampling->interpolation, slant, sums);
+    else
+        return bilinear(b, s, out, fill_color(sampling));
+    return averaged(b, out, sums, fill_color(sampling));
 }
 
 static pxl_picture under_sky(struct pxl_builder *b, pxl_picture out, pxl_value validity,
@@ -305,15 +361,9 @@ pxl_picture pxl_warped(struct pxl_builder *b, pxl_picture in, struct pxl_warp wa
     out.implies_alpha |= sampling->background.has_alpha;
     struct sampler sampler = {&in, .x = surround_of(virtual_pixels[sampling->beyond].x, in.width),
                               surround_of(virtual_pixels[sampling->beyond].y, in.height),
-                              survey_of(b, warp, &out)};
+                              survey_of(b, warp, &out), is_filled(sampling->beyond)};
     pxl_point(b, warp.map, PXL_VALUES(pxl_x(b), pxl_y(b)), sampler.mapped);
-
-    pxl_value sums[6] = {{0}};
-    if (sampling->filter.name == PXL_FILTER_POINT)
-        interpolate(b, &sampler, sampling->interpolation, warp.slant, sums);
-    else
-        average_ellipses(b, &sampler, &sampling->filter, sums);
-    out = averaged(b, out, sums, fill_color(sampling));
+    out = sampled(b, &sampler, out, warp.slant, sampling);
     return sampler.survey.has_sky
                ? under_sky(b, out, sampler.mapped[PXL_WARP_VALIDITY], sampling->matte)
                : out;

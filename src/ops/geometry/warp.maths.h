@@ -129,14 +129,13 @@ struct cubic_sample {
     float outer_cube, outer_square, inner_cube, inner_square;
 };
 
-PXL_INLINE void give_cubic_sample(float *out, float x, float y, float index, bool goes_on,
-                                  ARGUMENT_SPACE struct cubic_sample *p)
+/* `index` is the one in the filter's table. */
+PXL_INLINE float cubic_weight(float index, ARGUMENT_SPACE struct cubic_sample *p)
 {
     const float outer = pxl_fma(pxl_sqrt(pxl_floor(index)), -2.0f / PXL_WARP_ROOT, 2.0f);
     const float inner = pxl_max(outer - 1.0f, 0.0f);
-    const float weight = pxl_fma(outer * outer, pxl_fma(outer, p->outer_cube, p->outer_square),
-                                 inner * inner * pxl_fma(inner, p->inner_cube, p->inner_square));
-    give_sample(out, x, y, weight, goes_on, is_within(x, x, &p->x) & is_within(y, y, &p->y));
+    return pxl_fma(outer * outer, pxl_fma(outer, p->outer_cube, p->outer_square),
+                   inner * inner * pxl_fma(inner, p->inner_cube, p->inner_square));
 }
 
 /* The usual case, with a cubic filter and no repeats. Computing its weights is faster than looking
@@ -145,21 +144,53 @@ PXL_STAGE_WITH(cubic_sample, 13, 5, 40)
 {
     float x, y;
     bool goes_on;
-    const float index = place_sample(in, &x, &y, &goes_on);
-    give_cubic_sample(out, x, y, index, goes_on, p);
+    const float weight = cubic_weight(place_sample(in, &x, &y, &goes_on), p);
+    give_sample(out, x, y, weight, goes_on, is_within(x, x, &p->x) & is_within(y, y, &p->y));
 }
 
-/* The same where nothing shrinks, so that each ellipse is a circle in a square of 4 by 4. It takes
- * the sample's number, u and v. */
-PXL_DEFINE_STAGE(circle_sample, struct cubic_sample, sizeof(struct cubic_sample), 3, 5, 30)
+struct near_picture {
+    struct surround x, y;
+};
+
+/* From u and v, the first control of a square's map: whether 4 by 4 pixels reach the picture. */
+PXL_STAGE_WITH(near_picture, 2, 1, 8)
 {
-    const float row = pxl_floor(in[0] * 0.25f), left = pxl_floor(in[1]), top = pxl_floor(in[2]);
-    const float x = left + pxl_fma(row, -4.0f, in[0] - 1.0f), y = top + (row - 1.0f);
-    const float across = x - in[1], down = y - in[2];
-    const float square = pxl_min(pxl_fma(across, across, down * down), 4.0f);
-    const bool shows =
-        is_within(left - 1.0f, left + 2.0f, &p->x) & is_within(top - 1.0f, top + 2.0f, &p->y);
-    give_cubic_sample(out, x, y, square * (0.25f * (float)PXL_WARP_WEIGHTS), shows, p);
+    const bool is_near =
+        is_within(in[0] - 2.0f, in[0] + 2.0f, &p->x) & is_within(in[1] - 2.0f, in[1] + 2.0f, &p->y);
+    out[0] = is_near ? 1.0f : 0.0f;
+}
+
+/* Completes a gather's outputs for a square of 4 by 4, whose position and weights are set. Pixels
+ * beyond the picture lose their weight, and the totals are as give_sample()'s. */
+PXL_INLINE void finish_square(float *out, float is_near, ARGUMENT_SPACE struct surround *across,
+                              ARGUMENT_SPACE struct surround *down)
+{
+    float inside = 0.0f, all = 0.0f;
+    PXL_UNROLL
+    for (int k = 0; k < 16; k++) {
+        const float x = out[0] + (float)(k & 3), y = out[1] + (float)(k >> 2), weight = out[2 + k];
+        out[2 + k] = (is_within(x, x, across) & is_within(y, y, down)) ? weight : 0.0f;
+        inside += out[2 + k];
+        all += weight;
+    }
+    out[18] = inside;
+    out[19] = is_near != 0.0f ? all : 0.0f;
+}
+
+/* The same filter where nothing shrinks, so that each ellipse is a circle in a square. It takes the
+ * sample's number, near_picture, u and v. */
+PXL_DEFINE_STAGE(circle_square, struct cubic_sample, sizeof(struct cubic_sample), 4, 20, 400)
+{
+    out[0] = pxl_floor(in[2]) - 1.0f;
+    out[1] = pxl_floor(in[3]) - 1.0f;
+    PXL_UNROLL
+    for (int k = 0; k < 16; k++) {
+        const float across = out[0] + (float)(k & 3) - in[2],
+                    down = out[1] + (float)(k >> 2) - in[3];
+        const float square = pxl_min(pxl_fma(across, across, down * down), 4.0f);
+        out[2 + k] = cubic_weight(square * (0.25f * (float)PXL_WARP_WEIGHTS), p);
+    }
+    finish_square(out, in[1], &p->x, &p->y);
 }
 
 /* A cubic in the distance, from its highest power down. */
@@ -196,6 +227,46 @@ PXL_STAGE_WITH(grid_sample, 3, 5, 60)
     give_sample(out, repeated(x, &p->x), repeated(y, &p->y),
                 grid_weight(x - middle, p) * grid_weight(y - in[2], p), true,
                 is_within(x, x, &p->x) & is_within(y, y, &p->y));
+}
+
+/* All sixteen at once, where nothing repeats or slants. Its inputs are as circle_square's. */
+PXL_DEFINE_STAGE(grid_square, struct grid_sample, sizeof(struct grid_sample), 4, 20, 170)
+{
+    out[0] = pxl_floor(in[2] - p->lead);
+    out[1] = pxl_floor(in[3] - p->lead);
+    PXL_UNROLL
+    for (int k = 0; k < 16; k++)
+        out[2 + k] = grid_weight(out[0] + (float)(k & 3) - in[2], p) *
+                     grid_weight(out[1] + (float)(k >> 2) - in[3], p);
+    finish_square(out, in[1], &p->x, &p->y);
+}
+
+/* The two pixels around `position` in one direction, of which it returns the first. */
+PXL_INLINE float linear_weights(float *weights, float position, ARGUMENT_SPACE struct surround *s)
+{
+    const float first = pxl_floor(position), share = position - first, rest = 1.0f - share;
+    weights[0] = is_within(first, first, s) ? rest : 0.0f;
+    weights[1] = is_within(first + 1.0f, first + 1.0f, s) ? share : 0.0f;
+    return first;
+}
+
+/* Likewise for bilinear weights. They add up to 1, so the total is the share that the picture has.
+ */
+PXL_DEFINE_STAGE(linear_square, struct near_picture, sizeof(struct near_picture), 4, 7, 30)
+{
+    float across[2], down[2];
+    out[0] = linear_weights(across, in[2], &p->x);
+    out[1] = linear_weights(down, in[3], &p->y);
+    PXL_UNROLL
+    for (int k = 0; k < 4; k++)
+        out[2 + k] = across[k & 1] * down[k >> 1];
+    out[6] = (across[0] + across[1]) * (down[0] + down[1]);
+}
+
+/* A sum, that share and the background. */
+PXL_STAGE(warp_fill, 3, 1, 2)
+{
+    out[0] = pxl_fma(1.0f - in[1], in[2], in[0]);
 }
 
 /* The two totals. Gives what scales the sums, and the share that the background has. */

@@ -3,6 +3,7 @@
 
 #include "graph/cores.h"
 #include "ops/core/gaussian.h"
+#include "ops/core/smooth.h"
 #include "ops/photo/motion.maths.h"
 
 /* Beyond this many deviations, all the weights together are lost in a float's rounding. */
@@ -24,6 +25,18 @@ static int trail_offset(double distance, int side)
     return (int)PXL_CLAMP(ceil(distance - 0.5), 1 - side, side - 1);
 }
 
+/* Drops the end of a trail, for as long as no 8-bit result can move by half a code value. With
+ * alpha nothing can go, since the faintest weight may be all that colours a pixel. */
+static int trimmed(const pxl_picture *in, double sigma, int length, double *total)
+{
+    if (in->depth != PXL_U8 || !pxl_is_constant(in->ch[PXL_A], 1))
+        return length;
+    const double least = *total * (1 - pxl_smooth_tolerance(PXL_U8));
+    while (*total - pxl_gaussian(length - 1, sigma) > least)
+        *total -= pxl_gaussian(--length, sigma);
+    return length;
+}
+
 /* Fills `taps` from `length` points along the trail, merging those on one pixel, and counts them.
  */
 static int trail_taps(const pxl_picture *in, const struct motion_args *args, int length,
@@ -33,6 +46,7 @@ static int trail_taps(const pxl_picture *in, const struct motion_args *args, int
     double total = 0, merged = 0;
     for (int i = 0; i < length; i++)
         total += pxl_gaussian(i, args->sigma);
+    length = trimmed(in, args->sigma, length, &total);
 
     int count = 0;
     for (int i = 0; i < length; i++) {
@@ -84,18 +98,6 @@ const struct pxl_op pxl_op_motion_blur = {
              .example = "-motion-blur 0x8+30"),
 };
 
-/* The cosine and sine of `count` angles that span `sweep` evenly, half to each side of zero. */
-static const float *turn_table(struct pxl_builder *b, double sweep, int count)
-{
-    float *table = PXL_SCRATCH(b, float, 2 * count), *next = table;
-    for (int i = 0; table && i < count; i++) {
-        const double angle = sweep * ((double)i / (count - 1) - 0.5);
-        *next++ = (float)cos(angle);
-        *next++ = (float)sin(angle);
-    }
-    return table;
-}
-
 static pxl_picture lower_rotational_blur(struct pxl_builder *b, pxl_picture in, const void *given)
 {
     const struct motion_args *args = given;
@@ -111,13 +113,13 @@ static pxl_picture lower_rotational_blur(struct pxl_builder *b, pxl_picture in, 
     pxl_point(b, PXL_CALL(arc_of_pixel, centre_x, centre_y, (float)(corner * corner), last_angle),
               PXL_VALUES(pxl_x(b), pxl_y(b)), arc);
     const double longest_chord = 2 * corner * sin(fmin(sweep / 2, M_PI) / 2);
-    struct pxl_gather gather = {.map = PXL_CALL(arc_sample, centre_x, centre_y, last_angle),
-                                .samples = angles,
-                                .xx = 1,
-                                .yy = 1,
-                                .margin = (int)longest_chord + 2};
-    gather.map.table = turn_table(b, sweep, angles);
-    gather.map.table_length = 2 * (size_t)angles;
+    const float step = (float)(fabs(args->angle) / 360 / last_angle);
+    const struct pxl_gather gather = {
+        .map = PXL_CALL(arc_sample, centre_x, centre_y, last_angle, step),
+        .samples = angles,
+        .xx = 1,
+        .yy = 1,
+        .margin = (int)longest_chord + 2};
 
     pxl_picture out = pxl_premultiplied(b, in);
     pxl_gather(b, gather, arc, pxl_bounds(&in), out.ch, pxl_channel_count(&out), out.ch);

@@ -23,15 +23,17 @@ PXL_STAGE_WITH(arc_of_pixel, 2, 4, 44)
 
 struct arc_sample {
     float centre_x, centre_y, last_angle;
+    float step; /* from one angle to the next, in turns */
 };
 
-/* A gather's map, whose controls come from arc_of_pixel. The table has each angle's cosine and
- * sine. */
-PXL_STAGE_WITH(arc_sample, 5, 3, 24)
+/* A gather's map, whose controls come from arc_of_pixel. A cosine from the sine of half the angle
+ * is the more exact, and both are computed faster than they would be looked up. */
+PXL_STAGE_WITH(arc_sample, 5, 3, 40)
 {
     const float dx = in[1], dy = in[2], angle = in[0] * in[3];
-    const int entry = 2 * (int)pxl_clamp(angle, 0.0f, p->last_angle);
-    const float cosine = table[entry], sine = table[entry + 1];
+    const float turns = pxl_fma(-0.5f, p->last_angle, angle) * p->step;
+    const float sine = pxl_sin_turns(turns), of_half = pxl_sin_turns(0.5f * turns);
+    const float cosine = pxl_fma(-2.0f * of_half, of_half, 1.0f);
     out[0] = pxl_fma(dx, cosine, -dy * sine) + (p->centre_x + 0.5f);
     out[1] = pxl_fma(dx, sine, dy * cosine) + (p->centre_y + 0.5f);
     out[2] = angle <= p->last_angle ? in[4] : 0.0f;

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "graph/cores.h"
+#include "graph/median.h"
 #include "ops/core/op.h"
-#include "ops/photo/rank.maths.h"
 
 enum kind { MEDIAN, MINIMUM, MAXIMUM, MEAN, GRADIENT };
 
@@ -39,31 +39,28 @@ pxl_quad pxl_fold_window(struct pxl_builder *b, const pxl_picture *picture, stru
     return out;
 }
 
-/* The stage for the median of `count` values, and the values at both extremes that fill its other
- * inputs. Of an even count, that leaves the upper of the middle two. NULL after a refusal. */
-static const struct pxl_stage *median_stage(struct pxl_builder *b, int count,
-                                            pxl_value padding[PXL_MAX_LANES])
+static bool check_median(struct pxl_builder *b, int64_t count)
 {
-    const struct pxl_stage *stage = count <= 9    ? &stage_median_of_9
-                                    : count <= 25 ? &stage_median_of_25
-                                                  : &stage_median_of_49;
-    if (count > stage->inputs)
-        pxl_refuse(b, PIXCL_ERR_LIMIT, "a median of %d values is past the limit of %d", count,
-                   stage->inputs);
-    for (int i = 0; i < stage->inputs - count; i++)
-        padding[i] = pxl_constant(i % 2 ? -1e30f : 1e30f);
-    return pxl_failed(b) ? NULL : stage;
+    const int most = PXL_LARGEST_MEDIAN * PXL_LARGEST_MEDIAN;
+    if (count > most)
+        pxl_refuse(b, PIXCL_ERR_LIMIT, "a median of %lld values is past the limit of %d",
+                   (long long)count, most);
+    return !pxl_failed(b);
 }
 
 pxl_quad pxl_median_of(struct pxl_builder *b, const pxl_quad *quads, int count)
 {
+    if (!check_median(b, count))
+        return quads[0];
+    const struct pxl_stage *stage = pxl_median_stage(count);
     pxl_value inputs[PXL_MAX_LANES];
-    const struct pxl_stage *stage = median_stage(b, count, inputs);
+    for (int i = count; i < stage->inputs; i++)
+        inputs[i] = pxl_constant(pxl_median_padding(i - count));
     pxl_quad out = quads[0];
-    for (int c = PXL_R; stage && c <= PXL_A; c++) {
+    for (int c = PXL_R; c <= PXL_A; c++) {
         bool as_red = c != PXL_R;
         for (int i = 0; i < count; i++) {
-            inputs[stage->inputs - count + i] = quads[i].ch[c];
+            inputs[i] = quads[i].ch[c];
             as_red &= pxl_same_value(quads[i].ch[c], quads[i].ch[PXL_R]);
         }
         out.ch[c] = as_red ? out.ch[PXL_R] : pxl_point1(b, (struct pxl_call){stage}, inputs);
@@ -73,24 +70,10 @@ pxl_quad pxl_median_of(struct pxl_builder *b, const pxl_quad *quads, int count)
 
 static pxl_quad median(struct pxl_builder *b, const pxl_picture *in, struct pxl_rect window)
 {
-    const int width = pxl_rect_width(window), count = width * pxl_rect_height(window);
-    pxl_value padding[PXL_MAX_LANES];
-    const struct pxl_stage *stage = median_stage(b, count, padding);
     pxl_quad out = pxl_quad_of(in);
-    if (!stage)
-        return out;
-    struct pxl_tap taps[PXL_MAX_LANES];
-    for (int i = 0; i < count; i++)
-        taps[i] = (struct pxl_tap){window.x0 + i % width, window.y0 + i / width};
-    const struct pxl_window filter = {{stage}, taps, count, padding, stage->inputs - count};
-    struct pxl_distinct lanes;
-    pxl_distinct_find(&lanes, out.ch, out.ch[PXL_A].node ? 4 : 3);
-    pxl_make_finite(b, lanes.values, lanes.count, lanes.values);
-    const int at_once = PXL_MAX_LANES / stage->inputs;
-    for (int i = 0; i < lanes.count; i += at_once)
-        pxl_window(b, filter, pxl_clamped_border(pxl_bounds(in)), lanes.values + i,
-                   PXL_MIN(at_once, lanes.count - i), lanes.values + i);
-    pxl_distinct_spread(&lanes, out.ch);
+    if (check_median(b, pxl_rect_area(window)))
+        pxl_median(b, window, pxl_clamped_border(pxl_bounds(in)), out.ch,
+                   out.ch[PXL_A].node ? 4 : 3, out.ch);
     return out;
 }
 
