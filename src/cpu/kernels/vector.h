@@ -2,6 +2,10 @@
 #ifndef PXL_CPU_KERNELS_VECTOR_H
 #define PXL_CPU_KERNELS_VECTOR_H
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 #include "base/simd.h"
 #include "cpu/kernels.h"
 
@@ -55,6 +59,10 @@ typedef VECTOR_OF(uint8_t, 4 * WIDTH) bytes;
  */
 PXL_INLINE vector between(vector a, vector b, int by)
 {
+#if WIDTH == 16 /* GCC would take a general shuffle, which needs two more registers */
+#define ALIGNED(by) (vector) _mm512_alignr_epi8((__m512i)b, (__m512i)a, 4 * (by))
+    return by == 0 ? a : by == 1 ? ALIGNED(1) : by == 2 ? ALIGNED(2) : ALIGNED(3);
+#else
 #define AFTER(q, i) (4 * (q) + ((i) < 4 ? (i) : (i)-4 + WIDTH))
 #define BY_1(q) AFTER(q, 1), AFTER(q, 2), AFTER(q, 3), AFTER(q, 4)
 #define BY_2(q) AFTER(q, 2), AFTER(q, 3), AFTER(q, 4), AFTER(q, 5)
@@ -63,6 +71,7 @@ PXL_INLINE vector between(vector a, vector b, int by)
            : by == 1 ? SHUFFLE(integers, a, b, EACH_QUAD(BY_1))
            : by == 2 ? SHUFFLE(integers, a, b, EACH_QUAD(BY_2))
                      : SHUFFLE(integers, a, b, EACH_QUAD(BY_3));
+#endif
 }
 
 /* A load into a register. x86 compilers would rather repeat it in each instruction that uses it. */
@@ -77,7 +86,6 @@ PXL_INLINE vector load_once(const float *from)
 
 /* a * b + c, rounded once. */
 #ifdef __AVX2__
-#include <immintrin.h>
 #define fma_eight _mm256_fmadd_ps
 #else
 #define FMA_EACH(name, type)                                  \
