@@ -21,7 +21,7 @@ class Bar:
     def near_floor(self, most: float) -> "Bar":
         def met(own: Timing, row: RowResult) -> bool | None:
             near = None if row.floor is None else own.seconds <= most * row.floor
-            return self.met(own, row) and near
+            return near and (self.met(own, row) if row.peers else near)
 
         return Bar(f"{self.text}, within {most:g}x of the floor", met)
 

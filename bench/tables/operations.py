@@ -20,6 +20,8 @@ ON_CPU = Table("operations", cores=2)
 ON_GPU = Table("operations-gpu", gpu=True)
 
 USUAL_BAR = faster(1).near_floor(4)
+# pixcl 1.0's milliseconds on the two cores of docs/performance.md, from which three bars are set.
+DESPECKLE_1_0, ROTATIONAL_BLUR_1_0, WAVELET_1_0 = 60, 63, 32
 
 
 @dataclass
@@ -88,7 +90,9 @@ OPERATIONS = {
         faster(1.7),
         title="-convolve, 5x5",
     ),
-    "despeckle": Operation("-despeckle", cpu_bar=within_ms(65), gpu_bar=within_ms(0.35)),
+    "despeckle": Operation(
+        "-despeckle", cpu_bar=within_ms(DESPECKLE_1_0 / 3), gpu_bar=within_ms(0.35)
+    ),
     "dilate": Operation(
         "-morphology Dilate Square:2",
         lambda image: image.rank(5, 5, 24),
@@ -116,7 +120,7 @@ OPERATIONS = {
     "median3": median(3),
     "median5": median(5),
     "modulate": Operation("-modulate 100,120"),
-    "motion-blur": Operation("-motion-blur 0x6+30", flops=2 * 32, gpu_bar=within_ms(0.12)),
+    "motion-blur": Operation("-motion-blur 0x6+30", flops=2 * 19, gpu_bar=within_ms(0.12)),
     "perspective": warp("in perspective", jobs.PERSPECTIVE),
     "resize": Operation(
         "-resize 50%",
@@ -126,7 +130,9 @@ OPERATIONS = {
         cpu_bar=faster(1.7),
     ),
     "rotate": Operation("-rotate 17", flops=2 * 16),
-    "rotational-blur": Operation("-rotational-blur 3", flops=2 * 8, cpu_bar=within_ms(49)),
+    "rotational-blur": Operation(
+        "-rotational-blur 3", flops=2 * 8, cpu_bar=within_ms(ROTATIONAL_BLUR_1_0 / 3)
+    ),
     "turn": warp("by 17 degrees", jobs.TURN),
     "unsharp": Operation(
         "-unsharp 0x2+1+0",
@@ -137,7 +143,10 @@ OPERATIONS = {
         cpu_bar=faster(1.7),
     ),
     "wavelet-denoise": Operation(
-        "-wavelet-denoise 5%", flops=5 * 2 * 2 * 3, cpu_bar=within_ms(29), gpu_bar=within_ms(0.25)
+        "-wavelet-denoise 5%",
+        flops=5 * 2 * 2 * 3,
+        cpu_bar=within_ms(WAVELET_1_0 / 2),
+        gpu_bar=within_ms(0.25),
     ),
 }
 

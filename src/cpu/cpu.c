@@ -20,6 +20,8 @@ enum {
     WIDEST_HALO = 80,
     LONGEST_STREAM = 48,
     TILES_PER_THREAD = 4,
+    /* A vector holds four times as many bytes as floats, and none are converted. */
+    DIRECT_GAIN = 6,
     /* Less work than this does not pay for waking a thread. */
     LEAST_TILE_WORK = 1 << 20,
 };
@@ -332,6 +334,11 @@ static pixcl_status open_run(void *cpu, const struct pxl_job *job, struct pxl_ru
     return PIXCL_OK;
 }
 
+bool pxl_cpu_is_direct(const struct pxl_plan *plan)
+{
+    return plan->pass_count == 1 && pxl_direct_kind(plan, 0, plan->goal.area) != PXL_NOT_DIRECT;
+}
+
 static double estimate(const void *cpu, const struct pxl_workload *load)
 {
     /* Operations a second on one core. The baseline of x86-64 has no fma. */
@@ -340,7 +347,9 @@ static double estimate(const void *cpu, const struct pxl_workload *load)
 #else
     static const double speeds[PXL_ISA_COUNT] = {7e9};
 #endif
-    return load->operations / (speeds[((const struct pxl_cpu *)cpu)->isa] * load->processors);
+    const double speed =
+        speeds[((const struct pxl_cpu *)cpu)->isa] * (load->is_direct ? DIRECT_GAIN : 1);
+    return load->operations / (speed * load->processors);
 }
 
 struct pxl_executor pxl_cpu_executor(struct pxl_cpu *cpu)

@@ -12,4 +12,7 @@ struct pxl_cpu {
 
 struct pxl_executor pxl_cpu_executor(struct pxl_cpu *cpu);
 
+/* Whether it would run all of the plan on stored samples, which is several times as fast. */
+bool pxl_cpu_is_direct(const struct pxl_plan *plan);
+
 #endif

@@ -18,43 +18,52 @@ static bool hands_on(const struct pxl_program *program, const struct pxl_instruc
     return same;
 }
 
-static bool are_alike(const struct pxl_pixels *a, const struct pxl_pixels *b)
+static const struct pxl_instruction *only_load(const struct pxl_pass *pass)
 {
-    return a->layout.sample == b->layout.sample && a->layout.channels == b->layout.channels &&
-           a->layout.channels <= 4 && !a->plane_stride && !b->plane_stride;
+    return pxl_only_instruction(pass->core ? &pass->load : &pass->store, PXL_DO_LOAD);
+}
+
+static bool are_alike(struct pxl_layout a, struct pxl_layout b)
+{
+    return a.sample == b.sample && a.channels == b.channels && a.channels <= 4;
+}
+
+enum pxl_direct_kind pxl_direct_kind(const struct pxl_plan *plan, int index, struct pxl_rect area)
+{
+    const struct pxl_pass *pass = &plan->passes[index];
+    const struct pxl_node *core = pass->core;
+    const struct pxl_instruction *load = only_load(pass);
+    const struct pxl_layout layout = plan->buffers[index].layout;
+    if (!load || !are_alike(plan->buffers[load->buffer].layout, layout) ||
+        pass->store.output_count != layout.channels)
+        return PXL_NOT_DIRECT;
+    if (!core)
+        return pxl_rect_width(area) >= PXL_BYTE_VALUES && pxl_curves_load(plan, index, area)
+                   ? PXL_DIRECT_CURVES
+                   : PXL_NOT_DIRECT;
+    const struct pxl_rect reach = pxl_core_reach(core, pxl_core_output(pass, area));
+    const struct pxl_rect read = pxl_border_region(core->border, reach);
+    if (!hands_on(&pass->load, load, read) ||
+        !hands_on(&pass->store, pxl_only_instruction(&pass->store, PXL_DO_CORE), area))
+        return PXL_NOT_DIRECT;
+    if (core->kind == PXL_NODE_GATHER && core->gather.only_moves && pxl_rect_contains(read, reach))
+        return PXL_DIRECT_MOVES;
+    if (layout.sample != PXL_U8)
+        return PXL_NOT_DIRECT;
+    if (core->kind == PXL_NODE_SEPARABLE && core->separable.fold != PXL_FOLD_SUM)
+        return PXL_DIRECT_EXTREMES;
+    return core->kind == PXL_NODE_MEDIAN ? PXL_DIRECT_MEDIANS : PXL_NOT_DIRECT;
 }
 
 struct pxl_direct pxl_direct_find(const struct pxl_plan *plan, int index,
                                   const struct pxl_pixels *buffers, struct pxl_rect area)
 {
     const struct pxl_pass *pass = &plan->passes[index];
-    const struct pxl_node *core = pass->core;
-    const struct pxl_instruction *load =
-        pxl_only_instruction(core ? &pass->load : &pass->store, PXL_DO_LOAD);
-    if (!load || !are_alike(&buffers[load->buffer], &buffers[index]) ||
-        pass->store.output_count != buffers[index].layout.channels)
+    const struct pxl_instruction *load = only_load(pass);
+    if (!load || buffers[load->buffer].plane_stride || buffers[index].plane_stride)
         return (struct pxl_direct){PXL_NOT_DIRECT};
-    struct pxl_direct direct = {PXL_NOT_DIRECT, pass, load, &buffers[load->buffer],
-                                &buffers[index]};
-    const bool has_bytes = direct.to->layout.sample == PXL_U8;
-    if (!core) {
-        if (has_bytes && pxl_rect_width(area) >= PXL_BYTE_VALUES &&
-            pxl_curves_load(plan, index, area))
-            direct.kind = PXL_DIRECT_CURVES;
-        return direct;
-    }
-    const struct pxl_rect reach = pxl_core_reach(core, pxl_core_output(pass, area));
-    const struct pxl_rect read = pxl_border_region(core->border, reach);
-    if (load->outputs != direct.to->layout.channels || !hands_on(&pass->load, load, read) ||
-        !hands_on(&pass->store, pxl_only_instruction(&pass->store, PXL_DO_CORE), area))
-        return direct;
-    if (core->kind == PXL_NODE_GATHER && core->gather.only_moves && pxl_rect_contains(read, reach))
-        direct.kind = PXL_DIRECT_MOVES;
-    if (core->kind == PXL_NODE_SEPARABLE && core->separable.fold != PXL_FOLD_SUM && has_bytes)
-        direct.kind = PXL_DIRECT_EXTREMES;
-    if (core->kind == PXL_NODE_MEDIAN && has_bytes)
-        direct.kind = PXL_DIRECT_MEDIANS;
-    return direct;
+    return (struct pxl_direct){pxl_direct_kind(plan, index, area), pass, load,
+                               &buffers[load->buffer], &buffers[index]};
 }
 
 static const uint8_t *loaded_at(const struct pxl_direct *direct, int x, int y)

@@ -6,21 +6,26 @@
 #include "cpu/kernels.h"
 #include "graph/plan.h"
 
+enum pxl_direct_kind {
+    PXL_NOT_DIRECT,
+    PXL_DIRECT_CURVES,   /* each byte depends only on the one that it replaces */
+    PXL_DIRECT_MOVES,    /* a turn or a mirror */
+    PXL_DIRECT_EXTREMES, /* the least or greatest byte of a window */
+    PXL_DIRECT_MEDIANS   /* its middle one */
+};
+
 struct pxl_direct {
-    enum {
-        PXL_NOT_DIRECT,
-        PXL_DIRECT_CURVES,   /* each byte depends only on the one that it replaces */
-        PXL_DIRECT_MOVES,    /* a turn or a mirror */
-        PXL_DIRECT_EXTREMES, /* the least or greatest byte of a window */
-        PXL_DIRECT_MEDIANS   /* its middle one */
-    } kind;
+    enum pxl_direct_kind kind;
     const struct pxl_pass *pass;
     const struct pxl_instruction *load;
     const struct pxl_pixels *from, *to;
     pxl_curve_bytes curves[4]; /* for the caller to set */
 };
 
-/* Finds whether `area` of a pass that reads only stored pixels is direct. */
+/* What `area` of a pass is, if it reads stored pixels and none lie in planes. */
+enum pxl_direct_kind pxl_direct_kind(const struct pxl_plan *plan, int pass, struct pxl_rect area);
+
+/* The same for these very buffers. */
 struct pxl_direct pxl_direct_find(const struct pxl_plan *plan, int pass,
                                   const struct pxl_pixels *buffers, struct pxl_rect area);
 

@@ -22,16 +22,23 @@ static bool init(struct pxl_core *core)
     return pxl_ring_shape(&core->scratch, GATHER_PLANES, 0, PXL_BLOCK, 1);
 }
 
+/* How far the source moves, in one direction, while the result moves down a group. */
+static ptrdiff_t drift(double a_row)
+{
+    return lround(PXL_CLAMP(a_row * PXL_GROUP_ROWS, -PXL_BLOCK, PXL_BLOCK));
+}
+
 static bool advance(struct pxl_core *core)
 {
     const struct pxl_gather *g = &core->pass->core->gather;
     const struct pxl_pixels *from = &core->workspace->pixels[core->pass->load.code[0].buffer];
-    const double rows = PXL_GROUP_ROWS;
     core->sampled = (struct pxl_sampled){
-        from, pxl_core_region(core->pass->core, core->output), pxl_gather_premultiplies(core->pass),
-        lround(PXL_CLAMP(g->xy * rows, -PXL_BLOCK, PXL_BLOCK)) *
-                (ptrdiff_t)pxl_pixel_size(from->layout) +
-            lround(PXL_CLAMP(g->yy * rows, -PXL_BLOCK, PXL_BLOCK)) * (ptrdiff_t)from->stride};
+        .pixels = from,
+        .region = pxl_core_region(core->pass->core, core->output),
+        .premultiplies = pxl_gather_premultiplies(core->pass),
+        .ahead = drift(g->xy) * (ptrdiff_t)pxl_pixel_size(from->layout) +
+                 drift(g->yy) * (ptrdiff_t)from->stride,
+    };
     return true;
 }
 

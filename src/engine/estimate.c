@@ -53,7 +53,7 @@ static struct pxl_workload measure(const struct pxl_choice *choice)
     struct pxl_workload load = {plan->pass_count, pxl_plan_work(plan, regions),
                                 .processors =
                                     fmax(cores / PXL_MAX(choice->context->accelerator.jobs, 1), 1),
-                                choice->context->accelerator.pace.speed};
+                                choice->context->accelerator.pace.speed, pxl_cpu_is_direct(plan)};
     for (int i = 0; i < plan->buffer_count; i++) {
         const double bytes = bytes_of(regions[i], plan->buffers[i].layout);
         if (i < plan->pass_count - 1)

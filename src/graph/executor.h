@@ -29,6 +29,7 @@ struct pxl_workload {
     double host_bytes, inner_bytes; /* of the sources and the sink, and of the buffers between */
     double processors;              /* the job's share of the host's */
     double device_speed;            /* in operations a second */
+    bool is_direct;                 /* the CPU needs no floats for it */
 };
 
 struct pxl_band {

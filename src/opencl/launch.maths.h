@@ -14,7 +14,7 @@ struct pxl_launch_axis {
     int weights, starts;      /* offsets into the tables */
     int run_pitch, tap_pitch; /* from a weight to the next run's, and to the next tap's */
     int origin, length;       /* of a resampling's runs */
-    int even_begin, even_end; /* of those that differ only by a whole step */
+    int even_begin, even_end; /* of those with the same weights; see resample.cl */
 };
 
 /* The programs' words follow it: constants, stages' parameters, clips, and where buffers lie. */

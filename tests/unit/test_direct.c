@@ -114,6 +114,30 @@ static void narrow_pictures(void **state)
     }
 }
 
+/* Or `auto` would start a GPU for a job that the cores finish sooner. */
+static void direct_passes_are_estimated_as_quicker(void **state)
+{
+    (void)state;
+    const struct picture in = random_picture(301, 23, false, 1);
+    pixcl_image *image = image_from_steps(test_context(0), &in, 1, "-median 7");
+    const struct pxl_executor cpu = pxl_cpu_executor(&image->context->cpu);
+    double seconds[2];
+    for (int i = 0; i < 2; i++) {
+        struct pxl_builder b = pxl_context_builder(image->context);
+        const struct pxl_goal goal =
+            pxl_picture_goal(&b, image->picture, (i ? PIXCL_F32 : PIXCL_U8) | 3);
+        struct pxl_plan plan;
+        expect_ok(pxl_plan_make(&plan, &goal, true, &err));
+        seconds[i] =
+            cpu.estimate(cpu.state, &(struct pxl_workload){1, 1e9, .processors = 1,
+                                                           .is_direct = pxl_cpu_is_direct(&plan)});
+        pxl_plan_free(&plan);
+        pxl_builder_finish(&b, NULL);
+    }
+    assert_true(4 * seconds[0] < seconds[1]);
+    pixcl_image_release(image);
+}
+
 static void a_line_stops_where_a_ring_wraps(void **state)
 {
     (void)state;
@@ -134,6 +158,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(only_the_right_passes_are_direct),
                                        cmocka_unit_test(bytes_are_the_floats_rounded),
                                        cmocka_unit_test(narrow_pictures),
+                                       cmocka_unit_test(direct_passes_are_estimated_as_quicker),
                                        cmocka_unit_test(a_line_stops_where_a_ring_wraps)};
     return cmocka_run_group_tests(tests, NULL, support_teardown);
 }

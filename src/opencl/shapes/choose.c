@@ -44,11 +44,10 @@ static void shape_gather(struct pxl_cl_recipe *recipe, const struct pxl_cl_reque
     define(recipe, "ONLY_MOVES", gather->only_moves);
     define(recipe, "TOTALS", pxl_total_count(pass->core));
     define(recipe, "CONTROLS", map->inputs - 1);
-    use_points(recipe,
-               gather->samples > 1
-                   ? 1
-                   : pixels_at_once((pass->store.cost + map->cost) /
-                                    (gather->side == 2 && pxl_gather_premultiplies(pass) ? 2 : 1)),
+    /* A square of whole words needs few registers, so twice as many fit. */
+    const bool is_light = gather->side == 2 && pxl_gather_premultiplies(pass);
+    const int cost = (pass->store.cost + map->cost) / (is_light ? 2 : 1);
+    use_points(recipe, gather->samples > 1 ? 1 : pixels_at_once(cost),
                pxl_gather_keeps_to_rows(gather) ? recipe->group
                                                 : PXL_MIN(recipe->group, PATCH_COLUMNS));
 }

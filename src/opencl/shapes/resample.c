@@ -25,10 +25,14 @@ static void add_runs(struct pxl_launch_axis *to, const struct axis *axis, struct
     to->run_pitch = !axis->repeats;
     to->tap_pitch = axis->repeats ? 1 : runs->length;
     to->starts = pxl_cl_add_words(tables, runs->starts, (size_t)runs->length);
-    to->weights = pxl_cl_add_words(tables, NULL, 0);
-    for (int k = 0; k < runs->taps; k++)
-        for (int run = 0; run < to->tap_pitch; run++)
-            pxl_cl_add_words(tables, weights_of(axis, run) + k, 1);
+    const size_t taps = (size_t)runs->taps, count = (size_t)to->tap_pitch;
+    to->weights = pxl_cl_add_words(tables, runs->weights, count * taps);
+    if (tables->failed)
+        return;
+    float *turned = (float *)tables->chars + to->weights;
+    for (size_t run = 0; run < count; run++)
+        for (size_t k = 0; k < taps; k++)
+            turned[k * count + run] = runs->weights[run * taps + k];
 }
 
 /* The most neighbouring outputs, up to `most`, that read at most `span` inputs wherever they start.
