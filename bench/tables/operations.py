@@ -120,7 +120,7 @@ OPERATIONS = {
     "median3": median(3),
     "median5": median(5),
     "modulate": Operation("-modulate 100,120"),
-    "motion-blur": Operation("-motion-blur 0x6+30", flops=2 * 19, gpu_bar=within_ms(0.12)),
+    "motion-blur": Operation("-motion-blur 0x6+30", flops=2 * 32, gpu_bar=within_ms(0.12)),
     "perspective": warp("in perspective", jobs.PERSPECTIVE),
     "resize": Operation(
         "-resize 50%",

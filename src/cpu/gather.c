@@ -1,4 +1,5 @@
 /* The gather primitive, which reads a whole buffer's stored pixels, a block at a time. */
+#include <assert.h>
 #include <math.h>
 
 #include "cpu/core.h"
@@ -19,6 +20,8 @@ enum {
 
 static bool init(struct pxl_core *core)
 {
+    assert(core->pass->load.length == 1 ||
+           (core->pass->load.length == 2 && core->pass->load.register_count == 4 + 3));
     return pxl_ring_shape(&core->scratch, GATHER_PLANES, 0, PXL_BLOCK, 1);
 }
 

@@ -27,32 +27,13 @@ struct trail {
     double sigma, degrees;
 };
 
-static double weight_of(const struct trail *trail, int first, int last)
-{
-    double sum = 0;
-    for (int i = first; i <= last; i++)
-        sum += exp(-i * i / (2 * trail->sigma * trail->sigma));
-    return sum;
-}
-
-/* On an opaque 8-bit picture, a trail ends where the rest weighs under half a code value. */
-static int last_point(const struct picture *in, const struct trail *trail)
-{
-    const int last = 2 * trail->radius;
-    for (int i = 0; i < last && !in->has_alpha; i++)
-        if (weight_of(trail, i + 1, last) < 0.5 / 255 * weight_of(trail, 0, last))
-            return i;
-    return last;
-}
-
-static struct picture reference_motion(const struct picture *in, const struct trail *trail,
-                                       int last)
+static struct picture reference_motion(const struct picture *in, const struct trail *trail)
 {
     const struct picture out = new_picture(in->width, in->height, in->has_alpha);
     const double cosine = cos(trail->degrees * M_PI / 180), sine = sin(trail->degrees * M_PI / 180);
     for (int at = 0; at < in->width * in->height; at++) {
         struct weighted_sum sum = {0};
-        for (int i = 0; i <= last; i++) {
+        for (int i = 0; i <= 2 * trail->radius; i++) {
             const int x = at % in->width + (int)ceil(i * cosine - 0.5);
             const int y = at / in->width + (int)ceil(i * sine - 0.5);
             add_pixel(&sum, pixel_at(in, x, y), exp(-i * i / (2 * trail->sigma * trail->sigma)));
@@ -79,27 +60,9 @@ static void motion_blur_matches_the_reference(void **state)
                 random_picture(awkward_sizes[s].width, awkward_sizes[s].height, i % 2 == 0, 1);
             const struct picture got =
                 (i < 2 && s == 4 ? run_steps : run_steps_on_cpu)(&in, 1, trails[i].steps);
-            const struct picture want =
-                reference_motion(&in, &trails[i], last_point(&in, &trails[i]));
+            const struct picture want = reference_motion(&in, &trails[i]);
             expect_close(&got, &want, 2e-6, trails[i].steps);
         }
-    }
-}
-
-/* Some pixel has black under the trail that is kept, and white under all the rest. */
-static void a_short_trail_keeps_its_bound_on_a_hard_edge(void **state)
-{
-    (void)state;
-    const struct picture in = new_picture(200, 1, false);
-    for (int x = 150; x < in.width; x++)
-        in.pixels[x][0] = 1;
-    for (int sigma = 1; sigma < 30; sigma += 2) {
-        char steps[32];
-        snprintf(steps, sizeof steps, "-motion-blur %dx%d", 3 * sigma, sigma);
-        const struct picture got = run_steps_on_cpu(&in, 1, steps);
-        const struct picture want =
-            reference_motion(&in, &(struct trail){steps, 3 * sigma, sigma}, 6 * sigma);
-        expect_close(&got, &want, 0.5 / 255, steps);
     }
 }
 
@@ -157,7 +120,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(motion_blur_matches_the_reference),
-        cmocka_unit_test(a_short_trail_keeps_its_bound_on_a_hard_edge),
         cmocka_unit_test(rotational_blur_matches_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, support_teardown);

@@ -132,7 +132,7 @@ static bool must_store(const struct pxl_planner *planner, const struct pxl_entry
     if (entry->site.in_load && draft->core->inputs[0].node == entry->node) {
         if (pxl_core_kind(draft->core)->gathers)
             return !is_plain_source(planner, entry, &draft->core->gather);
-        /* A window's load program runs once for each tap. */
+        /* A window's load program runs on a device's tile and its halo, or else for each tap. */
         const int runs = pxl_is_window(draft->core) ? draft->core->stencil.tap_count / 3 + 1 : 1;
         return weigh_loads && entry->cost * runs > DEAREST_LOAD;
     }

@@ -91,7 +91,9 @@ static bool shape_tiled(struct pxl_cl_recipe *recipe, const struct pxl_cl_reques
                         const struct axis *x, const struct axis *y)
 {
     const int span = outputs_within(&y->runs, SHORT_SPAN, ROWS) == ROWS ? SHORT_SPAN : LONG_SPAN;
-    const int widest = tiled_group(recipe, request, ROWS, (size_t)span * ROWS * sizeof(float));
+    /* The weights, and a few cells after the tile. */
+    const size_t more = ((size_t)span + 4) * ROWS * sizeof(float);
+    const int widest = tiled_group(recipe, request, ROWS, more);
     /* Smaller groups wait less at their barriers, but more of them is halo. */
     const int group = x->runs.taps <= 16 ? PXL_MIN(widest, 128) : widest;
     const int columns = outputs_within(&x->runs, group, 4 * group);

@@ -3,7 +3,6 @@
 
 #include "graph/cores.h"
 #include "ops/core/gaussian.h"
-#include "ops/core/smooth.h"
 #include "ops/photo/motion.maths.h"
 
 /* Beyond this many deviations, all the weights together are lost in a float's rounding. */
@@ -25,18 +24,6 @@ static int trail_offset(double distance, int side)
     return (int)PXL_CLAMP(ceil(distance - 0.5), 1 - side, side - 1);
 }
 
-/* Drops the end of a trail, for as long as no 8-bit result can move by half a code value. With
- * alpha nothing can go, since the faintest weight may be all that colours a pixel. */
-static int trimmed(const pxl_picture *in, double sigma, int length, double *total)
-{
-    if (in->depth != PXL_U8 || !pxl_is_constant(in->ch[PXL_A], 1))
-        return length;
-    const double least = *total * (1 - pxl_smooth_tolerance(PXL_U8));
-    while (*total - pxl_gaussian(length - 1, sigma) > least)
-        *total -= pxl_gaussian(--length, sigma);
-    return length;
-}
-
 /* Fills `taps` from `length` points along the trail, merging those on one pixel, and counts them.
  */
 static int trail_taps(const pxl_picture *in, const struct motion_args *args, int length,
@@ -46,7 +33,6 @@ static int trail_taps(const pxl_picture *in, const struct motion_args *args, int
     double total = 0, merged = 0;
     for (int i = 0; i < length; i++)
         total += pxl_gaussian(i, args->sigma);
-    length = trimmed(in, args->sigma, length, &total);
 
     int count = 0;
     for (int i = 0; i < length; i++) {
