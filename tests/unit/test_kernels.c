@@ -244,6 +244,7 @@ static const struct variant variants[] = {
     {NAMED(direct_resample), {PXL_F32, 3}, PXL_U8, PXL_EDGE_CLAMP, PXL_EDGE_CLAMP},
     {NAMED(dense_stencil), {PXL_U16, 4}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_FOLD},
     {NAMED(sparse_stencil), {PXL_F32, 2}, PXL_U16, PXL_EDGE_MIRROR, PXL_EDGE_MIRROR},
+    {NAMED(sparse_stencil), {PXL_U8, 3}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_FOLD},
     {NAMED(window), {PXL_U16, 3}, PXL_U8, PXL_EDGE_CLAMP, PXL_EDGE_MIRROR},
     {NAMED(direct_stencil), {PXL_U8, 1}, PXL_F32, PXL_EDGE_CLAMP, PXL_EDGE_MIRROR},
     {NAMED(direct_window), {PXL_U8, 1}, PXL_F32, PXL_EDGE_FOLD, PXL_EDGE_MIRROR},

@@ -2,7 +2,28 @@
  * load program runs once for each pixel of the tile, which has a plane for each lane. Then each
  * work-item takes a column of ROWS outputs. */
 
+/* If the lanes ARE_BYTES, they share one plane, and take a third of the reads. */
+#define PLANES (ARE_BYTES ? 1 : LANES)
+
 enum { HEIGHT = ROWS + TAPS_Y - 1, PLANE = HEIGHT * GROUP };
+
+PXL_INLINE void put_pixel(__local float *cell, const float *pixel)
+{
+#if ARE_BYTES
+    uint word = 0;
+    EACH_LANE
+    word |= (pxl_quantize(pixel[c], 255) & 0xff) << 8 * c;
+    *cell = as_float(word);
+#else
+    EACH_LANE
+    cell[c * PLANE] = pixel[c];
+#endif
+}
+
+PXL_INLINE float lane_at(__local const float *cell, int lane)
+{
+    return ARE_BYTES ? byte_value(as_uint(*cell), lane) : cell[lane * PLANE];
+}
 
 #if defined(WINDOW)
 
@@ -14,7 +35,7 @@ PXL_INLINE void core(float results[ROWS][RESULTS], __local const float *corner, 
         UNROLLED
         for (int j = 0; j < ROWS; j++) {
             EACH_LANE
-            results[j][c * WINDOW + k] = tap[c * PLANE + j * GROUP];
+            results[j][c * WINDOW + k] = lane_at(tap + j * GROUP, c);
         }
     }
 }
@@ -50,7 +71,7 @@ PXL_INLINE void core(float results[ROWS][RESULTS], __local const float *corner, 
         UNROLLED
         for (int j = 0; j < ROWS; j++) {
             EACH_LANE
-            results[j][c] = fma(as_float(tap[1]), pixel[c * PLANE + j * GROUP], results[j][c]);
+            results[j][c] = fma(as_float(tap[1]), lane_at(pixel + j * GROUP, c), results[j][c]);
         }
     }
 }
@@ -60,7 +81,7 @@ PXL_INLINE void core(float results[ROWS][RESULTS], __local const float *corner, 
 KERNEL
 {
     BEGIN;
-    __local float tile[LANES * PLANE];
+    __local float tile[PLANES * PLANE];
     const int item = (int)get_local_id(0);
     const int x = launch->x.begin + (int)get_group_id(0) * launch->group_width + item;
     const int y = top + group_row(launch) * ROWS;
@@ -71,8 +92,7 @@ KERNEL
     UNROLLED
     for (int i = 0; i < HEIGHT; i++) {
         load(pixel, from_x, READ_Y(upper + i), ARGUMENTS);
-        EACH_LANE
-        tile[c * PLANE + i * GROUP + item] = pixel[c];
+        put_pixel(&tile[i * GROUP + item], pixel);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item >= launch->group_width || x >= launch->x.end)

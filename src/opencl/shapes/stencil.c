@@ -11,14 +11,24 @@ static void set_extent(struct pxl_cl_recipe *recipe, struct pxl_rect extent)
     set_axis(&recipe->launch.y, pxl_rect_height(extent), extent.y0, 1);
 }
 
+static bool only_loads_bytes(const struct pxl_cl_request *request)
+{
+    const struct pxl_program *load = &pass_of(request)->load;
+    return load->length == 1 && load->code->opcode == PXL_DO_LOAD &&
+           request->plan->buffers[load->code->buffer].layout.sample == PXL_U8;
+}
+
 /* Chooses window.cl, for taps that are at most `height` rows apart, if its tile fits. */
 static bool use_planes(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request, int rows,
                        int height)
 {
     const struct pxl_pass *pass = pass_of(request);
     const struct pxl_rect extent = pass->core->stencil.extent;
+    const int lanes = pass->load.output_count;
+    const bool are_bytes =
+        pass->core->kind == PXL_NODE_STENCIL && lanes > 2 && only_loads_bytes(request);
     const size_t column =
-        (size_t)(rows + height - 1) * (size_t)pass->load.output_count * sizeof(float);
+        (size_t)(rows + height - 1) * (size_t)(are_bytes ? 1 : lanes) * sizeof(float);
     int group = recipe->group;
     while (group >= NARROWEST_TILED_GROUP && column * (size_t)group > request->local_memory)
         group /= 2;
@@ -27,6 +37,7 @@ static bool use_planes(struct pxl_cl_recipe *recipe, const struct pxl_cl_request
         return false;
     recipe->group = group;
     set_extent(recipe, extent);
+    define(recipe, "ARE_BYTES", are_bytes);
     define(recipe, "TAPS_Y", height);
     use_template(recipe, "window", rows, PXL_MIN(rows, pixels_at_once(pass->store.cost)),
                  (group - (pxl_rect_width(extent) - 1)) / 8 * 8);
