@@ -1,4 +1,4 @@
-"""NVIDIA's NPP through ctypes, on 8-bit pixels in CuPy's memory. Its filters do not weight by alpha."""
+"""NVIDIA's NPP through ctypes, on bytes in CuPy's memory. Its filters do not weight by alpha."""
 
 import ctypes
 from collections.abc import Callable

@@ -29,6 +29,15 @@ static void shape_point(struct pxl_cl_recipe *recipe, const struct pxl_cl_reques
     use_template(recipe, "curves", CURVE_ROWS, 1, recipe->group);
 }
 
+static int gathered_at_once(const struct pxl_pass *pass)
+{
+    const struct pxl_gather *gather = &pass->core->gather;
+    const int cost = pass->store.cost + gather->map.stage->cost;
+    if (gather->side == 2) /* RGBA takes one read and one register a pixel, and RGB three */
+        return pixels_at_once(pxl_gather_premultiplies(pass) ? cost / 2 : cost * 2);
+    return gather->samples > 1 ? 1 : pixels_at_once(cost);
+}
+
 static void shape_gather(struct pxl_cl_recipe *recipe, const struct pxl_cl_request *request)
 {
     const struct pxl_pass *pass = pass_of(request);
@@ -44,10 +53,7 @@ static void shape_gather(struct pxl_cl_recipe *recipe, const struct pxl_cl_reque
     define(recipe, "ONLY_MOVES", gather->only_moves);
     define(recipe, "TOTALS", pxl_total_count(pass->core));
     define(recipe, "CONTROLS", map->inputs - 1);
-    /* A square of whole words needs few registers, so twice as many fit. */
-    const bool is_light = gather->side == 2 && pxl_gather_premultiplies(pass);
-    const int cost = (pass->store.cost + map->cost) / (is_light ? 2 : 1);
-    use_points(recipe, gather->samples > 1 ? 1 : pixels_at_once(cost),
+    use_points(recipe, gathered_at_once(pass),
                pxl_gather_keeps_to_rows(gather) ? recipe->group
                                                 : PXL_MIN(recipe->group, PATCH_COLUMNS));
 }
