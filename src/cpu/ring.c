@@ -10,7 +10,9 @@ bool pxl_ring_shape(struct pxl_ring *ring, int lanes, int x0, int x1, int rows)
     const ptrdiff_t pitch =
         (ptrdiff_t)(pxl_ceil_div(x1 - x0 + PXL_SLACK, PXL_PADDING) | 1) * PXL_PADDING;
     rows = PXL_MAX(PXL_MAX(rows, 1), ring->rows);
-    const size_t size = (size_t)pitch * (size_t)lanes * (size_t)rows + PXL_MARGIN;
+    /* A margin before the first plane, and one after the last, whose slack may follow an extension.
+     */
+    const size_t size = (size_t)pitch * (size_t)lanes * (size_t)rows + (size_t)2 * PXL_MARGIN;
     if (size > ring->capacity) {
         free(ring->data);
         ring->data = pxl_alloc_large(size * sizeof(float));

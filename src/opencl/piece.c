@@ -151,10 +151,11 @@ static int rows_per_launch(const struct pxl_cl_prepared *prepared, int index)
     const struct pxl_rect area = prepared->regions[index];
     const struct pxl_cl_recipe *recipe = &prepared->recipes[index];
     const int height = recipe->group_height * recipe->interleaved;
+    const int most = MOST_GROUP_ROWS / recipe->interleaved;
     const double seconds = pxl_pass_work(&prepared->plan->passes[index], area) /
                            pxl_cl_speed(&prepared->session->device);
     const double rows = pxl_rect_height(area) * PXL_CL_LONGEST_LAUNCH / seconds;
-    return (int)fmin(fmax(rows / height, 1), MOST_GROUP_ROWS / recipe->interleaved) * height;
+    return (int)fmin(fmax(rows / height, 1), most) * height;
 }
 
 static int group_rows(const struct pxl_cl_recipe *recipe, int rows)

@@ -104,7 +104,7 @@ PXL_INLINE void sum_bytes(float *const *sums, float *const *weights, int at,
 static void prefetch(const struct squares *squares, struct pxl_sampled from, int count)
 {
     const uintptr_t origin = (uintptr_t)from.pixels->data + (uintptr_t)from.ahead;
-    for (int i = 0; i < count; i += 8)
+    for (int i = 0; i < (count & -PXL_PADDING); i += 8)
         __builtin_prefetch((const void *)(origin + squares->rows[0][i] * from.pixels->stride +
                                           squares->columns[0][i]),
                            0, 2);

@@ -78,7 +78,7 @@ static void shape_even(struct pxl_cl_recipe *recipe, const struct axis *x, const
     if (factor >= 2 && factor <= LARGEST_FACTOR && taps <= MOST_EVEN_TAPS)
         find_even(&recipe->launch.y, &y->runs, weights, factor);
     const bool is_even = recipe->launch.y.even_end - recipe->launch.y.even_begin >= 2 * ROWS;
-    const int run = is_even ? pxl_ceil_div(ROWS, factor) : 1;
+    const int run = is_even ? pxl_ceil_div(ROWS, PXL_MAX(factor, 1)) : 1;
     if (is_even && x->runs.taps == taps && columns <= run * (recipe->group / ROWS))
         find_even(&recipe->launch.x, &x->runs, weights, factor);
     pxl_cl_add_words(&recipe->words, weights, is_even ? (size_t)taps : 0);
