@@ -64,7 +64,7 @@ def over(bottom: Any, top: Any) -> Any:
     return top + bottom * (1 - top[..., 3:])
 
 
-# Multiplications and additions for each input sample, in the direct form.
-BLUR_2_FLOPS = 2 * 2 * 13
+# Two for each multiplication of an input sample, where a symmetric pair of taps takes one.
+BLUR_2_FLOPS = 2 * 2 * 7
 CONVOLVE_FLOPS = 2 * 25
 RESIZE_FLOPS = 2 * 24 * (1 / 4 + 1 / 16)

@@ -30,7 +30,7 @@ class Operation:
     in_vips: Callable[[Any], Any] | None = None
     in_opencv: opencv.Work | None = None
     in_npp: Callable[[Session, Pixels], Runner] | None = None
-    flops: float = 0  # of its weighted sums in their direct form, for each input sample
+    flops: float = 0  # of its weighted sums, counted as in jobs.py
     cpu_bar: Bar = USUAL_BAR
     gpu_bar: Bar = USUAL_BAR
     tolerance: float = 1
@@ -76,7 +76,7 @@ OPERATIONS = {
         partial(vips.blur, sigma=3),
         partial(opencv.blur, sigma=3),
         partial(npp.blur, sigma=3),
-        flops=2 * 2 * 25,
+        flops=2 * 2 * 13,
         cpu_bar=faster(1.7),
     ),
     "contrast": Operation("-contrast"),
@@ -139,12 +139,12 @@ OPERATIONS = {
         partial(vips.unsharp, sigma=2),
         partial(opencv.unsharp, sigma=2),
         npp.unsharp,
-        flops=2 * 2 * 17,
+        flops=2 * 2 * 9,
         cpu_bar=faster(1.7),
     ),
     "wavelet-denoise": Operation(
         "-wavelet-denoise 5%",
-        flops=5 * 2 * 2 * 3,
+        flops=5 * 2 * 2 * 2,
         cpu_bar=within_ms(WAVELET_1_0 / 2),
         gpu_bar=within_ms(0.25),
     ),

@@ -50,10 +50,11 @@ typedef void pxl_pairs_down_fn(float *const *out, int height, const float *const
 typedef void pxl_pairs_along_fn(float *out, const float *row, const struct pxl_axis *axis,
                                 int count, struct pxl_ahead *ahead);
 
-/* Resamples a group of rows along x. `scratch` has room for all of `in`, slack included. */
+/* Resamples a group of rows along x, in each lane. Both lists go lane by lane, and then repeat the
+ * last. `scratch` has room for two lanes of `in`, slack included. */
 struct pxl_across {
     const struct pxl_runs *runs;
-    int in_x, in_count, out_x, out_count;
+    int lanes, in_x, in_count, out_x, out_count;
     float *scratch;
 };
 typedef void pxl_across_fn(float *const *out, const float *const *in, const struct pxl_across *job);

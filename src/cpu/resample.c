@@ -1,5 +1,6 @@
 /* The resample primitive: down the columns four rows at a time, and then along a whole group. */
 #include "cpu/core.h"
+#include "graph/cores.h"
 #include "graph/region.h"
 
 static bool init(struct pxl_core *core)
@@ -53,7 +54,7 @@ static bool advance(struct pxl_core *core)
     const struct pxl_rect output = core->output, reach = pxl_core_reach(core->pass->core, output);
     const int lanes = pxl_core_lanes(core);
     if (!pxl_ring_shape(&core->columns, lanes, reach.x0, reach.x1, PXL_GROUP_ROWS) ||
-        !pxl_ring_shape(&core->scratch, PXL_GROUP_ROWS, reach.x0, reach.x1, 1) ||
+        !pxl_ring_shape(&core->scratch, 2 * PXL_GROUP_ROWS, reach.x0, reach.x1, 1) ||
         !pxl_ring_shape(&core->results, lanes, output.x0, output.x1, PXL_GROUP_ROWS))
         return false;
     for (int y = output.y0; y < output.y1; y += 4)
@@ -61,15 +62,22 @@ static bool advance(struct pxl_core *core)
                            (struct pxl_rect){output.x0, y, output.x1, PXL_MIN(y + 4, output.y1)}))
             return false;
 
-    const struct pxl_across job = {&core->pass->core->resample.x, reach.x0,
-                                   pxl_rect_width(reach),         output.x0,
-                                   pxl_rect_width(output),        core->scratch.data};
-    for (int lane = 0; lane < lanes; lane++) {
-        float *in[PXL_GROUP_ROWS], *out[PXL_GROUP_ROWS];
-        pxl_ring_rows(&core->columns, lane, reach.x0, output.y0, 1, PXL_GROUP_ROWS, in);
-        pxl_ring_rows(&core->results, lane, output.x0, output.y0, 1, PXL_GROUP_ROWS, out);
-        core->workspace->kernels->across(out, (const float *const *)in, &job);
+    float *in[(PXL_CORE_LANES + 1) * PXL_GROUP_ROWS], *out[COUNT(in)];
+    for (ptrdiff_t i = 0; i <= lanes; i++) {
+        const int lane = (int)PXL_MIN(i, lanes - 1);
+        pxl_ring_rows(&core->columns, lane, reach.x0, output.y0, 1, PXL_GROUP_ROWS,
+                      in + i * PXL_GROUP_ROWS);
+        pxl_ring_rows(&core->results, lane, output.x0, output.y0, 1, PXL_GROUP_ROWS,
+                      out + i * PXL_GROUP_ROWS);
     }
+    const struct pxl_across job = {.runs = &core->pass->core->resample.x,
+                                   .lanes = lanes,
+                                   .in_x = reach.x0,
+                                   .in_count = pxl_rect_width(reach),
+                                   .out_x = output.x0,
+                                   .out_count = pxl_rect_width(output),
+                                   .scratch = core->scratch.data};
+    core->workspace->kernels->across(out, (const float *const *)in, &job);
     return true;
 }
 
