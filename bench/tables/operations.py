@@ -20,8 +20,8 @@ ON_CPU = Table("operations", cores=2)
 ON_GPU = Table("operations-gpu", gpu=True)
 
 USUAL_BAR = faster(1).near_floor(4)
-# pixcl 1.0's milliseconds on the two cores of docs/performance.md, from which three bars are set.
-DESPECKLE_1_0, ROTATIONAL_BLUR_1_0, WAVELET_1_0 = 60, 63, 32
+# A third, a third and a half of pixcl 1.0's times on the two cores of docs/performance.md.
+DESPECKLE_BAR, ROTATIONAL_BLUR_BAR, WAVELET_BAR = within_ms(20), within_ms(21), within_ms(16)
 
 
 @dataclass
@@ -90,9 +90,7 @@ OPERATIONS = {
         faster(1.7),
         title="-convolve, 5x5",
     ),
-    "despeckle": Operation(
-        "-despeckle", cpu_bar=within_ms(DESPECKLE_1_0 / 3), gpu_bar=within_ms(0.35)
-    ),
+    "despeckle": Operation("-despeckle", cpu_bar=DESPECKLE_BAR, gpu_bar=within_ms(0.35)),
     "dilate": Operation(
         "-morphology Dilate Square:2",
         lambda image: image.rank(5, 5, 24),
@@ -130,9 +128,7 @@ OPERATIONS = {
         cpu_bar=faster(1.7),
     ),
     "rotate": Operation("-rotate 17", flops=2 * 16),
-    "rotational-blur": Operation(
-        "-rotational-blur 3", flops=2 * 8, cpu_bar=within_ms(ROTATIONAL_BLUR_1_0 / 3)
-    ),
+    "rotational-blur": Operation("-rotational-blur 3", flops=2 * 8, cpu_bar=ROTATIONAL_BLUR_BAR),
     "turn": warp("by 17 degrees", jobs.TURN),
     "unsharp": Operation(
         "-unsharp 0x2+1+0",
@@ -145,7 +141,7 @@ OPERATIONS = {
     "wavelet-denoise": Operation(
         "-wavelet-denoise 5%",
         flops=5 * 2 * 2 * 2,
-        cpu_bar=within_ms(WAVELET_1_0 / 2),
+        cpu_bar=WAVELET_BAR,
         gpu_bar=within_ms(0.25),
     ),
 }
