@@ -6,10 +6,7 @@
 #include "ops/geometry/warp.maths.h"
 
 /* A wider ellipse is sampled at every second pixel, or third. Its cost is then bounded. */
-enum { MOST_ACROSS = 64, MOST_ACROSS_IF_SINGULAR = 32, MOST_STRETCH = 1024 };
-
-/* A map is probed at this many points in each direction. */
-enum { PROBES = 2 * PXL_PADDING };
+enum { MOST_ACROSS = 64, MOST_ACROSS_IF_SINGULAR = 32 };
 
 const struct pxl_keyword pxl_virtual_pixels[] = {
     {"Edge", PXL_VIRTUAL_EDGE},
@@ -73,98 +70,12 @@ static struct surround surround_of(enum side side, int length)
                              side >= TILED ? period : 0, side == MIRRORED ? period - 1 : far};
 }
 
-/* What probes tell of a map. */
-struct survey {
-    struct pxl_gather bound; /* of the positions, before any filter's reach */
-    double stretch;          /* the most, and at least 1 */
-    bool has_sky;
-};
-
-struct probes {
-    float x[PROBES][PROBES], y[PROBES][PROBES], out[PXL_WARP_OUTPUTS][PROBES][PROBES];
-};
-
-static void run_probes(struct probes *p, struct pxl_call map, int width, int height)
-{
-    for (int j = 0; j < PROBES; j++) {
-        for (int i = 0; i < PROBES; i++) {
-            p->x[j][i] = (float)(i * fmax(width - 1, 1) / (PROBES - 1));
-            p->y[j][i] = (float)(j * fmax(height - 1, 1) / (PROBES - 1));
-        }
-    }
-    float *out[PXL_WARP_OUTPUTS];
-    for (int k = 0; k < PXL_WARP_OUTPUTS; k++)
-        out[k] = (float *)p->out[k];
-    map.stage->loops[PXL_ISA_BASELINE]((const float *[]){(float *)p->x, (float *)p->y}, out,
-                                       map.params, map.table, PROBES * PROBES);
-}
-
-/* Fits a plane to the corners of one output, and returns how far the output may stray from it: as
- * far as at any probe, and as much again as that changes between two. */
-static double fit_plane(const struct probes *p, int output, double *by_x, double *by_y,
-                        double *offset)
-{
-    enum { LAST = PROBES - 1 };
-    const float(*v)[PROBES] = p->out[output];
-    const double a = v[0][0], b = v[0][LAST], c = v[LAST][0], d = v[LAST][LAST];
-    *by_x = (b - a + d - c) / (2 * p->x[0][LAST]);
-    *by_y = (c - a + d - b) / (2 * p->y[LAST][0]);
-    *offset = (3 * a + b + c - d) / 4;
-    double strays[PROBES][PROBES], farthest = 0, change = 0;
-    for (int j = 0; j < PROBES; j++) {
-        for (int i = 0; i < PROBES; i++) {
-            const double stray = v[j][i] - (*by_x * p->x[j][i] + *by_y * p->y[j][i] + *offset);
-            strays[j][i] = stray;
-            farthest =
-                isfinite(stray) ? fmax(farthest, fabs(stray) + 1e-6 * fabsf(v[j][i])) : INFINITY;
-            change = fmax(change, fabs(stray - strays[j][PXL_MAX(i - 1, 0)]) +
-                                      fabs(stray - strays[PXL_MAX(j - 1, 0)][i]));
-        }
-    }
-    return farthest + change;
-}
-
-/* The larger singular value of the slopes. */
-static double stretch_at(const struct probes *p, int i, int j)
-{
-    const float(*slopes)[PROBES][PROBES] = p->out + PXL_WARP_SLOPES;
-    const double a = slopes[0][j][i], b = slopes[1][j][i], c = slopes[2][j][i], d = slopes[3][j][i];
-    return (sqrt((a + d) * (a + d) + (b - c) * (b - c)) +
-            sqrt((a - d) * (a - d) + (b + c) * (b + c))) /
-           2;
-}
-
-static struct survey survey_of(struct pxl_builder *b, struct pxl_warp warp, const pxl_picture *out)
-{
-    struct survey survey = {{.margin = PXL_FAR}, 1};
-    struct probes *p = PXL_SCRATCH(b, struct probes, 1);
-    if (!p)
-        return survey;
-    run_probes(p, warp.map, out->width, out->height);
-    for (int j = 0; j < PROBES; j++) {
-        for (int i = 0; i < PROBES; i++) {
-            survey.stretch = fmin(fmax(survey.stretch, stretch_at(p, i, j)), MOST_STRETCH);
-            survey.has_sky |= p->out[PXL_WARP_VALIDITY][j][i] < 1;
-        }
-    }
-    struct pxl_gather g = {0};
-    const double margin = fmax(fit_plane(p, PXL_WARP_U, &g.xx, &g.xy, &g.x0),
-                               fit_plane(p, PXL_WARP_V, &g.yx, &g.yy, &g.y0));
-    if (warp.is_singular || survey.has_sky) {
-        survey.stretch = MOST_STRETCH;
-    } else if (margin < PXL_MAX_SIDE) {
-        survey.bound = g;
-        survey.bound.margin = (int)ceil(margin);
-    }
-    return survey;
-}
-
 /* What both ways of sampling start from. */
 struct sampler {
     const pxl_picture *in;
     pxl_value mapped[PXL_WARP_OUTPUTS];
     struct surround x, y;
-    struct survey survey;
+    struct pxl_probed probed;
     bool is_filled; /* on some side */
 };
 
@@ -177,7 +88,7 @@ static bool repeats(const struct sampler *s)
 static void gather_sums(struct pxl_builder *b, const struct sampler *s, struct pxl_gather taken,
                         double radius, const pxl_value *controls, pxl_value *sums)
 {
-    struct pxl_gather gather = s->survey.bound;
+    struct pxl_gather gather = s->probed.bound;
     gather.map = taken.map;
     gather.samples = taken.samples;
     gather.side = taken.side;
@@ -204,8 +115,8 @@ static void gather_square(struct pxl_builder *b, const struct sampler *s, struct
 static int lay_ellipses(struct pxl_builder *b, const struct sampler *s, double support,
                         pxl_value controls[12])
 {
-    const double stretch = s->survey.stretch;
-    const int most = stretch == MOST_STRETCH ? MOST_ACROSS_IF_SINGULAR : MOST_ACROSS;
+    const double stretch = s->probed.stretch;
+    const int most = stretch == PXL_MOST_STRETCH ? MOST_ACROSS_IF_SINGULAR : MOST_ACROSS;
     const pxl_value u = s->mapped[PXL_WARP_U], v = s->mapped[PXL_WARP_V];
     pxl_value shape[3];
     pxl_point(b, PXL_CALL(ellipse, (float)support, (float)(stretch * stretch)),
@@ -232,7 +143,7 @@ static void average_ellipses(struct pxl_builder *b, const struct sampler *s,
     const float blur = (float)curve.b, ring = (float)curve.c;
     const struct cubic_sample cubic = {s->x,      s->y,          blur + 6 * ring,
                                        -6 * ring, 8 * blur - 12, 18 - 18 * blur - 24 * ring};
-    if (is_usual && support == 2 && s->survey.stretch < 1.0001) {
+    if (is_usual && support == 2 && s->probed.stretch < 1.0001) {
         gather_square(b, s, (struct pxl_call){&stage_circle_square, &cubic}, 4, sums);
         return;
     }
@@ -245,7 +156,7 @@ static void average_ellipses(struct pxl_builder *b, const struct sampler *s,
     const int samples = lay_ellipses(b, s, support, controls);
     /* They fill the parallelogram around an ellipse. */
     const struct pxl_call map = is_usual ? (struct pxl_call){&stage_cubic_sample, &cubic} : any;
-    gather_sums(b, s, (struct pxl_gather){map, samples}, 2 * support * s->survey.stretch, controls,
+    gather_sums(b, s, (struct pxl_gather){map, samples}, 2 * support * s->probed.stretch, controls,
                 sums);
 }
 
@@ -361,10 +272,10 @@ pxl_picture pxl_warped(struct pxl_builder *b, pxl_picture in, struct pxl_warp wa
     out.implies_alpha |= sampling->background.has_alpha;
     struct sampler sampler = {&in, .x = surround_of(virtual_pixels[sampling->beyond].x, in.width),
                               surround_of(virtual_pixels[sampling->beyond].y, in.height),
-                              survey_of(b, warp, &out), is_filled(sampling->beyond)};
+                              pxl_probe_warp(b, warp, &out), is_filled(sampling->beyond)};
     pxl_point(b, warp.map, PXL_VALUES(pxl_x(b), pxl_y(b)), sampler.mapped);
     out = sampled(b, &sampler, out, warp.slant, sampling);
-    return sampler.survey.has_sky
+    return sampler.probed.has_sky
                ? under_sky(b, out, sampler.mapped[PXL_WARP_VALIDITY], sampling->matte)
                : out;
 }

@@ -5,6 +5,7 @@
 
 #include "color/color.h"
 #include "ops/geometry/filter.h"
+#include "ops/geometry/probes.h"
 #include "params/geometry.h"
 
 /* What lies beyond the picture's edges. */
@@ -72,22 +73,6 @@ extern const struct pxl_keyword pxl_virtual_pixels[], pxl_interpolations[];
                           ", by distance; Auto is Robidoux, and Point interpolates"),              \
     PXL_INTERPOLATE_PARAM(type)
 /* clang-format on */
-
-/* Where the result's pixels come from. The stage takes x and y and gives the outputs below, in
- * coordinates in which pixels' centres are whole. */
-struct pxl_warp {
-    struct pxl_call map;
-    bool is_singular; /* it jumps or stretches without limit somewhere, so probes do not bound it */
-    double slant;     /* of the rows that are interpolated, in pixels to the right a row down */
-};
-
-enum {
-    PXL_WARP_U,
-    PXL_WARP_V,
-    PXL_WARP_SLOPES,                         /* du/dx, du/dy, dv/dx and dv/dy */
-    PXL_WARP_VALIDITY = PXL_WARP_SLOPES + 4, /* below 1, the matte colour shows */
-    PXL_WARP_OUTPUTS
-};
 
 /* The result has that size, and no page. */
 pxl_picture pxl_warped(struct pxl_builder *b, pxl_picture in, struct pxl_warp warp,
