@@ -21,7 +21,9 @@ class Bar:
     def near_floor(self, most: float) -> "Bar":
         def met(own: Timing, row: RowResult) -> bool | None:
             near = None if row.floor is None else own.seconds <= most * row.floor
-            return near and (self.met(own, row) if row.peers else near)
+            # A peer that could not run leaves a note, and the bar undecided.
+            has_no_peer = not row.peers and not row.notes
+            return near and (has_no_peer or self.met(own, row))
 
         return Bar(f"{self.text}, within {most:g}x of the floor", met)
 
