@@ -2,8 +2,7 @@
 #ifndef PXL_CPU_KERNELS_COLLECT_H
 #define PXL_CPU_KERNELS_COLLECT_H
 
-#include "cpu/kernels/vector.h"
-#include "graph/picture.maths.h"
+#include "cpu/kernels/rgb.h"
 
 enum { BATCH = 128, LARGEST_PIXEL = 16 };
 
@@ -62,11 +61,7 @@ static inline struct pxl_layout as_copied(const struct pxl_pixels *from, struct 
 PXL_INLINE void add_word(float *sum, float weight, uint32_t word, int channels)
 {
     float v[4];
-    PXL_UNROLL
-    for (int c = 0; c < channels; c++)
-        v[c] = (float)(int)(word >> 8 * c & 0xff) * (1.0f / 255);
-    if (channels == 4)
-        premultiply_pixel(v, v, NULL, NULL);
+    unpack_word(v, word, channels == 4);
     PXL_UNROLL
     for (int c = 0; c < channels; c++)
         sum[c] = pxl_fma(weight, v[c], sum[c]);

@@ -9,10 +9,10 @@ PXL_INLINE integers reversed(integers words)
     return SHUFFLE(integers, words, words, EACH_QUAD(FROM_END));
 }
 
-/* Mirrors as many pixels of 3 or 4 bytes as it can in vectors, and returns where they end. A vector
- * reaches past its RGB pixels, so the first SPARE are left out too. */
+/* A vector reaches past its RGB pixels, so this many at each end of a row are left out. */
 enum { SPARE = WIDTH / 3 + 1 };
 
+/* Mirrors as many pixels of 3 or 4 bytes as it can in vectors, and returns where they end. */
 PXL_INLINE ptrdiff_t mirror(uint8_t *out, const uint8_t *first, ptrdiff_t size, int count)
 {
     ptrdiff_t i = SPARE;

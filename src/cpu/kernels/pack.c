@@ -17,11 +17,7 @@ PXL_INLINE void unpack_words(float *const *planes, const word *words, enum form 
     PXL_INDEPENDENT
     for (ptrdiff_t i = 0; i < count; i++) {
         float v[4];
-        PXL_UNROLL
-        for (int c = 0; c < 4; c++)
-            v[c] = (float)(int)(words[i] >> 8 * c & 0xff) * (1.0f / 255);
-        if (form == PREMULTIPLIED)
-            premultiply_pixel(v, v, NULL, NULL);
+        unpack_word(v, words[i], form == PREMULTIPLIED);
         r[i] = v[0];
         g[i] = v[1];
         b[i] = v[2];

@@ -1,8 +1,18 @@
-/* Between packed 8-bit RGB and a word for each pixel. */
+/* An 8-bit pixel as one word: from and to packed RGB, and to floats. */
 #ifndef PXL_CPU_KERNELS_RGB_H
 #define PXL_CPU_KERNELS_RGB_H
 
 #include "cpu/kernels/vector.h"
+#include "graph/picture.maths.h"
+
+PXL_INLINE void unpack_word(float v[4], uint32_t word, bool premultiplies)
+{
+    PXL_UNROLL
+    for (int c = 0; c < 4; c++)
+        v[c] = (float)(int)(word >> 8 * c & 0xff) * (1.0f / 255);
+    if (premultiplies)
+        premultiply_pixel(v, v, NULL, NULL);
+}
 
 /* A vector holds a third more bytes than the RGB pixels that it moves. */
 PXL_INLINE bool vector_fits(ptrdiff_t pixels_left)

@@ -94,7 +94,7 @@ static void shape_reduce(struct pxl_cl_recipe *recipe, const struct pxl_cl_reque
     use_template(recipe, "reduce", TALLIED_ROWS, at_once, recipe->group);
 }
 
-static void (*const shapers[])(struct pxl_cl_recipe *, const struct pxl_cl_request *) = {
+static pxl_cl_shaper *const shapers[] = {
     [PXL_NODE_SEPARABLE] = pxl_cl_shape_separable, [PXL_NODE_RESAMPLE] = pxl_cl_shape_resample,
     [PXL_NODE_STENCIL] = pxl_cl_shape_stencil,     [PXL_NODE_WINDOW] = pxl_cl_shape_window,
     [PXL_NODE_MEDIAN] = pxl_cl_shape_median,       [PXL_NODE_GATHER] = shape_gather,

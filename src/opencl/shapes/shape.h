@@ -64,11 +64,10 @@ static inline void use_points(struct pxl_cl_recipe *recipe, int at_once, int col
     use_template(recipe, "point", at_once * recipe->group / columns, at_once, columns);
 }
 
-static inline void use_direct_core(struct pxl_cl_recipe *recipe, const char *kind, int value,
-                                   int at_once)
+static inline void use_direct_core(struct pxl_cl_recipe *recipe, const char *kind)
 {
-    define(recipe, kind, value);
-    use_points(recipe, at_once, recipe->group);
+    define(recipe, kind, 1);
+    use_points(recipe, 1, recipe->group);
 }
 
 /* A short loop is part of the shape, and unrolled. A longer one takes its length as an argument. */
@@ -85,7 +84,7 @@ static inline void use_direct_filter(struct pxl_cl_recipe *recipe, const char *k
 {
     define_length(recipe, "TAPS_X", recipe->launch.x.taps, "x.taps");
     define_length(recipe, "TAPS_Y", recipe->launch.y.taps, "y.taps");
-    use_direct_core(recipe, kind, 1, 1);
+    use_direct_core(recipe, kind);
 }
 
 static inline void set_axis(struct pxl_launch_axis *to, int taps, int first, int step)

@@ -117,5 +117,5 @@ void pxl_cl_shape_stencil(struct pxl_cl_recipe *recipe, const struct pxl_cl_requ
         pxl_cl_add_words(request->tables, &tap->weight, 1);
     }
     if (!tiled)
-        use_direct_core(recipe, "STENCIL", 1, 1);
+        use_direct_core(recipe, "STENCIL");
 }
